@@ -1,0 +1,1 @@
+//! Google Cloud and TensorFlow message types.
