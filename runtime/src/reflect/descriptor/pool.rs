@@ -1,0 +1,123 @@
+//! The owner of descriptors that are loaded at run time. It is immutable once built, and lends handles.
+
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+
+use super::def::{EnumDef, FileDef, MessageDef, ServiceDef};
+use super::{EnumDescriptor, ExtensionDescriptor, FileDescriptor, MessageDescriptor, ServiceDescriptor};
+
+/// Schemas loaded from a `FileDescriptorSet`.
+#[derive(Clone, Default)]
+pub struct DescriptorPool {
+    pub(super) files: Vec<FileDef>,
+    /// The messages, and the one-field messages that stand for extensions.
+    pub(super) messages: Vec<MessageDef>,
+    pub(super) enums: Vec<EnumDef>,
+    pub(super) services: Vec<ServiceDef>,
+    pub(super) file_names: BTreeMap<String, u32>,
+    pub(super) symbols: BTreeMap<String, Symbol>,
+    /// From an extendee's index and a field number to the extension's index.
+    pub(super) extension_numbers: BTreeMap<(u32, u32), u32>,
+}
+
+/// What a full name stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Symbol {
+    Message(u32),
+    Enum(u32),
+    Extension(u32),
+    Service(u32),
+}
+
+impl DescriptorPool {
+    /// The files, in the order of the set.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = FileDescriptor<'_>> {
+        self.files.iter().map(|def| FileDescriptor { def, pool: self })
+    }
+
+    /// Every message, nested ones included and map entries not.
+    pub fn messages(&self) -> impl Iterator<Item = MessageDescriptor<'_>> {
+        self.holders().filter(|message| message.def.extendee.is_none())
+    }
+
+    /// Every enum, nested ones included.
+    pub fn enums(&self) -> impl Iterator<Item = EnumDescriptor<'_>> {
+        self.enums.iter().map(|def| EnumDescriptor { def, pool: Some(self) })
+    }
+
+    /// Every extension, nested ones included.
+    pub fn extensions(&self) -> impl Iterator<Item = ExtensionDescriptor<'_>> {
+        self.holders().filter_map(MessageDescriptor::as_extension)
+    }
+
+    /// Every service.
+    pub fn services(&self) -> impl Iterator<Item = ServiceDescriptor<'_>> {
+        self.services.iter().map(|def| ServiceDescriptor { def, pool: Some(self) })
+    }
+
+    /// The file with this import path.
+    pub fn file(&self, name: &str) -> Option<FileDescriptor<'_>> {
+        self.file_names.get(name).map(|&index| self.file_at(index))
+    }
+
+    /// The message with this full name, such as `shop.v1.Order`.
+    pub fn message(&self, full_name: &str) -> Option<MessageDescriptor<'_>> {
+        if let Symbol::Message(index) = self.symbol(full_name)? { Some(self.message_at(index)) } else { None }
+    }
+
+    /// The enum with this full name.
+    pub fn enumeration(&self, full_name: &str) -> Option<EnumDescriptor<'_>> {
+        if let Symbol::Enum(index) = self.symbol(full_name)? { Some(self.enum_at(index)) } else { None }
+    }
+
+    /// The extension with this full name.
+    pub fn extension(&self, full_name: &str) -> Option<ExtensionDescriptor<'_>> {
+        if let Symbol::Extension(index) = self.symbol(full_name)? {
+            self.message_at(index).as_extension()
+        } else {
+            None
+        }
+    }
+
+    /// The extension that has `number` in the message whose full name is `extendee`.
+    pub fn extension_by_number(&self, extendee: &str, number: u32) -> Option<ExtensionDescriptor<'_>> {
+        let Symbol::Message(extendee) = self.symbol(extendee)? else { return None };
+        self.message_at(*self.extension_numbers.get(&(extendee, number))?).as_extension()
+    }
+
+    /// The service with this full name.
+    pub fn service(&self, full_name: &str) -> Option<ServiceDescriptor<'_>> {
+        if let Symbol::Service(index) = self.symbol(full_name)? { Some(self.service_at(index)) } else { None }
+    }
+
+    fn symbol(&self, full_name: &str) -> Option<Symbol> {
+        self.symbols.get(full_name.strip_prefix('.').unwrap_or(full_name)).copied()
+    }
+
+    fn holders(&self) -> impl Iterator<Item = MessageDescriptor<'_>> {
+        self.messages.iter().map(|def| MessageDescriptor { def, pool: Some(self) })
+    }
+
+    pub(super) fn file_at(&self, index: u32) -> FileDescriptor<'_> {
+        FileDescriptor { def: &self.files[index as usize], pool: self }
+    }
+
+    #[inline]
+    pub(super) fn message_at(&self, index: u32) -> MessageDescriptor<'_> {
+        MessageDescriptor { def: &self.messages[index as usize], pool: Some(self) }
+    }
+
+    #[inline]
+    pub(super) fn enum_at(&self, index: u32) -> EnumDescriptor<'_> {
+        EnumDescriptor { def: &self.enums[index as usize], pool: Some(self) }
+    }
+
+    pub(super) fn service_at(&self, index: u32) -> ServiceDescriptor<'_> {
+        ServiceDescriptor { def: &self.services[index as usize], pool: Some(self) }
+    }
+}
+
+impl core::fmt::Debug for DescriptorPool {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_list().entries(self.files()).finish()
+    }
+}
