@@ -1,0 +1,17 @@
+//! Descriptors, and reading and changing messages whose type is known only at run time.
+
+mod collections;
+mod compare;
+#[doc(hidden)]
+pub mod descriptor;
+mod error;
+mod source;
+mod traits;
+mod value;
+
+pub use collections::{EntryVisitor, ListAccess, MapAccess, Scalars};
+pub use descriptor::*;
+pub use error::{ReflectError, ReflectErrorKind};
+pub use source::{MapStep, ScalarsMut, Source};
+pub use traits::{Edit, FieldVisitor, Reflect, ReflectMut};
+pub use value::{MessageRef, Value};

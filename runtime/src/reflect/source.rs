@@ -1,0 +1,131 @@
+//! Where a field that is being changed pulls its new contents from.
+//!
+//! The field asks for the type that it has, so a parser needs no value tree and a scalar costs one call. The source
+//! knows from the descriptor which field it is filling, and owns the limits on depth and memory.
+
+use alloc::borrow::Cow;
+use alloc::vec::Vec;
+
+use super::{ReflectError, ReflectMut};
+use crate::Arena;
+
+/// A typed stream of values for [`ReflectMut::apply_edit`]: a parser, or a value that is being set.
+///
+/// Every method fails if the input does not hold what is asked for, or is past a limit. `sint32` and `sfixed32` are
+/// read as `i32`, `fixed32` as `u32`, and so on.
+pub trait Source<'de> {
+    /// Reads a `bool`.
+    fn bool(&mut self) -> Result<bool, ReflectError>;
+    /// Reads a signed 32-bit integer.
+    fn i32(&mut self) -> Result<i32, ReflectError>;
+    /// Reads a signed 64-bit integer.
+    fn i64(&mut self) -> Result<i64, ReflectError>;
+    /// Reads an unsigned 32-bit integer.
+    fn u32(&mut self) -> Result<u32, ReflectError>;
+    /// Reads an unsigned 64-bit integer.
+    fn u64(&mut self) -> Result<u64, ReflectError>;
+    /// Reads a `float`.
+    fn f32(&mut self) -> Result<f32, ReflectError>;
+    /// Reads a `double`.
+    fn f64(&mut self) -> Result<f64, ReflectError>;
+    /// Reads an enum's number. A field that cannot hold it fails.
+    fn enum_number(&mut self) -> Result<i32, ReflectError>;
+    /// Reads a string for a field that owns its text. It may be lent from a scratch buffer.
+    fn string(&mut self) -> Result<Cow<'_, str>, ReflectError>;
+    /// Reads bytes for a field that owns them. They may be lent from a scratch buffer.
+    fn bytes(&mut self) -> Result<Cow<'_, [u8]>, ReflectError>;
+
+    /// Reads a string for a field that can borrow it from the input.
+    fn lasting_string(&mut self) -> Result<Cow<'de, str>, ReflectError> {
+        Ok(Cow::Owned(self.string()?.into_owned()))
+    }
+
+    /// Reads bytes for a field that can borrow them from the input.
+    fn lasting_bytes(&mut self) -> Result<Cow<'de, [u8]>, ReflectError> {
+        Ok(Cow::Owned(self.bytes()?.into_owned()))
+    }
+
+    /// Reads a message, by editing the fields of `target`.
+    fn message(&mut self, target: &mut dyn ReflectMut<'de>) -> Result<(), ReflectError>;
+
+    /// Whether the list has another element, which is then read. It will take `size` bytes of memory.
+    fn next_element(&mut self, size: usize) -> Result<bool, ReflectError>;
+
+    /// Appends all the elements of a list of plain scalars, in place of two calls for each.
+    fn scalars(&mut self, list: ScalarsMut<'_>) -> Result<(), ReflectError> {
+        match list {
+            ScalarsMut::Bool(list) => extend(self, list, Self::bool),
+            ScalarsMut::I32(list) => extend(self, list, Self::i32),
+            ScalarsMut::I64(list) => extend(self, list, Self::i64),
+            ScalarsMut::U32(list) => extend(self, list, Self::u32),
+            ScalarsMut::U64(list) => extend(self, list, Self::u64),
+            ScalarsMut::F32(list) => extend(self, list, Self::f32),
+            ScalarsMut::F64(list) => extend(self, list, Self::f64),
+        }
+    }
+
+    /// What the map is to do next. An entry that is inserted will take `size` bytes of memory.
+    fn next_in_map(&mut self, size: usize) -> Result<MapStep, ReflectError>;
+
+    /// Says that the last [`MapStep::Insert`] replaced an entry, for formats in which that is an error.
+    fn repeated_key(&mut self) -> Result<(), ReflectError> {
+        Ok(())
+    }
+
+    /// Accounts for `size` bytes of memory other than elements, entries and text, such as a boxed message.
+    fn charge(&mut self, size: usize) -> Result<(), ReflectError> {
+        let _ = size;
+        Ok(())
+    }
+
+    /// Where a borrowed message puts what it cannot borrow from the input.
+    fn arena(&self) -> Option<&'de Arena> {
+        None
+    }
+}
+
+#[inline]
+fn extend<'de, S: Source<'de> + ?Sized, T>(
+    source: &mut S,
+    list: &mut Vec<T>,
+    read: impl Fn(&mut S) -> Result<T, ReflectError>,
+) -> Result<(), ReflectError> {
+    while source.next_element(size_of::<T>())? {
+        list.push(read(source)?);
+    }
+    Ok(())
+}
+
+/// One step in filling a map, which holds a pending entry that starts with an empty key and value.
+///
+/// The source leads because the text format can give the value first, or leave either part out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MapStep {
+    /// Read the pending entry's key, replacing any read before.
+    Key,
+    /// Read the pending entry's value.
+    Value,
+    /// Insert the pending entry, replacing one with the same key, and start another.
+    Insert,
+    /// Drop the pending entry and stop.
+    End,
+}
+
+/// A list of plain scalars to append to, for [`Source::scalars`].
+#[derive(Debug)]
+pub enum ScalarsMut<'a> {
+    /// `bool`.
+    Bool(&'a mut Vec<bool>),
+    /// `int32`, `sint32` or `sfixed32`.
+    I32(&'a mut Vec<i32>),
+    /// `int64`, `sint64` or `sfixed64`.
+    I64(&'a mut Vec<i64>),
+    /// `uint32` or `fixed32`.
+    U32(&'a mut Vec<u32>),
+    /// `uint64` or `fixed64`.
+    U64(&'a mut Vec<u64>),
+    /// `float`.
+    F32(&'a mut Vec<f32>),
+    /// `double`.
+    F64(&'a mut Vec<f64>),
+}
