@@ -1,0 +1,198 @@
+//! The limits of one call that parses or prints, and the record of how it failed.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use core::fmt::{self, Display};
+
+use super::error::Details;
+use super::{Error, ErrorKind, Position, suggest};
+use crate::reflect::{MessageDescriptor, ReflectError, ReflectErrorKind};
+use crate::wire::context::Limits;
+use crate::{DecodeError, DecodeErrorKind, DecodeOptions};
+
+/// Counts depth and memory, and makes errors. Offsets are into the input without its BOM; a printer passes 0.
+pub(crate) struct Guard {
+    limits: Limits,
+    /// Levels of nesting left, counting the outermost message.
+    depth: usize,
+    memory: usize,
+    input_len: usize,
+    fault: Option<Fault>,
+}
+
+struct Fault {
+    kind: ErrorKind,
+    offset: usize,
+    suggestion: Option<String>,
+}
+
+impl Guard {
+    /// A guard for an input of `input_len` bytes.
+    #[inline]
+    pub(crate) fn new(limits: Limits, input_len: usize) -> Self {
+        let (depth, memory) = (limits.depth.saturating_add(1), limits.memory_for(input_len));
+        Self { limits, depth, memory, input_len, fault: None }
+    }
+
+    /// Refuses an input that is past the limit on size.
+    #[inline]
+    pub(crate) fn admit(&mut self) -> Result<(), ReflectError> {
+        if self.input_len > self.limits.size { Err(self.past_limit(ErrorKind::TooLarge, 0)) } else { Ok(()) }
+    }
+
+    /// Goes one level down, into the message or map entry at `offset`.
+    #[inline]
+    pub(crate) fn descend(&mut self, offset: usize) -> Result<(), ReflectError> {
+        let Some(depth) = self.depth.checked_sub(1) else { return Err(self.past_limit(ErrorKind::TooDeep, offset)) };
+        self.depth = depth;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn ascend(&mut self) {
+        self.depth += 1;
+    }
+
+    /// Accounts for an allocation of `bytes` that the input at `offset` asks for.
+    #[inline]
+    pub(crate) fn charge(&mut self, bytes: usize, offset: usize) -> Result<(), ReflectError> {
+        let Some(left) = self.memory.checked_sub(bytes) else {
+            return Err(self.past_limit(ErrorKind::TooMuchMemory, offset));
+        };
+        self.memory = left;
+        Ok(())
+    }
+
+    /// Options for decoding the `len` bytes of an `Any` or of extensions, one level below the current one.
+    pub(crate) fn decode_options(&self, len: usize) -> DecodeOptions<'static> {
+        let options = DecodeOptions::new().max_depth(self.depth.saturating_sub(1)).max_size(self.limits.size);
+        options.max_memory(self.limits.memory_for(len))
+    }
+
+    #[cold]
+    fn past_limit(&mut self, kind: ErrorKind, offset: usize) -> ReflectError {
+        let (what, limit, unit, option) = match kind {
+            ErrorKind::TooDeep => ("the nesting", self.limits.depth, "levels", "max_depth"),
+            ErrorKind::TooLarge => ("the input", self.limits.size, "bytes", "max_size"),
+            _ => ("the memory needed", self.limits.memory_for(self.input_len), "bytes", "max_memory"),
+        };
+        self.fail(kind, offset, format_args!("{what} is over the limit of {limit} {unit} (raise it with `{option}`)"))
+    }
+
+    /// An error of `kind` in the input at `offset`.
+    #[cold]
+    pub(crate) fn fail(&mut self, kind: ErrorKind, offset: usize, reason: impl Display) -> ReflectError {
+        self.fault = Some(Fault { kind, offset, suggestion: None });
+        ReflectError::new(ReflectErrorKind::Malformed, reason)
+    }
+
+    /// An error that reads `unknown {what} "{name}"`, and suggests the nearest of the `known` names.
+    #[cold]
+    pub(crate) fn unknown(
+        &mut self,
+        kind: ErrorKind,
+        offset: usize,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> ReflectError {
+        self.fault = Some(Fault { kind, offset, suggestion: suggest::nearest(name, known) });
+        ReflectError::new(ReflectErrorKind::NotFound, format_args!("unknown {what} {}", Quoted(name)))
+    }
+
+    /// An error for the bytes of an `Any` or of an extension that do not decode.
+    #[cold]
+    pub(crate) fn undecodable(&mut self, offset: usize, error: &DecodeError) -> ReflectError {
+        match error.kind() {
+            DecodeErrorKind::TooDeep => self.past_limit(ErrorKind::TooDeep, offset),
+            DecodeErrorKind::TooLarge => self.fail(ErrorKind::TooLarge, offset, error),
+            DecodeErrorKind::TooMuchMemory => self.fail(ErrorKind::TooMuchMemory, offset, error),
+            DecodeErrorKind::MissingField => self.fail(ErrorKind::MissingField, offset, error),
+            _ => self.fail(ErrorKind::InvalidValue, offset, format_args!("its bytes do not decode: {error}")),
+        }
+    }
+
+    /// Completes an error that has come out of the message `root`.
+    ///
+    /// A parser gives its `input`, and the offset of the last value that it read. That is the place of an error that
+    /// this guard did not make, such as a Rust type's refusal of a value.
+    #[cold]
+    pub(crate) fn finish(
+        &mut self,
+        error: ReflectError,
+        root: MessageDescriptor<'_>,
+        input: Option<(&[u8], usize)>,
+    ) -> Error {
+        let fault = self.fault.take().unwrap_or_else(|| {
+            let kind = match error.kind() {
+                ReflectErrorKind::NeedsArena => ErrorKind::NeedsArena,
+                ReflectErrorKind::WrongType => ErrorKind::WrongType,
+                ReflectErrorKind::Limit => ErrorKind::TooLarge,
+                _ => ErrorKind::InvalidValue,
+            };
+            Fault { kind, offset: input.map_or(0, |(_, offset)| offset), suggestion: None }
+        });
+        let error = error.in_field(&root.name_in_package());
+        Error(Box::new(Details {
+            kind: fault.kind,
+            reason: error.reason().into(),
+            path: error.path().into(),
+            position: input.map(|(input, _)| Position::of(input, fault.offset)),
+            suggestion: fault.suggestion,
+        }))
+    }
+}
+
+/// `input` without a leading byte order mark.
+#[inline]
+pub(crate) fn without_bom(input: &str) -> &str {
+    input.strip_prefix('\u{feff}').unwrap_or(input)
+}
+
+/// `input` as text, or an error in the message `root` at its first byte that is not UTF-8.
+pub(crate) fn utf8<'i>(input: &'i [u8], root: MessageDescriptor<'_>) -> Result<&'i str, Error> {
+    simdutf8::compat::from_utf8(input).map_err(|error| {
+        let bom = if input.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+        let mut guard = Guard::new(Limits::DEFAULT, 0);
+        let error = guard.fail(ErrorKind::Syntax, error.valid_up_to() - bom, "the input is not UTF-8");
+        guard.finish(error, root, Some((&input[bom..], 0)))
+    })
+}
+
+/// Displays text from the input in quotes, escaped, and cut short if it is long.
+pub(crate) struct Quoted<'a>(pub(crate) &'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.char_indices().nth(100) {
+            Some((end, _)) => write!(f, "{:?}...", &self.0[..end]),
+            None => write!(f, "{:?}", self.0),
+        }
+    }
+}
+
+/// The setters of an options type that has a field `limits: Limits`.
+macro_rules! limit_options {
+    () => {
+        /// How deep messages and map entries may nest. The default is 100. Each level takes some stack.
+        pub const fn max_depth(mut self, levels: usize) -> Self {
+            self.limits.depth = levels;
+            self
+        }
+
+        /// How many bytes the input, or the encoded message inside an `Any`, may have. The default is 2 GiB - 1.
+        pub const fn max_size(mut self, bytes: usize) -> Self {
+            self.limits.size = bytes;
+            self
+        }
+
+        /// How much memory the lists, maps and boxes that are made from the input may take. The default is 256 MiB and
+        /// 64 times the input's length.
+        pub const fn max_memory(mut self, bytes: usize) -> Self {
+            self.limits.memory = Some(bytes);
+            self
+        }
+    };
+}
+
+pub(crate) use limit_options;
