@@ -1,0 +1,1 @@
+"""Builds the benchmark's corpus from public packages, the same on every run."""

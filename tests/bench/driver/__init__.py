@@ -1,0 +1,1 @@
+"""Builds the workers, interleaves them, checks what they produce, and reports."""

@@ -1,0 +1,83 @@
+"""The command line of tests/bench/run."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from . import cost, heats, markdown, smoke
+from .build import Builder
+from .cache import TARGET, BenchError, say
+from .measure import Effort
+from .results import Results, machine
+from .tables import COSTS, GROUPS, LIBRARIES, TABLES
+from .workloads import load_corpora, public_corpus
+
+
+def parse() -> argparse.Namespace:
+    def words(text: str) -> list[str]:
+        return text.split(",")
+
+    parser = argparse.ArgumentParser(
+        prog="tests/bench/run",
+        description="Times tagwire beside its peers, checks every result, and prints the ratios.",
+        epilog=f"Groups: {', '.join(GROUPS)}. Jobs: {', '.join(GROUPS['all'])}.",
+    )
+    add = parser.add_argument
+    add("corpus", nargs="*", type=Path, help="folders of workloads; default: one built from public packages")
+    add("--public", action="store_true", help="add the public corpus's workloads to those of the folders given")
+    add("--jobs", type=words, default=["main"], metavar="A,B", help="jobs or groups of them; default: main")
+    add("--workloads", type=words, default=[], metavar="A,B", help="only these workloads")
+    add("--only", type=words, default=LIBRARIES, metavar="A,B", help=f"only these of {', '.join(LIBRARIES)}")
+    add("--profile", choices=["lto", "default"], default="lto", help="thin LTO (the default), or cargo's plain release")
+    add("--quick", action="store_true", help="5 rounds of 8 ms, not 15 of 15 ms; one build, not three")
+    add("--out", type=Path, metavar="FILE", help="for the results; default: target/bench/results-PROFILE.json")
+    add("--commands", action="store_true", help="build, then print how to run each worker alone, as for a profiler")
+    add(
+        "--smoke", action="store_true", help="lint and check tagwire's workers, unoptimised, with no peer and no timing"
+    )
+    return parser.parse_args()
+
+
+def require_known(kind: str, given: list[str], known: list[str]) -> None:
+    if unknown := [name for name in given if name not in known]:
+        raise BenchError(f"no {kind} is named {unknown[0]!r}; there are {', '.join(known)}")
+
+
+def main() -> None:
+    options = parse()
+    if options.smoke:
+        return smoke.run()
+    require_known("job", options.jobs, [*GROUPS, *GROUPS["all"]])
+    require_known("library", options.only, list(LIBRARIES))
+    jobs = {job for name in options.jobs for job in GROUPS.get(name, [name])}
+    tables = [table for name, table in TABLES.items() if name in jobs]
+    corpus = []
+    if jobs & set(COSTS) or not all(table.only for table in tables):
+        corpus = load_corpora([*options.corpus, *([public_corpus()] if options.public or not options.corpus else [])])
+    names = [*(workload.name for workload in corpus), *(name for table in tables for name in table.only)]
+    require_known("workload", options.workloads, list(dict.fromkeys(names)))
+
+    builder = Builder(options.profile)
+    planned = heats.plan(builder, tables, corpus, options.workloads, options.only)
+    if options.commands:
+        return print(*heats.commands(planned), sep="\n")
+    results = Results(options.profile, machine())
+    results.rows += heats.run(planned, Effort(5, 8_000_000) if options.quick else Effort(15, 15_000_000))
+    chosen = [workload for workload in corpus if not options.workloads or workload.name in options.workloads]
+    if "build_time" in jobs:
+        results.rows += cost.build_times(builder, chosen, options.only, 1 if options.quick else 3)
+    if "size" in jobs:
+        results.rows += cost.sizes(builder, chosen, options.only)
+    if not results.rows:
+        raise BenchError("these jobs, workloads and libraries have nothing in common")
+    print(*markdown.details(results), *markdown.summary([results]), sep="\n")
+    out = options.out or TARGET / f"results-{options.profile}.json"
+    results.write(out)
+    say(f"wrote {out}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (BenchError, OSError) as error:
+        sys.exit(f"error: {error}")

@@ -1,0 +1,101 @@
+"""Results as Markdown tables, aligned so that they read as well in a terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from .results import Results, Row
+from .tables import TABLES, Table
+
+COST_TITLES = {
+    "build_time": "Debug build time (seconds, with dependencies already built)",
+    "size": "Stripped release executable (kB)",
+}
+
+
+def grid(title: str, lines: Sequence[Sequence[str]]) -> str:
+    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
+    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
+
+    def line(cells: Sequence[str]) -> str:
+        padded = [cells[0].ljust(widths[0]), *map(str.rjust, cells[1:], widths[1:])]
+        return f"| {' | '.join(padded)} |\n"
+
+    return f"### {title}\n\n" + "".join(map(line, [lines[0], rule, *lines[1:]]))
+
+
+def figure(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
+
+
+def times(ratio: float | None) -> str:
+    return "" if ratio is None else f"{ratio:.2f}×"
+
+
+def size(count: int) -> str:
+    return f"{count} B" if count < 1000 else f"{count / 1e3:.0f} kB" if count < 10**6 else f"{count / 1e6:.0f} MB"
+
+
+def columns_of(rows: Iterable[Row]) -> list[str]:
+    return list(dict.fromkeys(column for row in rows for column in row.samples))
+
+
+def by_workload(results: Results, table: Table) -> str:
+    rows = results.of(table.name)
+    columns = columns_of(rows)
+    lines = [["Workload", "Size", *columns]]
+    lines += [[row.name, size(row.size), *(figure(row.value(column)) for column in columns)] for row in rows]
+    if table.kind == "memory":
+        return grid(f"{table.title} (bytes for each byte of input)", lines)
+    if mean := results.mean_ratio(table.name):
+        lines = [
+            [*line, end] for line, end in zip(lines, ["Ratio", *(times(row.ratio()) for row in rows)], strict=True)
+        ]
+        lines += [["Geometric mean", *[""] * (1 + len(columns)), times(mean)]] * (len(rows) > 1)
+    return grid(f"{table.title} (MB/s)", lines)
+
+
+def by_size(results: Results, title: str, tables: Sequence[Table]) -> str:
+    def cell(row: Row | None) -> str:
+        if row is None:
+            return ""
+        return figure(row.value(next(iter(row.samples)))) + (f" ({times(row.ratio())})" if row.ratio() else "")
+
+    cells = {table.title: {row.name.split("-")[1]: row for row in results.of(table.name)} for table in tables}
+    sizes = list(dict.fromkeys(label for rows in cells.values() for label in rows))
+    lines = [[name, *(cell(rows.get(label)) for label in sizes)] for name, rows in cells.items()]
+    return grid(f"{title} (MB/s, and the ratio to prost where it has the same)", [["Call", *sizes], *lines])
+
+
+def cost(results: Results, name: str) -> str:
+    rows = results.of(name)
+    columns = columns_of(rows)
+    lines = [[row.name, *(figure(row.value(column)) for column in columns)] for row in rows]
+    return grid(COST_TITLES[name], [["Build", *columns], *lines])
+
+
+def details(results: Results) -> list[str]:
+    present = [table for table in TABLES.values() if results.of(table.name)]
+    parts = [by_workload(results, table) for table in present if table.kind in ("speed", "memory")]
+    for kind in ("interfaces", "scaling"):
+        if tables := [table for table in present if table.kind == kind]:
+            parts.append(by_size(results, kind.title(), tables))
+    return parts + [cost(results, name) for name in COST_TITLES if results.of(name)]
+
+
+def headline_tables(results: Results) -> list[Table]:
+    """The tables that compare speed over the corpus."""
+    tables = [table for table in TABLES.values() if table.kind == "speed" and not table.only]
+    return [table for table in tables if results.ratios(table.name)]
+
+
+def summary(profiles: Sequence[Results]) -> list[str]:
+    def cells(results: Results, name: str) -> list[str]:
+        ratios = results.ratios(name)
+        worst = min(ratios, key=ratios.__getitem__, default=None)
+        return [times(results.mean_ratio(name)), f"{times(ratios[worst])} {worst}" if worst else ""]
+
+    head = [cell for results in profiles for cell in (f"Mean, `{results.profile}` profile", "Worst workload")]
+    titles = {table.name: table.title for results in profiles for table in headline_tables(results)}
+    lines = [[title, *(cell for each in profiles for cell in cells(each, name))] for name, title in titles.items()]
+    return [grid("Speed over the fastest peer's", [["Job", *head], *lines])] if lines else []

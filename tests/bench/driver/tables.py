@@ -1,0 +1,190 @@
+"""What is compared with what. In each table tagwire comes first, and the ratio is to the best of the others."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from .build import Program
+from .workloads import Form
+
+# What a job produces, which decides how it is checked. `sorted` is binary that must equal the input byte for byte.
+Product = Literal["binary", "sorted", "json", "text", "sum", "length", "tags"]
+
+OWNED = Program("tagwire", "owned", "tagwire")
+INLINE = Program("tagwire", "inline", "tagwire_inline")
+ZERO_COPY = Program("tagwire", "zero_copy", "tagwire_borrowed")
+DYNAMIC = Program("tagwire", "dynamic", None, "reflect")
+REFLECT = Program("tagwire", "reflect", "tagwire", "reflect")
+JSON = Program("tagwire", "json", "tagwire", "formats")
+TEXT = Program("tagwire", "text", "tagwire", "formats")
+INTERFACES = Program("tagwire", "interfaces")
+PROST = Program("prost", "prost", "prost")
+PROST_FORMATS = Program("prost", "prost_formats", "prost_formats", "formats")
+PROST_INTERFACES = Program("prost", "prost_interfaces")
+BUFFA = Program("buffa", "buffa", "buffa")
+BUFFA_INLINE = Program("buffa", "buffa_inline", "buffa_inline")
+BUFFA_FORMATS = Program("buffa", "buffa_formats", "buffa_formats", "formats")
+CPP = Program("cpp", "cpp")
+UPB = Program("upb", "cpp")
+LIBRARIES = ("tagwire", "prost", "buffa", "cpp", "upb")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One contestant at one job."""
+
+    program: Program
+    job: str
+    form: Form = "binary"
+    product: Product = "binary"
+
+    @property
+    def keeps_unknown_fields(self) -> bool:
+        return self.program not in (PROST, PROST_INTERFACES) and not self.job.endswith(".skip")
+
+
+@dataclass(frozen=True)
+class Table:
+    """`only` names the generated inputs that it runs on, in place of a corpus."""
+
+    name: str
+    title: str
+    columns: dict[str, Entry]
+    kind: Literal["speed", "memory", "interfaces", "scaling"] = "speed"
+    only: tuple[str, ...] = ()
+
+
+def table(
+    name: str,
+    title: str,
+    job: str,
+    columns: dict[str, tuple[Program, str]],
+    form: Form = "binary",
+    product: Product = "binary",
+) -> Table:
+    entries = {label: Entry(program, f"{codec}.{job}", form, product) for label, (program, codec) in columns.items()}
+    return Table(name, title, entries)
+
+
+HEAP = {"prost": (PROST, "owned"), "buffa": (BUFFA, "owned"), "C++": (CPP, "owned")}
+ARENAS = {"buffa view": (BUFFA, "view"), "upb": (UPB, "upb"), "C++ arena": (CPP, "arena")}
+OURS_OWNED = {"tagwire": (OWNED, "owned")}
+OURS_INLINE = {"tagwire": (INLINE, "owned")}
+DYNAMICS = {
+    "tagwire": (DYNAMIC, "dynamic"),
+    "prost-reflect": (PROST_FORMATS, "dynamic"),
+    "buffa": (BUFFA_FORMATS, "dynamic"),
+}
+REFLECTED = {
+    "tagwire": (REFLECT, "owned"),
+    "prost-reflect": (PROST_FORMATS, "owned"),
+    "buffa": (BUFFA_FORMATS, "owned"),
+}
+JSONS = {"tagwire": (JSON, "json"), "pbjson": (PROST_FORMATS, "json"), "buffa": (BUFFA_FORMATS, "json")}
+TEXTS = {"tagwire": (TEXT, "text"), "prost-reflect": (PROST_FORMATS, "text"), "buffa": (BUFFA_FORMATS, "text")}
+HOLDERS = {
+    **OURS_OWNED,
+    "tagwire inline": (INLINE, "owned"),
+    **HEAP,
+    "tagwire arena": (ZERO_COPY, "arena"),
+    **ARENAS,
+}
+
+CORPUS_TABLES = [
+    table(
+        "zero_copy",
+        "Zero-copy decode",
+        "decode",
+        {"tagwire": (ZERO_COPY, "arena"), **ARENAS, "C++ reuse": (CPP, "reuse")},
+    ),
+    table("encode", "Encode to a new buffer", "encode", {**OURS_OWNED, **HEAP, "upb": (UPB, "upb")}),
+    table("owned", "Owned decode", "decode", {**OURS_OWNED, **HEAP}),
+    table("inline", "Owned decode, inline strings", "decode", {**OURS_INLINE, **HEAP}),
+    table(
+        "inline_buffa",
+        "Owned decode, inline strings in buffa too",
+        "decode",
+        {**OURS_INLINE, "buffa inline": (BUFFA_INLINE, "owned")},
+    ),
+    table("dynamic_decode", "Dynamic decode", "decode", DYNAMICS),
+    table("dynamic_encode", "Dynamic encode", "encode", DYNAMICS),
+    table("dynamic_read", "Reflective reads of dynamic messages", "read", DYNAMICS, "known", "sum"),
+    table("reflect_read", "Reflective reads of structs", "read", REFLECTED, "known", "sum"),
+    table("json_print", "JSON printing", "print", JSONS, "known", "json"),
+    table("json_parse", "JSON parsing", "parse", JSONS, "json"),
+    table("text_print", "Text printing", "print", TEXTS, "known", "text"),
+    table("text_parse", "Text parsing", "parse", TEXTS, "text"),
+    replace(table("memory", "Peak memory", "hold", HOLDERS), kind="memory"),
+]
+
+SIZES = {"10B": 10, "1kB": 10**3, "100kB": 10**5, "1MB": 10**6, "10MB": 10**7, "100MB": 10**8}
+INTERFACE_SIZES = ("10B", "1kB", "100kB", "10MB", "100MB")
+SCALING_SIZES = ("100kB", "1MB", "10MB")
+
+
+def interface(job: str, title: str, prost: bool = True, product: Product = "binary") -> Table:
+    programs = {"tagwire": INTERFACES} | ({"prost": PROST_INTERFACES} if prost else {})
+    columns = {label: Entry(program, f"owned.{job}", product=product) for label, program in programs.items()}
+    return Table(f"interface_{job}", title, columns, "interfaces", tuple(f"records-{size}" for size in INTERFACE_SIZES))
+
+
+INTERFACE_TABLES = {
+    entry.name.removeprefix("interface_"): entry
+    for entry in [
+        interface("decode", "`decode`"),
+        interface("decode_in", "`decode_in`", prost=False),
+        interface("decode_shared", "`decode_shared`"),
+        interface("merge", "`clear`, then `merge`"),
+        interface("merge_from", "`merge_from`", prost=False),
+        interface("encode", "`encode_to_vec`"),
+        interface("encode_buf", "`encode` into a reused `BytesMut`"),
+        interface("encoded_len", "`encoded_len`", product="length"),
+        interface("deterministic", "Deterministic encode", prost=False, product="sorted"),
+        interface("build", "Build, then encode"),
+        interface("read_delimited", "`read_delimited_from`"),
+        interface("write_delimited", "`write_delimited_to`"),
+        interface("unknown", "Decode as unknown fields, then encode", prost=False),
+    ]
+}
+
+
+def scaling(job: str, shape: str, description: str) -> Table:
+    base = INTERFACE_TABLES[job]
+    only = tuple(f"{shape}-{size}" for size in SCALING_SIZES)
+    return Table(f"scaling_{job}_{shape}", f"{base.title}, {description}", base.columns, "scaling", only)
+
+
+SHAPES = {
+    "records": "records",
+    "reversed": "fields in reverse order",
+    "keys": "random map keys",
+    "colliding": "colliding map keys",
+}
+SCALING_TABLES = [
+    *(scaling(job, shape, description) for job in ("decode", "decode_in") for shape, description in SHAPES.items()),
+    scaling("encode", "records", SHAPES["records"]),
+    scaling("deterministic", "colliding", SHAPES["colliding"]),
+]
+SKIP = Table(
+    "skip",
+    "Decoding 2 fields of 50",
+    {
+        "tagwire": Entry(INTERFACES, "owned.skip"),
+        "tagwire, tags only": Entry(INTERFACES, "owned.tags", product="tags"),
+        "prost": Entry(PROST_INTERFACES, "owned.skip"),
+    },
+    only=("wide",),
+)
+
+TABLES = {entry.name: entry for entry in [*CORPUS_TABLES, *INTERFACE_TABLES.values(), SKIP, *SCALING_TABLES]}
+COSTS = ["build_time", "size"]
+GROUPS = {
+    "binary": ["zero_copy", "encode", "owned", "inline", "inline_buffa"],
+    "dynamic": ["dynamic_decode", "dynamic_encode", "dynamic_read"],
+    "json": ["json_print", "json_parse"],
+    "text": ["text_print", "text_parse"],
+    "main": [entry.name for entry in CORPUS_TABLES],
+    "interfaces": [*(entry.name for entry in INTERFACE_TABLES.values()), SKIP.name],
+    "scaling": [entry.name for entry in SCALING_TABLES],
+    "cost": COSTS,
+    "all": [*TABLES, *COSTS],
+}

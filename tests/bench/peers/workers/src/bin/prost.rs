@@ -1,0 +1,11 @@
+//! prost's generated types, in binary.
+
+use bench_harness::Task;
+use prost::Message;
+
+include!(env!("BENCH_TYPES"));
+
+fn main() {
+    let task = Task::from_args();
+    with_root!(task.workload(), task.binary(Root::decode, Root::encode_to_vec));
+}

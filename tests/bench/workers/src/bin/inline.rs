@@ -1,0 +1,11 @@
+//! Owned structs with inline strings, in binary.
+
+use bench_harness::Task;
+use tagwire::Message;
+
+include!(env!("BENCH_TYPES"));
+
+fn main() {
+    let task = Task::from_args();
+    with_root!(task.workload(), task.decoding(Root::decode, Root::encode_to_vec));
+}
