@@ -1,1 +1,65 @@
-//! The derive macros of tagwire.
+//! The derive macros of [tagwire](https://docs.rs/tagwire). Depend on that crate, which re-exports them.
+//!
+//! Each derive parses its input into a small model (`attr`, `model`), checks it (`valid`), and expands it (`expand`),
+//! which cannot fail. Errors are collected, and what is sound is still expanded, so that one typo is one error.
+
+mod attr;
+mod bounds;
+mod errors;
+mod expand;
+mod guess;
+mod model;
+mod names;
+mod valid;
+
+use errors::Errors;
+use proc_macro::TokenStream;
+use syn::DeriveInput;
+
+fn derive(
+    input: TokenStream,
+    expand: fn(&DeriveInput, &mut Errors) -> Option<proc_macro2::TokenStream>,
+) -> TokenStream {
+    let input = syn::parse_macro_input!(input as DeriveInput);
+    let mut errors = Errors::default();
+    let items = expand(&input, &mut errors);
+    quote::quote!(#errors #items).into()
+}
+
+/// Makes a struct or an enum a protobuf message, and gives a struct accessors and a builder.
+///
+/// | Where | Options |
+/// |---|---|
+/// | `#[message(..)]` | `package`, `name`, `reserved(..)`, `extensions(..)`, `message_set`, `deny_unknown`, `builder`, `no_builder`, `serde`, `transparent`, `crate` |
+/// | `#[field(N, ..)]` | `sint`, `fixed`, `group`, `with`, `key`, `unpacked`, `required`, `default`, `name`, `json_name`, `accessor`; and `optional`, `repeated` or `map` on a type alias |
+/// | `#[field(..)]` with no number | `oneof(N, ..)`, `skip`, `unknown` |
+#[proc_macro_derive(Message, attributes(message, field))]
+pub fn derive_message(input: TokenStream) -> TokenStream {
+    derive(input, expand::message)
+}
+
+/// Makes an enum a oneof: each variant is a member, with a `#[field(N)]` and one value or none.
+///
+/// `#[oneof(parent = Order, field = payment)]` also gives the parent and its builder accessors for the members. If the
+/// parent has `builder = Name` or `no_builder`, repeat that here.
+#[proc_macro_derive(Oneof, attributes(oneof, field))]
+pub fn derive_oneof(input: TokenStream) -> TokenStream {
+    derive(input, expand::oneof)
+}
+
+/// Makes a fieldless `Copy` enum, whose discriminants are written out, a protobuf enum.
+///
+/// `#[enumeration(..)]` takes `package`, `name`, `closed`, `reserved(..)` and `crate`. `#[value(..)]` takes `name` and
+/// any number of `alias`.
+#[proc_macro_derive(Enumeration, attributes(enumeration, value))]
+pub fn derive_enumeration(input: TokenStream) -> TokenStream {
+    derive(input, expand::enumeration)
+}
+
+/// Makes a tuple struct with one `#[field(N)]` an extension of another message.
+///
+/// `#[extension(..)]` takes `extends = Message`, `package`, `name` and `crate`.
+#[proc_macro_derive(Extension, attributes(extension, field))]
+pub fn derive_extension(input: TokenStream) -> TokenStream {
+    derive(input, expand::extension)
+}

@@ -1,0 +1,356 @@
+//! The methods and constants for each field: getters on the message, and setters on its builder.
+
+use super::encoding::{field_codec, of_value};
+use super::{builder, ident, oneof};
+use crate::bounds::{self, Level, Mentions};
+use crate::errors::Errors;
+use crate::guess::{self, Guess};
+use crate::model::{Field, Item, Role};
+use crate::names;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use std::collections::HashMap;
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Type, parse_quote};
+
+#[derive(Default)]
+pub(super) struct Methods {
+    pub(super) on_message: TokenStream,
+    pub(super) on_builder: TokenStream,
+    /// The field that has each name, on the builder or not.
+    taken: HashMap<(bool, String), String>,
+}
+
+/// Adds one field's methods.
+struct Adder<'a> {
+    methods: &'a mut Methods,
+    field: &'a Field,
+    has_builder: bool,
+    errors: &'a mut Errors,
+    /// The field's docs and deprecation.
+    attributes: TokenStream,
+    clashed: bool,
+}
+
+impl<'a> Adder<'a> {
+    fn new(methods: &'a mut Methods, field: &'a Field, item: &Item, errors: &'a mut Errors) -> Self {
+        let (summary, deprecated) = (field.about.summary(), &field.about.deprecated);
+        let docs = (!summary.is_empty()).then(|| format!("\n\n{summary}")).into_iter();
+        let attributes = quote!(#(#[doc = #docs])* #deprecated);
+        Self { methods, field, has_builder: !item.has("no_builder"), errors, attributes, clashed: false }
+    }
+
+    /// Adds the item `name`, which `rest` follows, unless another field has that name.
+    fn add(
+        &mut self,
+        on_builder: bool,
+        name: String,
+        docs: &str,
+        before: TokenStream,
+        keyword: TokenStream,
+        rest: TokenStream,
+    ) {
+        let field = self.field;
+        if let Some(other) = self.methods.taken.insert((on_builder, name.clone()), field.name.clone()) {
+            if !std::mem::replace(&mut self.clashed, true) {
+                let message = format!(
+                    "`{other}` and `{}` both generate `{name}`; add `accessor = another_name` to one",
+                    field.name
+                );
+                self.errors.on(field.place(), message);
+            }
+            return;
+        }
+        let (docs, attributes, vis) = (docs.replace("{}", &format!("`{}`", field.name)), &self.attributes, &field.vis);
+        let name = ident(&name, field.place().span());
+        let target = if on_builder { &mut self.methods.on_builder } else { &mut self.methods.on_message };
+        target.extend(quote!(#[doc = #docs] #attributes #before #vis #keyword #name #rest));
+    }
+
+    fn method(&mut self, pattern: &str, docs: &str, rest: TokenStream) {
+        self.add(false, names::method(pattern, &self.field.stem), docs, quote!(#[inline]), quote!(fn), rest);
+    }
+
+    /// A chainable method of the builder.
+    fn setter(&mut self, pattern: &str, docs: &str, generics: TokenStream, arguments: TokenStream, body: TokenStream) {
+        self.bounded_setter(pattern, docs, quote!(<#generics>(mut self, #arguments) -> Self), body);
+    }
+
+    fn bounded_setter(&mut self, pattern: &str, docs: &str, signature: TokenStream, body: TokenStream) {
+        if self.has_builder {
+            let name = names::method(pattern, &self.field.stem);
+            self.add(true, name, docs, quote!(#[inline]), quote!(fn), quote!(#signature { #body; self }));
+        }
+    }
+
+    fn number(&mut self) {
+        let (name, number) = (names::number_constant(&self.field.stem), self.field.number());
+        self.add(false, name, "The field number of {}.", quote!(), quote!(const), quote!(: u32 = #number;));
+    }
+
+    /// `x()`, `has_x()` and `x_mut()`, for a value of type `inner` that `read` gives as an `Option<&T>`. `insert` gives
+    /// `&mut T` from a function that makes a `T`.
+    fn optional(&mut self, inner: &Type, read: &TokenStream, insert: impl Fn(TokenStream) -> TokenStream) {
+        let (encoding, default) = (of_value(self.field), &self.field.options.default);
+        let docs = "The value of {}, or its default if it is not set.";
+        let output = quote!((&self) -> __p::Ref<'_, #inner, #encoding>);
+        if let Some(default) = default {
+            self.method("{}", docs, quote!(#output { __p::get_or::<#inner, #encoding, _>(#read, #default) }));
+        } else if !self.field.has("with") {
+            self.method("{}", docs, quote!(#output where for<'__x> #inner: __p::Gettable<#encoding> { __p::get::<#inner, #encoding>(#read) }));
+        }
+        self.method("has_{}", "Whether {} is set.", quote!((&self) -> bool { __p::Option::is_some(&#read) }));
+        if !guess::is_reference(inner) {
+            let insert = insert(match default {
+                Some(default) => quote!(|| __p::IntoField::into_field(#default)),
+                None => quote!(__p::empty::<#inner, #encoding>),
+            });
+            let target = if guess::is_scalar(inner) { inner } else { guess::unboxed(inner) };
+            self.method(
+                "{}_mut",
+                "The value of {}, which is first set to its default if it is not set.",
+                quote!((&mut self) -> &mut #target { #insert }),
+            );
+        }
+    }
+
+    /// `merge_x`, for a value of type `inner` that may be a message. `value` gives `&mut` of it.
+    fn merge(&mut self, inner: &Type, value: TokenStream) {
+        if !guess::is_scalar(inner) && !guess::is_reference(inner) {
+            let (target, encoding) =
+                (if self.field.has("with") { inner } else { guess::unboxed(inner) }, of_value(self.field));
+            let signature =
+                quote!(<'__de>(mut self, __value: &#target) -> Self where #target: __p::Mergeable<'__de, #encoding>);
+            self.bounded_setter(
+                "merge_{}",
+                "Merges a value into {}.",
+                signature,
+                quote!(__p::merge_value::<#target, #encoding>(#value, __value)),
+            );
+        }
+    }
+
+    /// The builder's way to the value that `x_mut()` gives.
+    fn through_mut(&self) -> TokenStream {
+        let method = ident(&names::method("{}_mut", &self.field.stem), self.field.place().span());
+        quote!((*self).#method())
+    }
+
+    fn list(&mut self, item: &Type) {
+        let (member, encoding) = (&self.field.member, of_value(self.field));
+        let (value, how) = (quote!(__value: impl __p::IntoField<#item, __H>), quote!(__H));
+        let (list, converted) = (quote!(self.0.#member), quote!(__p::IntoField::into_field(__value)));
+        self.setter("add_{}", "Appends to {}.", how.clone(), value.clone(), quote!(#list.push(#converted)));
+        let values = quote!(__values: impl ::core::iter::IntoIterator<Item = impl __p::IntoField<#item, __H>>);
+        self.setter(
+            "add_all_{}",
+            "Appends several values to {}.",
+            how.clone(),
+            values,
+            quote!(for __value in __values { #list.push(#converted); }),
+        );
+        let indexed = quote!(__index: usize, #value);
+        self.setter(
+            "insert_{}_at",
+            "Inserts into {}. Panics if the index is past the end.",
+            how.clone(),
+            indexed.clone(),
+            quote!(#list.insert(__index, #converted)),
+        );
+        self.setter(
+            "set_{}_at",
+            "Replaces an element of {}. Panics if there is none at the index.",
+            how,
+            indexed,
+            quote!(#list[__index] = #converted),
+        );
+        self.setter(
+            "remove_{}_at",
+            "Removes an element of {}. Panics if there is none at the index.",
+            quote!(),
+            quote!(__index: usize),
+            quote!(let _ = #list.remove(__index)),
+        );
+        if !guess::is_reference(item) {
+            let body = quote!(__p::push_empty::<#item, #encoding>(&mut self.#member));
+            self.method(
+                "add_{}_mut",
+                "Appends an empty value to {}, and lends it.",
+                quote!((&mut self) -> &mut #item { #body }),
+            );
+        }
+    }
+
+    fn map(&mut self, key: &Type, value: &Type) {
+        let member = &self.field.member;
+        let (key, value, how) =
+            (quote!(impl __p::IntoField<#key, __K>), quote!(impl __p::IntoField<#value, __H>), quote!(__K, __H));
+        let [key_in, value_in] = [quote!(__key), quote!(__value)].map(|name| quote!(__p::IntoField::into_field(#name)));
+        let put = quote!(let _ = __p::MapMut::put(&mut self.0.#member, #key_in, #value_in));
+        self.setter(
+            "put_{}",
+            "Sets the value for a key of {}.",
+            how.clone(),
+            quote!(__key: #key, __value: #value),
+            put.clone(),
+        );
+        let entries = quote!(__entries: impl ::core::iter::IntoIterator<Item = (#key, #value)>);
+        self.setter(
+            "put_all_{}",
+            "Sets several entries of {}.",
+            how,
+            entries,
+            quote!(for (__key, __value) in __entries { #put; }),
+        );
+        self.setter(
+            "remove_{}",
+            "Removes a key from {}.",
+            quote!(__K),
+            quote!(__key: #key),
+            quote!(__p::MapMut::delete(&mut self.0.#member, &#key_in)),
+        );
+    }
+
+    fn of_struct(&mut self) {
+        let (field, ty, member) = (self.field, self.field.ty(), &self.field.member);
+        let value = quote!(__value: impl __p::IntoField<#ty, __H>);
+        self.setter(
+            "set_{}",
+            "Sets {}.",
+            quote!(__H),
+            value,
+            quote!(self.0.#member = __p::IntoField::into_field(__value)),
+        );
+        let codec = field_codec(field);
+        let empty = if field.role == Role::Oneof {
+            quote!(::core::default::Default::default())
+        } else {
+            quote!(__p::FieldCodec::empty(#codec))
+        };
+        self.setter("clear_{}", "Clears {}.", quote!(), quote!(), quote!(self.0.#member = #empty));
+        if field.role == Role::Oneof {
+            return;
+        }
+        self.number();
+        let optional = |this: &mut Self, inner: &Type| {
+            this.optional(inner, &quote!(self.#member.as_ref()), |make| quote!(self.#member.get_or_insert_with(#make)));
+            this.merge(inner, this.through_mut());
+        };
+        match guess::shape(&ty) {
+            _ if field.has("optional") => optional(self, &parse_quote!(<#ty as __p::IsOption>::Inner)),
+            _ if field.has("repeated") => self.list(&parse_quote!(<#ty as __p::List>::Item)),
+            _ if field.has("map") => {
+                self.map(&parse_quote!(<#ty as __p::Map>::Key), &parse_quote!(<#ty as __p::Map>::Value))
+            }
+            Guess::Optional(inner) => optional(self, inner),
+            Guess::List(item) => self.list(item),
+            Guess::Map { key, value, name, .. } if name != "MapRef" => self.map(key, value),
+            Guess::Bare => self.merge(&ty, quote!(&mut self.0.#member)),
+            Guess::Slice(_) | Guess::Map { .. } => {}
+        }
+    }
+}
+
+pub(super) fn of_struct(item: &Item, errors: &mut Errors) -> Methods {
+    let mut methods = Methods::default();
+    for field in item.fields.iter().filter(|field| matches!(field.role, Role::Numbered | Role::Oneof)) {
+        Adder::new(&mut methods, field, item, errors).of_struct();
+    }
+    methods
+}
+
+/// For a oneof that names its parent: the enum of its cases, and the impls on the parent and on its builder.
+pub(super) fn on_parent(item: &Item, errors: &mut Errors) -> Option<(TokenStream, TokenStream)> {
+    let (parent, slot) = match (&item.options.parent, &item.options.field) {
+        (Some(parent), Some(slot)) => (parent, slot),
+        (None, None) => return None,
+        (parent, slot) => {
+            errors.on(quote!(#parent #slot), "give both: `#[oneof(parent = Message, field = its_field)]`");
+            return None;
+        }
+    };
+    let (oneof, vis) = (item.input.ident.to_token_stream(), &item.input.vis);
+    let mut methods = Methods::default();
+    for field in item.with_role(Role::Numbered) {
+        let mut adder = Adder::new(&mut methods, field, item, errors);
+        let (variant, (pattern, _)) = (&field.member, oneof::pattern(&oneof, field));
+        adder.number();
+        if let Some(ty) = &field.value {
+            let (read, member) = (
+                quote!(match &self.#slot { __p::Some(#pattern) => __p::Some(__value), _ => __p::None }),
+                oneof::member(&oneof, field),
+            );
+            adder.optional(ty, &read, |make| quote!(__p::Member::get_or_insert(#member, &mut self.#slot, #make)));
+            let set = quote!((*self).#slot = __p::Some(#oneof::#variant(__p::IntoField::into_field(__value))));
+            adder.setter(
+                "set_{}",
+                "Makes {} the member that is set.",
+                quote!(__H),
+                quote!(__value: impl __p::IntoField<#ty, __H>),
+                set,
+            );
+            adder.merge(ty, adder.through_mut());
+        } else {
+            adder.method(
+                "has_{}",
+                "Whether {} is set.",
+                quote!((&self) -> bool { ::core::matches!(self.#slot, __p::Some(#pattern)) }),
+            );
+            adder.setter(
+                "set_{}",
+                "Makes {} the member that is set.",
+                quote!(),
+                quote!(),
+                quote!((*self).#slot = __p::Some(#pattern)),
+            );
+        }
+        let clear = quote!(if let __p::Some(#oneof::#variant { .. }) = (*self).#slot { (*self).#slot = __p::None });
+        adder.setter("clear_{}", "Clears {}, if it is the member that is set.", quote!(), quote!(), clear);
+    }
+
+    let case = ident(&format!("{}Case", item.input.ident.unraw()), item.input.ident.span());
+    let case_method = ident(&names::method("{}_case", names::stem(&slot.to_string())), slot.span());
+    let (variants, numbers): (Vec<_>, Vec<_>) =
+        item.with_role(Role::Numbered).map(|field| (&field.member, field.number() as isize)).unzip();
+    let variant_docs = item.with_role(Role::Numbered).map(|field| format!("`{}` is set.", field.name));
+    let docs =
+        format!("Which member of a `{}` is set. The discriminant is its field number.", item.input.ident.unraw());
+    let open = item.input.attrs.iter().filter(|attribute| attribute.path().is_ident("non_exhaustive"));
+    let declaration = quote! {
+        #[doc = #docs]
+        #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash)]
+        #[allow(clippy::enum_variant_names, clippy::upper_case_acronyms, dead_code)]
+        #(#open)*
+        #vis enum #case { #(#[doc = #variant_docs] #variants = #numbers),* }
+    };
+
+    let mut generics = bounds::generics(item, Level::Encode);
+    for lifetime in Mentions::of(&parse_quote!(#parent)).lifetimes {
+        if lifetime.ident != "static"
+            && lifetime.ident != "_"
+            && generics.lifetimes().all(|own| own.lifetime != lifetime)
+        {
+            generics.params.insert(0, parse_quote!(#lifetime));
+        }
+    }
+    let (parameters, _, predicates) = generics.split_for_impl();
+    let Methods { on_message, on_builder, .. } = methods;
+    let mut builder = parent.clone();
+    let last = builder.segments.last_mut()?;
+    let on_builder = builder::name(item, &last.ident)
+        .map(|name| last.ident = name)
+        .map(|()| quote!(impl #parameters #builder #predicates { #on_builder }));
+    let impls = quote! {
+        impl #parameters #parent #predicates {
+            /// Which member of the oneof is set.
+            #[inline]
+            #vis fn #case_method(&self) -> __p::Option<#case> {
+                match self.#slot { #(__p::Some(#oneof::#variants { .. }) => __p::Some(#case::#variants),)* _ => __p::None }
+            }
+            #on_message
+        }
+        #on_builder
+    };
+    Some((declaration, impls))
+}

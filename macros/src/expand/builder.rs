@@ -1,0 +1,120 @@
+//! The builder of a struct: a wrapper that derefs to the message, with the setters of `accessors`.
+
+use super::accessors::Methods;
+use super::ident;
+use crate::bounds::{self, Level};
+use crate::model::Item;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use syn::ext::IdentExt;
+
+/// The name of the builder of `message`, as the options of `item` give it; or `None` if there is no builder.
+pub(super) fn name(item: &Item, message: &Ident) -> Option<Ident> {
+    let default = || ident(&format!("{}Builder", message.unraw()), message.span());
+    (!item.has("no_builder")).then(|| item.options.builder.clone().unwrap_or_else(default))
+}
+
+/// The builder's declaration, and the impls of the builder and of the message's own methods.
+pub(super) fn expand(item: &Item, methods: &Methods) -> (TokenStream, TokenStream) {
+    let (message, vis, declared) = (&item.ty, &item.input.vis, &item.input.generics);
+    let generics = bounds::generics(item, Level::Encode);
+    let (parameters, arguments, clause) = generics.split_for_impl();
+    let (on_message, on_builder) = (&methods.on_message, &methods.on_builder);
+    let Some(name) = name(item, &item.input.ident) else {
+        return (quote!(), quote!(impl #parameters #message #clause { #on_message }));
+    };
+    let (builder, predicates, own_clause) =
+        (quote!(#name #arguments), clause.map(|clause| &clause.predicates), &declared.where_clause);
+    let docs = format!("Builds a `{}`, and derefs to it.", item.input.ident.unraw());
+    let hidden =
+        item.input.attrs.iter().filter(|a| {
+            a.path().is_ident("doc") && a.meta.require_list().is_ok_and(|l| l.tokens.to_string() == "hidden")
+        });
+    let declaration = quote! {
+        #[doc = #docs]
+        #(#hidden)*
+        #[must_use = "a builder does nothing until `build` is called"]
+        #[allow(deprecated)]
+        #vis struct #name #declared (#message) #own_clause;
+    };
+    let unknown = item.unknown().map(|field| {
+        let (vis, member, ty) = (&field.vis, &field.member, field.ty());
+        quote! {
+            /// Replaces the unknown fields.
+            #[inline]
+            #vis fn set_unknown_fields(mut self, __fields: #ty) -> Self { self.0.#member = __fields; self }
+            /// Appends to the unknown fields.
+            #[inline]
+            #vis fn merge_unknown_fields(mut self, __fields: &#ty) -> Self {
+                __p::KeepUnknown::absorb::<__p::Heap>(&mut self.0.#member, __fields, __p::None);
+                self
+            }
+        }
+    });
+    let impls = quote! {
+        impl #parameters #message #clause {
+            /// A builder that starts from the empty message.
+            #[inline]
+            #vis fn builder() -> #builder { #name(__p::Message::empty()) }
+            /// A builder that starts from a copy of this message.
+            #[inline]
+            #vis fn to_builder(&self) -> #builder where for<'__x> Self: ::core::clone::Clone {
+                #name(::core::clone::Clone::clone(self))
+            }
+            #on_message
+        }
+        impl #parameters #builder #clause {
+            /// The message, whether or not its `required` fields are set.
+            #[inline]
+            #[must_use]
+            #vis fn build(self) -> #message { self.0 }
+            /// The message, or an error if a `required` field is not set, at any depth.
+            #[inline]
+            #vis fn try_build(self) -> __p::Result<#message, __p::MissingField> { __p::try_build(self.0) }
+            /// Unsets every field.
+            #[inline]
+            #vis fn clear(self) -> Self { Self(__p::Message::empty()) }
+            /// Decodes bytes into the message, as `Message::merge` does.
+            #[inline]
+            #vis fn merge<'__de>(mut self, __bytes: &'__de [u8]) -> __p::Result<Self, __p::DecodeError>
+            where #message: __p::Decode<'__de> {
+                match __p::Message::merge(&mut self.0, __bytes) { __p::Ok(()) => __p::Ok(self), __p::Err(__error) => __p::Err(__error) }
+            }
+            /// Merges another message in, as `Message::merge_from` does.
+            #[inline]
+            #vis fn merge_from<'__de>(mut self, __other: &#message) -> Self where #message: __p::Decode<'__de> {
+                __p::Message::merge_from(&mut self.0, __other);
+                self
+            }
+            #unknown
+            #on_builder
+        }
+        impl #parameters __p::Builder for #builder #clause {
+            type Message = #message;
+            #[inline]
+            fn into_message(self) -> #message { self.0 }
+        }
+        impl #parameters ::core::convert::From<#message> for #builder #clause {
+            #[inline]
+            fn from(__message: #message) -> Self { Self(__message) }
+        }
+        impl #parameters ::core::ops::Deref for #builder #clause {
+            type Target = #message;
+            #[inline]
+            fn deref(&self) -> &#message { &self.0 }
+        }
+        impl #parameters ::core::ops::DerefMut for #builder #clause {
+            #[inline]
+            fn deref_mut(&mut self) -> &mut #message { &mut self.0 }
+        }
+        impl #parameters ::core::clone::Clone for #builder where for<'__x> #message: ::core::clone::Clone, #predicates {
+            #[inline]
+            fn clone(&self) -> Self { Self(::core::clone::Clone::clone(&self.0)) }
+        }
+        impl #parameters ::core::fmt::Debug for #builder where for<'__x> #message: ::core::fmt::Debug, #predicates {
+            #[inline]
+            fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { ::core::fmt::Debug::fmt(&self.0, __f) }
+        }
+    };
+    (declaration, impls)
+}

@@ -1,0 +1,176 @@
+//! `Oneof` for an enum, and `Message` for an enum that is a whole message.
+
+use super::encoding::{of_value, value_codec};
+use super::message::{Impls, keep_unknown, outline};
+use super::{header, unreachable};
+use crate::bounds::Level;
+use crate::guess;
+use crate::model::{Field, Item, Role};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// The pattern of a variant of `oneof`, and the expression for a reference to the value that it binds.
+pub(super) fn pattern(oneof: &TokenStream, field: &Field) -> (TokenStream, TokenStream) {
+    let variant = &field.member;
+    match field.value {
+        Some(_) => (quote!(#oneof::#variant(__value)), quote!(__value)),
+        None => (quote!(#oneof::#variant), quote!(__p::Unit::lend())),
+    }
+}
+
+/// The `Member` for a variant of `oneof`.
+pub(super) fn member(oneof: &TokenStream, field: &Field) -> TokenStream {
+    let (variant, (pattern, value)) = (&field.member, pattern(oneof, field));
+    let wrap = if field.value.is_some() { quote!(#oneof::#variant) } else { quote!(|_| #oneof::#variant) };
+    quote!(__p::Member(#wrap, |__oneof| match __oneof { #pattern => __p::Some(#value), _ => __p::None }))
+}
+
+/// `match subject { .. }`, with `arm` for each member and `others` for an unknown or a broken variant.
+pub(super) fn each_member(
+    item: &Item,
+    subject: TokenStream,
+    arm: impl Fn(&Field, TokenStream, TokenStream) -> TokenStream,
+    others: TokenStream,
+) -> TokenStream {
+    let arms = item.with_role(Role::Numbered).map(|field| {
+        let (pattern, value) = pattern(&quote!(Self), field);
+        let body = arm(field, value_codec(field), value);
+        quote!(#pattern => #body,)
+    });
+    quote!(match #subject { #(#arms)* _ => #others })
+}
+
+pub(super) fn members(item: &Item) -> TokenStream {
+    let this = quote!(Self);
+    // A oneof with an error fits any list, so that its parent adds no second error.
+    let outline = if item.is_broken() { quote!(__p::Outline::BROKEN) } else { outline(item) };
+    let numbers = item.with_role(Role::Numbered).map(|field| {
+        let (variant, number) = (&field.member, field.number());
+        quote!(Self::#variant { .. } => #number,)
+    });
+    let put = |field: &Field, codec, value| {
+        let number = field.number();
+        quote!(__p::put_member(#codec, #value, #number, __at, __w))
+    };
+    let put = each_member(item, quote!(self), put, quote!(__at));
+    let check = |field: &Field, codec, value| {
+        let number = field.number();
+        quote!(__p::check_member(#codec, #value, #number, __check))
+    };
+    let check = each_member(item, quote!(self), check, quote!({}));
+    let absorb = |field: &Field, codec, value| {
+        let member = member(&this, field);
+        quote!(__p::absorb_member::<__A, _, _, _>(#codec, __holder, #member, #value, __arena))
+    };
+    let absorb = each_member(item, quote!(__other), absorb, quote!({}));
+    let takes = item.with_role(Role::Numbered).map(|field| {
+        let (codec, member, number) = (value_codec(field), member(&this, field), field.number());
+        quote!(#number => __p::take_member::<__A, _, _, _>(#codec, __holder, #member, #number, __at, __cx),)
+    });
+    let oneof = header(item, Level::Encode, quote!(__p::Oneof));
+    let decode = header(item, Level::Decode, quote!(__p::DecodeOneof<'__de>));
+    quote! {
+        #oneof {
+            const MEMBERS: &'static __p::Outline = #outline;
+            #[inline]
+            fn field_number(&self) -> u32 { match self { #(#numbers)* _ => 0 } }
+            #[inline]
+            fn put_member<'__a, __W: __p::Sink<'__a>>(&'__a self, __at: __W::At, __w: &mut __W) -> __W::At { #put }
+            #[inline]
+            fn check_member(&self, __check: &mut __p::Check) { #check }
+        }
+        #decode {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn take_member<__A: __p::Memory>(
+                __holder: &mut impl __p::Holder<Self>,
+                __at: &mut __p::Cursor<'__de>,
+                __cx: &mut __p::Context<'__de, '_>,
+            ) {
+                match __at.number() { #(#takes)* _ => {} }
+            }
+            fn absorb_member<__A: __p::Memory>(
+                __holder: &mut impl __p::Holder<Self>,
+                __other: &Self,
+                __arena: __p::Option<&'__de __p::Arena>,
+            ) {
+                #absorb
+            }
+        }
+    }
+}
+
+/// The variant that stands in until a member is decoded: the one least likely to hold the enum itself.
+fn placeholder<'a>(item: &'a Item) -> Option<&'a Field> {
+    item.with_role(Role::Numbered).min_by_key(|field| match &field.value {
+        None => 0,
+        Some(ty) if guess::is_scalar(ty) => 1,
+        Some(ty) if std::ptr::eq(guess::pointee(ty), guess::peel(ty)) => 2,
+        Some(_) => 3,
+    })
+}
+
+/// The unknown variant with nothing in it.
+pub(super) fn vacant(unknown: &Field) -> TokenStream {
+    let (variant, value) =
+        (&unknown.member, unknown.value.as_ref().map(|_| quote!((::core::default::Default::default()))));
+    quote!(Self::#variant #value)
+}
+
+pub(super) fn as_message(item: &Item) -> TokenStream {
+    let must_have_member = item.unknown().is_none();
+    let (empty, needed) = match (item.unknown(), placeholder(item)) {
+        (Some(unknown), _) => (vacant(unknown), quote!()),
+        (None, Some(Field { member, value: None, .. })) => (quote!(Self::#member), quote!((0, true))),
+        // Naming the constant turns a placeholder that would recurse for ever into a compile error.
+        (None, Some(field @ Field { member, value: Some(ty), .. })) => {
+            let encoding = of_value(field);
+            (
+                quote!(Self::#member(__p::empty::<#ty, #encoding>())),
+                quote!((0, __p::has_zero::<#ty, #encoding>() | true)),
+            )
+        }
+        (None, None) => (unreachable(), quote!()),
+    };
+    let mut impls = Impls {
+        outline: quote!(<Self as __p::Oneof>::MEMBERS),
+        needed,
+        empty,
+        put_fields: quote!(__p::Oneof::put_member(self, __at, __w)),
+        check_fields: quote!(__p::Oneof::check_member(self, __check);),
+        more: quote!(),
+        take_fields: quote!(__p::take_sole::<__A, _>(self, #must_have_member, __at, __cx);),
+        absorb_fields: quote! {
+            __p::DecodeOneof::absorb_member::<__A>(&mut __p::Sole { value: self, vacant: __fresh }, __other, __arena);
+        },
+        keep_unknown: None,
+    };
+    match item.unknown() {
+        None => {}
+        Some(Field { member, value: None, .. }) => {
+            impls.keep_unknown = Some(keep_unknown(quote!(*self = Self::#member; __p::discard_unknown(__cx))));
+        }
+        Some(unknown @ Field { member, .. }) => {
+            let vacant = vacant(unknown);
+            let with_store = |call: TokenStream| quote!(loop { match self { Self::#member(__store) => break #call, _ => *self = #vacant } });
+            let keep = with_store(quote!(__p::KeepUnknown::keep::<__A>(__store, __unknown, __cx)));
+            let absorb = with_store(quote!(__p::KeepUnknown::absorb::<__A>(__store, __from, __arena)));
+            impls.keep_unknown = Some(keep_unknown(keep));
+            impls.absorb_fields.extend(quote! {
+                if let Self::#member(__from) = __other { if !__p::UnknownStore::stored(__from).is_empty() { #absorb } }
+            });
+            impls.put_fields = quote! {
+                match self {
+                    Self::#member(__store) => __p::UnknownStore::put(__store, __at, __w),
+                    _ => __p::Oneof::put_member(self, __at, __w),
+                }
+            };
+            impls.more = quote! {
+                #[inline]
+                fn unknown_bytes(&self) -> &[u8] {
+                    match self { Self::#member(__store) => __p::UnknownStore::stored(__store), _ => &[] }
+                }
+            };
+        }
+    }
+    impls.expand(item)
+}

@@ -1,0 +1,52 @@
+//! The rules that turn Rust names into protobuf names and accessor names. The importer follows the same ones.
+
+use heck::{ToShoutySnakeCase, ToSnakeCase};
+
+/// A generated method that would have one of these names takes a trailing `_`, so that it hides no other.
+const TAKEN: &str = "build builder clear clear_extension clear_field clear_oneof clone clone_from cmp decode decode_in \
+    decode_shared default default_instance deref deref_mut descriptor drop empty encode encode_delimited encode_to_vec \
+    encoded_len eq fmt from has_extension has_field hash into is_initialized merge merge_from merge_from_dyn \
+    merge_from_in merge_in merge_unknown_fields ne new partial_cmp read_delimited_from read_from set_extension \
+    set_field set_unknown_fields to_builder to_owned to_string try_build unknown_bytes write_delimited_to write_to \
+    self Self super crate _";
+
+/// The name of a field in protobuf and in its accessors: its Rust name without `r#` or one trailing `_`.
+pub(crate) fn stem(rust_name: &str) -> &str {
+    let name = rust_name.strip_prefix("r#").unwrap_or(rust_name);
+    name.strip_suffix('_').filter(|stem| !stem.is_empty()).unwrap_or(name)
+}
+
+/// The stem of a oneof's variant, or of an extension's struct.
+pub(crate) fn variant_stem(rust_name: &str) -> String {
+    stem(rust_name).to_snake_case()
+}
+
+/// The name of a generated method. In `pattern`, `{}` stands for the stem.
+pub(crate) fn method(pattern: &str, stem: &str) -> String {
+    let name = pattern.replace("{}", stem);
+    if TAKEN.split(' ').any(|taken| taken == name) { name + "_" } else { name }
+}
+
+/// The name of the constant that holds a field's number.
+pub(crate) fn number_constant(stem: &str) -> String {
+    stem.to_uppercase() + "_FIELD_NUMBER"
+}
+
+/// A field's name in JSON, as protoc makes it.
+pub(crate) fn json_name(name: &str) -> String {
+    let mut parts = name.split('_');
+    let mut json = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let mut letters = part.chars();
+        json.extend(letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters));
+    }
+    json
+}
+
+/// The name of an enum's value. `enum_name` is the last part of the enum's name in protobuf.
+pub(crate) fn value_name(enum_name: &str, variant: &str) -> String {
+    match stem(variant) {
+        "Unspecified" => enum_name.to_shouty_snake_case() + "_UNSPECIFIED",
+        variant => variant.to_shouty_snake_case(),
+    }
+}
