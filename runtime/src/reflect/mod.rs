@@ -7,6 +7,7 @@ pub mod descriptor;
 mod error;
 mod source;
 mod traits;
+pub(crate) mod typed;
 mod value;
 
 pub use collections::{EntryVisitor, ListAccess, MapAccess, Scalars};
@@ -14,4 +15,5 @@ pub use descriptor::*;
 pub use error::{ReflectError, ReflectErrorKind};
 pub use source::{MapStep, ScalarsMut, Source};
 pub use traits::{Edit, FieldVisitor, Reflect, ReflectMut};
+pub use typed::{Described, DescribedEnum};
 pub use value::{MessageRef, Value};

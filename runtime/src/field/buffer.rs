@@ -1,0 +1,271 @@
+//! Strings and bytes, in each of the Rust types that hold them.
+
+use super::encoding::{As, Plain};
+use super::map::{Key, KeyCodec};
+use super::{Codec, DecodeCodec, Empty, Memory, Value};
+use crate::wire::WireType;
+use crate::wire::arena::Arena;
+use crate::wire::context::Context;
+use crate::wire::error::DecodeErrorKind;
+use crate::wire::place::{Overwrite, Place};
+use crate::wire::reader::Reader;
+use crate::wire::shared_str::SharedStr;
+use crate::wire::sink::{Sink, Tag};
+use alloc::{borrow::Cow, borrow::ToOwned, boxed::Box, string::String, sync::Arc, vec::Vec};
+use bytes::Bytes;
+use core::ops::Deref;
+
+/// `str` or `[u8]`.
+pub trait Content: AsRef<[u8]> + ToOwned + 'static {
+    /// The content of no bytes.
+    const EMPTY: &Self;
+
+    /// Reads a length and that much content.
+    fn read<'de>(r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<(&'de Self, Reader<'de>)>;
+}
+
+impl Content for str {
+    const EMPTY: &Self = "";
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read<'de>(r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<(&'de Self, Reader<'de>)> {
+        r.string(cx)
+    }
+}
+
+impl Content for [u8] {
+    const EMPTY: &Self = &[];
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read<'de>(r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<(&'de Self, Reader<'de>)> {
+        let (bytes, rest) = r.delimited(cx)?;
+        Some((bytes.bytes(), rest))
+    }
+}
+
+/// A type that holds a string or bytes, and can be made from input that lives for `'de`.
+pub trait Buffer<'de>: Deref<Target: Content> + Clone {
+    /// Whether making one is so cheap that it belongs inline.
+    const BORROWS: bool = false;
+
+    /// Holds `content`, which lies within `shared` if that is given.
+    fn from_input(content: &'de Self::Target, shared: Option<&Bytes>) -> Self;
+
+    /// The same, reusing what memory it can.
+    #[inline(always)]
+    fn assign(&mut self, content: &'de Self::Target, shared: Option<&Bytes>) {
+        *self = Self::from_input(content, shared);
+    }
+}
+
+/// The codec of [`Buffer`] types.
+pub struct Buffers;
+
+impl<T: Deref<Target: Content>> Codec<T> for Buffers {
+    const WIRE: WireType = WireType::Len;
+
+    #[inline(always)]
+    fn is_zero(value: &T) -> bool {
+        (**value).as_ref().is_empty()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+        w.delimited(tag, (**value).as_ref(), at)
+    }
+}
+
+impl<T: Deref<Target: Content> + Default> Empty<T> for Buffers {
+    #[inline(always)]
+    fn empty() -> T {
+        T::default()
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read<'de, T: Buffer<'de>>(
+    place: &mut impl Place<T>,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    let (content, rest) = Content::read(r, cx)?;
+    place.put(T::from_input(content, cx.shared));
+    Some(rest)
+}
+
+#[inline(never)]
+fn read_copy<'de, T: Buffer<'de>>(
+    place: &mut impl Place<T>,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    read(place, r, cx)
+}
+
+#[inline(never)]
+fn assign_copy<'de, T: Buffer<'de>>(value: &mut T, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+    let (content, rest) = Content::read(r, cx)?;
+    value.assign(content, cx.shared);
+    Some(rest)
+}
+
+impl<'de, T: Buffer<'de>> DecodeCodec<'de, T> for Buffers {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read<A: Memory>(
+        place: &mut impl Place<T>,
+        _: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>> {
+        if T::BORROWS { read(place, r, cx) } else { read_copy(place, r, cx) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn merge<A: Memory>(value: &mut T, _: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+        if T::BORROWS { read(&mut Overwrite(value), r, cx) } else { assign_copy(value, r, cx) }
+    }
+
+    #[inline]
+    fn duplicate<A: Memory>(value: &T, _: Option<&'de Arena>) -> T {
+        value.clone()
+    }
+
+    #[inline]
+    fn absorb<A: Memory>(value: &mut T, other: &T, _: Option<&'de Arena>) {
+        value.clone_from(other);
+    }
+}
+
+impl<T: Deref<Target = str>> KeyCodec<T> for Buffers {
+    #[inline(always)]
+    fn key(value: &T) -> Key<'_> {
+        Key::Text(value)
+    }
+}
+
+macro_rules! values {
+    ($($type:ty),*) => {$(
+        impl Value<As<Plain>> for $type {
+            type Codec = Buffers;
+        }
+    )*};
+}
+
+values!(String, Box<str>, Arc<str>, &str, Cow<'_, str>, SharedStr);
+values!(Vec<u8>, Box<[u8]>, Arc<[u8]>, &[u8], Cow<'_, [u8]>, Bytes);
+
+macro_rules! growable {
+    ($($type:ty: $append:ident),*) => {$(
+        impl<'de> Buffer<'de> for $type {
+            #[inline(always)]
+            fn from_input(content: &'de Self::Target, _: Option<&Bytes>) -> Self {
+                content.into()
+            }
+
+            #[inline(always)]
+            fn assign(&mut self, content: &'de Self::Target, _: Option<&Bytes>) {
+                if self.capacity() < content.len() {
+                    *self = content.into();
+                } else {
+                    self.clear();
+                    self.$append(content);
+                }
+            }
+        }
+    )*};
+}
+
+growable!(String: push_str, Vec<u8>: extend_from_slice);
+
+macro_rules! converted {
+    ($borrows:literal: $($type:ty),*) => {$(
+        impl<'de: 'a, 'a> Buffer<'de> for $type {
+            const BORROWS: bool = $borrows;
+
+            #[inline(always)]
+            fn from_input(content: &'de Self::Target, _: Option<&Bytes>) -> Self {
+                content.into()
+            }
+        }
+    )*};
+}
+
+converted!(true: &'a str, &'a [u8], Cow<'a, str>, Cow<'a, [u8]>);
+converted!(false: Box<str>, Box<[u8]>, Arc<str>, Arc<[u8]>);
+
+impl<'de> Buffer<'de> for Bytes {
+    #[inline]
+    fn from_input(content: &'de [u8], shared: Option<&Bytes>) -> Self {
+        shared.map_or_else(|| Self::copy_from_slice(content), |input| input.slice_ref(content))
+    }
+}
+
+impl<'de> Buffer<'de> for SharedStr {
+    #[inline]
+    fn from_input(content: &'de str, shared: Option<&Bytes>) -> Self {
+        shared.map_or_else(|| content.into(), |input| Self::within(input, content))
+    }
+}
+
+/// The codec of `[u8; N]`: bytes of exactly that length.
+pub struct Arrays;
+
+impl<const N: usize> Value for [u8; N] {
+    type Codec = Arrays;
+}
+
+impl<const N: usize> Codec<[u8; N]> for Arrays {
+    const WIRE: WireType = WireType::Len;
+    const HAS_ZERO: bool = N == 0;
+
+    #[inline(always)]
+    fn is_zero(_: &[u8; N]) -> bool {
+        N == 0
+    }
+
+    #[inline(always)]
+    fn put<'a, W: Sink<'a>>(value: &'a [u8; N], tag: Tag, at: W::At, w: &mut W) -> W::At {
+        w.delimited(tag, value, at)
+    }
+}
+
+impl<const N: usize> Empty<[u8; N]> for Arrays {
+    #[inline(always)]
+    fn empty() -> [u8; N] {
+        [0; N]
+    }
+}
+
+impl<'de, const N: usize> DecodeCodec<'de, [u8; N]> for Arrays {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read<A: Memory>(
+        place: &mut impl Place<[u8; N]>,
+        _: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>> {
+        let (bytes, rest) = r.delimited(cx)?;
+        let Ok(array) = bytes.bytes().try_into() else {
+            return cx.fail_with(DecodeErrorKind::InvalidValue, r, &WrongLength { expected: N, found: bytes.len() });
+        };
+        place.put(array);
+        Some(rest)
+    }
+
+    #[inline(always)]
+    fn duplicate<A: Memory>(value: &[u8; N], _: Option<&'de Arena>) -> [u8; N] {
+        *value
+    }
+}
+
+/// Bytes that do not fit an array.
+pub(crate) struct WrongLength {
+    pub(crate) expected: usize,
+    pub(crate) found: usize,
+}
+
+impl core::fmt::Display for WrongLength {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "expected {} bytes, found {}", self.expected, self.found)
+    }
+}

@@ -1,0 +1,265 @@
+//! Repeated fields: `Vec<T>`, and `&[T]` in the arena.
+//!
+//! A run of records with one tag is counted first, so that it is allocated once and decoded in place. Writers may
+//! interleave lists, so after the first run a list grows geometrically.
+
+use super::encoding::Unpacked;
+use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Field, FieldCodec, Memory, Value, arena_of};
+use crate::wire::arena::{Arena, ArenaList};
+use crate::wire::context::Context;
+use crate::wire::place::{self, Tail};
+use crate::wire::reader::{Cursor, Reader};
+use crate::wire::sink::{Sink, Tag};
+use crate::wire::{WireType, packed, skip};
+use alloc::vec::Vec;
+use core::{marker::PhantomData, ops::Deref};
+
+/// A type that holds a repeated field.
+pub trait List: Deref<Target = [Self::Item]> + Default {
+    /// The type of its elements.
+    type Item;
+}
+
+impl<T> List for Vec<T> {
+    type Item = T;
+}
+
+impl<T> List for &[T] {
+    type Item = T;
+}
+
+/// A list that can grow, with memory that lives for `'de`.
+pub trait Growable<'de>: List {
+    /// Its end, while it grows.
+    type Tail: Tail<Self::Item>;
+
+    /// Makes room for `extra` elements, if `admit` allows the bytes. `copy` copies elements that cannot be moved.
+    fn open<A: Memory>(
+        &mut self,
+        extra: usize,
+        arena: Option<&'de Arena>,
+        admit: impl FnOnce(usize) -> Option<()>,
+        copy: impl FnMut(&Self::Item) -> Self::Item,
+    ) -> Option<Self::Tail>;
+
+    /// Takes back what [`open`](Self::open) gave.
+    fn close(&mut self, tail: Self::Tail);
+
+    /// The same list again, if that needs no copy.
+    fn share(&self) -> Option<Self>;
+}
+
+impl<'de, T> Growable<'de> for Vec<T> {
+    type Tail = Self;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn open<A: Memory>(
+        &mut self,
+        extra: usize,
+        _: Option<&'de Arena>,
+        admit: impl FnOnce(usize) -> Option<()>,
+        _: impl FnMut(&T) -> T,
+    ) -> Option<Self> {
+        let (len, capacity) = (self.len(), self.capacity());
+        if capacity == 0 {
+            admit(extra.saturating_mul(size_of::<T>()))?;
+            return Some(Self::with_capacity(extra));
+        }
+        if capacity - len < extra {
+            let wanted = (len + extra).max(2 * capacity).max(4);
+            admit((wanted - capacity).saturating_mul(size_of::<T>()))?;
+            self.reserve_exact(wanted - len);
+        }
+        Some(core::mem::take(self))
+    }
+
+    #[inline(always)]
+    fn close(&mut self, tail: Self) {
+        // What `open` left has no memory, and forgetting it spares a drop that the compiler cannot remove.
+        core::mem::forget(core::mem::replace(self, tail));
+    }
+
+    #[inline(always)]
+    fn share(&self) -> Option<Self> {
+        None
+    }
+}
+
+impl<'de: 'a, 'a, T> Growable<'de> for &'a [T] {
+    type Tail = ArenaList<'a, T>;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn open<A: Memory>(
+        &mut self,
+        extra: usize,
+        arena: Option<&'de Arena>,
+        admit: impl FnOnce(usize) -> Option<()>,
+        copy: impl FnMut(&T) -> T,
+    ) -> Option<ArenaList<'a, T>> {
+        arena_of::<A>(arena).extend(self, extra, admit, copy)
+    }
+
+    #[inline(always)]
+    fn close(&mut self, tail: ArenaList<'a, T>) {
+        *self = tail.finish();
+    }
+
+    #[inline(always)]
+    fn share(&self) -> Option<Self> {
+        Some(self)
+    }
+}
+
+/// The codec of a list of values with codec `C`. With `()` for `C`, it is also the shape.
+pub struct Repeated<C, const PACKED: bool>(PhantomData<C>);
+
+impl<E, L: List<Item: Value<E>>> Field<E, Compound<Repeated<(), true>>> for L {
+    type Codec = Repeated<<L::Item as Value<E>>::Codec, true>;
+}
+
+impl<E, L: List<Item: Value<E>>> Field<Unpacked<E>, Compound<Repeated<(), false>>> for L {
+    type Codec = Repeated<<L::Item as Value<E>>::Codec, false>;
+}
+
+/// Puts a list that is not empty.
+#[inline(never)]
+pub(crate) fn put_list<'a, T, C: Codec<T>, W: Sink<'a>, const PACKED: bool>(
+    values: &'a [T],
+    tag: Tag,
+    mut at: W::At,
+    w: &mut W,
+) -> W::At {
+    if PACKED && const { C::WIRE.packs() } {
+        let mark = w.written(at);
+        at = C::put_packed(values, at, w);
+        return w.close(tag, mark, at);
+    }
+    for value in values.iter().rev() {
+        at = C::put(value, tag, at, w);
+    }
+    at
+}
+
+impl<L: List, C: Codec<L::Item>, const PACKED: bool> FieldCodec<L> for Repeated<C, PACKED> {
+    #[inline(always)]
+    fn empty(_: PhantomData<Self>) -> L {
+        L::default()
+    }
+
+    #[inline(always)]
+    fn is_present(_: PhantomData<Self>, field: &L) -> bool {
+        !field.is_empty()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<'a, W: Sink<'a>>(_: PhantomData<Self>, field: &'a L, number: u32, at: W::At, w: &mut W) -> W::At {
+        let wire = const { if PACKED && C::WIRE.packs() { WireType::Len } else { C::WIRE } };
+        if field.is_empty() { at } else { put_list::<_, C, W, PACKED>(field, Tag::new(number, wire), at, w) }
+    }
+
+    #[inline]
+    fn check(_: PhantomData<Self>, field: &L, number: u32, check: &mut Check) {
+        if C::IS_MESSAGE {
+            check.field(number, |check| {
+                for (index, value) in field.iter().enumerate() {
+                    check.element(&index, |check| C::check(value, check));
+                }
+            });
+        }
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn open<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
+    list: &mut L,
+    extra: usize,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<L::Tail> {
+    let arena = cx.arena;
+    list.open::<A>(extra, arena, |bytes| cx.charge(bytes, r), |value| C::duplicate::<A>(value, arena))
+}
+
+/// Decodes the value at `r`, and those of the records with the same tag that directly follow it.
+#[inline(never)]
+fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
+    list: &mut L,
+    number: u32,
+    mut r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    let tag = C::WIRE.tag(number);
+    let mut left = skip::run_length(tag, C::WIRE, r);
+    let mut tail = open::<A, L, C>(list, left, r, cx)?;
+    let rest = loop {
+        let index = tail.count();
+        let Some(rest) = C::read::<A>(&mut tail, number, r, cx) else {
+            cx.failed_at_index(index);
+            break None;
+        };
+        left -= 1;
+        match rest.split_at(skip::tag_len(tag)) {
+            Some((_, next)) if left > 0 => r = next,
+            _ => break Some(rest),
+        }
+    };
+    list.close(tail);
+    rest
+}
+
+#[inline(never)]
+fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
+    list: &mut L,
+    number: u32,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    let (body, rest) = r.delimited(cx)?;
+    let count = match C::WIRE {
+        WireType::Fixed32 => body.len() / 4,
+        WireType::Fixed64 => body.len() / 8,
+        _ => packed::count(body),
+    };
+    let mut tail = open::<A, L, C>(list, count, r, cx)?;
+    let read = C::read_packed::<A>(&mut tail, number, body, cx);
+    if read.is_none() {
+        cx.failed_at_index(tail.count());
+    }
+    list.close(tail);
+    read.map(|()| rest)
+}
+
+impl<'de, L: Growable<'de>, C: DecodeCodec<'de, L::Item>, const PACKED: bool> DecodeField<'de, L>
+    for Repeated<C, PACKED>
+{
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take<A: Memory>(
+        _: PhantomData<Self>,
+        field: &mut L,
+        number: u32,
+        at: &mut Cursor<'de>,
+        cx: &mut Context<'de, '_>,
+    ) {
+        let rest = if const { C::WIRE.packs() }
+            && let Some(r) = at.enter(number, WireType::Len)
+        {
+            read_packed::<A, L, C>(field, number, r, cx)
+        } else if let Some(r) = at.enter(number, C::WIRE) {
+            read_run::<A, L, C>(field, number, r, cx)
+        } else {
+            return;
+        };
+        at.resume(number, rest, C::CAN_STRAY, cx);
+    }
+
+    fn absorb<A: Memory>(_: PhantomData<Self>, field: &mut L, other: &L, _: bool, arena: Option<&'de Arena>) {
+        let copy = |value: &L::Item| C::duplicate::<A>(value, arena);
+        if other.is_empty() {
+        } else if let Some(same) = other.share().filter(|_| field.is_empty()) {
+            *field = same;
+        } else if let Some(mut tail) = field.open::<A>(other.len(), arena, |_| Some(()), copy) {
+            place::extend(&mut tail, other.iter().map(copy));
+            field.close(tail);
+        }
+    }
+}

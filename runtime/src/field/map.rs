@@ -1,0 +1,345 @@
+//! Map fields. On the wire a map is a list of entries: messages with a key as field 1 and a value as field 2.
+
+use super::encoding::{As, Keyed, Plain};
+use super::singular::merge_optional;
+use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Element, Empty, Field, FieldCodec, Heap, Memory, Value};
+use crate::wire::arena::Arena;
+use crate::wire::context::Context;
+use crate::wire::error::DecodeErrorKind;
+use crate::wire::reader::{Cursor, Reader};
+use crate::wire::sink::{Sink, Tag};
+use crate::wire::{WireType, skip};
+use alloc::{collections::BTreeMap, vec::Vec};
+use core::{fmt, marker::PhantomData};
+
+/// A key as protobuf sees it, for sorting and for error messages.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Key<'a> {
+    /// An integer or a `bool`.
+    Number(i128),
+    /// A string.
+    Text(&'a str),
+}
+
+impl fmt::Debug for Key<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+/// The codec of a type that can be a map's key.
+pub trait KeyCodec<T> {
+    /// What protobuf sees of `value`.
+    fn key(value: &T) -> Key<'_>;
+}
+
+/// The bound on a type parameter that is a map's key.
+pub trait MapKey<E = As<Plain>>: Value<E, Codec: Empty<Self> + KeyCodec<Self>> {}
+
+impl<E, T: Value<E, Codec: Empty<T> + KeyCodec<T>>> MapKey<E> for T {}
+
+/// A type that holds a map field.
+pub trait Map: Default {
+    /// The type of its keys.
+    type Key;
+    /// The type of its values.
+    type Value;
+    /// [`Heap`] if it is a [`MapMut`].
+    type Memory;
+    /// Whether it keeps its keys in ascending order.
+    const SORTED: bool = false;
+
+    /// The number of entries.
+    fn count(&self) -> usize;
+    /// The entries, in the map's own order.
+    fn entries(&self) -> impl Iterator<Item = (&Self::Key, &Self::Value)>;
+    /// The same, from the last; or in any order, if the map's order means nothing.
+    fn entries_backwards(&self) -> impl Iterator<Item = (&Self::Key, &Self::Value)>;
+    /// The value for `key`.
+    fn lookup(&self, key: &Self::Key) -> Option<&Self::Value>;
+    /// The value for the key that `compare` finds equal, when no such key can be made because keys borrow.
+    fn search(&self, compare: impl Fn(&Self::Key) -> core::cmp::Ordering) -> Option<&Self::Value> {
+        self.entries().find(|(key, _)| compare(key).is_eq()).map(|(_, value)| value)
+    }
+}
+
+/// A map that changes in place.
+pub trait MapMut: Map<Memory = Heap> {
+    /// Sets the value for `key`, and tells whether it had one.
+    fn put(&mut self, key: Self::Key, value: Self::Value) -> bool;
+    /// Removes the entry for `key`, keeping the order of the others.
+    fn delete(&mut self, key: &Self::Key);
+    /// The value for `key`.
+    fn lookup_mut(&mut self, key: &Self::Key) -> Option<&mut Self::Value>;
+    /// Prepares for the number of entries that `count` gives, if that helps, and if `admit` allows the slots.
+    fn prepare(&mut self, count: impl FnOnce() -> usize, admit: impl FnOnce(usize) -> Option<()>) -> Option<()>;
+}
+
+impl<K: Ord, V> Map for BTreeMap<K, V> {
+    type Key = K;
+    type Value = V;
+    type Memory = Heap;
+    const SORTED: bool = true;
+
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (&K, &V)> {
+        self.iter()
+    }
+
+    fn entries_backwards(&self) -> impl Iterator<Item = (&K, &V)> {
+        self.iter().rev()
+    }
+
+    fn lookup(&self, key: &K) -> Option<&V> {
+        self.get(key)
+    }
+}
+
+impl<K: Ord, V> MapMut for BTreeMap<K, V> {
+    #[inline]
+    fn put(&mut self, key: K, value: V) -> bool {
+        self.insert(key, value).is_some()
+    }
+
+    fn delete(&mut self, key: &K) {
+        self.remove(key);
+    }
+
+    fn lookup_mut(&mut self, key: &K) -> Option<&mut V> {
+        self.get_mut(key)
+    }
+
+    #[inline]
+    fn prepare(&mut self, _: impl FnOnce() -> usize, admit: impl FnOnce(usize) -> Option<()>) -> Option<()> {
+        // The first entry allocates a node of eleven.
+        admit(if self.is_empty() { 11 } else { 0 })
+    }
+}
+
+/// Implements the map traits for a hash map with the standard one's methods.
+macro_rules! hash_map {
+    ($map:ident, remove: $remove:ident, backwards: $($backwards:ident).+) => {
+        impl<K: Eq + core::hash::Hash, V, S: core::hash::BuildHasher + Default> $crate::field::map::Map for $map<K, V, S> {
+            type Key = K;
+            type Value = V;
+            type Memory = $crate::field::Heap;
+
+            fn count(&self) -> usize {
+                self.len()
+            }
+
+            fn entries(&self) -> impl Iterator<Item = (&K, &V)> {
+                self.iter()
+            }
+
+            fn entries_backwards(&self) -> impl Iterator<Item = (&K, &V)> {
+                self$(.$backwards())+
+            }
+
+            fn lookup(&self, key: &K) -> Option<&V> {
+                self.get(key)
+            }
+        }
+
+        impl<K: Eq + core::hash::Hash, V, S: core::hash::BuildHasher + Default> $crate::field::map::MapMut
+            for $map<K, V, S>
+        {
+            #[inline]
+            fn put(&mut self, key: K, value: V) -> bool {
+                self.insert(key, value).is_some()
+            }
+
+            fn delete(&mut self, key: &K) {
+                self.$remove(key);
+            }
+
+            fn lookup_mut(&mut self, key: &K) -> Option<&mut V> {
+                self.get_mut(key)
+            }
+
+            #[inline]
+            fn prepare(&mut self, count: impl FnOnce() -> usize, admit: impl FnOnce(usize) -> Option<()>) -> Option<()> {
+                if self.is_empty() {
+                    let count = count();
+                    admit(count.max(4))?;
+                    self.reserve(count);
+                }
+                Some(())
+            }
+        }
+    };
+}
+
+#[cfg(feature = "std")]
+use std::collections::HashMap;
+#[cfg(feature = "std")]
+hash_map!(HashMap, remove: remove, backwards: iter);
+
+/// The codec of a map in memory `M` whose keys and values have codecs `KC` and `VC`. With other parameters, it is also
+/// the shape.
+pub struct Entries<KC, VC, M>(PhantomData<(KC, VC, M)>);
+
+impl<E, M: Map<Key: MapKey, Value: Element<E>>> Field<E, Compound<Entries<(), (), ()>>> for M {
+    type Codec = Entries<<M::Key as Value>::Codec, <M::Value as Value<E>>::Codec, M::Memory>;
+}
+
+impl<K, E, M: Map<Key: MapKey<K>, Value: Element<E>>> Field<Keyed<K, E>, Compound<Entries<K, (), Heap>>> for M {
+    type Codec = Entries<<M::Key as Value<K>>::Codec, <M::Value as Value<E>>::Codec, M::Memory>;
+}
+
+#[inline(never)]
+fn put_entries<'a, M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Value>, W: Sink<'a>>(
+    map: &'a M,
+    tag: Tag,
+    at: W::At,
+    w: &mut W,
+) -> W::At {
+    let sort = !M::SORTED && w.is_deterministic();
+    let put = |at, (key, value)| {
+        let mark = w.written(at);
+        let at = VC::put(value, Tag::new(2, VC::WIRE), at, w);
+        let at = KC::put(key, Tag::new(1, KC::WIRE), at, w);
+        w.close(tag, mark, at)
+    };
+    if !M::SORTED && sort {
+        let mut entries: Vec<_> = map.entries().collect();
+        entries.sort_unstable_by(|a, b| KC::key(b.0).cmp(&KC::key(a.0)));
+        return entries.into_iter().fold(at, put);
+    }
+    map.entries_backwards().fold(at, put)
+}
+
+impl<M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Value>, S> FieldCodec<M> for Entries<KC, VC, S> {
+    #[inline(always)]
+    fn empty(_: PhantomData<Self>) -> M {
+        M::default()
+    }
+
+    #[inline(always)]
+    fn is_present(_: PhantomData<Self>, field: &M) -> bool {
+        field.count() > 0
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<'a, W: Sink<'a>>(_: PhantomData<Self>, field: &'a M, number: u32, at: W::At, w: &mut W) -> W::At {
+        if field.count() == 0 { at } else { put_entries::<M, KC, VC, W>(field, Tag::new(number, WireType::Len), at, w) }
+    }
+
+    #[inline]
+    fn check(_: PhantomData<Self>, field: &M, number: u32, check: &mut Check) {
+        if VC::IS_MESSAGE {
+            check.field(number, |check| {
+                for (key, value) in field.entries() {
+                    check.element(&KC::key(key), |check| VC::check(value, check));
+                }
+            });
+        }
+    }
+}
+
+/// Decodes the keys `K` of a map.
+pub trait DecodeKey<'de, K>: DecodeCodec<'de, K> + Empty<K> + KeyCodec<K> {}
+
+impl<'de, K, C: DecodeCodec<'de, K> + Empty<K> + KeyCodec<K>> DecodeKey<'de, K> for C {}
+
+/// Decodes the entry at `r` of the map field `number`, and hands it to `put`, unless it has to be set aside.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn read_entry<'de, A: Memory, K, V, KC: DecodeKey<'de, K>, VC: DecodeCodec<'de, V> + Empty<V>>(
+    number: u32,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+    put: impl FnOnce(K, V),
+) -> Option<Reader<'de>> {
+    let (body, rest) = r.delimited(cx)?;
+    cx.descend(body)?;
+    let (mut key, mut value, mut unlisted) = (None, None, false);
+    let mut at = body.tag(0, cx);
+    while !at.is_end() {
+        if let Some(r) = at.enter(1, KC::WIRE) {
+            at = KC::read::<A>(&mut key, 1, r, cx)?.tag(0, cx);
+        } else if at.enter(2, VC::WIRE).is_none() {
+            at = skip::value(at.tag(), at.rest(), cx)?.tag(0, cx);
+        }
+        if let Some(r) = at.enter(2, VC::WIRE) {
+            let strays = if VC::CAN_STRAY { cx.strays() } else { 0 };
+            let Some(next) = merge_optional::<A, V, VC>(&mut value, 2, r, cx) else {
+                return failed_in_value(key.as_ref().map(KC::key), cx);
+            };
+            unlisted = VC::CAN_STRAY && cx.truncate_strays(strays);
+            at = next.tag(0, cx);
+        }
+    }
+    cx.ascend();
+    if unlisted {
+        cx.stray_entry(number, body.bytes());
+    } else if value.is_none() && !VC::HAS_ZERO {
+        cx.fail_with::<()>(DecodeErrorKind::MissingField, body, &"the entry has no value");
+        return failed_in_value(key.as_ref().map(KC::key), cx);
+    } else {
+        put(key.unwrap_or_else(KC::empty), value.unwrap_or_else(VC::empty));
+    }
+    Some(rest)
+}
+
+#[cold]
+#[inline(never)]
+fn failed_in_value<'de>(key: Option<Key<'_>>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+    if let Some(key) = key {
+        cx.trail().element(&key);
+    }
+    None
+}
+
+#[inline(never)]
+fn read_entries<
+    'de,
+    A: Memory,
+    M: MapMut,
+    KC: DecodeKey<'de, M::Key>,
+    VC: DecodeCodec<'de, M::Value> + Empty<M::Value>,
+>(
+    map: &mut M,
+    number: u32,
+    mut r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    let (tag, size) = (WireType::Len.tag(number), size_of::<(M::Key, M::Value)>());
+    map.prepare(|| skip::run_length(tag, WireType::Len, r), |slots| cx.charge(slots.saturating_mul(size), r))?;
+    loop {
+        // A map is at least half full.
+        cx.charge(2 * size, r)?;
+        let rest = read_entry::<A, _, _, KC, VC>(number, r, cx, |key, value| _ = map.put(key, value))?;
+        let Some(next) = skip::past_tag(tag, rest) else { return Some(rest) };
+        r = next;
+    }
+}
+
+impl<'de, M: MapMut, KC: DecodeKey<'de, M::Key>, VC: DecodeCodec<'de, M::Value> + Empty<M::Value>> DecodeField<'de, M>
+    for Entries<KC, VC, Heap>
+{
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take<A: Memory>(
+        _: PhantomData<Self>,
+        field: &mut M,
+        number: u32,
+        at: &mut Cursor<'de>,
+        cx: &mut Context<'de, '_>,
+    ) {
+        if let Some(r) = at.enter(number, WireType::Len) {
+            let rest = read_entries::<A, M, KC, VC>(field, number, r, cx);
+            at.resume(number, rest, VC::CAN_STRAY, cx);
+        }
+    }
+
+    fn absorb<A: Memory>(_: PhantomData<Self>, field: &mut M, other: &M, _: bool, arena: Option<&'de Arena>) {
+        for (key, value) in other.entries() {
+            field.put(KC::duplicate::<A>(key, arena), VC::duplicate::<A>(value, arena));
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! How Rust types map to protobuf fields.
+//!
+//! There are two levels. A [`Value`] is one value in some encoding, and a [`Field`] is a whole field of some shape:
+//! bare, optional, repeated or a map. Neither trait has logic of its own. Each names a *codec*, a type without values
+//! that holds the logic, so that one codec serves many Rust types and a derived type needs a one-line impl.
+//!
+//! Generated code writes `<Type as Field<Encoding, _>>::CODEC`. The compiler infers the shape, so the impls cannot
+//! overlap and the derive never has to guess what a type is.
+
+pub(crate) mod adapter;
+pub(crate) mod buffer;
+pub(crate) mod convert;
+pub(crate) mod enumeration;
+pub(crate) mod list;
+pub(crate) mod map;
+pub(crate) mod map_ref;
+pub(crate) mod newtype;
+pub(crate) mod pointer;
+pub(crate) mod scalar;
+pub(crate) mod singular;
+
+use crate::wire::WireType;
+use crate::wire::arena::Arena;
+use crate::wire::context::Context;
+use crate::wire::error::Trail;
+use crate::wire::place::{Overwrite, Place, Tail};
+use crate::wire::reader::{Cursor, Reader};
+use crate::wire::sink::{Sink, Tag};
+use core::marker::PhantomData;
+
+/// The encodings, one for each combination of a field's options.
+pub(crate) mod encoding {
+    use core::marker::PhantomData;
+
+    /// A type's own encoding `E`, as opposed to [`With`] an adapter.
+    pub struct As<E>(PhantomData<E>);
+    /// No option.
+    pub enum Plain {}
+    /// `sint`.
+    pub enum Sint {}
+    /// `fixed`.
+    pub enum Fixed {}
+    /// `group`.
+    pub enum Group {}
+    /// `with = A`, whose protobuf side has encoding `E`.
+    pub struct With<A, E>(PhantomData<(A, E)>);
+    /// `required`.
+    pub struct Required<E>(PhantomData<E>);
+    /// `unpacked`.
+    pub struct Unpacked<E>(PhantomData<E>);
+    /// `key = K`, on a map whose values have encoding `E`.
+    pub struct Keyed<K, E>(PhantomData<(K, E)>);
+}
+
+use encoding::{As, Plain};
+
+/// Whether a decoding call has an arena.
+pub trait Memory {
+    /// True for `decode_in` and its kin.
+    const HAS_ARENA: bool;
+}
+
+/// Memory from the allocator.
+pub enum Heap {}
+/// Memory from an [`Arena`].
+pub enum InArena {}
+
+impl Memory for Heap {
+    const HAS_ARENA: bool = false;
+}
+
+impl Memory for InArena {
+    const HAS_ARENA: bool = true;
+}
+
+/// The arena of a call, or else a compile error. A bound could not say this: it would be circular for recursive types.
+#[inline(always)]
+pub(crate) fn arena_of<A: Memory>(arena: Option<&Arena>) -> &Arena {
+    const {
+        assert!(
+            A::HAS_ARENA,
+            "this message has `&[T]`, `&M`, `MapRef` or `UnknownFieldsRef` fields, which live in an arena: call \
+             `decode_in(bytes, &arena)`, `merge_in` or `merge_from_in`, with an arena from `tagwire::Arena::new()`"
+        );
+    };
+    arena.expect("the call has an arena")
+}
+
+/// The search for a `required` field that is not set.
+#[derive(Default)]
+pub struct Check {
+    /// Once one is found, the path to it so far.
+    pub(crate) found: Option<Trail>,
+    /// The field of the current message that the path goes through, until the message adds its name.
+    pub(crate) number: u32,
+}
+
+impl Check {
+    /// Runs `look` on field `number`, unless the search is over.
+    #[inline(always)]
+    pub(crate) fn field(&mut self, number: u32, look: impl FnOnce(&mut Self)) {
+        if self.found.is_none() {
+            look(self);
+            self.number = number;
+        }
+    }
+
+    /// Runs `look` on an element of a list or a map, unless the search is over.
+    #[inline(always)]
+    pub(crate) fn element(&mut self, key: &dyn core::fmt::Debug, look: impl FnOnce(&mut Self)) {
+        if self.found.is_none() {
+            look(self);
+            if let Some(trail) = &mut self.found {
+                trail.element(key);
+            }
+        }
+    }
+}
+
+/// A type that can be one protobuf value in encoding `E`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a protobuf value with these options",
+    label = "not a protobuf value",
+    note = "a value is an `i32`, `i64`, `u32`, `u64`, `f32`, `f64`, `bool`, string, bytes, or a type that derives \
+            `Message` or `Enumeration`; convert any other with `with = Adapter`",
+    note = "`sint` is for `i32` and `i64`, `fixed` for integers, and `group` for messages",
+    note = "a oneof member cannot be an `Option`, a list or a map: wrap it in a message"
+)]
+pub trait Value<E = As<Plain>>: Sized {
+    /// The logic.
+    type Codec: Codec<Self>;
+    /// The same, as an argument for inference.
+    const CODEC: PhantomData<Self::Codec> = PhantomData;
+}
+
+/// Encodes values of type `T`.
+pub trait Codec<T> {
+    /// The wire type of one value.
+    const WIRE: WireType;
+    /// Whether absence means something. If not, a bare field is always written, and must be present.
+    const HAS_ZERO: bool = true;
+    /// Whether decoding may set a record aside instead of giving a value, as a closed enum does.
+    const CAN_STRAY: bool = false;
+    /// Whether a value has fields of its own.
+    const IS_MESSAGE: bool = false;
+
+    /// Whether a bare field leaves `value` out.
+    fn is_zero(value: &T) -> bool;
+
+    /// Puts `tag` and `value`.
+    fn put<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At;
+
+    /// Puts the body of a packed list.
+    #[inline]
+    fn put_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
+        values.iter().rev().fold(at, |at, value| Self::put(value, Tag::NONE, at, w))
+    }
+
+    /// Looks inside `value` for a `required` field that is not set.
+    #[inline(always)]
+    fn check(_value: &T, _check: &mut Check) {}
+}
+
+/// Makes the value that an absent field holds. It is apart from [`Codec`] because a `&M` may have none.
+#[diagnostic::on_unimplemented(message = "`{T}` has no empty value, so it must be inside an `Option` or a list")]
+pub trait Empty<T>: Codec<T> {
+    /// The zero; or, without [`Codec::HAS_ZERO`], a placeholder that decoding never lets out.
+    fn empty() -> T;
+}
+
+/// Decodes and merges values of type `T`, from input that lives for `'de`.
+pub trait DecodeCodec<'de, T>: Codec<T> {
+    /// Decodes a new value of field `number` into `place`, and gives what follows it.
+    fn read<A: Memory>(
+        place: &mut impl Place<T>,
+        number: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>>;
+
+    /// Decodes into a value that exists: a message merges, and anything else is replaced.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn merge<A: Memory>(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+        Self::read::<A>(&mut Overwrite(value), number, r, cx)
+    }
+
+    /// Decodes the body of a packed list into `tail`, which has room for it.
+    #[inline]
+    fn read_packed<A: Memory>(
+        tail: &mut impl Tail<T>,
+        number: u32,
+        mut body: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<()> {
+        while !body.is_empty() {
+            body = Self::read::<A>(tail, number, body, cx)?;
+        }
+        Some(())
+    }
+
+    /// A copy of what protobuf sees of `value`, with no need for `Clone`.
+    fn duplicate<A: Memory>(value: &T, arena: Option<&'de Arena>) -> T;
+
+    /// Does what merging the encoding of `other` would do.
+    #[inline]
+    fn absorb<A: Memory>(value: &mut T, other: &T, arena: Option<&'de Arena>) {
+        *value = Self::duplicate::<A>(other, arena);
+    }
+}
+
+/// The bound on a message's type parameters.
+pub trait Element<E = As<Plain>>: Value<E, Codec: Empty<Self>> {}
+
+impl<E, T: Value<E, Codec: Empty<T>>> Element<E> for T {}
+
+/// The bound on a message's type parameters for decoding.
+pub trait DecodeElement<'de, E = As<Plain>>: Value<E, Codec: Empty<Self> + DecodeCodec<'de, Self>> {}
+
+impl<'de, E, T: Value<E, Codec: Empty<T> + DecodeCodec<'de, T>>> DecodeElement<'de, E> for T {}
+
+/// A type that can be a whole field, in encoding `E` and of shape `S`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a protobuf field with these options",
+    label = "not a protobuf field",
+    note = "a value is an `i32`, `i64`, `u32`, `u64`, `f32`, `f64`, `bool`, string, bytes, or a type that derives \
+            `Message` or `Enumeration`; widen a smaller integer, and convert any other type with `with = Adapter`",
+    note = "a field is a value, or one `Option`, `Vec` or map of values; to nest those, wrap the inner one in a message",
+    note = "a map's key is an integer, a `bool` or a string",
+    note = "`sint` is for `i32` and `i64`, `fixed` for integers, `group` for messages and `unpacked` for lists; a closed \
+            enum cannot be `Open`"
+)]
+pub trait Field<E, S>: Sized {
+    /// The logic.
+    type Codec: FieldCodec<Self>;
+    /// The same, as an argument for inference. All generated code goes through it, so a wrong type is one error.
+    const CODEC: PhantomData<Self::Codec> = PhantomData;
+}
+
+/// Marks a shape that is not a bare value.
+pub struct Compound<S>(PhantomData<S>);
+
+/// Encodes fields of type `T`.
+pub trait FieldCodec<T> {
+    /// Whether decoding must see the field, though its type cannot show that it is absent.
+    const NEEDED: bool = false;
+
+    /// The field of a message that has decoded nothing.
+    fn empty(_: PhantomData<Self>) -> T;
+
+    /// Whether encoding writes the field.
+    fn is_present(_: PhantomData<Self>, field: &T) -> bool;
+
+    /// Puts the field, if it is present.
+    fn put<'a, W: Sink<'a>>(_: PhantomData<Self>, field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At;
+
+    /// Looks at and inside the field for a `required` field that is not set.
+    fn check(_: PhantomData<Self>, field: &T, number: u32, check: &mut Check);
+}
+
+/// [`FieldCodec::NEEDED`], by inference.
+pub const fn is_needed<T, C: FieldCodec<T>>(_: PhantomData<C>) -> bool {
+    C::NEEDED
+}
+
+/// Decodes and merges fields of type `T`, from input that lives for `'de`.
+pub trait DecodeField<'de, T>: FieldCodec<T> {
+    /// If `at` is at field `number`, with a wire type that fits, decodes it and moves on.
+    fn take<A: Memory>(
+        _: PhantomData<Self>,
+        field: &mut T,
+        number: u32,
+        at: &mut Cursor<'de>,
+        cx: &mut Context<'de, '_>,
+    );
+
+    /// Does what merging the encoding of `other` would do. A `fresh` field holds at most a placeholder.
+    fn absorb<A: Memory>(_: PhantomData<Self>, field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>);
+}

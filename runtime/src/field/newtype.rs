@@ -1,0 +1,146 @@
+//! `#[message(transparent)]`: a struct that is, to protobuf, the one field inside it.
+
+use super::map::{Key, KeyCodec};
+use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Empty, Field, FieldCodec, Memory};
+use crate::wire::WireType;
+use crate::wire::arena::Arena;
+use crate::wire::context::Context;
+use crate::wire::place::Place;
+use crate::wire::reader::{Cursor, Reader};
+use crate::wire::sink::{Sink, Tag};
+use core::marker::PhantomData;
+
+/// A transparent struct.
+pub trait Newtype: Sized {
+    /// The type of its field.
+    type Inner;
+    /// Makes one.
+    fn wrap(inner: Self::Inner) -> Self;
+    /// Its field.
+    fn inner(&self) -> &Self::Inner;
+    /// Its field.
+    fn inner_mut(&mut self) -> &mut Self::Inner;
+}
+
+/// The codec of newtypes whose field has codec `C`: that of a value, or of a whole field.
+pub struct Newtypes<C>(PhantomData<C>);
+
+impl<N: Newtype, C: Codec<N::Inner>> Codec<N> for Newtypes<C> {
+    const WIRE: WireType = C::WIRE;
+    const HAS_ZERO: bool = C::HAS_ZERO;
+    const CAN_STRAY: bool = C::CAN_STRAY;
+    const IS_MESSAGE: bool = C::IS_MESSAGE;
+
+    #[inline(always)]
+    fn is_zero(value: &N) -> bool {
+        C::is_zero(value.inner())
+    }
+
+    #[inline(always)]
+    fn put<'a, W: Sink<'a>>(value: &'a N, tag: Tag, at: W::At, w: &mut W) -> W::At {
+        C::put(value.inner(), tag, at, w)
+    }
+
+    #[inline(always)]
+    fn check(value: &N, check: &mut Check) {
+        C::check(value.inner(), check);
+    }
+}
+
+impl<N: Newtype, C: Empty<N::Inner>> Empty<N> for Newtypes<C> {
+    #[inline(always)]
+    fn empty() -> N {
+        N::wrap(C::empty())
+    }
+}
+
+impl<N: Newtype, C: KeyCodec<N::Inner>> KeyCodec<N> for Newtypes<C> {
+    #[inline(always)]
+    fn key(value: &N) -> Key<'_> {
+        C::key(value.inner())
+    }
+}
+
+/// Wraps a value on its way to a place of newtypes.
+pub(crate) struct Wrapping<'p, N, P>(pub(crate) &'p mut P, pub(crate) PhantomData<N>);
+
+impl<N: Newtype, P: Place<N>> Place<N::Inner> for Wrapping<'_, N, P> {
+    #[inline(always)]
+    fn put(&mut self, value: N::Inner) -> &mut N::Inner {
+        self.0.put(N::wrap(value)).inner_mut()
+    }
+}
+
+impl<'de, N: Newtype, C: DecodeCodec<'de, N::Inner>> DecodeCodec<'de, N> for Newtypes<C> {
+    #[inline(always)]
+    fn read<A: Memory>(
+        place: &mut impl Place<N>,
+        number: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>> {
+        C::read::<A>(&mut Wrapping::<N, _>(place, PhantomData), number, r, cx)
+    }
+
+    #[inline(always)]
+    fn merge<A: Memory>(value: &mut N, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+        C::merge::<A>(value.inner_mut(), number, r, cx)
+    }
+
+    #[inline]
+    fn duplicate<A: Memory>(value: &N, arena: Option<&'de Arena>) -> N {
+        N::wrap(C::duplicate::<A>(value.inner(), arena))
+    }
+
+    #[inline]
+    fn absorb<A: Memory>(value: &mut N, other: &N, arena: Option<&'de Arena>) {
+        C::absorb::<A>(value.inner_mut(), other.inner(), arena);
+    }
+}
+
+/// The shape of a newtype around an `Option`, a list or a map. One around a value is a value itself.
+pub struct Wrapped<S>(PhantomData<S>);
+
+impl<E, S, N: Newtype<Inner: Field<E, Compound<S>>>> Field<E, Wrapped<S>> for N {
+    type Codec = Newtypes<<N::Inner as Field<E, Compound<S>>>::Codec>;
+}
+
+impl<N: Newtype, C: FieldCodec<N::Inner>> FieldCodec<N> for Newtypes<C> {
+    #[inline(always)]
+    fn empty(_: PhantomData<Self>) -> N {
+        N::wrap(C::empty(PhantomData))
+    }
+
+    #[inline(always)]
+    fn is_present(_: PhantomData<Self>, field: &N) -> bool {
+        C::is_present(PhantomData, field.inner())
+    }
+
+    #[inline(always)]
+    fn put<'a, W: Sink<'a>>(_: PhantomData<Self>, field: &'a N, number: u32, at: W::At, w: &mut W) -> W::At {
+        C::put(PhantomData, field.inner(), number, at, w)
+    }
+
+    #[inline(always)]
+    fn check(_: PhantomData<Self>, field: &N, number: u32, check: &mut Check) {
+        C::check(PhantomData, field.inner(), number, check);
+    }
+}
+
+impl<'de, N: Newtype, C: DecodeField<'de, N::Inner>> DecodeField<'de, N> for Newtypes<C> {
+    #[inline(always)]
+    fn take<A: Memory>(
+        _: PhantomData<Self>,
+        field: &mut N,
+        number: u32,
+        at: &mut Cursor<'de>,
+        cx: &mut Context<'de, '_>,
+    ) {
+        C::take::<A>(PhantomData, field.inner_mut(), number, at, cx);
+    }
+
+    #[inline]
+    fn absorb<A: Memory>(_: PhantomData<Self>, field: &mut N, other: &N, fresh: bool, arena: Option<&'de Arena>) {
+        C::absorb::<A>(PhantomData, field.inner_mut(), other.inner(), fresh, arena);
+    }
+}

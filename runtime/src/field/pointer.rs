@@ -1,0 +1,200 @@
+//! Values behind a `Box`, an `Arc` or a reference into the arena.
+
+use super::encoding::As;
+use super::{Check, Codec, DecodeCodec, Empty, Memory, Value, arena_of};
+use crate::wire::WireType;
+use crate::wire::arena::Arena;
+use crate::wire::context::Context;
+use crate::wire::place::Place;
+use crate::wire::reader::Reader;
+use crate::wire::sink::{Sink, Tag};
+use alloc::{boxed::Box, sync::Arc};
+use core::{marker::PhantomData, ops::Deref};
+
+/// The codec of pointers to values whose codec is `C`.
+pub struct Pointers<C>(PhantomData<C>);
+
+impl<E, T: Value<As<E>>> Value<As<E>> for Box<T> {
+    type Codec = Pointers<T::Codec>;
+}
+
+impl<E, T: Value<As<E>>> Value<As<E>> for Arc<T> {
+    type Codec = Pointers<T::Codec>;
+}
+
+impl<E, T: Value<As<E>>> Value<As<E>> for &T {
+    type Codec = Pointers<T::Codec>;
+}
+
+impl<P: Deref<Target: Sized>, C: Codec<P::Target>> Codec<P> for Pointers<C> {
+    const WIRE: WireType = C::WIRE;
+    const HAS_ZERO: bool = C::HAS_ZERO;
+    const CAN_STRAY: bool = C::CAN_STRAY;
+    const IS_MESSAGE: bool = C::IS_MESSAGE;
+
+    #[inline(always)]
+    fn is_zero(value: &P) -> bool {
+        C::is_zero(value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<'a, W: Sink<'a>>(value: &'a P, tag: Tag, at: W::At, w: &mut W) -> W::At {
+        C::put(value, tag, at, w)
+    }
+
+    #[inline(always)]
+    fn check(value: &P, check: &mut Check) {
+        C::check(value, check);
+    }
+}
+
+/// A pointer that owns its value.
+pub(crate) trait Owner: Deref<Target: Sized> + From<Self::Target> {
+    /// The value, unless it is shared.
+    fn unique(&mut self) -> Option<&mut Self::Target>;
+
+    /// The value, first replaced by a `copy` if it is shared.
+    #[inline(always)]
+    fn own(&mut self, copy: impl FnOnce(&Self::Target) -> Self::Target) -> &mut Self::Target {
+        if self.unique().is_none() {
+            *self = copy(self).into();
+        }
+        self.unique().expect("a new pointer is not shared")
+    }
+}
+
+impl<T> Owner for Box<T> {
+    #[inline(always)]
+    fn unique(&mut self) -> Option<&mut T> {
+        Some(self)
+    }
+}
+
+impl<T> Owner for Arc<T> {
+    #[inline]
+    fn unique(&mut self) -> Option<&mut T> {
+        Self::get_mut(self)
+    }
+}
+
+/// Allocates for a value on its way to a place of pointers.
+pub(crate) struct Allocating<'p, P, Q>(pub(crate) &'p mut Q, pub(crate) PhantomData<P>);
+
+impl<P: Owner, Q: Place<P>> Place<P::Target> for Allocating<'_, P, Q> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put(&mut self, value: P::Target) -> &mut P::Target {
+        self.0.put(value.into()).unique().expect("a new pointer is not shared")
+    }
+}
+
+macro_rules! owners {
+    ($($pointer:ident),*) => {$(
+        impl<T, C: Empty<T>> Empty<$pointer<T>> for Pointers<C> {
+            #[inline]
+            fn empty() -> $pointer<T> {
+                C::empty().into()
+            }
+        }
+
+        impl<'de, T, C: DecodeCodec<'de, T>> DecodeCodec<'de, $pointer<T>> for Pointers<C> {
+            #[inline]
+            fn read<A: Memory>(
+                place: &mut impl Place<$pointer<T>>,
+                number: u32,
+                r: Reader<'de>,
+                cx: &mut Context<'de, '_>,
+            ) -> Option<Reader<'de>> {
+                cx.charge(size_of::<T>(), r)?;
+                C::read::<A>(&mut Allocating::<$pointer<T>, _>(place, PhantomData), number, r, cx)
+            }
+
+            fn merge<A: Memory>(
+                value: &mut $pointer<T>,
+                number: u32,
+                r: Reader<'de>,
+                cx: &mut Context<'de, '_>,
+            ) -> Option<Reader<'de>> {
+                C::merge::<A>(value.own(|shared| C::duplicate::<A>(shared, cx.arena)), number, r, cx)
+            }
+
+            fn duplicate<A: Memory>(value: &$pointer<T>, arena: Option<&'de Arena>) -> $pointer<T> {
+                C::duplicate::<A>(value, arena).into()
+            }
+
+            fn absorb<A: Memory>(value: &mut $pointer<T>, other: &$pointer<T>, arena: Option<&'de Arena>) {
+                C::absorb::<A>(value.own(|shared| C::duplicate::<A>(shared, arena)), other, arena);
+            }
+        }
+    )*};
+}
+
+owners!(Box, Arc);
+
+/// A codec whose empty value can be lent for any lifetime.
+#[diagnostic::on_unimplemented(message = "`{T}` has no default instance, so a reference to it must be in an `Option`")]
+pub trait SharedEmpty<T> {
+    /// The empty value.
+    fn shared<'a>() -> &'a T;
+}
+
+impl<'a, T, C: Codec<T> + SharedEmpty<T>> Empty<&'a T> for Pointers<C> {
+    #[inline]
+    fn empty() -> &'a T {
+        C::shared()
+    }
+}
+
+/// Puts a value in the arena, and remembers where.
+struct InArena<'a, T>(&'a Arena, Option<&'a mut T>);
+
+impl<T> Place<T> for InArena<'_, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put(&mut self, value: T) -> &mut T {
+        self.1.insert(self.0.alloc(value))
+    }
+}
+
+impl<'de: 'a, 'a, T, C: DecodeCodec<'de, T>> DecodeCodec<'de, &'a T> for Pointers<C> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read<A: Memory>(
+        place: &mut impl Place<&'a T>,
+        number: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>> {
+        cx.charge(size_of::<T>(), r)?;
+        let mut made = InArena(arena_of::<A>(cx.arena), None);
+        let rest = C::read::<A>(&mut made, number, r, cx)?;
+        if let Some(value) = made.1 {
+            place.put(value);
+        }
+        Some(rest)
+    }
+
+    /// Others may hold the old value, so this merges into a copy. The copy is shallow: its lists are shared.
+    #[cold]
+    fn merge<A: Memory>(
+        value: &mut &'a T,
+        number: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>> {
+        cx.charge(size_of::<T>(), r)?;
+        let copy = arena_of::<A>(cx.arena).alloc(C::duplicate::<A>(value, cx.arena));
+        cx.moved(Some(*value), copy);
+        let rest = C::merge::<A>(copy, number, r, cx);
+        *value = copy;
+        rest
+    }
+
+    #[inline(always)]
+    fn duplicate<A: Memory>(value: &&'a T, _: Option<&'de Arena>) -> &'a T {
+        value
+    }
+
+    fn absorb<A: Memory>(value: &mut &'a T, other: &&'a T, arena: Option<&'de Arena>) {
+        let copy = arena_of::<A>(arena).alloc(C::duplicate::<A>(value, arena));
+        C::absorb::<A>(copy, other, arena);
+        *value = copy;
+    }
+}

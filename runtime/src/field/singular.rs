@@ -1,0 +1,179 @@
+//! Fields of at most one value: bare, with implicit presence, and `Option`, with explicit presence.
+
+use super::encoding::Required;
+use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Element, Empty, Field, FieldCodec, Memory, Value};
+use crate::wire::arena::Arena;
+use crate::wire::context::Context;
+use crate::wire::place::Overwrite;
+use crate::wire::reader::{Cursor, Reader};
+use crate::wire::sink::{Sink, Tag};
+use core::marker::PhantomData;
+
+/// The codec of a bare value with codec `C`. With `()` for `C`, it is also the shape.
+pub struct Bare<C, const REQUIRED: bool>(PhantomData<C>);
+
+impl<E, T: Element<E>> Field<E, Bare<(), false>> for T {
+    type Codec = Bare<T::Codec, false>;
+}
+
+impl<E, T: Element<E>> Field<Required<E>, Bare<(), true>> for T {
+    type Codec = Bare<T::Codec, true>;
+}
+
+impl<T, C: Empty<T>, const REQUIRED: bool> FieldCodec<T> for Bare<C, REQUIRED> {
+    const NEEDED: bool = REQUIRED || !C::HAS_ZERO;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn empty(_: PhantomData<Self>) -> T {
+        C::empty()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_present(_: PhantomData<Self>, field: &T) -> bool {
+        Self::NEEDED || !C::is_zero(field)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<'a, W: Sink<'a>>(codec: PhantomData<Self>, field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
+        if Self::is_present(codec, field) { C::put(field, Tag::new(number, C::WIRE), at, w) } else { at }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn check(_: PhantomData<Self>, field: &T, number: u32, check: &mut Check) {
+        if C::IS_MESSAGE {
+            check.field(number, |check| C::check(field, check));
+        }
+    }
+}
+
+impl<'de, T, C: Empty<T> + DecodeCodec<'de, T>, const REQUIRED: bool> DecodeField<'de, T> for Bare<C, REQUIRED> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take<A: Memory>(
+        _: PhantomData<Self>,
+        field: &mut T,
+        number: u32,
+        at: &mut Cursor<'de>,
+        cx: &mut Context<'de, '_>,
+    ) {
+        let Some(r) = at.enter(number, C::WIRE) else { return };
+        let rest = if Self::NEEDED && cx.awaits(number) {
+            let rest = C::read::<A>(&mut Overwrite(field), number, r, cx);
+            if !C::CAN_STRAY || cx.strays() == 0 {
+                cx.saw(number);
+            }
+            rest
+        } else {
+            C::merge::<A>(field, number, r, cx)
+        };
+        at.resume(number, rest, C::CAN_STRAY, cx);
+    }
+
+    #[inline]
+    fn absorb<A: Memory>(codec: PhantomData<Self>, field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>) {
+        if C::IS_MESSAGE && fresh {
+            *field = C::duplicate::<A>(other, arena);
+        } else if Self::is_present(codec, other) {
+            C::absorb::<A>(field, other, arena);
+        }
+    }
+}
+
+/// The codec of an `Option` of a value with codec `C`. With `()` for `C`, it is also the shape.
+pub struct Optional<C, const REQUIRED: bool>(PhantomData<C>);
+
+impl<E, T: Value<E>> Field<E, Compound<Optional<(), false>>> for Option<T> {
+    type Codec = Optional<T::Codec, false>;
+}
+
+impl<E, T: Value<E>> Field<Required<E>, Optional<(), true>> for Option<T> {
+    type Codec = Optional<T::Codec, true>;
+}
+
+impl<T, C: Codec<T>, const REQUIRED: bool> FieldCodec<Option<T>> for Optional<C, REQUIRED> {
+    #[inline(always)]
+    fn empty(_: PhantomData<Self>) -> Option<T> {
+        None
+    }
+
+    #[inline(always)]
+    fn is_present(_: PhantomData<Self>, field: &Option<T>) -> bool {
+        field.is_some()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<'a, W: Sink<'a>>(_: PhantomData<Self>, field: &'a Option<T>, number: u32, at: W::At, w: &mut W) -> W::At {
+        match field {
+            Some(value) => C::put(value, Tag::new(number, C::WIRE), at, w),
+            None => at,
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn check(_: PhantomData<Self>, field: &Option<T>, number: u32, check: &mut Check) {
+        if REQUIRED || C::IS_MESSAGE {
+            check.field(number, |check| match field {
+                Some(value) => C::check(value, check),
+                None => check.found = REQUIRED.then(Default::default),
+            });
+        }
+    }
+}
+
+/// Decodes a value into `slot`, merging if both are messages.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn merge_optional<'de, A: Memory, T, C: DecodeCodec<'de, T>>(
+    slot: &mut Option<T>,
+    number: u32,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    if C::IS_MESSAGE
+        && let Some(value) = slot
+    {
+        return merge_again::<A, T, C>(value, number, r, cx);
+    }
+    C::read::<A>(slot, number, r, cx)
+}
+
+/// A message's second piece is rare, so its code is kept out of the way.
+#[cold]
+#[inline(never)]
+pub(crate) fn merge_again<'de, A: Memory, T, C: DecodeCodec<'de, T>>(
+    value: &mut T,
+    number: u32,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    C::merge::<A>(value, number, r, cx)
+}
+
+impl<'de, T, C: DecodeCodec<'de, T>, const REQUIRED: bool> DecodeField<'de, Option<T>> for Optional<C, REQUIRED> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take<A: Memory>(
+        _: PhantomData<Self>,
+        field: &mut Option<T>,
+        number: u32,
+        at: &mut Cursor<'de>,
+        cx: &mut Context<'de, '_>,
+    ) {
+        if let Some(r) = at.enter(number, C::WIRE) {
+            let rest = merge_optional::<A, T, C>(field, number, r, cx);
+            at.resume(number, rest, C::CAN_STRAY, cx);
+        }
+    }
+
+    #[inline]
+    fn absorb<A: Memory>(
+        _: PhantomData<Self>,
+        field: &mut Option<T>,
+        other: &Option<T>,
+        _: bool,
+        arena: Option<&'de Arena>,
+    ) {
+        match (field, other) {
+            (_, None) => {}
+            (Some(value), Some(other)) => C::absorb::<A>(value, other, arena),
+            (field, Some(other)) => *field = Some(C::duplicate::<A>(other, arena)),
+        }
+    }
+}

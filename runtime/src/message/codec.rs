@@ -1,0 +1,140 @@
+//! A message as the value of a field: behind a length, or as a group.
+
+use super::api::{Decode, DefaultInstance, Message};
+use super::decode::merge_fields;
+use super::required;
+use crate::field::convert::Get;
+use crate::field::encoding::{Group, Plain};
+use crate::field::pointer::SharedEmpty;
+use crate::field::{Check, Codec, DecodeCodec, Empty, Memory};
+use crate::wire::WireType;
+use crate::wire::arena::Arena;
+use crate::wire::context::Context;
+use crate::wire::place::Place;
+use crate::wire::reader::Reader;
+use crate::wire::sink::{Sink, Tag};
+use core::marker::PhantomData;
+
+/// The encodings that a message can have.
+#[diagnostic::on_unimplemented(message = "a message cannot be `sint` or `fixed`")]
+pub trait Framing {
+    /// Whether it is a group.
+    const GROUP: bool;
+}
+
+impl Framing for Plain {
+    const GROUP: bool = false;
+}
+
+impl Framing for Group {
+    const GROUP: bool = true;
+}
+
+/// The codec of messages.
+pub struct Messages<F>(PhantomData<F>);
+
+impl<M: Message, F: Framing> Codec<M> for Messages<F> {
+    const WIRE: WireType = if F::GROUP { WireType::StartGroup } else { WireType::Len };
+    const HAS_ZERO: bool = M::NEEDED.is_empty() && !M::OUTLINE.has_required;
+    const IS_MESSAGE: bool = true;
+
+    #[inline(always)]
+    fn is_zero(_: &M) -> bool {
+        false
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<'a, W: Sink<'a>>(value: &'a M, tag: Tag, at: W::At, w: &mut W) -> W::At {
+        if F::GROUP {
+            let at = w.tag(tag.end_group(), at);
+            let at = value.put_fields(at, w);
+            return w.tag(tag, at);
+        }
+        let mark = w.written(at);
+        let at = value.put_fields(at, w);
+        w.close(tag, mark, at)
+    }
+
+    #[inline]
+    fn check(value: &M, check: &mut Check) {
+        required::check(value, check);
+    }
+}
+
+impl<M: Message, F: Framing> Empty<M> for Messages<F> {
+    #[inline(always)]
+    fn empty() -> M {
+        M::empty()
+    }
+}
+
+impl<M: DefaultInstance, F> SharedEmpty<M> for Messages<F> {
+    #[inline]
+    fn shared<'a>() -> &'a M {
+        M::instance()
+    }
+}
+
+impl<M: DefaultInstance, F> Get<M> for Messages<F> {
+    type Ref<'s>
+        = &'s M
+    where
+        M: 's;
+
+    #[inline]
+    fn get(value: &M) -> &M {
+        value
+    }
+
+    #[inline]
+    fn unset<'s>() -> Self::Ref<'s>
+    where
+        M: 's,
+    {
+        M::instance()
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn merge_piece<'de, A: Memory, M: Decode<'de>, F: Framing>(
+    message: &mut M,
+    fresh: bool,
+    number: u32,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    if F::GROUP {
+        return cx.in_group(number, r, |cx| merge_fields::<A, M>(message, fresh, r, cx));
+    }
+    let (body, rest) = r.delimited(cx)?;
+    merge_fields::<A, M>(message, fresh, body, cx)?;
+    Some(rest)
+}
+
+impl<'de, M: Decode<'de>, F: Framing> DecodeCodec<'de, M> for Messages<F> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read<A: Memory>(
+        place: &mut impl Place<M>,
+        number: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>> {
+        merge_piece::<A, M, F>(place.put(M::empty()), true, number, r, cx)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn merge<A: Memory>(value: &mut M, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+        merge_piece::<A, M, F>(value, false, number, r, cx)
+    }
+
+    fn duplicate<A: Memory>(value: &M, arena: Option<&'de Arena>) -> M {
+        let mut copy = M::empty();
+        copy.absorb_fields::<A>(value, true, arena);
+        copy
+    }
+
+    #[inline]
+    fn absorb<A: Memory>(value: &mut M, other: &M, arena: Option<&'de Arena>) {
+        value.absorb_fields::<A>(other, false, arena);
+    }
+}

@@ -1,0 +1,132 @@
+//! The entry to encoding: its options, and the ways from the writer's scratch memory to the output.
+
+use super::api::Message;
+use crate::wire::CodedWriter;
+use crate::wire::error::EncodeError;
+use crate::wire::sink::{Sink, Tag};
+use crate::wire::writer::{Position, Writer};
+use alloc::vec::Vec;
+use bytes::BufMut;
+use core::convert::Infallible;
+
+/// Options for encoding, and every way to encode with them. The methods of [`Message`] use the defaults.
+///
+/// ```
+/// use std::collections::HashMap;
+/// use tagwire::{EncodeOptions, Message};
+///
+/// #[derive(Message)]
+/// struct Scores { #[field(1)] by_id: HashMap<u32, bool> }
+///
+/// let scores = Scores { by_id: HashMap::from([(2, true), (1, true)]) };
+/// let bytes = EncodeOptions::new().deterministic(true).encode_to_vec(&scores);
+/// assert_eq!(bytes, b"\x0a\x04\x08\x01\x10\x01\x0a\x04\x08\x02\x10\x01");
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct EncodeOptions {
+    deterministic: bool,
+}
+
+/// A message that is encoded, but not yet copied to its output.
+pub(crate) struct Encoded<'a> {
+    writer: Writer<'a>,
+    start: Position,
+    pub(crate) len: usize,
+}
+
+impl Encoded<'_> {
+    /// Gives `take` the bytes, piece by piece.
+    #[inline(always)]
+    pub(crate) fn drain<E>(self, take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+        let result = self.writer.pieces(self.start, take);
+        self.writer.recycle();
+        result
+    }
+
+    #[inline(always)]
+    pub(crate) fn into_vec(self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.len);
+        let Ok(()) = self.drain(|piece| Ok::<_, Infallible>(bytes.extend_from_slice(piece)));
+        bytes
+    }
+
+    #[inline(always)]
+    pub(crate) fn into_buffer(self, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
+        if buffer.remaining_mut() < self.len {
+            return Err(EncodeError::new(self.len, Some(buffer.remaining_mut())));
+        }
+        self.drain(|piece| Ok(buffer.put_slice(piece)))
+    }
+}
+
+impl EncodeOptions {
+    /// The defaults.
+    pub const fn new() -> Self {
+        Self { deterministic: false }
+    }
+
+    /// Whether to write the entries of hash maps in the order of their keys, as Google's C++ does when asked. Equal
+    /// messages then give equal bytes. Other maps are always in that order.
+    pub const fn deterministic(mut self, deterministic: bool) -> Self {
+        self.deterministic = deterministic;
+        self
+    }
+
+    /// Encodes the fields that `put` puts, behind their length if `delimited`.
+    #[inline(always)]
+    pub(crate) fn prepare<'a>(
+        self,
+        delimited: bool,
+        put: impl FnOnce(Position, &mut Writer<'a>) -> Position,
+    ) -> Result<Encoded<'a>, EncodeError> {
+        let mut writer = Writer::new(self.deterministic);
+        let mut start = put(writer.end(), &mut writer);
+        writer.checked_len(start)?;
+        if delimited {
+            start = writer.close(Tag::NONE, 0, start);
+        }
+        Ok(Encoded { len: writer.written(start), writer, start })
+    }
+
+    /// [`Message::encode_to_vec`] with these options.
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn encode_to_vec(self, message: &impl Message) -> Vec<u8> {
+        match self.prepare(false, |at, w| message.put_fields(at, w)) {
+            Ok(encoded) => encoded.into_vec(),
+            Err(error) => too_large(error),
+        }
+    }
+
+    /// [`Message::encode`] with these options.
+    #[inline]
+    pub fn encode(self, message: &impl Message, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
+        self.prepare(false, |at, w| message.put_fields(at, w))?.into_buffer(buffer)
+    }
+
+    /// [`Message::encode_delimited`] with these options.
+    #[inline]
+    pub fn encode_delimited(self, message: &impl Message, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
+        self.prepare(true, |at, w| message.put_fields(at, w))?.into_buffer(buffer)
+    }
+}
+
+#[cold]
+#[track_caller]
+pub(crate) fn too_large(error: EncodeError) -> ! {
+    panic!("cannot encode: {error}; `encode` gives this as an error")
+}
+
+impl<B: BufMut> CodedWriter<B> {
+    /// Writes the length of `message`, and its fields. Fails as [`Message::encode`] does.
+    pub fn write_message(&mut self, message: &impl Message) -> Result<&mut Self, EncodeError> {
+        message.encode_delimited(&mut self.0).map(|()| self)
+    }
+
+    /// Writes the fields of `message`, with no length. Fails as [`Message::encode`] does.
+    pub fn write_fields(&mut self, message: &impl Message) -> Result<&mut Self, EncodeError> {
+        message.encode(&mut self.0).map(|()| self)
+    }
+}

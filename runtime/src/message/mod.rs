@@ -1,0 +1,14 @@
+//! Messages: the traits that the derives implement, and everything that users call on them.
+
+pub(crate) mod api;
+pub(crate) mod codec;
+pub(crate) mod decode;
+pub(crate) mod encode;
+pub(crate) mod extension;
+pub(crate) mod oneof;
+pub(crate) mod options;
+pub(crate) mod outline;
+pub(crate) mod required;
+#[cfg(feature = "std")]
+pub(crate) mod stream;
+pub(crate) mod unknown;

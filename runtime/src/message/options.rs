@@ -1,0 +1,232 @@
+//! The entry to decoding: its limits, and the checks that wait for the whole message.
+
+use super::api::{Decode, DecodeOwned};
+use super::decode::merge_fields;
+use super::required;
+use crate::field::{Heap, InArena, Memory};
+use crate::wire::CodedReader;
+use crate::wire::arena::Arena;
+use crate::wire::context::{Context, ExtensionCheck, Limits};
+use crate::wire::error::{DecodeError, DecodeErrorKind};
+use crate::wire::reader::Reader;
+use alloc::string::String;
+use bytes::Bytes;
+use core::fmt;
+
+/// Limits for decoding, and every way to decode with them. The methods of [`Message`](crate::Message) use the defaults.
+///
+/// ```
+/// use tagwire::{DecodeErrorKind, DecodeOptions, Message};
+///
+/// #[derive(Message, Debug)]
+/// struct Node { #[field(1)] next: Option<Box<Node>> }
+///
+/// let error = DecodeOptions::new().max_depth(1).decode::<Node>(b"\x0a\x02\x0a\x00").unwrap_err();
+/// assert_eq!(error.kind(), DecodeErrorKind::TooDeep);
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct DecodeOptions<'r> {
+    pub(crate) limits: Limits,
+    pub(crate) extensions: Option<&'r dyn ExtensionCheck>,
+}
+
+/// The input of one call: all of it, and the part that is the message.
+#[derive(Clone, Copy)]
+struct Input<'de, 'o> {
+    whole: &'de [u8],
+    body: &'de [u8],
+    arena: Option<&'de Arena>,
+    shared: Option<&'o Bytes>,
+}
+
+impl<'de> Input<'de, '_> {
+    #[inline(always)]
+    fn new(bytes: &'de [u8], arena: Option<&'de Arena>) -> Self {
+        Self { whole: bytes, body: bytes, arena, shared: None }
+    }
+}
+
+impl DecodeOptions<'static> {
+    pub(crate) const DEFAULT: &'static Self = &Self::new();
+
+    /// The default limits.
+    pub const fn new() -> Self {
+        Self { limits: Limits::DEFAULT, extensions: None }
+    }
+}
+
+impl Default for DecodeOptions<'static> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for DecodeOptions<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DecodeOptions").field("limits", &self.limits).finish_non_exhaustive()
+    }
+}
+
+impl DecodeOptions<'_> {
+    /// How deep messages, groups and map entries may nest. The default is 100. Each level takes some stack.
+    pub const fn max_depth(mut self, levels: usize) -> Self {
+        self.limits.depth = levels;
+        self
+    }
+
+    /// How large an encoded message may be. The default is protobuf's own limit, 2 GiB - 1.
+    pub const fn max_size(mut self, bytes: usize) -> Self {
+        self.limits.size = bytes;
+        self
+    }
+
+    /// How much memory the lists, maps and boxes of a decoded message may take. The default is 256 MiB and 64 times the
+    /// input's length. Strings and bytes are not counted: they are no larger than the input.
+    pub const fn max_memory(mut self, bytes: usize) -> Self {
+        self.limits.memory = Some(bytes);
+        self
+    }
+
+    /// [`Message::decode`](crate::Message::decode) with these options.
+    #[inline]
+    pub fn decode<'de, M: Decode<'de>>(&self, bytes: &'de [u8]) -> Result<M, DecodeError> {
+        self.make::<Heap, M>(Input::new(bytes, None))
+    }
+
+    /// [`Message::decode_in`](crate::Message::decode_in) with these options.
+    #[inline]
+    pub fn decode_in<'de, M: Decode<'de>>(&self, bytes: &'de [u8], arena: &'de Arena) -> Result<M, DecodeError> {
+        self.make::<InArena, M>(Input::new(bytes, Some(arena)))
+    }
+
+    /// [`Message::decode_shared`](crate::Message::decode_shared) with these options.
+    #[inline]
+    pub fn decode_shared<M: DecodeOwned>(&self, bytes: Bytes) -> Result<M, DecodeError> {
+        self.make::<Heap, M>(Input { shared: Some(&bytes), ..Input::new(&bytes, None) })
+    }
+
+    /// [`Message::merge`](crate::Message::merge) with these options.
+    #[inline]
+    pub fn merge<'de, M: Decode<'de>>(&self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
+        self.run::<Heap, M>(message, false, Input::new(bytes, None))
+    }
+
+    /// [`Message::merge_in`](crate::Message::merge_in) with these options.
+    #[inline]
+    pub fn merge_in<'de, M: Decode<'de>>(
+        &self,
+        message: &mut M,
+        bytes: &'de [u8],
+        arena: &'de Arena,
+    ) -> Result<(), DecodeError> {
+        self.run::<InArena, M>(message, false, Input::new(bytes, Some(arena)))
+    }
+
+    /// [`CodedReader::read_message`] with these options.
+    pub fn read_message<'de, M: Decode<'de>>(&self, reader: &mut CodedReader<'de>) -> Result<M, DecodeError> {
+        let mut message = M::empty();
+        self.run_delimited(&mut message, true, reader)?;
+        Ok(message)
+    }
+
+    /// [`CodedReader::merge_message`] with these options.
+    pub fn merge_message<'de, M: Decode<'de>>(
+        &self,
+        message: &mut M,
+        reader: &mut CodedReader<'de>,
+    ) -> Result<(), DecodeError> {
+        self.run_delimited(message, false, reader)
+    }
+
+    fn run_delimited<'de, M: Decode<'de>>(
+        &self,
+        message: &mut M,
+        fresh: bool,
+        reader: &mut CodedReader<'de>,
+    ) -> Result<(), DecodeError> {
+        let mut after = reader.clone();
+        let body = after.read_bytes()?;
+        self.run::<Heap, M>(message, fresh, Input { body, ..Input::new(reader.input(), None) })?;
+        *reader = after;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn make<'de, A: Memory, M: Decode<'de>>(&self, input: Input<'de, '_>) -> Result<M, DecodeError> {
+        // Decoding inside the result spares moving the message into it.
+        let mut result = Ok(M::empty());
+        if let Ok(message) = &mut result
+            && let Err(error) = self.run::<A, M>(message, true, input)
+        {
+            result = Err(error);
+        }
+        result
+    }
+
+    /// A context for `input`. The caller checks the limit on size.
+    #[inline(always)]
+    pub(crate) fn context<'de>(&self, input: &'de [u8]) -> Context<'de, '_> {
+        let mut cx = Context::new(input, &self.limits);
+        cx.extensions = self.extensions;
+        cx
+    }
+
+    #[inline(always)]
+    fn run<'de, A: Memory, M: Decode<'de>>(
+        &self,
+        message: &mut M,
+        fresh: bool,
+        input: Input<'de, '_>,
+    ) -> Result<(), DecodeError> {
+        self.limits.admit(input.body.len() as u64).map_err(|error| error.with_path(M::OUTLINE.name.into()))?;
+        let mut cx = self.context(input.whole);
+        (cx.arena, cx.shared) = (input.arena, input.shared);
+        let body = Reader::new(input.body);
+        match merge_fields::<A, M>(message, fresh, body, &mut cx) {
+            Some(()) if cx.is_plain() => Ok(()),
+            decoded => conclude::<A, M>(decoded.map(|()| &*message), body, cx),
+        }
+    }
+}
+
+/// Reports a failure, or looks into what decoding left open about `required` fields.
+#[cold]
+#[inline(never)]
+fn conclude<'de, A: Memory, M: Decode<'de>>(
+    message: Option<&M>,
+    body: Reader<'de>,
+    mut cx: Context<'de, '_>,
+) -> Result<(), DecodeError> {
+    let Some(message) = message else { return Err(cx.take_error(M::OUTLINE.name)) };
+    if cx.suspects_unset()
+        && let Some(path) = required::find_unset(message)
+    {
+        let end = cx.offset(body) + body.len();
+        return Err(DecodeError::new(DecodeErrorKind::MissingField, end, String::new()).with_path(path));
+    }
+    let Some(offset) = cx.restart_if_lacking() else { return Ok(()) };
+    merge_fields::<A, M>(&mut M::empty(), true, body, &mut cx);
+    cx.record(DecodeErrorKind::MissingField, offset, None);
+    Err(cx.take_error(M::OUTLINE.name))
+}
+
+impl<'de> CodedReader<'de> {
+    /// Reads a length, and decodes a message of that length.
+    pub fn read_message<M: Decode<'de>>(&mut self) -> Result<M, DecodeError> {
+        DecodeOptions::DEFAULT.read_message(self)
+    }
+
+    /// Reads a length, and merges a message of that length into `message`.
+    pub fn merge_message<M: Decode<'de>>(&mut self, message: &mut M) -> Result<(), DecodeError> {
+        DecodeOptions::DEFAULT.merge_message(message, self)
+    }
+
+    /// Merges all that is left of the input into `message`.
+    pub fn merge_rest<M: Decode<'de>>(&mut self, message: &mut M) -> Result<(), DecodeError> {
+        let input = Input { body: self.remaining(), ..Input::new(self.input(), None) };
+        DecodeOptions::DEFAULT.run::<Heap, M>(message, false, input)?;
+        self.leave(0);
+        Ok(())
+    }
+}

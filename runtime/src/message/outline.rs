@@ -1,0 +1,80 @@
+//! The little that binary decoding knows of a message's schema: which numbers it declares, and names for errors.
+//! Descriptors are apart from this, so that they cost nothing in a program that does not use them.
+
+use crate::wire::error::Trail;
+
+/// What a message does with a number that it does not declare.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Undeclared {
+    /// Steps over it.
+    Skip,
+    /// Stores it in the unknown fields.
+    Keep,
+    /// Fails.
+    Deny,
+}
+
+/// The outline of a message or a oneof.
+pub struct Outline {
+    /// The package, if the message can be extended.
+    pub extendee_package: Option<&'static str>,
+    /// The name within the package.
+    pub name: &'static str,
+    /// The declared numbers, ascending, members of oneofs included.
+    pub numbers: &'static [u32],
+    /// One bit for each of those below 64.
+    pub low_numbers: u64,
+    /// The name for each number, each followed by a space. Empty for a member of a oneof.
+    pub names: &'static str,
+    /// The outlines of the oneofs.
+    pub oneofs: &'static [&'static Outline],
+    /// What happens to other numbers.
+    pub undeclared: Undeclared,
+    /// Whether a field is marked `required`.
+    pub has_required: bool,
+}
+
+impl Outline {
+    /// The outline of a oneof whose derive reported an error.
+    pub const BROKEN: &Self = &Self {
+        extendee_package: None,
+        name: "",
+        numbers: &[],
+        low_numbers: 0,
+        names: "",
+        oneofs: &[],
+        undeclared: Undeclared::Deny,
+        has_required: false,
+    };
+
+    #[inline(always)]
+    pub(crate) fn declares(&self, number: u32) -> bool {
+        match self.low_numbers.checked_shr(number) {
+            Some(bits) => bits & 1 == 1,
+            None => self.numbers.binary_search(&number).is_ok(),
+        }
+    }
+
+    pub(crate) fn name_of(&self, number: u32) -> Option<&'static str> {
+        let name = self.names.split(' ').nth(self.numbers.binary_search(&number).ok()?)?;
+        if name.is_empty() { self.oneofs.iter().find_map(|oneof| oneof.name_of(number)) } else { Some(name) }
+    }
+
+    /// Adds field `number` to a path, if it is declared.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn trace(&self, number: u32, trail: &mut Trail) {
+        if let Some(name) = self.name_of(number) {
+            trail.field(&name);
+        }
+    }
+
+    /// Whether the declared numbers are exactly `numbers`, which are ascending. A broken oneof fits any.
+    pub const fn fits(&self, numbers: &[u32]) -> bool {
+        let mut same = 0;
+        while same < numbers.len() && same < self.numbers.len() && numbers[same] == self.numbers[same] {
+            same += 1;
+        }
+        self.name.is_empty() || same == numbers.len() && same == self.numbers.len()
+    }
+}

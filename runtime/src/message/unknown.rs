@@ -1,0 +1,319 @@
+//! Fields that a message does not declare, kept as they arrived. The stored bytes are always whole, well-formed records.
+
+use super::decode::Unknown;
+use crate::field::list::Growable;
+use crate::field::{InArena, Memory, arena_of};
+use crate::wire::arena::Arena;
+use crate::wire::context::{Context, Limits};
+use crate::wire::error::DecodeError;
+use crate::wire::reader::Reader;
+use crate::wire::sink::Sink;
+use crate::wire::{CodedWriter, WireType, place, skip};
+use alloc::{boxed::Box, vec::Vec};
+use core::{fmt, hash::Hash, hash::Hasher};
+
+/// The fields that a message does not declare, so that data from a newer schema survives a round trip. Declare it as
+/// `#[field(unknown)]`. It is one word, and allocates only when there is something to keep.
+///
+/// ```
+/// use tagwire::{Message, UnknownFields, UnknownValue};
+///
+/// #[derive(Message)]
+/// struct Point { #[field(1)] x: i32, #[field(unknown)] unknown: UnknownFields }
+///
+/// let point = Point::decode(b"\x08\x01\x10\x07")?;
+/// let field = point.unknown.iter().next().unwrap();
+/// assert_eq!((field.number, field.value), (2, UnknownValue::Varint(7)));
+/// assert_eq!(point.encode_to_vec(), b"\x08\x01\x10\x07");
+/// # Ok::<(), tagwire::DecodeError>(())
+/// ```
+#[derive(Clone, Default)]
+#[allow(clippy::box_collection, reason = "most messages have none, and each has this field")]
+pub struct UnknownFields(Option<Box<Vec<u8>>>);
+
+/// [`UnknownFields`] for arena structs: `Copy`, and borrowed from the input or the arena.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct UnknownFieldsRef<'a>(&'a [u8]);
+
+/// One unknown field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct UnknownField<'a> {
+    /// Its field number.
+    pub number: u32,
+    /// Its value, as far as the wire type tells.
+    pub value: UnknownValue<'a>,
+}
+
+/// The value of an unknown field, by wire type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UnknownValue<'a> {
+    /// An integer, a `bool` or an enum.
+    Varint(u64),
+    /// A `fixed64`, an `sfixed64` or a `double`.
+    Fixed64(u64),
+    /// A string, bytes, a message, a map entry or a packed list.
+    Bytes(&'a [u8]),
+    /// The fields of a group.
+    Group(UnknownFieldsRef<'a>),
+    /// A `fixed32`, an `sfixed32` or a `float`.
+    Fixed32(u32),
+}
+
+impl<'a> UnknownFieldsRef<'a> {
+    /// No fields.
+    pub const fn new() -> Self {
+        Self(&[])
+    }
+
+    /// The fields encoded in `bytes`. Fails unless they are whole, well-formed records.
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, DecodeError> {
+        let mut cx = Context::new(bytes, &Limits::DEFAULT);
+        let checked = cx.descend(Reader::new(bytes)).and_then(|()| skip::all(Reader::new(bytes), &mut cx));
+        checked.map(|()| Self(bytes)).ok_or_else(|| cx.take_error(""))
+    }
+
+    /// The same, for records that were checked when they were stored.
+    pub(crate) fn from_checked(bytes: &'a [u8]) -> Self {
+        Self(bytes)
+    }
+
+    /// Whether there are no fields.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The encoded fields.
+    #[inline]
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.0
+    }
+
+    /// The fields, in the order in which they arrived.
+    pub fn iter(&self) -> impl Iterator<Item = UnknownField<'a>> + Clone + use<'a> {
+        self.records().map(|(field, _)| field)
+    }
+
+    /// The same, each with its encoding.
+    pub(crate) fn records(self) -> impl Iterator<Item = (UnknownField<'a>, &'a [u8])> + Clone {
+        let mut rest = self.0;
+        core::iter::from_fn(move || {
+            let (field, after) = first_field(rest)?;
+            Some((field, rest.split_off(..rest.len() - after.len())?))
+        })
+    }
+}
+
+fn first_field(bytes: &[u8]) -> Option<(UnknownField<'_>, Reader<'_>)> {
+    let cx = &mut Context::unlimited(bytes);
+    let at = Reader::new(bytes).tag(0, cx);
+    let (number, r) = (at.number(), at.rest());
+    let (value, rest) = match WireType::of(at.tag())? {
+        WireType::Varint => r.varint(cx).map(|(value, rest)| (UnknownValue::Varint(value), rest))?,
+        WireType::Fixed64 => r.fixed(cx).map(|(bits, rest)| (UnknownValue::Fixed64(u64::from_le_bytes(bits)), rest))?,
+        WireType::Fixed32 => r.fixed(cx).map(|(bits, rest)| (UnknownValue::Fixed32(u32::from_le_bytes(bits)), rest))?,
+        WireType::Len => r.delimited(cx).map(|(body, rest)| (UnknownValue::Bytes(body.bytes()), rest))?,
+        WireType::StartGroup => {
+            let (body, rest) = skip::group(number, r, cx)?;
+            (UnknownValue::Group(UnknownFieldsRef(body.bytes())), rest)
+        }
+        WireType::EndGroup => return None,
+    };
+    Some((UnknownField { number, value }, rest))
+}
+
+impl UnknownFields {
+    /// No fields.
+    pub const fn new() -> Self {
+        Self(None)
+    }
+
+    /// A copy of the fields encoded in `bytes`. Fails unless they are whole, well-formed records.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
+        UnknownFieldsRef::from_bytes(bytes).map(Self::from)
+    }
+
+    /// Whether there are no fields.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.as_bytes().is_empty()
+    }
+
+    /// The encoded fields.
+    #[inline]
+    pub fn as_bytes(&self) -> &[u8] {
+        self.0.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    /// The same fields, borrowed.
+    #[inline]
+    pub fn borrowed(&self) -> UnknownFieldsRef<'_> {
+        UnknownFieldsRef(self.as_bytes())
+    }
+
+    /// The fields, in the order in which they arrived.
+    pub fn iter(&self) -> impl Iterator<Item = UnknownField<'_>> + Clone {
+        self.borrowed().iter()
+    }
+
+    /// Appends a field. Panics if `number` is 0 or above [`MAX_FIELD_NUMBER`](crate::wire::MAX_FIELD_NUMBER).
+    #[track_caller]
+    pub fn push(&mut self, number: u32, value: UnknownValue<'_>) -> &mut Self {
+        let mut w = CodedWriter::new(&mut **self.0.get_or_insert_default());
+        match value {
+            UnknownValue::Varint(value) => w.write_tag(number, WireType::Varint).write_varint(value),
+            UnknownValue::Fixed64(value) => w.write_tag(number, WireType::Fixed64).write_fixed64(value),
+            UnknownValue::Fixed32(value) => w.write_tag(number, WireType::Fixed32).write_fixed32(value),
+            UnknownValue::Bytes(bytes) => w.write_tag(number, WireType::Len).write_bytes(bytes),
+            UnknownValue::Group(fields) => {
+                w.write_tag(number, WireType::StartGroup).write_raw(fields.0).write_tag(number, WireType::EndGroup)
+            }
+        };
+        self
+    }
+
+    /// Appends the fields of `other`.
+    pub fn merge(&mut self, other: &Self) -> &mut Self {
+        self.append(other.as_bytes());
+        self
+    }
+
+    /// Keeps only the fields for which `keep` is true.
+    pub fn retain(&mut self, mut keep: impl FnMut(UnknownField<'_>) -> bool) {
+        let old = core::mem::take(self);
+        old.borrowed().records().filter(|(field, _)| keep(*field)).for_each(|(_, record)| self.append(record));
+    }
+
+    /// Removes all fields.
+    pub fn clear(&mut self) {
+        self.0 = None;
+    }
+
+    /// Appends whole, well-formed records.
+    pub(crate) fn append(&mut self, records: &[u8]) {
+        if !records.is_empty() {
+            self.0.get_or_insert_default().extend_from_slice(records);
+        }
+    }
+}
+
+impl From<UnknownFieldsRef<'_>> for UnknownFields {
+    fn from(fields: UnknownFieldsRef<'_>) -> Self {
+        let mut this = Self::new();
+        this.append(fields.0);
+        this
+    }
+}
+
+impl PartialEq for UnknownFields {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.as_bytes() == other.as_bytes()
+    }
+}
+
+impl Eq for UnknownFields {}
+
+impl Hash for UnknownFields {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_bytes().hash(state);
+    }
+}
+
+impl fmt::Debug for UnknownFields {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.borrowed().fmt(f)
+    }
+}
+
+impl fmt::Debug for UnknownFieldsRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter().map(|field| (field.number, field.value))).finish()
+    }
+}
+
+/// The type of a `#[field(unknown)]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot keep unknown fields",
+    note = "use `tagwire::UnknownFields`, or `tagwire::UnknownFieldsRef<'a>` in an arena struct"
+)]
+pub trait UnknownStore: Default {
+    /// The encoded fields.
+    fn stored(&self) -> &[u8];
+
+    /// Puts them.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<'a, W: Sink<'a>>(&'a self, at: W::At, w: &mut W) -> W::At {
+        if self.stored().is_empty() { at } else { w.raw(self.stored(), at) }
+    }
+}
+
+/// An [`UnknownStore`] that can take records that live for `'de`.
+pub trait KeepUnknown<'de>: UnknownStore {
+    /// Appends what decoding found.
+    fn keep<A: Memory>(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()>;
+    /// Appends the fields of `other`.
+    fn absorb<A: Memory>(&mut self, other: &Self, arena: Option<&'de Arena>);
+}
+
+impl UnknownStore for UnknownFields {
+    #[inline(always)]
+    fn stored(&self) -> &[u8] {
+        self.as_bytes()
+    }
+}
+
+impl<'de> KeepUnknown<'de> for UnknownFields {
+    #[inline(never)]
+    fn keep<A: Memory>(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+        match unknown {
+            Unknown::Input(records) => self.append(records),
+            Unknown::Strays => self.append(&cx.take_strays()),
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn absorb<A: Memory>(&mut self, other: &Self, _: Option<&'de Arena>) {
+        self.merge(other);
+    }
+}
+
+impl UnknownStore for UnknownFieldsRef<'_> {
+    #[inline(always)]
+    fn stored(&self) -> &[u8] {
+        self.0
+    }
+}
+
+impl<'a> UnknownFieldsRef<'a> {
+    /// Appends a copy of whole, well-formed records.
+    fn append(&mut self, records: &[u8], arena: &'a Arena, admit: impl FnOnce(usize) -> Option<()>) -> Option<()> {
+        let mut tail = self.0.open::<InArena>(records.len(), Some(arena), admit, |&byte| byte)?;
+        place::extend(&mut tail, records.iter().copied());
+        self.0 = tail.finish();
+        Some(())
+    }
+}
+
+impl<'de: 'a, 'a> KeepUnknown<'de> for UnknownFieldsRef<'a> {
+    #[inline(never)]
+    fn keep<A: Memory>(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+        let arena = arena_of::<A>(cx.arena);
+        match unknown {
+            Unknown::Input(records) if self.is_empty() => self.0 = records,
+            Unknown::Input(records) => self.append(records, arena, |bytes| cx.charge(bytes, Reader::new(records)))?,
+            Unknown::Strays => self.append(&cx.take_strays(), arena, |_| Some(()))?,
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn absorb<A: Memory>(&mut self, other: &Self, arena: Option<&'de Arena>) {
+        if self.is_empty() {
+            *self = *other;
+        } else if !other.is_empty() {
+            self.append(other.0, arena_of::<A>(arena), |_| Some(()));
+        }
+    }
+}

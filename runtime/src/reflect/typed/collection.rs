@@ -1,0 +1,220 @@
+//! Viewing and editing lists and maps. Those in an arena are edited as a `Vec` or a `BTreeMap`, and then copied there.
+
+use super::{EditCodec, EditField, Edited, ViewCodec, ViewField, arena, pull_new};
+use crate::MapRef;
+use crate::field::list::{Growable, List, Repeated};
+use crate::field::map::{Entries, Key, KeyCodec, Map, MapMut};
+use crate::field::{Empty, Heap, InArena};
+use crate::reflect::descriptor::def::{KindDef, Shape};
+use crate::reflect::{Edit, EntryVisitor, ListAccess, MapAccess, MapStep, ReflectError, Scalars, Source, Value};
+use crate::wire::place;
+use alloc::{collections::BTreeMap, vec::Vec};
+use core::{marker::PhantomData, mem::discriminant, ops::ControlFlow};
+use ref_cast::RefCast;
+
+/// A field together with the codecs of its values, so that one reference carries both.
+#[derive(RefCast)]
+#[repr(transparent)]
+struct WithCodec<F, C>(F, PhantomData<C>);
+
+impl<L: List, C: ViewCodec<L::Item>> ListAccess for WithCodec<L, C> {
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn get(&self, index: usize) -> Option<Value<'_>> {
+        Some(C::view(self.0.get(index)?))
+    }
+
+    fn as_scalars(&self) -> Option<Scalars<'_>> {
+        C::view_all(&self.0)
+    }
+}
+
+impl<L: List, C: ViewCodec<L::Item>, const PACKED: bool> ViewField<L> for Repeated<C, PACKED> {
+    const TYPE: (KindDef, Shape) = (C::KIND, Shape::Repeated { packed: PACKED });
+
+    #[inline]
+    fn view(_: PhantomData<Self>, field: &L) -> Option<Value<'_>> {
+        if field.is_empty() { None } else { Some(Value::List(WithCodec::<L, C>::ref_cast(field))) }
+    }
+}
+
+fn append<'de, T, C: EditCodec<'de, T>>(list: &mut Vec<T>, source: &mut dyn Source<'de>) -> Edited {
+    if let Some(scalars) = C::edit_all(list) {
+        return source.scalars(scalars);
+    }
+    while source.next_element(size_of::<T>())? {
+        let len = list.len();
+        if len == list.capacity() {
+            // Most lists are short, and a message may be large.
+            list.reserve_exact(len.max(if size_of::<T>() > 128 { 1 } else { 4 }));
+        }
+        C::pull(list, source).inspect_err(|_| list.truncate(len))?;
+    }
+    Ok(())
+}
+
+impl<'de, T, C: EditCodec<'de, T>, const PACKED: bool> EditField<'de, Vec<T>> for Repeated<C, PACKED> {
+    fn edit(_: PhantomData<Self>, list: &mut Vec<T>, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        match edit {
+            Edit::Merge => append::<T, C>(list, source)?,
+            Edit::Set => {
+                let mut new = Vec::new();
+                append::<T, C>(&mut new, source)?;
+                *list = new;
+            }
+            Edit::Clear => *list = Vec::new(),
+            Edit::SetAt(index) | Edit::EditAt(index) | Edit::RemoveAt(index) if index >= list.len() => {
+                return Err(ReflectError::out_of_range(index, list.len()));
+            }
+            Edit::SetAt(index) => list[index] = pull_new::<T, C>(source)?,
+            Edit::EditAt(index) if C::IS_MESSAGE => C::pull_into(&mut list[index], source)?,
+            Edit::RemoveAt(index) => _ = list.remove(index),
+            _ => return Err(ReflectError::wrong_shape(edit)),
+        }
+        Ok(())
+    }
+}
+
+impl<'de: 'a, 'a, T, C: EditCodec<'de, T>, const PACKED: bool> EditField<'de, &'a [T]> for Repeated<C, PACKED> {
+    fn edit(codec: PhantomData<Self>, list: &mut &'a [T], edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        if edit == Edit::Clear {
+            *list = &[];
+            return Ok(());
+        }
+        let arena = Some(arena(source)?);
+        let copy = |value: &T| C::duplicate::<InArena>(value, arena);
+        let mut edited =
+            if matches!(edit, Edit::Merge | Edit::Set) { Vec::new() } else { list.iter().map(copy).collect() };
+        <Self as EditField<'de, Vec<T>>>::edit(codec, &mut edited, edit, source)?;
+        if edit != Edit::Merge {
+            *list = &[];
+        }
+        if let Some(mut tail) = list.open::<InArena>(edited.len(), arena, |_| Some(()), copy) {
+            place::extend(&mut tail, edited.into_iter());
+            list.close(tail);
+        }
+        Ok(())
+    }
+}
+
+fn key_of<'v>(value: &'v Value<'_>) -> Option<Key<'v>> {
+    Some(match *value {
+        Value::Bool(key) => Key::Number(key.into()),
+        Value::I32(key) => Key::Number(key.into()),
+        Value::I64(key) => Key::Number(key.into()),
+        Value::U32(key) => Key::Number(key.into()),
+        Value::U64(key) => Key::Number(key.into()),
+        _ => Key::Text(value.as_str()?),
+    })
+}
+
+impl<M: Map, KC: ViewCodec<M::Key> + KeyCodec<M::Key>, VC: ViewCodec<M::Value>> MapAccess for WithCodec<M, (KC, VC)> {
+    fn len(&self) -> usize {
+        self.0.count()
+    }
+
+    fn lookup(&self, key: &Value<'_>) -> Option<Value<'_>> {
+        if let Some(key) = KC::key_from(key) {
+            return self.0.lookup(&key).map(VC::view);
+        }
+        let same_type = discriminant(&KC::view(self.0.entries().next()?.0)) == discriminant(key);
+        let key = key_of(key).filter(|_| same_type)?;
+        self.0.search(|other| KC::key(other).cmp(&key)).map(VC::view)
+    }
+
+    fn visit_entries<'a>(&'a self, visitor: &mut EntryVisitor<'_, 'a>) -> ControlFlow<()> {
+        self.0.entries().try_for_each(|(key, value)| visitor(KC::view(key), VC::view(value)))
+    }
+}
+
+impl<M: Map, KC: ViewCodec<M::Key> + KeyCodec<M::Key>, VC: ViewCodec<M::Value>, S> ViewField<M> for Entries<KC, VC, S> {
+    const TYPE: (KindDef, Shape) = match KC::KIND {
+        KindDef::Scalar(key) => (VC::KIND, Shape::Map { key }),
+        _ => panic!("a key is a scalar"),
+    };
+
+    #[inline]
+    fn view(_: PhantomData<Self>, field: &M) -> Option<Value<'_>> {
+        if field.count() == 0 { None } else { Some(Value::Map(WithCodec::<M, (KC, VC)>::ref_cast(field))) }
+    }
+}
+
+/// Pulls the keys or the values `T` of a map.
+pub trait EditPart<'de, T>: EditCodec<'de, T> + Empty<T> {}
+
+impl<'de, T, C: EditCodec<'de, T> + Empty<T>> EditPart<'de, T> for C {}
+
+fn insert_all<'de, M: MapMut, KC: EditPart<'de, M::Key>, VC: EditPart<'de, M::Value>>(
+    map: &mut M,
+    source: &mut dyn Source<'de>,
+) -> Edited {
+    let (mut key, mut value) = (None, None);
+    loop {
+        match source.next_in_map(2 * size_of::<(M::Key, M::Value)>())? {
+            MapStep::Key => KC::pull(&mut key, source)?,
+            MapStep::Value => match &mut value {
+                Some(value) => VC::pull_into(value, source)?,
+                None => VC::pull(&mut value, source)?,
+            },
+            MapStep::Insert if value.is_none() && !VC::HAS_ZERO => {
+                return Err(ReflectError::invalid_value("the entry has no value"));
+            }
+            MapStep::Insert => {
+                if map.put(key.take().unwrap_or_else(KC::empty), value.take().unwrap_or_else(VC::empty)) {
+                    source.repeated_key()?;
+                }
+            }
+            MapStep::End => return Ok(()),
+        }
+    }
+}
+
+impl<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: EditPart<'de, M::Value>> EditField<'de, M>
+    for Entries<KC, VC, Heap>
+{
+    fn edit(_: PhantomData<Self>, map: &mut M, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        match edit {
+            Edit::Merge => insert_all::<M, KC, VC>(map, source)?,
+            Edit::Set => {
+                let mut new = M::default();
+                insert_all::<M, KC, VC>(&mut new, source)?;
+                *map = new;
+            }
+            Edit::Clear => *map = M::default(),
+            Edit::RemoveEntry => map.delete(&pull_new::<_, KC>(source)?),
+            Edit::EditEntry if VC::IS_MESSAGE => {
+                let key = pull_new::<_, KC>(source)?;
+                match map.lookup_mut(&key) {
+                    Some(value) => VC::pull_into(value, source)?,
+                    None => _ = map.put(key, pull_new::<_, VC>(source)?),
+                }
+            }
+            _ => return Err(ReflectError::wrong_shape(edit)),
+        }
+        Ok(())
+    }
+}
+
+impl<'de: 'a, 'a, K: Ord, V, KC: EditPart<'de, K> + KeyCodec<K>, VC: EditPart<'de, V>> EditField<'de, MapRef<'a, K, V>>
+    for Entries<KC, VC, InArena>
+{
+    fn edit(_: PhantomData<Self>, map: &mut MapRef<'a, K, V>, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        if edit == Edit::Clear {
+            *map = MapRef::default();
+            return Ok(());
+        }
+        let arena = arena(source)?;
+        let mut edited = BTreeMap::new();
+        if !matches!(edit, Edit::Merge | Edit::Set) {
+            edited.extend(map.iter().map(|entry| Self::copy(entry, arena)));
+        }
+        <Entries<KC, VC, Heap>>::edit(PhantomData, &mut edited, edit, source)?;
+        let below = if edit == Edit::Merge { *map } else { MapRef::default() };
+        *map = below
+            .with_level(arena.alloc_iter(edited), arena, |_| Some(()), |(k, v)| Self::copy((k, v), arena))
+            .unwrap_or(below);
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! Viewing and pulling messages, and their unknown fields.
+
+use super::{Described, EditCodec, Edited, ViewCodec, pull_new};
+use crate::field::encoding::Plain;
+use crate::message::codec::{Framing, Messages};
+use crate::message::outline::Outline;
+use crate::reflect::descriptor::def::{KindDef, Link};
+use crate::reflect::{
+    Edit, FieldVisitor, MessageDescriptor, MessageRef, Reflect, ReflectError, ReflectMut, Source, Value,
+};
+use crate::wire::place::Place;
+use crate::{Arena, Decode, UnknownFields, UnknownFieldsRef};
+use alloc::boxed::Box;
+use core::ops::ControlFlow;
+
+/// [`Reflect::visit_fields`] for a message of `count` fields.
+#[inline(always)]
+pub fn visit_fields<'a>(
+    message: &'a impl Reflect,
+    count: usize,
+    visitor: &mut FieldVisitor<'_, 'a>,
+) -> ControlFlow<()> {
+    for index in 0..count {
+        if let Some(value) = message.field_value(index) {
+            visitor(index, value)?;
+        }
+    }
+    ControlFlow::Continue(())
+}
+
+impl<M: Described + Reflect, F: Framing + 'static> ViewCodec<M> for Messages<F> {
+    const KIND: KindDef =
+        if F::GROUP { KindDef::Group(Link::Static(M::def)) } else { KindDef::Message(Link::Static(M::def)) };
+
+    #[inline]
+    fn view(value: &M) -> Value<'_> {
+        value.into()
+    }
+
+    fn into_view<'a>(value: M) -> Value<'a>
+    where
+        M: 'a,
+    {
+        Value::Message(MessageRef::owned(Box::new(value)))
+    }
+}
+
+impl<'de, M: Described + ReflectMut<'de> + Decode<'de>, F: Framing + 'static> EditCodec<'de, M> for Messages<F> {
+    #[inline]
+    fn pull(place: &mut impl Place<M>, source: &mut dyn Source<'de>) -> Edited {
+        let message = place.put(M::empty());
+        if const { M::NEEDED.is_empty() } {
+            source.message(message)
+        } else {
+            pull_needed(message, M::OUTLINE, M::NEEDED.numbers(), source)
+        }
+    }
+
+    #[inline]
+    fn pull_into(value: &mut M, source: &mut dyn Source<'de>) -> Edited {
+        source.message(value)
+    }
+}
+
+/// Reads a new message. It fails if a field whose type cannot show its absence is absent, but leaves `required` fields
+/// in an `Option` to the caller.
+#[inline]
+pub(crate) fn pull_message<'de, M: Described + ReflectMut<'de> + Decode<'de>>(
+    source: &mut dyn Source<'de>,
+) -> Result<M, ReflectError> {
+    pull_new::<M, Messages<Plain>>(source)
+}
+
+fn pull_needed<'de>(
+    message: &mut dyn ReflectMut<'de>,
+    outline: &Outline,
+    needed: &[u32],
+    source: &mut dyn Source<'de>,
+) -> Edited {
+    let mut awaiting = Awaiting { message, numbers: outline.numbers, needed, missing: u64::MAX >> (64 - needed.len()) };
+    source.message(&mut awaiting)?;
+    match needed.get(awaiting.missing.trailing_zeros() as usize).map(|&number| outline.name_of(number)) {
+        None => Ok(()),
+        Some(Some(name)) => Err(ReflectError::invalid_value("missing required field").in_field(name)),
+        Some(None) => Err(ReflectError::invalid_value("none of the enum's variants is present")),
+    }
+}
+
+/// A new message, and which of its placeholders are still to be replaced.
+struct Awaiting<'m, 'de> {
+    message: &'m mut dyn ReflectMut<'de>,
+    /// The number of the field at each index.
+    numbers: &'m [u32],
+    /// Number 0 stands for any variant of an enum.
+    needed: &'m [u32],
+    missing: u64,
+}
+
+impl Awaiting<'_, '_> {
+    fn bit_of(&self, index: usize) -> u64 {
+        let is_field = |number: &u32| *number == 0 || self.numbers.get(index) == Some(number);
+        self.missing & self.needed.iter().position(is_field).map_or(0, |place| 1 << place)
+    }
+}
+
+impl Reflect for Awaiting<'_, '_> {
+    fn descriptor_for_type(&self) -> MessageDescriptor<'_> {
+        self.message.descriptor_for_type()
+    }
+
+    fn field_value(&self, index: usize) -> Option<Value<'_>> {
+        self.message.field_value(index).filter(|_| self.bit_of(index) == 0)
+    }
+
+    fn unknown_field_bytes(&self) -> &[u8] {
+        self.message.unknown_field_bytes()
+    }
+}
+
+impl<'de> ReflectMut<'de> for Awaiting<'_, 'de> {
+    fn detached_descriptor(&self) -> MessageDescriptor<'de> {
+        self.message.detached_descriptor()
+    }
+
+    fn apply_edit(&mut self, index: usize, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        match (self.bit_of(index), edit) {
+            (1.., Edit::Clear) => Ok(()),
+            (bit @ 1.., Edit::Merge | Edit::Set) => {
+                self.message.apply_edit(index, Edit::Set, source).map(|()| self.missing &= !bit)
+            }
+            _ => self.message.apply_edit(index, edit, source),
+        }
+    }
+
+    fn edit_unknown_fields(&mut self, arena: Option<&'de Arena>, edit: &mut dyn FnMut(&mut UnknownFields)) -> Edited {
+        self.message.edit_unknown_fields(arena, edit)
+    }
+}
+
+/// The type of a `#[field(unknown)]`, as reflection changes it.
+pub trait EditUnknown<'de> {
+    /// Lets `edit` change the fields.
+    fn edit(&mut self, arena: Option<&'de Arena>, edit: &mut dyn FnMut(&mut UnknownFields)) -> Edited;
+}
+
+impl<'de> EditUnknown<'de> for UnknownFields {
+    fn edit(&mut self, _: Option<&'de Arena>, edit: &mut dyn FnMut(&mut UnknownFields)) -> Edited {
+        edit(self);
+        Ok(())
+    }
+}
+
+impl<'de: 'a, 'a> EditUnknown<'de> for UnknownFieldsRef<'a> {
+    fn edit(&mut self, arena: Option<&'de Arena>, edit: &mut dyn FnMut(&mut UnknownFields)) -> Edited {
+        let (arena, mut fields) = (arena.ok_or_else(ReflectError::needs_arena)?, UnknownFields::from(*self));
+        edit(&mut fields);
+        *self = Self::from_checked(arena.alloc_slice(fields.as_bytes()));
+        Ok(())
+    }
+}

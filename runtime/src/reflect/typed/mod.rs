@@ -1,0 +1,157 @@
+//! Reflection for Rust types: what the codecs of `field` and `message` do when a field is read or changed by index.
+//!
+//! Each codec gets a *view* trait, which describes and reads, and an *edit* trait, which pulls from a [`Source`].
+
+mod collection;
+mod message;
+mod oneof;
+mod singular;
+pub(crate) mod value;
+
+pub(crate) use message::pull_message;
+pub use message::{EditUnknown, visit_fields};
+pub use oneof::*;
+pub use value::ToDefault;
+
+use super::descriptor::def::{DefaultValue, EnumDef, FieldSpec, KindDef, MessageDef, Shape};
+use super::{Edit, EnumDescriptor, ReflectError, Scalars, ScalarsMut, Source, Value};
+use crate::field::encoding::{As, Plain};
+use crate::field::{Codec, DecodeCodec, DecodeField, Empty, FieldCodec, Value as Typed};
+use crate::wire::place::Place;
+use crate::{Arena, Enumeration, Message};
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+/// The outcome of an edit.
+pub type Edited = Result<(), ReflectError>;
+
+/// A message that has a descriptor. `#[derive(Message)]` implements it.
+pub trait Described: Message {
+    #[doc(hidden)]
+    fn def() -> &'static MessageDef;
+}
+
+/// An enum that has a descriptor. `#[derive(Enumeration)]` implements it.
+pub trait DescribedEnum: Enumeration {
+    #[doc(hidden)]
+    fn def() -> &'static EnumDef;
+
+    /// The enum's type: its name and its values.
+    fn descriptor() -> EnumDescriptor<'static> {
+        EnumDescriptor::from_def(Self::def())
+    }
+}
+
+/// Describes and reads values of type `T`.
+pub trait ViewCodec<T>: Codec<T> + Sized + 'static {
+    /// The protobuf type.
+    const KIND: KindDef;
+
+    /// Lends `value`.
+    fn view(value: &T) -> Value<'_>;
+
+    /// Keeps a value that an adapter made.
+    fn into_view<'a>(value: T) -> Value<'a>
+    where
+        T: 'a,
+    {
+        value::keep::<T, Self>(value)
+    }
+
+    /// Lends a whole list, if it is of plain scalars.
+    #[inline]
+    fn view_all(_values: &[T]) -> Option<Scalars<'_>> {
+        None
+    }
+
+    /// A map's key that equals `value`, if the type can be made with nothing to borrow from.
+    fn key_from(_value: &Value<'_>) -> Option<T> {
+        None
+    }
+}
+
+/// Pulls values of type `T` from a source.
+pub trait EditCodec<'de, T>: ViewCodec<T> + DecodeCodec<'de, T> {
+    /// Reads a new value into `place`. After a failure a message may be there, partly filled.
+    fn pull(place: &mut impl Place<T>, source: &mut dyn Source<'de>) -> Edited;
+
+    /// Reads into a value that exists: a message merges, and anything else is replaced.
+    #[inline]
+    fn pull_into(value: &mut T, source: &mut dyn Source<'de>) -> Edited {
+        Self::pull(&mut crate::wire::place::Overwrite(value), source)
+    }
+
+    /// Lends a whole list to append to, if it is of plain scalars.
+    #[inline]
+    fn edit_all(_values: &mut Vec<T>) -> Option<ScalarsMut<'_>> {
+        None
+    }
+}
+
+/// Reads a new value, and gives it only if that succeeds.
+#[inline]
+fn pull_new<'de, T, C: EditCodec<'de, T>>(source: &mut dyn Source<'de>) -> Result<T, ReflectError> {
+    let mut value = None;
+    C::pull(&mut value, source)?;
+    Ok(value.expect("a successful pull gives a value"))
+}
+
+fn arena<'de>(source: &dyn Source<'de>) -> Result<&'de Arena, ReflectError> {
+    source.arena().ok_or_else(ReflectError::needs_arena)
+}
+
+/// The bound on a message's type parameters for reading.
+pub trait ViewElement<E = As<Plain>>: Typed<E, Codec: Empty<Self> + ViewCodec<Self>> {}
+
+impl<E, T: Typed<E, Codec: Empty<T> + ViewCodec<T>>> ViewElement<E> for T {}
+
+/// The bound on a message's type parameters for editing.
+pub trait EditElement<'de, E = As<Plain>>: Typed<E, Codec: Empty<Self> + EditCodec<'de, Self>> {}
+
+impl<'de, E, T: Typed<E, Codec: Empty<T> + EditCodec<'de, T>>> EditElement<'de, E> for T {}
+
+/// Describes and reads fields of type `T`.
+pub trait ViewField<T>: FieldCodec<T> {
+    /// The type of its values, and how many it holds.
+    const TYPE: (KindDef, Shape);
+
+    /// Lends the field, if it is present.
+    fn view(_: PhantomData<Self>, field: &T) -> Option<Value<'_>>;
+}
+
+/// Changes fields of type `T`.
+pub trait EditField<'de, T>: ViewField<T> + DecodeField<'de, T> {
+    /// Applies `edit`.
+    fn edit(_: PhantomData<Self>, field: &mut T, edit: Edit, source: &mut dyn Source<'de>) -> Edited;
+}
+
+/// The protobuf type of a type argument.
+pub const fn kind_of<T: Typed<E, Codec: ViewCodec<T>>, E>() -> KindDef {
+    <T::Codec as ViewCodec<T>>::KIND
+}
+
+/// [`ViewField::TYPE`], by inference.
+pub const fn field_type<T, C: ViewField<T>>(_: PhantomData<C>) -> (KindDef, Shape) {
+    C::TYPE
+}
+
+/// A `FieldSpec`, in fewer tokens than a literal takes.
+#[allow(clippy::too_many_arguments)]
+pub const fn field_spec(
+    (kind, shape): (KindDef, Shape),
+    name: &'static str,
+    json_name: &'static str,
+    number: u32,
+    position: u32,
+    docs: &'static str,
+    deprecated: bool,
+    default: Option<fn() -> DefaultValue<'static>>,
+) -> FieldSpec {
+    FieldSpec { name, json_name, number, kind, shape, default, position, docs, deprecated }
+}
+
+/// The error for an index past the last field.
+#[cold]
+pub fn no_field_at(index: usize) -> Edited {
+    Err(ReflectError::no_field_at(index))
+}

@@ -1,0 +1,72 @@
+//! Viewing and editing bare fields, `Option`s, and newtypes around whole fields.
+
+use super::{EditCodec, EditField, Edited, ViewCodec, ViewField, pull_new};
+use crate::field::newtype::{Newtype, Newtypes};
+use crate::field::singular::{Bare, Optional};
+use crate::field::{Empty, FieldCodec};
+use crate::reflect::descriptor::def::{KindDef, Shape};
+use crate::reflect::{Edit, ReflectError, Source, Value};
+use core::marker::PhantomData;
+
+impl<T, C: Empty<T> + ViewCodec<T>, const REQUIRED: bool> ViewField<T> for Bare<C, REQUIRED> {
+    const TYPE: (KindDef, Shape) = match (Self::NEEDED, C::IS_MESSAGE) {
+        (true, _) => (C::KIND, Shape::Required),
+        (false, true) => (C::KIND, Shape::Optional),
+        (false, false) => (C::KIND, Shape::Implicit),
+    };
+
+    #[inline]
+    fn view(codec: PhantomData<Self>, field: &T) -> Option<Value<'_>> {
+        if Self::is_present(codec, field) { Some(C::view(field)) } else { None }
+    }
+}
+
+impl<'de, T, C: Empty<T> + EditCodec<'de, T>, const REQUIRED: bool> EditField<'de, T> for Bare<C, REQUIRED> {
+    fn edit(_: PhantomData<Self>, field: &mut T, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        match edit {
+            Edit::Set if C::IS_MESSAGE => *field = pull_new::<T, C>(source)?,
+            Edit::Merge | Edit::Set => C::pull_into(field, source)?,
+            Edit::Clear => *field = C::empty(),
+            _ => return Err(ReflectError::wrong_shape(edit)),
+        }
+        Ok(())
+    }
+}
+
+impl<T, C: ViewCodec<T>, const REQUIRED: bool> ViewField<Option<T>> for Optional<C, REQUIRED> {
+    const TYPE: (KindDef, Shape) = (C::KIND, if REQUIRED { Shape::Required } else { Shape::Optional });
+
+    #[inline]
+    fn view(_: PhantomData<Self>, field: &Option<T>) -> Option<Value<'_>> {
+        Some(C::view(field.as_ref()?))
+    }
+}
+
+impl<'de, T, C: EditCodec<'de, T>, const REQUIRED: bool> EditField<'de, Option<T>> for Optional<C, REQUIRED> {
+    fn edit(_: PhantomData<Self>, field: &mut Option<T>, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        match (edit, &mut *field) {
+            (Edit::Merge, Some(value)) => C::pull_into(value, source)?,
+            (Edit::Merge, None) => C::pull(field, source).inspect_err(|_| *field = None)?,
+            (Edit::Set, _) => *field = Some(pull_new::<T, C>(source)?),
+            (Edit::Clear, _) => *field = None,
+            _ => return Err(ReflectError::wrong_shape(edit)),
+        }
+        Ok(())
+    }
+}
+
+impl<N: Newtype, C: ViewField<N::Inner>> ViewField<N> for Newtypes<C> {
+    const TYPE: (KindDef, Shape) = C::TYPE;
+
+    #[inline]
+    fn view(_: PhantomData<Self>, field: &N) -> Option<Value<'_>> {
+        C::view(PhantomData, field.inner())
+    }
+}
+
+impl<'de, N: Newtype, C: EditField<'de, N::Inner>> EditField<'de, N> for Newtypes<C> {
+    #[inline]
+    fn edit(_: PhantomData<Self>, field: &mut N, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        C::edit(PhantomData, field.inner_mut(), edit, source)
+    }
+}

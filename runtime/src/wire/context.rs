@@ -1,0 +1,301 @@
+//! What one decoding call knows besides its position: the whole input, the limits, and what has gone wrong.
+//!
+//! Decoding functions return `None` on failure, after leaving the cause here. Each caller on the way out adds its part
+//! of the path. All that is rare lives in one lazily made box, so a context costs a few stores to set up.
+
+use super::arena::Arena;
+use super::error::{DecodeError, DecodeErrorKind as Kind, Trail};
+use super::presence::{Expected, Lacking};
+use super::reader::Reader;
+use super::{MAX_MESSAGE_SIZE, WireType, varint};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
+use bytes::Bytes;
+use core::fmt;
+
+/// The size of the widest load.
+pub(crate) const WINDOW: usize = 32;
+
+/// The limits that every format obeys.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub(crate) depth: usize,
+    pub(crate) size: usize,
+    /// `None` scales with the input.
+    pub(crate) memory: Option<usize>,
+}
+
+impl Limits {
+    pub(crate) const DEFAULT: Self = Self { depth: 100, size: MAX_MESSAGE_SIZE, memory: None };
+
+    /// The bytes that decoding an input of `len` bytes may allocate.
+    #[inline]
+    pub(crate) fn memory_for(&self, len: usize) -> usize {
+        self.memory.unwrap_or(len.saturating_mul(64).saturating_add(256 << 20))
+    }
+
+    /// Refuses a message of `len` bytes if it is past the limit on size.
+    #[inline]
+    pub(crate) fn admit(&self, len: u64) -> Result<(), DecodeError> {
+        if len > self.size as u64 { Err(self.too_large(len)) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn too_large(&self, len: u64) -> DecodeError {
+        let detail = format!("{len} bytes is over the limit of {}; raise it with DecodeOptions::max_size", self.size);
+        DecodeError::new(Kind::TooLarge, 0, detail)
+    }
+}
+
+/// Checks the extensions that a registry knows while their extendee is decoded.
+pub(crate) trait ExtensionCheck: Sync {
+    /// `records` are unknown fields of the message `package`.`name`, and lie within the context's input.
+    fn check<'de>(&self, package: &str, name: &str, records: &'de [u8], cx: &mut Context<'de, '_>) -> Option<()>;
+}
+
+/// The state of one decoding call. `'de` is the input's lifetime, and `'o` that of the options.
+pub struct Context<'de, 'o> {
+    input: &'de [u8],
+    /// The number of offsets in `input` at which a whole window can be loaded.
+    windows: usize,
+    /// Levels of nesting left, counting the outermost message.
+    depth: usize,
+    memory: usize,
+    limits: &'o Limits,
+    pub(crate) arena: Option<&'de Arena>,
+    /// The owner of `input`, when fields may share it.
+    pub(crate) shared: Option<&'o Bytes>,
+    pub(crate) extensions: Option<&'o dyn ExtensionCheck>,
+    pub(super) expected: Expected,
+    pub(super) rare: Option<Box<Rare>>,
+    group: Group,
+}
+
+/// The innermost open group. Its `tag` is zero once it has closed, and `after` is then the offset that follows it.
+#[derive(Clone, Copy, Default)]
+struct Group {
+    tag: u32,
+    depth: usize,
+    after: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Rare {
+    error: Option<DecodeError>,
+    trail: Trail,
+    /// Records with unlisted numbers of closed enums, on their way to the unknown fields.
+    strays: Vec<u8>,
+    /// The offset and the number of the first of them.
+    first_stray: (usize, i32),
+    pub(super) lacking: Lacking,
+}
+
+impl<'de, 'o> Context<'de, 'o> {
+    #[inline]
+    pub(crate) fn new(input: &'de [u8], limits: &'o Limits) -> Self {
+        Self {
+            input,
+            windows: input.len().saturating_sub(WINDOW - 1),
+            depth: limits.depth.saturating_add(1),
+            memory: limits.memory_for(input.len()),
+            limits,
+            arena: None,
+            shared: None,
+            extensions: None,
+            expected: Expected::NONE,
+            rare: None,
+            group: Group::default(),
+        }
+    }
+
+    /// A context for bytes that were checked when they were stored.
+    pub(crate) fn unlimited(input: &'de [u8]) -> Self {
+        Self::new(input, &Limits { depth: usize::MAX, size: usize::MAX, memory: Some(usize::MAX) })
+    }
+
+    /// Forgets what a first run over the input has used and found.
+    pub(super) fn restart(&mut self) {
+        self.memory = self.limits.memory_for(self.input.len());
+        self.rare = None;
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        self.depth
+    }
+
+    pub(crate) fn input(&self) -> &'de [u8] {
+        self.input
+    }
+
+    /// How far into the input `at` is.
+    #[inline(always)]
+    pub(crate) fn offset(&self, at: Reader<'de>) -> usize {
+        at.address().wrapping_sub(self.input.as_ptr().addr())
+    }
+
+    /// The bytes of the whole input from `at` on, which may reach past the end of `at`'s own record.
+    #[inline(always)]
+    pub(super) fn window(&self, at: Reader<'de>) -> Option<&'de [u8; WINDOW]> {
+        let offset = self.offset(at);
+        // SAFETY: `offset < windows` means that `offset + WINDOW <= input.len()`, whatever slice `at` came from.
+        (offset < self.windows).then(|| unsafe { &*self.input.as_ptr().wrapping_add(offset).cast() })
+    }
+
+    pub(super) fn rare(&mut self) -> &mut Rare {
+        self.rare.get_or_insert_default()
+    }
+
+    /// Whether anything is left to look at once the fields are decoded.
+    #[inline(always)]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.rare.is_none()
+    }
+
+    /// Records a failure at `at`.
+    #[inline(always)]
+    pub(crate) fn fail<T>(&mut self, kind: Kind, at: Reader<'de>) -> Option<T> {
+        self.record(kind, self.offset(at), None);
+        None
+    }
+
+    /// Records a failure at `at`, with more to say than its kind.
+    #[inline(always)]
+    pub(crate) fn fail_with<T>(&mut self, kind: Kind, at: Reader<'de>, detail: &dyn fmt::Display) -> Option<T> {
+        self.record(kind, self.offset(at), Some(detail));
+        None
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn record(&mut self, kind: Kind, offset: usize, detail: Option<&dyn fmt::Display>) {
+        let limit = |limit, unit, name| format!("the limit is {limit} {unit}; raise it with DecodeOptions::{name}");
+        let detail = match (kind, detail) {
+            (_, Some(detail)) => format!("{detail}"),
+            (Kind::TooDeep, _) => limit(self.limits.depth, "levels", "max_depth"),
+            (Kind::TooMuchMemory, _) => limit(self.limits.memory_for(self.input.len()), "bytes", "max_memory"),
+            _ => String::new(),
+        };
+        self.rare().error.get_or_insert_with(|| DecodeError::new(kind, offset, detail));
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.rare.as_ref().is_some_and(|rare| rare.error.is_some())
+    }
+
+    /// The path of the failure so far, for a caller to add its part to.
+    #[cold]
+    pub(crate) fn trail(&mut self) -> &mut Trail {
+        &mut self.rare().trail
+    }
+
+    /// Passes on a failure in element `index` of a list.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn failed_at_index(&mut self, index: usize) {
+        self.trail().element(&index);
+    }
+
+    /// The recorded failure, with its path from the message named `root`.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn take_error(&mut self, root: &str) -> DecodeError {
+        let Rare { error, trail, .. } = *self.rare.take().unwrap_or_default();
+        error.unwrap_or_else(|| DecodeError::new(Kind::InvalidValue, 0, String::new())).with_path(trail.join(root))
+    }
+
+    /// Goes one level down, into the record at `at`.
+    #[inline(always)]
+    pub(crate) fn descend(&mut self, at: Reader<'de>) -> Option<()> {
+        let Some(depth) = self.depth.checked_sub(1) else { return self.fail(Kind::TooDeep, at) };
+        self.depth = depth;
+        Some(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn ascend(&mut self) {
+        self.depth += 1;
+    }
+
+    /// Accounts for an allocation of `bytes` that the record at `at` asks for.
+    #[inline(always)]
+    pub(crate) fn charge(&mut self, bytes: usize, at: Reader<'de>) -> Option<()> {
+        let Some(memory) = self.memory.checked_sub(bytes) else { return self.fail(Kind::TooMuchMemory, at) };
+        self.memory = memory;
+        Some(())
+    }
+
+    /// Runs `fields`, which descends and decodes a message, on the group of field `number` that starts at `r`. Gives
+    /// what follows the group.
+    pub(crate) fn in_group(
+        &mut self,
+        number: u32,
+        r: Reader<'de>,
+        fields: impl FnOnce(&mut Self) -> Option<()>,
+    ) -> Option<Reader<'de>> {
+        let open = Group { tag: WireType::EndGroup.tag(number), depth: self.depth.wrapping_sub(1), after: 0 };
+        let outer = core::mem::replace(&mut self.group, open);
+        fields(self)?;
+        match core::mem::replace(&mut self.group, outer) {
+            Group { tag: 0, after, .. } => Some(r.split_at(after.wrapping_sub(self.offset(r)))?.1),
+            _ => self.fail_with(Kind::Truncated, r, &format_args!("group {number} is never closed")),
+        }
+    }
+
+    /// Closes the open group if `tag`, which `rest` follows, is its end.
+    pub(crate) fn close_group(&mut self, tag: u32, rest: Reader<'de>) -> bool {
+        let matches = (self.group.tag, self.group.depth) == (tag, self.depth);
+        if matches {
+            self.group = Group { tag: 0, depth: self.depth, after: self.offset(rest) };
+        }
+        matches
+    }
+
+    /// Sets aside `value`, read at `at`, which the closed enum of field `number` does not list.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn stray_number(&mut self, number: u32, value: u64, at: Reader<'de>) {
+        let offset = self.offset(at);
+        let rare = self.rare();
+        if rare.strays.is_empty() {
+            rare.first_stray = (offset, value as i32);
+        }
+        varint::push(WireType::Varint.tag(number).into(), &mut rare.strays);
+        varint::push(value, &mut rare.strays);
+    }
+
+    /// Sets aside a whole entry of the map field `number`.
+    #[cold]
+    pub(crate) fn stray_entry(&mut self, number: u32, entry: &[u8]) {
+        let strays = &mut self.rare().strays;
+        varint::push(WireType::Len.tag(number).into(), strays);
+        varint::push(entry.len() as u64, strays);
+        strays.extend_from_slice(entry);
+    }
+
+    /// The size of the records that are set aside.
+    #[inline(always)]
+    pub(crate) fn strays(&self) -> usize {
+        self.rare.as_ref().map_or(0, |rare| rare.strays.len())
+    }
+
+    /// Forgets all but the first `len` bytes of those records, and tells whether there were more.
+    #[inline(always)]
+    pub(crate) fn truncate_strays(&mut self, len: usize) -> bool {
+        let more = self.strays() > len;
+        if more {
+            self.rare().strays.truncate(len);
+        }
+        more
+    }
+
+    /// Takes the records that are set aside.
+    pub(crate) fn take_strays(&mut self) -> Vec<u8> {
+        core::mem::take(&mut self.rare().strays)
+    }
+
+    /// Fails on the first record set aside, for a message with nowhere to keep it.
+    pub(crate) fn refuse_strays<T>(&mut self) -> Option<T> {
+        let (offset, number) = self.rare().first_stray;
+        self.record(Kind::UnlistedEnum, offset, Some(&number));
+        None
+    }
+}

@@ -1,0 +1,235 @@
+//! The errors of binary decoding and encoding. Each is one word wide, and is built only on failure.
+
+use alloc::{boxed::Box, format, string::String, vec::Vec};
+use core::{error::Error, fmt};
+
+/// Why decoding failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DecodeErrorKind {
+    /// The input, or the record around the value, ends too early.
+    Truncated,
+    /// A varint runs past 10 bytes, or a length past 5.
+    VarintTooLong,
+    /// A tag has field number 0, or runs past 5 bytes or 32 bits.
+    InvalidTag,
+    /// A tag has wire type 6 or 7.
+    InvalidWireType,
+    /// An end-group tag closes no open group.
+    UnmatchedEndGroup,
+    /// A string is not UTF-8.
+    InvalidUtf8,
+    /// A declared number has another wire type, and the message keeps no unknown fields.
+    WrongWireType,
+    /// An enum number is one that the field cannot hold.
+    UnlistedEnum,
+    /// The message refuses numbers that it does not declare.
+    UnknownField,
+    /// A `required` field, or one whose type has no zero, is absent.
+    MissingField,
+    /// A value does not convert to the field's Rust type.
+    InvalidValue,
+    /// Nesting is past the limit on depth.
+    TooDeep,
+    /// A message is past the limit on size.
+    TooLarge,
+    /// The decoded message would be past the limit on memory.
+    TooMuchMemory,
+    /// Reading from a stream failed; [`Error::source`] has the cause.
+    Io,
+}
+
+impl DecodeErrorKind {
+    fn message(self) -> &'static str {
+        match self {
+            Self::Truncated => "truncated input",
+            Self::VarintTooLong => "varint is too long",
+            Self::InvalidTag => "invalid tag",
+            Self::InvalidWireType => "invalid wire type",
+            Self::UnmatchedEndGroup => "end-group tag matches no open group",
+            Self::InvalidUtf8 => "invalid UTF-8",
+            Self::WrongWireType => "wrong wire type",
+            Self::UnlistedEnum => "unlisted enum number",
+            Self::UnknownField => "unknown field",
+            Self::MissingField => "missing required field",
+            Self::InvalidValue => "invalid value",
+            Self::TooDeep => "nested too deeply",
+            Self::TooLarge => "message is too large",
+            Self::TooMuchMemory => "decoded message needs too much memory",
+            Self::Io => "read failed",
+        }
+    }
+}
+
+/// The way from a message down to one of its values, collected from the inside out.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trail(Vec<String>);
+
+impl Trail {
+    #[cold]
+    pub(crate) fn field(&mut self, name: &dyn fmt::Display) {
+        self.0.push(format!(".{name}"));
+    }
+
+    /// Adds a list index or a map key.
+    #[cold]
+    pub(crate) fn element(&mut self, key: &dyn fmt::Debug) {
+        self.0.push(format!("[{key:?}]"));
+    }
+
+    /// The whole path, starting from the message named `root`.
+    #[cold]
+    pub(crate) fn join(self, root: &str) -> String {
+        core::iter::once(root).chain(self.0.iter().rev().map(String::as_str)).collect()
+    }
+}
+
+/// Input that is not a valid message, with the cause and the place.
+///
+/// ```
+/// # use tagwire::{DecodeErrorKind, Message};
+/// #[derive(Message, Debug)]
+/// struct Shelf { #[field(1)] titles: Vec<String> }
+///
+/// let error = Shelf::decode(b"\x0a\x01a\x0a\x01\xff").unwrap_err();
+/// assert_eq!(error.kind(), DecodeErrorKind::InvalidUtf8);
+/// assert_eq!(error.to_string(), "Shelf.titles[1]: invalid UTF-8 at byte 5");
+/// ```
+#[derive(Clone)]
+pub struct DecodeError(Box<Cause>);
+
+#[derive(Clone)]
+struct Cause {
+    kind: DecodeErrorKind,
+    offset: usize,
+    path: String,
+    detail: String,
+    #[cfg(feature = "std")]
+    source: Option<std::sync::Arc<std::io::Error>>,
+}
+
+impl DecodeError {
+    /// An error with no path yet. `detail`, unless empty, follows the kind and the offset.
+    #[cold]
+    pub(crate) fn new(kind: DecodeErrorKind, offset: usize, detail: String) -> Self {
+        Self(Box::new(Cause {
+            kind,
+            offset,
+            path: String::new(),
+            detail,
+            #[cfg(feature = "std")]
+            source: None,
+        }))
+    }
+
+    #[cfg(feature = "std")]
+    #[cold]
+    pub(crate) fn io(error: std::io::Error, offset: usize) -> Self {
+        let mut this = Self::new(DecodeErrorKind::Io, offset, format!("{error}"));
+        this.0.source = Some(error.into());
+        this
+    }
+
+    pub(crate) fn with_path(mut self, path: String) -> Self {
+        self.0.path = path;
+        self
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> DecodeErrorKind {
+        self.0.kind
+    }
+
+    /// The place in the input, in bytes from the start of the outermost message.
+    pub fn offset(&self) -> usize {
+        self.0.offset
+    }
+
+    /// The message's name and the fields that lead to the fault, such as `Shelf.books[3].title`.
+    pub fn path(&self) -> &str {
+        &self.0.path
+    }
+}
+
+impl fmt::Display for DecodeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Cause { kind, offset, path, detail, .. } = &*self.0;
+        let colon = |text: &str| if text.is_empty() { "" } else { ": " };
+        write!(f, "{path}{}{} at byte {offset}{}{detail}", colon(path), kind.message(), colon(detail))
+    }
+}
+
+impl fmt::Debug for DecodeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "DecodeError({self})")
+    }
+}
+
+impl PartialEq for DecodeError {
+    fn eq(&self, other: &Self) -> bool {
+        let (a, b) = (&*self.0, &*other.0);
+        (a.kind, a.offset, &a.path, &a.detail) == (b.kind, b.offset, &b.path, &b.detail)
+    }
+}
+
+impl Eq for DecodeError {}
+
+impl Error for DecodeError {
+    #[cfg(feature = "std")]
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(self.0.source.as_deref()?)
+    }
+}
+
+#[cfg(feature = "std")]
+impl From<DecodeError> for std::io::Error {
+    fn from(error: DecodeError) -> Self {
+        let kind = match (&error.0.source, error.kind()) {
+            (Some(source), _) => source.kind(),
+            (None, DecodeErrorKind::Truncated) => std::io::ErrorKind::UnexpectedEof,
+            (None, _) => std::io::ErrorKind::InvalidData,
+        };
+        Self::new(kind, error)
+    }
+}
+
+/// A message that is past protobuf's limit of 2 GiB - 1, or that does not fit the buffer given. Nothing was written.
+#[derive(Clone, PartialEq, Eq)]
+pub struct EncodeError(Box<(usize, Option<usize>)>);
+
+impl EncodeError {
+    /// `room` is the space in the caller's buffer, or `None` when the limit is protobuf's own.
+    #[cold]
+    pub(crate) fn new(len: usize, room: Option<usize>) -> Self {
+        Self(Box::new((len, room)))
+    }
+
+    /// The size of the message, in bytes.
+    pub fn encoded_len(&self) -> usize {
+        self.0.0
+    }
+}
+
+impl fmt::Display for EncodeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self.0 {
+            (len, Some(room)) => write!(f, "the message takes {len} bytes, but the buffer has room for {room}"),
+            (len, None) => write!(f, "the message takes {len} bytes, past protobuf's limit of 2 GiB - 1"),
+        }
+    }
+}
+
+impl fmt::Debug for EncodeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "EncodeError({self})")
+    }
+}
+
+impl Error for EncodeError {}
+
+#[cfg(feature = "std")]
+impl From<EncodeError> for std::io::Error {
+    fn from(error: EncodeError) -> Self {
+        Self::new(std::io::ErrorKind::InvalidInput, error)
+    }
+}

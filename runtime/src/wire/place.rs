@@ -1,0 +1,100 @@
+//! Where a decoded value goes. A message is put in its place empty and then filled, so it is never moved.
+
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
+
+/// A place for one new value.
+pub trait Place<T> {
+    /// Stores `value`, and lends it back.
+    fn put(&mut self, value: T) -> &mut T;
+}
+
+impl<T> Place<T> for Option<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put(&mut self, value: T) -> &mut T {
+        self.insert(value)
+    }
+}
+
+/// Replaces a value that is already there.
+pub(crate) struct Overwrite<'s, T>(pub(crate) &'s mut T);
+
+impl<T> Place<T> for Overwrite<'_, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put(&mut self, value: T) -> &mut T {
+        *self.0 = value;
+        self.0
+    }
+}
+
+/// The end of a list, with room reserved. [`Place::put`] panics when the room is used up.
+///
+/// # Safety
+///
+/// `room` gives the same memory until `commit` is called, and that is the memory which `commit` takes into the list.
+pub unsafe trait Tail<T>: Place<T> {
+    /// The number of elements in the list.
+    fn count(&self) -> usize;
+
+    /// The element that was added last. Panics if there is none.
+    fn last(&mut self) -> &mut T;
+
+    /// The reserved slots after the elements.
+    fn room(&mut self) -> &mut [MaybeUninit<T>];
+
+    /// Takes the first `count` slots into the list.
+    ///
+    /// # Safety
+    ///
+    /// They exist and are initialised.
+    unsafe fn commit(&mut self, count: usize);
+}
+
+/// Appends `value`. Unlike `Vec::push` it cannot grow the list, which lets the value be built in its slot.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn append<T>(tail: &mut impl Tail<T>, value: T) -> &mut T {
+    tail.room()[0].write(value);
+    // SAFETY: the first slot was just written.
+    unsafe { tail.commit(1) };
+    tail.last()
+}
+
+/// Appends as many of `values` as there is room for.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn extend<T>(tail: &mut impl Tail<T>, values: impl Iterator<Item = T>) {
+    let written = tail.room().iter_mut().zip(values).map(|(slot, value)| _ = slot.write(value)).count();
+    // SAFETY: that many slots were just written.
+    unsafe { tail.commit(written) };
+}
+
+impl<T> Place<T> for Vec<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put(&mut self, value: T) -> &mut T {
+        append(self, value)
+    }
+}
+
+// SAFETY: this is the contract of `spare_capacity_mut` and `set_len`.
+unsafe impl<T> Tail<T> for Vec<T> {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    #[inline(always)]
+    fn last(&mut self) -> &mut T {
+        let last = self.len().wrapping_sub(1);
+        &mut self[last]
+    }
+
+    #[inline(always)]
+    fn room(&mut self) -> &mut [MaybeUninit<T>] {
+        self.spare_capacity_mut()
+    }
+
+    #[inline(always)]
+    unsafe fn commit(&mut self, count: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { self.set_len(self.len() + count) }
+    }
+}

@@ -1,0 +1,279 @@
+//! Positions in the input, small enough to stay in registers.
+//!
+//! A [`Reader`] is a slice held as two pointers. A [`Cursor`] is a reader that has already decoded the next tag. Each
+//! read has an inline path for one-byte varints, and leaves the rest, errors included, to a shared function.
+
+use super::context::Context;
+use super::error::DecodeErrorKind as Kind;
+use super::{WireType, utf8, varint};
+use core::{marker::PhantomData, ptr::NonNull};
+
+/// The unread part of a record. `next..end` is always a valid `&'de [u8]`.
+#[derive(Clone, Copy)]
+pub struct Reader<'de> {
+    next: NonNull<u8>,
+    end: NonNull<u8>,
+    input: PhantomData<&'de [u8]>,
+}
+
+/// A number and the address after it, which lies within the reader that it was read from. Two words come back from a
+/// call in registers; three would not.
+type Step = Option<(NonNull<u8>, u64)>;
+
+impl<'de> Reader<'de> {
+    #[inline(always)]
+    pub(crate) fn new(bytes: &'de [u8]) -> Self {
+        let next = NonNull::from(bytes).cast::<u8>();
+        // SAFETY: the end of a slice is in bounds of it.
+        Self { next, end: unsafe { next.add(bytes.len()) }, input: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        // SAFETY: both point into one slice, in order.
+        unsafe { self.end.offset_from_unsigned(self.next) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        self.next >= self.end
+    }
+
+    #[inline(always)]
+    pub(crate) fn bytes(self) -> &'de [u8] {
+        // SAFETY: the type's invariant.
+        unsafe { core::slice::from_raw_parts(self.next.as_ptr(), self.len()) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn address(self) -> usize {
+        self.next.addr().get()
+    }
+
+    /// # Safety
+    ///
+    /// `count` is at most `self.len()`.
+    #[inline(always)]
+    unsafe fn advance(self, count: usize) -> Self {
+        debug_assert!(count <= self.len());
+        // SAFETY: the caller's promise.
+        Self { next: unsafe { self.next.add(count) }, ..self }
+    }
+
+    /// The first `len` bytes and the rest, if there are that many.
+    #[inline(always)]
+    pub(crate) fn split_at(self, len: usize) -> Option<(Self, Self)> {
+        if len > self.len() {
+            return None;
+        }
+        // SAFETY: just checked.
+        let rest = unsafe { self.advance(len) };
+        Some((Self { end: rest.next, ..self }, rest))
+    }
+
+    /// The next byte and the rest, if that byte is a whole varint.
+    #[inline(always)]
+    pub(crate) fn short_varint(self) -> Option<(u8, Self)> {
+        if self.is_empty() {
+            return None;
+        }
+        // SAFETY: the reader is not empty.
+        let byte = unsafe { self.next.read() };
+        // SAFETY: the reader is not empty.
+        (byte < 0x80).then_some((byte, unsafe { self.advance(1) }))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn varint(self, cx: &mut Context<'de, '_>) -> Option<(u64, Self)> {
+        if let Some((byte, rest)) = self.short_varint() {
+            return Some((byte.into(), rest));
+        }
+        let (next, value) = self.long_varint(cx)?;
+        Some((value, Self { next, ..self }))
+    }
+
+    #[inline(never)]
+    fn long_varint(self, cx: &mut Context<'de, '_>) -> Step {
+        if let [low @ 0x80..=0xff, high @ 0..0x80, ..] = *self.bytes() {
+            return Some((self.split_at(2)?.1.next, u64::from(low & 0x7f) | u64::from(high) << 7));
+        }
+        if let Some(word) = self.bytes().first_chunk().or_else(|| cx.window(self)?.first_chunk()) {
+            let word = u64::from_le_bytes(*word);
+            let ends = !word & varint::CONTINUE;
+            if ends != 0
+                && let Some((_, rest)) = self.split_at(ends.trailing_zeros() as usize / 8 + 1)
+            {
+                return Some((rest.next, varint::gather(word & (ends ^ (ends - 1)))));
+            }
+        }
+        self.bytewise::<10>(Kind::VarintTooLong, cx)
+    }
+
+    /// Reads a varint of at most `MAX` bytes. A tenth byte's excess bits are dropped.
+    #[inline(always)]
+    fn bytewise<const MAX: usize>(self, too_long: Kind, cx: &mut Context<'de, '_>) -> Step {
+        let mut value = 0;
+        for index in 0..MAX {
+            let Some(&byte) = self.bytes().get(index) else { return cx.fail(Kind::Truncated, self) };
+            value |= u64::from(byte & 0x7f) << (7 * index);
+            if byte < 0x80 {
+                return Some((self.split_at(index + 1)?.1.next, value));
+            }
+        }
+        cx.fail(too_long, self)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn fixed<const N: usize>(self, cx: &mut Context<'de, '_>) -> Option<([u8; N], Self)> {
+        match self.split_at(N) {
+            Some((value, rest)) => Some((*value.bytes().first_chunk()?, rest)),
+            None => cx.fail(Kind::Truncated, self),
+        }
+    }
+
+    /// Reads a length, and gives that many bytes and the rest.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn delimited(self, cx: &mut Context<'de, '_>) -> Option<(Self, Self)> {
+        if let Some((len, rest)) = self.short_varint()
+            && let Some(parts) = rest.split_at(len.into())
+        {
+            return Some(parts);
+        }
+        let (next, len) = self.long_length(cx)?;
+        // SAFETY: `long_length` has checked that `len` bytes follow `next`.
+        let rest = unsafe { Self { next, ..self }.advance(len as usize) };
+        Some((Self { next, end: rest.next, ..self }, rest))
+    }
+
+    #[inline(never)]
+    fn long_length(self, cx: &mut Context<'de, '_>) -> Step {
+        let (next, len) = self.bytewise::<5>(Kind::VarintTooLong, cx)?;
+        let left = Self { next, ..self }.len();
+        if len > left as u64 { self.overrun(len, left, cx) } else { Some((next, len)) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn overrun(self, len: u64, left: usize, cx: &mut Context<'de, '_>) -> Step {
+        cx.fail_with(Kind::Truncated, self, &format_args!("the length is {len}, but {left} bytes are left"))
+    }
+
+    /// Reads a length and that much UTF-8.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn string(self, cx: &mut Context<'de, '_>) -> Option<(&'de str, Self)> {
+        let (text, rest) = self.delimited(cx)?;
+        Some((utf8::check(text, cx)?, rest))
+    }
+
+    /// Reads the next tag. `after` is the number of the field before it, which tells whether to expect two bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn tag(self, after: u32, cx: &mut Context<'de, '_>) -> Cursor<'de> {
+        if self.next.as_ptr().wrapping_add(1) < self.end.as_ptr() {
+            // SAFETY: two bytes are left.
+            let [low, high] = unsafe { self.next.cast::<[u8; 2]>().read() };
+            if low < 0x80 {
+                // SAFETY: two bytes are left.
+                return Cursor { rest: unsafe { self.advance(1) }, tag: low.into() };
+            }
+            if after >= 15
+                && high < 0x80
+                && let Some((_, rest)) = self.split_at(2)
+                && !rest.is_empty()
+            {
+                return Cursor { rest, tag: u32::from(low & 0x7f) | u32::from(high) << 7 };
+            }
+        } else if self.is_empty() {
+            return Cursor { rest: self, tag: Cursor::END };
+        }
+        let (next, tag) = self.long_tag(cx);
+        Cursor { rest: Self { next, ..self }, tag }
+    }
+
+    #[inline(never)]
+    fn long_tag(self, cx: &mut Context<'de, '_>) -> (NonNull<u8>, u32) {
+        let checked = self.bytewise::<5>(Kind::InvalidTag, cx).and_then(|(next, tag)| {
+            let rest = Self { next, ..self };
+            match u32::try_from(tag).map(|tag| (tag, WireType::of(tag))) {
+                Err(_) => cx.fail(Kind::InvalidTag, self),
+                Ok((..8, _)) => cx.fail_with(Kind::InvalidTag, self, &"field number 0"),
+                Ok((_, None)) => cx.fail(Kind::InvalidWireType, self),
+                Ok((tag, Some(wire))) if wire == WireType::EndGroup || !rest.is_empty() => Some((next, tag)),
+                Ok(_) => cx.fail(Kind::Truncated, rest),
+            }
+        });
+        checked.unwrap_or((self.next, Cursor::HALT))
+    }
+}
+
+/// A reader just past a tag, or at the end of its record, or halted.
+///
+/// If the tag's wire type carries a value (0, 1, 2, 3 or 5), at least one byte follows it. The two special states have
+/// wire types 6 and 7, so they match no field.
+#[derive(Clone, Copy)]
+pub struct Cursor<'de> {
+    rest: Reader<'de>,
+    tag: u32,
+}
+
+impl<'de> Cursor<'de> {
+    const END: u32 = u32::MAX;
+    /// Joined with the number of the field that failed, or that set records aside.
+    const HALT: u32 = 6;
+
+    #[inline(always)]
+    pub(crate) fn is_end(&self) -> bool {
+        self.tag == Self::END
+    }
+
+    #[inline(always)]
+    pub(crate) fn tag(&self) -> u32 {
+        self.tag
+    }
+
+    /// The field number of the tag. At the end it is the largest one.
+    #[inline(always)]
+    pub fn number(&self) -> u32 {
+        self.tag >> 3
+    }
+
+    /// Whether the tag is of a field up to `number`. At the end it is not, unless that is the largest.
+    #[inline(always)]
+    pub fn is_at_most(&self, number: u32) -> bool {
+        self.tag <= number << 3 | 7
+    }
+
+    /// What follows the tag.
+    #[inline(always)]
+    pub(crate) fn rest(&self) -> Reader<'de> {
+        self.rest
+    }
+
+    /// What follows the tag, if it is that of field `number` with wire type `wire`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn enter(&self, number: u32, wire: WireType) -> Option<Reader<'de>> {
+        if self.tag != wire.tag(number) || matches!(wire, WireType::EndGroup) {
+            return None;
+        }
+        // SAFETY: the type's invariant. It spares the value its first bounds check.
+        unsafe { core::hint::assert_unchecked(self.rest.next < self.rest.end) };
+        Some(self.rest)
+    }
+
+    /// Moves on after field `number`, whose decoding gave `rest`. Halts on failure, and, if the field `can_stray`, when
+    /// it has set records aside.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn resume(
+        &mut self,
+        number: u32,
+        rest: Option<Reader<'de>>,
+        can_stray: bool,
+        cx: &mut Context<'de, '_>,
+    ) {
+        let halt = number << 3 | Self::HALT;
+        match rest {
+            Some(rest) if can_stray && cx.strays() > 0 => *self = Self { rest, tag: halt },
+            Some(rest) => *self = rest.tag(number, cx),
+            None => self.tag = halt,
+        }
+    }
+}

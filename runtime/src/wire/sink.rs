@@ -1,0 +1,150 @@
+//! Where encoded fields go. Encoding runs backwards, from the last field to the first, so the length of a record is
+//! known by the time that it is written: one pass, at any depth.
+//!
+//! The same generated code drives the [`Writer`](super::writer::Writer) and the [`Counter`].
+
+use super::{WireType, varint};
+
+/// A tag, already encoded: its bytes are the last of the little-endian word, and their number is the first.
+#[derive(Clone, Copy)]
+pub struct Tag(u64);
+
+impl Tag {
+    /// No tag, for the elements of a packed list.
+    pub(crate) const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub(crate) const fn new(number: u32, wire: WireType) -> Self {
+        let tag = wire.tag(number) as u64;
+        if tag < 0x80 {
+            return Self(tag << 56 | 1);
+        }
+        let (word, len) = varint::to_word_end(tag);
+        Self(word >> (64 - 8 * len) << (64 - 8 * len) | len as u64)
+    }
+
+    /// The tag that closes the group which this one opens.
+    #[inline(always)]
+    pub(crate) const fn end_group(self) -> Self {
+        Self(self.0.wrapping_add(1u64.wrapping_shl(64 - 8 * self.len() as u32)))
+    }
+
+    /// At most 7, which is what the writer's bounds rest on.
+    #[inline(always)]
+    pub(crate) const fn len(self) -> usize {
+        (self.0 & 7) as usize
+    }
+
+    #[inline(always)]
+    pub(super) const fn word(self) -> u64 {
+        self.0
+    }
+}
+
+/// Takes encoded fields, last first. Each method puts its bytes before position `at`, and gives the position before
+/// them. Data that lives for `'a` may be noted instead of copied.
+pub trait Sink<'a>: Sized {
+    /// A position in the output.
+    type At: Copy;
+    /// The sink that [`temporary`](Self::temporary) lends.
+    type Copying<'t>: Sink<'t, At = Self::At>;
+
+    /// Whether hash maps are to be sorted.
+    fn is_deterministic(&self) -> bool;
+
+    /// The number of bytes from `at` to the end of the output.
+    fn written(&self, at: Self::At) -> usize;
+
+    /// Puts a tag alone.
+    fn tag(&mut self, tag: Tag, at: Self::At) -> Self::At;
+
+    /// Puts a tag and a varint.
+    fn varint(&mut self, tag: Tag, value: u64, at: Self::At) -> Self::At;
+
+    /// Puts a tag and up to eight bytes.
+    fn fixed<const N: usize>(&mut self, tag: Tag, value: [u8; N], at: Self::At) -> Self::At;
+
+    /// Puts a tag, a length and `bytes`.
+    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Self::At) -> Self::At;
+
+    /// Puts bytes that are encoded already.
+    fn raw(&mut self, bytes: &'a [u8], at: Self::At) -> Self::At;
+
+    /// Puts the varint that `convert` gives for each of `values`.
+    fn varints<T: Copy>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: Self::At) -> Self::At;
+
+    /// Puts the bytes that `convert` gives for each of `values`.
+    fn fixeds<T: Copy, const N: usize>(
+        &mut self,
+        values: &[T],
+        convert: impl Fn(T) -> [u8; N],
+        at: Self::At,
+    ) -> Self::At;
+
+    /// Lends `put` a sink for data that does not live for `'a`.
+    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> Self::At) -> Self::At;
+
+    /// Puts a tag and the length of all that was put since [`written`](Self::written) gave `mark`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn close(&mut self, tag: Tag, mark: usize, at: Self::At) -> Self::At {
+        self.varint(tag, self.written(at).wrapping_sub(mark) as u64, at)
+    }
+}
+
+/// Counts bytes and writes none. Its position is the count.
+pub(crate) struct Counter;
+
+impl<'a> Sink<'a> for Counter {
+    type At = usize;
+    type Copying<'t> = Self;
+
+    #[inline(always)]
+    fn is_deterministic(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn written(&self, at: usize) -> usize {
+        at
+    }
+
+    #[inline(always)]
+    fn tag(&mut self, tag: Tag, at: usize) -> usize {
+        at + tag.len()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn varint(&mut self, tag: Tag, value: u64, at: usize) -> usize {
+        at + tag.len() + if value < 0x80 { 1 } else { varint::len(value) }
+    }
+
+    #[inline(always)]
+    fn fixed<const N: usize>(&mut self, tag: Tag, _: [u8; N], at: usize) -> usize {
+        at + tag.len() + N
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: usize) -> usize {
+        self.varint(tag, bytes.len() as u64, at + bytes.len())
+    }
+
+    #[inline(always)]
+    fn raw(&mut self, bytes: &'a [u8], at: usize) -> usize {
+        at + bytes.len()
+    }
+
+    #[inline]
+    fn varints<T: Copy>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: usize) -> usize {
+        values.iter().fold(at, |at, &value| at + varint::len(convert(value)))
+    }
+
+    #[inline(always)]
+    fn fixeds<T: Copy, const N: usize>(&mut self, values: &[T], _: impl Fn(T) -> [u8; N], at: usize) -> usize {
+        at + values.len() * N
+    }
+
+    #[inline(always)]
+    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> usize) -> usize {
+        put(self)
+    }
+}

@@ -1,0 +1,100 @@
+//! UTF-8 checking, with a quick way out for short ASCII strings, which most strings are.
+
+use super::context::{Context, WINDOW};
+use super::error::DecodeErrorKind;
+use super::reader::Reader;
+use super::varint::CONTINUE;
+
+/// Checks that all of `text` is UTF-8.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn check<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<&'de str> {
+    // The extra bit ends the count for a longer string, which then takes the call.
+    let ascii = |window| (u64::from(high_bits(window)) | 1 << WINDOW).trailing_zeros() as usize >= text.len();
+    if !cx.window(text).is_some_and(ascii) {
+        check_long(text, cx)?;
+    }
+    // SAFETY: the bytes are ASCII (the window starts at their address), or `check_long` accepted them.
+    Some(unsafe { core::str::from_utf8_unchecked(text.bytes()) })
+}
+
+#[inline(never)]
+fn check_long<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+    if is_ascii(text.bytes()) { Some(()) } else { check_unicode(text, cx) }
+}
+
+#[inline(never)]
+fn check_unicode<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+    if simdutf8::basic::from_utf8(text.bytes()).is_ok() {
+        return Some(());
+    }
+    let valid = core::str::from_utf8(text.bytes()).map_or_else(|error| error.valid_up_to(), str::len);
+    cx.fail(DecodeErrorKind::InvalidUtf8, text.split_at(valid)?.1)
+}
+
+/// Like `<[u8]>::is_ascii`, but with overlapping loads in place of a loop over the last bytes.
+#[inline(always)]
+fn is_ascii(bytes: &[u8]) -> bool {
+    fn ends<const N: usize>(bytes: &[u8]) -> Option<[[u8; N]; 2]> {
+        Some([*bytes.first_chunk()?, *bytes.last_chunk()?])
+    }
+    if let Some(last) = bytes.last_chunk() {
+        high_bits(last) == 0 && bytes[..bytes.len() - 1].as_chunks().0.iter().all(|block| high_bits(block) == 0)
+    } else if let Some([a, b]) = ends(bytes) {
+        let both = u128::from_ne_bytes(a) | u128::from_ne_bytes(b);
+        (both as u64 | (both >> 64) as u64) & CONTINUE == 0
+    } else if let Some([a, b]) = ends(bytes) {
+        (u64::from_ne_bytes(a) | u64::from_ne_bytes(b)) & CONTINUE == 0
+    } else if let Some([a, b]) = ends(bytes) {
+        (u32::from_ne_bytes(a) | u32::from_ne_bytes(b)) & CONTINUE as u32 == 0
+    } else {
+        bytes.iter().all(u8::is_ascii)
+    }
+}
+
+/// One bit for each byte of `window`: its highest.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[inline(always)]
+pub(super) fn high_bits(window: &[u8; WINDOW]) -> u32 {
+    use core::arch::x86_64::{_mm_loadu_si128, _mm_movemask_epi8};
+    // SAFETY: SSE2 is enabled, and each caller below leaves 16 bytes to load.
+    let half = |from: usize| unsafe { _mm_movemask_epi8(_mm_loadu_si128(window[from..].as_ptr().cast())) } as u32;
+    half(0) | half(16) << 16
+}
+
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+pub(super) use portable_high_bits as high_bits;
+
+#[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
+#[inline(always)]
+pub(super) fn portable_high_bits(window: &[u8; WINDOW]) -> u32 {
+    // The multiplication moves the eight high bits of a word into its last byte.
+    let byte =
+        |word: &[u8; 8]| ((u64::from_le_bytes(*word) & CONTINUE).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u32;
+    window.as_chunks().0.iter().rev().fold(0, |bits, word| bits << 8 | byte(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_ways_to_collect_high_bits_agree() {
+        for bits in (0..2000u32).map(|n| n.wrapping_mul(0x9e37_79b9)).chain([u32::MAX]) {
+            let window = core::array::from_fn(|i| ((bits >> i) as u8 & 1) << 7 | (bits as u8 ^ i as u8) & 0x7f);
+            assert_eq!((high_bits(&window), portable_high_bits(&window)), (bits, bits));
+        }
+    }
+
+    #[test]
+    fn one_high_byte_is_found_at_any_length_and_place() {
+        for len in 0..100 {
+            let mut bytes = alloc::vec![b'a'; len];
+            assert!(is_ascii(&bytes));
+            for place in 0..len {
+                bytes[place] = 0x80;
+                assert!(!is_ascii(&bytes), "{place} of {len}");
+                bytes[place] = b'a';
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Varint arithmetic on whole words, with no access to memory.
+
+/// The continuation bit of each byte of a word.
+pub(crate) const CONTINUE: u64 = 0x8080_8080_8080_8080;
+
+/// The number of bytes in `value`'s shortest varint.
+#[inline(always)]
+pub(crate) const fn len(value: u64) -> usize {
+    (((value | 1).ilog2() * 9 + 73) / 64) as usize
+}
+
+/// Joins the low seven bits of each byte of `word`.
+#[inline(always)]
+pub(crate) const fn gather(word: u64) -> u64 {
+    let word = word & 0x007f_007f_007f_007f | (word & 0x7f00_7f00_7f00_7f00) >> 1;
+    let word = word & 0x0000_3fff_0000_3fff | (word & 0x3fff_0000_3fff_0000) >> 2;
+    word & 0x0fff_ffff | (word >> 32) << 28
+}
+
+/// The varint of `value`, which is below 2^56, in the last bytes of a little-endian word; and its length.
+#[inline(always)]
+pub(crate) const fn to_word_end(value: u64) -> (u64, usize) {
+    let len = len(value);
+    let unused = 64 - 8 * len as u32;
+    (scatter(value) << unused | CONTINUE >> 8, len)
+}
+
+/// Spreads the low 56 bits of `value` over the low seven bits of each byte.
+#[inline(always)]
+pub(crate) const fn scatter(value: u64) -> u64 {
+    let word = value & 0x0fff_ffff | (value & 0x00ff_ffff_f000_0000) << 4;
+    let word = word & 0x0000_3fff_0000_3fff | (word & 0x0fff_c000_0fff_c000) << 2;
+    word & 0x007f_007f_007f_007f | (word & 0x3f80_3f80_3f80_3f80) << 1
+}
+
+/// Writes `value` at the start of `buffer` and gives the bytes that it took.
+pub(crate) fn encode(mut value: u64, buffer: &mut [u8; 10]) -> &[u8] {
+    let len = len(value);
+    for byte in &mut buffer[..len] {
+        *byte = value as u8 | 0x80;
+        value >>= 7;
+    }
+    buffer[len - 1] &= 0x7f;
+    &buffer[..len]
+}
+
+/// Appends `value` to `out`.
+pub(crate) fn push(value: u64, out: &mut alloc::vec::Vec<u8>) {
+    out.extend_from_slice(encode(value, &mut [0; 10]));
+}
+
+/// Maps a signed number to the unsigned one that `sint` fields hold.
+#[inline(always)]
+pub(crate) const fn zigzag(value: i64) -> u64 {
+    (value << 1 ^ value >> 63) as u64
+}
+
+/// The inverse of [`zigzag`].
+#[inline(always)]
+pub(crate) const fn unzigzag(value: u64) -> i64 {
+    (value >> 1) as i64 ^ -((value & 1) as i64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn word_arithmetic_agrees_with_the_byte_loop() {
+        for value in (0..56).flat_map(|bit| [(1u64 << bit) - 1, 1 << bit, (0x00a5_5a3c_c396_69f1 >> bit)]) {
+            let (word, len) = to_word_end(value);
+            assert_eq!(&word.to_le_bytes()[8 - len..], encode(value, &mut [0; 10]));
+            assert_eq!(gather(word >> (64 - 8 * len)), value);
+        }
+    }
+}

@@ -1,0 +1,338 @@
+//! The sink that writes: backwards into a scratch buffer, from which one copy makes the output.
+//!
+//! A position is a distance from the top of the buffer, so it survives growth. The buffer is always initialised and
+//! each write checks its position, so a wrong position gives wrong bytes but never undefined behaviour. Going backwards,
+//! a wide store may spill below the bytes that it is for: that side is not written yet.
+
+use super::error::EncodeError;
+use super::sink::{Sink, Tag};
+use super::{MAX_MESSAGE_SIZE, packed};
+use alloc::{vec, vec::Vec};
+use core::mem;
+
+/// The bytes below a checked position that can be written: a 10-byte varint, a tag, and the spill of a wide store.
+const SLACK: usize = 32;
+
+/// Strings and bytes at least this long are noted, and copied only into the output.
+const NOTE_FROM: usize = 1024;
+
+/// A distance from the top of the buffer.
+#[derive(Clone, Copy)]
+pub(crate) struct Position(usize);
+
+/// Bytes that belong just before a position.
+type Note<'a> = (usize, &'a [u8]);
+
+/// Writes fields, last first.
+pub(crate) struct Writer<'a> {
+    /// Has at least `SLACK` bytes, unless it is empty.
+    buffer: Vec<u8>,
+    /// The end of `buffer`.
+    top: *mut u8,
+    /// Positions below this one have `SLACK` bytes under them.
+    limit: usize,
+    /// The total length of `notes`.
+    noted: usize,
+    notes: Vec<Note<'a>>,
+    note_from: usize,
+    deterministic: bool,
+}
+
+impl<'a> Writer<'a> {
+    #[inline(always)]
+    pub(crate) fn new(deterministic: bool) -> Self {
+        Self::over(scratch::take_buffer(), NOTE_FROM, deterministic)
+    }
+
+    #[inline(always)]
+    fn over(buffer: Vec<u8>, note_from: usize, deterministic: bool) -> Self {
+        let top = core::ptr::null_mut();
+        let mut this =
+            Self { buffer: Vec::new(), top, limit: 0, noted: 0, notes: Vec::new(), note_from, deterministic };
+        this.replace_buffer(buffer);
+        this
+    }
+
+    #[inline(always)]
+    fn replace_buffer(&mut self, buffer: Vec<u8>) -> Vec<u8> {
+        let old = mem::replace(&mut self.buffer, buffer);
+        self.top = self.buffer.as_mut_ptr().wrapping_add(self.buffer.len());
+        self.limit = self.buffer.len().saturating_sub(SLACK);
+        old
+    }
+
+    /// The position of the end of the output, where writing starts.
+    #[inline(always)]
+    pub(crate) fn end(&self) -> Position {
+        Position(0)
+    }
+
+    /// Makes sure that `SLACK` bytes can be written below position `to`.
+    #[inline(always)]
+    fn reach(&mut self, to: usize) {
+        if to >= self.limit {
+            self.grow(to);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, to: usize) {
+        let size = to.checked_add(SLACK + 1).expect("a message is larger than the address space");
+        let mut buffer = vec![0; size.max(self.buffer.len() * 2).max(512)];
+        let kept = buffer.len() - self.buffer.len();
+        buffer[kept..].copy_from_slice(&self.buffer);
+        self.replace_buffer(buffer);
+    }
+
+    /// Stores `bytes` so that they end at position `at`.
+    ///
+    /// # Safety
+    ///
+    /// `at + N` is at most the buffer's length.
+    #[inline(always)]
+    unsafe fn store<const N: usize>(&mut self, bytes: [u8; N], at: usize) {
+        debug_assert!(at + N <= self.buffer.len());
+        // SAFETY: the caller's promise.
+        unsafe { self.top.wrapping_sub(at + N).cast::<[u8; N]>().write(bytes) }
+    }
+
+    /// Stores `tag` and then the byte `value`.
+    ///
+    /// # Safety
+    ///
+    /// `at + 8` is at most the buffer's length.
+    #[inline(always)]
+    unsafe fn store_header(&mut self, tag: Tag, value: u8, at: usize) -> Position {
+        let word = tag.word() >> 8 | u64::from(value) << 56;
+        if tag.len() <= 3 {
+            // SAFETY: the caller's promise.
+            unsafe { self.store(((word >> 32) as u32).to_le_bytes(), at) };
+        } else {
+            // SAFETY: the caller's promise.
+            unsafe { self.store(word.to_le_bytes(), at) };
+        }
+        Position(at + 1 + tag.len())
+    }
+
+    /// The `len` bytes below position `at`.
+    #[inline(always)]
+    fn span(&mut self, len: usize, at: usize) -> &mut [u8] {
+        self.reach(at.saturating_add(len));
+        // SAFETY: `reach` made the buffer longer than `at + len`.
+        unsafe { core::slice::from_raw_parts_mut(self.top.wrapping_sub(at + len), len) }
+    }
+
+    #[inline(never)]
+    fn long_varint(&mut self, tag: Tag, value: u64, Position(at): Position) -> Position {
+        let span = self.span(24, at);
+        let len = packed::put_varint(value, span);
+        span[16 - len..24 - len].copy_from_slice(&tag.word().to_le_bytes());
+        Position(at + len + tag.len())
+    }
+
+    #[inline(never)]
+    fn long_delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Position) -> Position {
+        let at = self.raw(bytes, at);
+        self.varint(tag, bytes.len() as u64, at)
+    }
+
+    /// The size of the output that starts at `start`, if protobuf allows it.
+    #[inline(always)]
+    pub(crate) fn checked_len(&self, start: Position) -> Result<usize, EncodeError> {
+        let len = self.written(start);
+        if len > MAX_MESSAGE_SIZE { Err(EncodeError::new(len, None)) } else { Ok(len) }
+    }
+
+    /// Gives `take` the output that starts at `start`, piece by piece and in order.
+    #[inline(always)]
+    pub(crate) fn pieces<E>(&self, start: Position, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+        let (top, mut from) = (self.buffer.len(), start.0);
+        for &(at, bytes) in self.notes.iter().rev() {
+            take(&self.buffer[top - from..top - at])?;
+            take(bytes)?;
+            from = at;
+        }
+        take(&self.buffer[top - from..])
+    }
+
+    /// Gives the scratch memory back for the next message. Without this it is just freed.
+    #[inline(always)]
+    pub(crate) fn recycle(self) {
+        scratch::keep(self.buffer, self.notes);
+    }
+}
+
+/// Copies between slices of one length below 128, without the call that `memcpy` costs.
+#[inline(always)]
+fn copy_short(from: &[u8], to: &mut [u8]) {
+    #[inline(always)]
+    fn ends<const N: usize>(from: &[u8], to: &mut [u8]) {
+        let tail = from.len() - N;
+        to[..N].copy_from_slice(&from[..N]);
+        to[tail..][..N].copy_from_slice(&from[tail..]);
+    }
+    match from.len() {
+        8..=16 => ends::<8>(from, to),
+        17..=32 => ends::<16>(from, to),
+        33..=64 => ends::<32>(from, to),
+        65.. => ends::<64>(from, to),
+        4..8 => ends::<4>(from, to),
+        0 => {}
+        len => (to[0], to[len / 2], to[len - 1]) = (from[0], from[len / 2], from[len - 1]),
+    }
+}
+
+impl<'a> Sink<'a> for Writer<'a> {
+    type At = Position;
+    type Copying<'t> = Writer<'t>;
+
+    #[inline(always)]
+    fn is_deterministic(&self) -> bool {
+        self.deterministic
+    }
+
+    #[inline(always)]
+    fn written(&self, at: Position) -> usize {
+        at.0.wrapping_add(self.noted)
+    }
+
+    #[inline]
+    fn tag(&mut self, tag: Tag, at: Position) -> Position {
+        self.fixed(tag, [], at)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn varint(&mut self, tag: Tag, value: u64, at: Position) -> Position {
+        if value < 0x80 && at.0 < self.limit {
+            // SAFETY: a position below the limit has `SLACK` bytes under it.
+            return unsafe { self.store_header(tag, value as u8, at.0) };
+        }
+        self.long_varint(tag, value, at)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fixed<const N: usize>(&mut self, tag: Tag, value: [u8; N], Position(at): Position) -> Position {
+        const { assert!(N + 8 <= SLACK) };
+        self.reach(at);
+        // SAFETY: `reach` left `SLACK` bytes.
+        unsafe { self.store(value, at) };
+        // SAFETY: `reach` left `SLACK` bytes.
+        unsafe { self.store(tag.word().to_le_bytes(), at + N) };
+        Position(at + N + tag.len())
+    }
+
+    #[inline(never)]
+    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Position) -> Position {
+        let (len, to) = (bytes.len(), at.0 + bytes.len());
+        if len >= 0x80 || to >= self.limit {
+            return self.long_delimited(tag, bytes, at);
+        }
+        // SAFETY: `to` is below the limit, so the `len` bytes above it are in the buffer.
+        copy_short(bytes, unsafe { core::slice::from_raw_parts_mut(self.top.wrapping_sub(to), len) });
+        // SAFETY: a position below the limit has `SLACK` bytes under it.
+        unsafe { self.store((tag.word() >> 8 | (len as u64) << 56).to_le_bytes(), to) };
+        Position(to + 1 + tag.len())
+    }
+
+    fn raw(&mut self, bytes: &'a [u8], Position(at): Position) -> Position {
+        if bytes.len() < self.note_from {
+            self.span(bytes.len(), at).copy_from_slice(bytes);
+            return Position(at + bytes.len());
+        }
+        if self.notes.capacity() == 0 {
+            self.notes = scratch::take_notes();
+        }
+        self.notes.push((at, bytes));
+        self.noted = self.noted.saturating_add(bytes.len());
+        Position(at)
+    }
+
+    #[inline]
+    fn varints<T: Copy>(&mut self, values: &[T], convert: impl Fn(T) -> u64, Position(mut at): Position) -> Position {
+        for block in values.rchunks(256) {
+            at += packed::put_varints(block, &convert, self.span(block.len() * 10 + SLACK, at));
+        }
+        Position(at)
+    }
+
+    #[inline]
+    fn fixeds<T: Copy, const N: usize>(
+        &mut self,
+        values: &[T],
+        convert: impl Fn(T) -> [u8; N],
+        at: Position,
+    ) -> Position {
+        let len = values.len().saturating_mul(N);
+        for (slot, &value) in self.span(len, at.0).as_chunks_mut().0.iter_mut().zip(values) {
+            *slot = convert(value);
+        }
+        Position(at.0 + len)
+    }
+
+    #[inline]
+    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> Position) -> Position {
+        let mut copying = Writer::over(self.replace_buffer(Vec::new()), usize::MAX, self.deterministic);
+        let at = put(&mut copying);
+        self.replace_buffer(copying.buffer);
+        at
+    }
+}
+
+/// Each thread keeps its scratch memory between messages, up to a bound. A writer takes it out while it works, so a
+/// message encoded in the middle of another one just gets new memory.
+#[cfg(feature = "std")]
+mod scratch {
+    use super::{Note, Vec};
+    use core::cell::Cell;
+
+    const MOST_KEPT: usize = 8 << 20;
+
+    std::thread_local! {
+        static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+        static NOTES: Cell<Vec<Note<'static>>> = const { Cell::new(Vec::new()) };
+    }
+
+    #[inline(always)]
+    pub(super) fn take_buffer() -> Vec<u8> {
+        BUFFER.try_with(Cell::take).unwrap_or_default()
+    }
+
+    pub(super) fn take_notes() -> Vec<Note<'static>> {
+        NOTES.try_with(Cell::take).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(super) fn keep(buffer: Vec<u8>, notes: Vec<Note<'_>>) {
+        if buffer.len() <= MOST_KEPT {
+            _ = BUFFER.try_with(|kept| kept.set(buffer));
+        }
+        if notes.capacity() > 0 {
+            keep_notes(notes);
+        }
+    }
+
+    fn keep_notes(mut notes: Vec<Note<'_>>) {
+        if notes.capacity() * size_of::<Note<'_>>() <= MOST_KEPT {
+            notes.clear();
+            // Collecting in place keeps the allocation and drops the lifetime.
+            let empty = notes.into_iter().map(|(at, _)| (at, &[][..])).collect();
+            _ = NOTES.try_with(|kept| kept.set(empty));
+        }
+    }
+}
+
+#[cfg(not(feature = "std"))]
+mod scratch {
+    use super::{Note, Vec};
+
+    pub(super) fn take_buffer() -> Vec<u8> {
+        Vec::new()
+    }
+
+    pub(super) fn take_notes() -> Vec<Note<'static>> {
+        Vec::new()
+    }
+
+    pub(super) fn keep(_: Vec<u8>, _: Vec<Note<'_>>) {}
+}
