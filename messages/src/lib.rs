@@ -1,1 +1,42 @@
-//! Google Cloud and TensorFlow message types.
+//! Google Cloud and TensorFlow message types, declared with [`tagwire`].
+//!
+//! | Type | What it is |
+//! |---|---|
+//! | [`WorkerPoolSpec`](google::cloud::aiplatform::v1::WorkerPoolSpec) | the machines and program of a Vertex AI training job |
+//! | [`reservation::Standard`](google::cloud::tpu::v2alpha1::reservation::Standard) | reserved Cloud TPU capacity |
+//! | [`ListQueuedResourcesResponse`](google::cloud::tpu::v2alpha1::ListQueuedResourcesResponse) | a page of queued requests for TPUs |
+//! | [`LifecyclePolicy`](google::cloud::batch::v1alpha::LifecyclePolicy) | what Cloud Batch does with a failed task |
+//! | [`CleanupAllRequest`](tensorflow::CleanupAllRequest) | a request to clear a TensorFlow worker |
+//!
+//! All the types that these reach are here too. Modules follow the protobuf packages, and a nested type is in a
+//! module named after its parent. Every message is `Clone + Debug + Default + Eq + Hash`, and keeps its unknown
+//! fields, except `Timestamp` and `Duration`.
+//!
+//! Schemas grow, so enums and oneofs are `#[non_exhaustive]`. A builder, or a struct literal that ends in
+//! `..Default::default()`, keeps compiling when a field is added.
+//!
+//! ```
+//! use tagwire_messages::Message;
+//! use tagwire_messages::google::cloud::batch::v1alpha::LifecyclePolicy;
+//! use tagwire_messages::google::cloud::batch::v1alpha::lifecycle_policy::{Action, ActionCondition};
+//!
+//! let policy = LifecyclePolicy::builder()
+//!     .set_action(Action::RetryTask)
+//!     .set_action_condition(ActionCondition::builder().add_exit_codes(75))
+//!     .build();
+//! assert_eq!(LifecyclePolicy::decode(&policy.encode_to_vec())?, policy);
+//! # Ok::<(), tagwire::DecodeError>(())
+//! ```
+//!
+//! The features `std` and `reflect`, both on by default, turn on those of `tagwire`. Without them the crate needs
+//! only `alloc`.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+pub mod google;
+pub mod tensorflow;
+
+pub use tagwire::{self, Message, well_known};
