@@ -229,6 +229,21 @@ fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
     read.map(|()| rest)
 }
 
+/// Decodes records of a list from `at` on, packed or not, for a caller that has checked their number and wire type.
+#[cfg(feature = "reflect")]
+#[inline]
+pub(crate) fn read_records<'de, T, C: DecodeCodec<'de, T>>(
+    list: &mut Vec<T>,
+    at: Cursor<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    if const { C::WIRE.packs() } && at.tag() != C::WIRE.tag(at.number()) {
+        read_packed::<super::Heap, _, C>(list, at.number(), at.rest(), cx)
+    } else {
+        read_run::<super::Heap, _, C>(list, at.number(), at.rest(), cx)
+    }
+}
+
 impl<'de, L: Growable<'de>, C: DecodeCodec<'de, L::Item>, const PACKED: bool> DecodeField<'de, L>
     for Repeated<C, PACKED>
 {

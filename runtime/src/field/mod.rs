@@ -21,7 +21,7 @@ pub(crate) mod singular;
 
 use crate::wire::WireType;
 use crate::wire::arena::Arena;
-use crate::wire::context::Context;
+use crate::wire::context::{Context, ExtensionCheck};
 use crate::wire::error::Trail;
 use crate::wire::place::{Overwrite, Place, Tail};
 use crate::wire::reader::{Cursor, Reader};
@@ -88,14 +88,16 @@ pub(crate) fn arena_of<A: Memory>(arena: Option<&Arena>) -> &Arena {
 
 /// The search for a `required` field that is not set.
 #[derive(Default)]
-pub struct Check {
+pub struct Check<'r> {
     /// Once one is found, the path to it so far.
     pub(crate) found: Option<Trail>,
     /// The field of the current message that the path goes through, until the message adds its name.
     pub(crate) number: u32,
+    /// The extensions to look inside as well.
+    pub(crate) extensions: Option<&'r dyn ExtensionCheck>,
 }
 
-impl Check {
+impl Check<'_> {
     /// Runs `look` on field `number`, unless the search is over.
     #[inline(always)]
     pub(crate) fn field(&mut self, number: u32, look: impl FnOnce(&mut Self)) {

@@ -200,7 +200,7 @@ fn conclude<'de, A: Memory, M: Decode<'de>>(
 ) -> Result<(), DecodeError> {
     let Some(message) = message else { return Err(cx.take_error(M::OUTLINE.name)) };
     if cx.suspects_unset()
-        && let Some(path) = required::find_unset(message)
+        && let Some(path) = required::find_unset(message, cx.extensions)
     {
         let end = cx.offset(body) + body.len();
         return Err(DecodeError::new(DecodeErrorKind::MissingField, end, String::new()).with_path(path));

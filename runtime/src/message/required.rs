@@ -2,6 +2,7 @@
 
 use super::api::Message;
 use crate::field::Check;
+use crate::wire::context::ExtensionCheck;
 use alloc::{boxed::Box, string::String};
 use core::fmt;
 
@@ -10,19 +11,21 @@ pub(crate) fn check<M: Message>(message: &M, check: &mut Check) {
     message.check_fields(check);
     if let Some(trail) = &mut check.found {
         M::OUTLINE.trace(check.number, trail);
+    } else if let (Some(package), Some(extensions)) = (M::OUTLINE.extendee_package, check.extensions) {
+        check.found = extensions.find_unset(package, M::OUTLINE.name, message.unknown_bytes());
     }
 }
 
-/// The path to the first `required` field of `message` that is not set.
-pub(crate) fn find_unset<M: Message>(message: &M) -> Option<String> {
-    let mut search = Check::default();
+/// The path to the first `required` field of `message` that is not set, also inside the `extensions` that are known.
+pub(crate) fn find_unset<M: Message>(message: &M, extensions: Option<&dyn ExtensionCheck>) -> Option<String> {
+    let mut search = Check { extensions, ..Check::default() };
     check(message, &mut search);
     Some(search.found?.join(M::OUTLINE.name))
 }
 
 /// Gives `message` back if all its `required` fields are set.
 pub fn try_build<M: Message>(message: M) -> Result<M, MissingField> {
-    find_unset(&message).map_or(Ok(message), |path| Err(MissingField::new(path)))
+    find_unset(&message, None).map_or(Ok(message), |path| Err(MissingField::new(path)))
 }
 
 /// A `required` field that is not set, found by a builder's `try_build`.

@@ -40,7 +40,7 @@ impl DecodeOptions<'_> {
         read.map(|()| bytes).map_err(|error| error.with_path(root.into()))
     }
 
-    fn read_frame(&self, reader: &mut impl Read) -> Result<Option<Vec<u8>>, DecodeError> {
+    pub(crate) fn read_frame(&self, reader: &mut impl Read) -> Result<Option<Vec<u8>>, DecodeError> {
         let Some(len) = read_length(reader)? else { return Ok(None) };
         self.limits.admit(len)?;
         let mut bytes = Vec::with_capacity(TRUSTED_LENGTH.min(len as usize));

@@ -152,3 +152,22 @@ impl<const N: usize> ListAccess for [Value<'_>; N] {
         self.as_slice().get(index).map(Value::borrowed)
     }
 }
+
+/// Keys and values, of which a later one replaces an earlier one with the same key.
+pub(super) struct Entries<'a, const N: usize>(pub(super) [(Value<'a>, Value<'a>); N]);
+
+pub(super) const NO_ENTRIES: &Entries<'static, 0> = &Entries([]);
+
+impl<const N: usize> MapAccess for Entries<'_, N> {
+    fn len(&self) -> usize {
+        N
+    }
+
+    fn lookup(&self, key: &Value<'_>) -> Option<Value<'_>> {
+        self.0.iter().rfind(|entry| entry.0 == *key).map(|entry| entry.1.borrowed())
+    }
+
+    fn visit_entries<'a>(&'a self, visitor: &mut EntryVisitor<'_, 'a>) -> ControlFlow<()> {
+        self.0.iter().try_for_each(|(key, value)| visitor(key.borrowed(), value.borrowed()))
+    }
+}

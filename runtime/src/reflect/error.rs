@@ -6,10 +6,11 @@ use alloc::string::{String, ToString};
 use core::fmt::{self, Display};
 
 use super::{Edit, Value};
+use crate::{DecodeError, DecodeErrorKind, EncodeError};
 
 /// Why a field could not be read or changed, and which.
 ///
-/// It displays as `shop.Order.items[3].count: expected uint32, found a string`.
+/// It displays as `Order.items[3].count: expected u32, found a string`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReflectError(Box<Details>);
 
@@ -57,6 +58,11 @@ impl ReflectError {
     #[cold]
     pub fn invalid_value(reason: impl Display) -> Self {
         Self::new(ReflectErrorKind::InvalidValue, reason)
+    }
+
+    #[cold]
+    pub(super) fn wrong_type(expected: impl Display, found: impl Display) -> Self {
+        Self::new(ReflectErrorKind::WrongType, format_args!("expected {expected}, found {found}"))
     }
 
     /// The message has no field at `index`.
@@ -116,6 +122,15 @@ impl ReflectError {
         self.prefixed(format!("[{key:?}]"))
     }
 
+    /// Takes the name of a nested message off the front of the path, so that its parent can put the field's there.
+    #[cold]
+    pub(super) fn without_root(mut self, name: &str) -> Self {
+        if let Some(rest) = self.0.path.strip_prefix(name).filter(|rest| rest.is_empty() || rest.starts_with('.')) {
+            self.0.path = rest.trim_start_matches('.').into();
+        }
+        self
+    }
+
     fn prefixed(mut self, mut path: String) -> Self {
         if !self.0.path.is_empty() && !self.0.path.starts_with('[') {
             path.push('.');
@@ -135,7 +150,7 @@ impl ReflectError {
         &self.0.reason
     }
 
-    /// Where it is wrong, such as `shop.Order.items[3].count`.
+    /// Where it is wrong, such as `Order.items[3].count`.
     pub fn path(&self) -> &str {
         &self.0.path
     }
@@ -151,3 +166,26 @@ impl Display for ReflectError {
 }
 
 impl core::error::Error for ReflectError {}
+
+/// For bytes that had to be decoded on the way, such as those of an extension.
+impl From<DecodeError> for ReflectError {
+    #[cold]
+    fn from(error: DecodeError) -> Self {
+        let kind = match error.kind() {
+            DecodeErrorKind::TooDeep | DecodeErrorKind::TooLarge | DecodeErrorKind::TooMuchMemory => {
+                ReflectErrorKind::Limit
+            }
+            DecodeErrorKind::InvalidValue | DecodeErrorKind::UnlistedEnum => ReflectErrorKind::InvalidValue,
+            _ => ReflectErrorKind::Malformed,
+        };
+        let path = String::from(error.path().trim_start_matches('.'));
+        Self::new(kind, error.with_path(String::new())).prefixed(path)
+    }
+}
+
+impl From<EncodeError> for ReflectError {
+    #[cold]
+    fn from(error: EncodeError) -> Self {
+        Self::new(ReflectErrorKind::Limit, error)
+    }
+}

@@ -1,10 +1,22 @@
 //! Descriptors, and reading and changing messages whose type is known only at run time.
+//!
+//! Import the [`prelude`]. [`ReflectExt`] then reads any message and [`ReflectMutExt`] changes it, whether it is
+//! derived, a [`DynamicMessage`] or a trait object, and [`ExtendableExt`] gives typed extensions. [`Reflect`],
+//! [`ReflectMut`] and [`Source`] are the small interface under those methods, and under JSON and text format.
 
+pub(crate) mod assign;
 mod collections;
 mod compare;
 #[doc(hidden)]
 pub mod descriptor;
+mod dynamic;
+mod edit;
 mod error;
+mod extension;
+mod key;
+mod read;
+mod registry;
+mod required;
 mod source;
 mod traits;
 pub(crate) mod typed;
@@ -12,8 +24,21 @@ mod value;
 
 pub use collections::{EntryVisitor, ListAccess, MapAccess, Scalars};
 pub use descriptor::*;
+pub use dynamic::DynamicMessage;
+pub use edit::{EditFn, InArena, ReflectMutExt};
 pub use error::{ReflectError, ReflectErrorKind};
+pub use extension::{ExtendableExt, Extensions, append_extension};
+pub use key::{FieldKey, OneofKey};
+pub use read::ReflectExt;
+pub use registry::Registry;
 pub use source::{MapStep, ScalarsMut, Source};
 pub use traits::{Edit, FieldVisitor, Reflect, ReflectMut};
 pub use typed::{Described, DescribedEnum};
 pub use value::{MessageRef, Value};
+
+/// What code that uses reflection needs in scope.
+pub mod prelude {
+    pub use super::{
+        DynamicMessage, ExtendableExt, Reflect, ReflectError, ReflectExt, ReflectMut, ReflectMutExt, Value,
+    };
+}

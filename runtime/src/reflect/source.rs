@@ -53,15 +53,7 @@ pub trait Source<'de> {
 
     /// Appends all the elements of a list of plain scalars, in place of two calls for each.
     fn scalars(&mut self, list: ScalarsMut<'_>) -> Result<(), ReflectError> {
-        match list {
-            ScalarsMut::Bool(list) => extend(self, list, Self::bool),
-            ScalarsMut::I32(list) => extend(self, list, Self::i32),
-            ScalarsMut::I64(list) => extend(self, list, Self::i64),
-            ScalarsMut::U32(list) => extend(self, list, Self::u32),
-            ScalarsMut::U64(list) => extend(self, list, Self::u64),
-            ScalarsMut::F32(list) => extend(self, list, Self::f32),
-            ScalarsMut::F64(list) => extend(self, list, Self::f64),
-        }
+        list.extend_from(self)
     }
 
     /// What the map is to do next. An entry that is inserted will take `size` bytes of memory.
@@ -82,18 +74,6 @@ pub trait Source<'de> {
     fn arena(&self) -> Option<&'de Arena> {
         None
     }
-}
-
-#[inline]
-fn extend<'de, S: Source<'de> + ?Sized, T>(
-    source: &mut S,
-    list: &mut Vec<T>,
-    read: impl Fn(&mut S) -> Result<T, ReflectError>,
-) -> Result<(), ReflectError> {
-    while source.next_element(size_of::<T>())? {
-        list.push(read(source)?);
-    }
-    Ok(())
 }
 
 /// One step in filling a map, which holds a pending entry that starts with an empty key and value.
@@ -128,4 +108,36 @@ pub enum ScalarsMut<'a> {
     F32(&'a mut Vec<f32>),
     /// `double`.
     F64(&'a mut Vec<f64>),
+}
+
+impl ScalarsMut<'_> {
+    /// Appends the elements of `source` one at a time, by calls that are not virtual where `S` is not `dyn`.
+    ///
+    /// # Errors
+    ///
+    /// If the source fails.
+    #[inline]
+    pub fn extend_from<'de, S: Source<'de> + ?Sized>(self, source: &mut S) -> Result<(), ReflectError> {
+        match self {
+            Self::Bool(list) => extend(source, list, S::bool),
+            Self::I32(list) => extend(source, list, S::i32),
+            Self::I64(list) => extend(source, list, S::i64),
+            Self::U32(list) => extend(source, list, S::u32),
+            Self::U64(list) => extend(source, list, S::u64),
+            Self::F32(list) => extend(source, list, S::f32),
+            Self::F64(list) => extend(source, list, S::f64),
+        }
+    }
+}
+
+#[inline]
+fn extend<'de, S: Source<'de> + ?Sized, T>(
+    source: &mut S,
+    list: &mut Vec<T>,
+    read: impl Fn(&mut S) -> Result<T, ReflectError>,
+) -> Result<(), ReflectError> {
+    while source.next_element(size_of::<T>())? {
+        list.push(read(source)?);
+    }
+    Ok(())
 }

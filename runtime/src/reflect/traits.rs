@@ -66,6 +66,12 @@ pub trait ReflectMut<'de>: Reflect {
         let _ = (arena, edit);
         Err(ReflectError::no_unknown_fields())
     }
+
+    /// The arena that [`InArena`](super::InArena) pairs with its message.
+    #[doc(hidden)]
+    fn paired_arena(&self) -> Option<&'de Arena> {
+        None
+    }
 }
 
 /// A change to one field, for [`ReflectMut::apply_edit`].

@@ -10,6 +10,7 @@ use alloc::vec::Vec;
 use core::ops::{ControlFlow, Deref};
 
 use super::{ListAccess, MapAccess, MessageDescriptor, Reflect};
+use crate::{Enumeration, Open};
 
 /// A field's value, a list's element, or a map's key or value.
 ///
@@ -73,6 +74,12 @@ scalars! {
 }
 
 impl<'a> Value<'a> {
+    /// The number of a value of a derived enum.
+    #[inline]
+    pub fn from_enum(value: impl Enumeration) -> Self {
+        Self::Enum(value.number())
+    }
+
     /// The enum's number, if this is one.
     #[inline]
     pub fn as_enum_number(&self) -> Option<i32> {
@@ -155,6 +162,12 @@ conversions! {
 impl<'a, const N: usize> From<&'a [u8; N]> for Value<'a> {
     fn from(bytes: &'a [u8; N]) -> Self {
         Self::Bytes(Cow::Borrowed(bytes))
+    }
+}
+
+impl<E> From<Open<E>> for Value<'_> {
+    fn from(value: Open<E>) -> Self {
+        Self::Enum(value.number())
     }
 }
 

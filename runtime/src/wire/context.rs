@@ -50,6 +50,9 @@ impl Limits {
 pub(crate) trait ExtensionCheck: Sync {
     /// `records` are unknown fields of the message `package`.`name`, and lie within the context's input.
     fn check<'de>(&self, package: &str, name: &str, records: &'de [u8], cx: &mut Context<'de, '_>) -> Option<()>;
+
+    /// The path to a `required` field that is not set in the extensions among `records`, which have been checked.
+    fn find_unset(&self, package: &str, name: &str, records: &[u8]) -> Option<Trail>;
 }
 
 /// The state of one decoding call. `'de` is the input's lifetime, and `'o` that of the options.

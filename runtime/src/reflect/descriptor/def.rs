@@ -157,6 +157,8 @@ pub struct MessageDef {
     pub(super) extendee: Option<Link<MessageDef>>,
     pub(super) unit: bool,
     pub(super) well_known: Option<WellKnown>,
+    /// The number of `required` fields.
+    pub(super) required: usize,
     pub(super) loaded: Option<Box<LoadedMessage>>,
 }
 
@@ -189,9 +191,19 @@ impl MessageDef {
             extendee: spec.extendee,
             unit: spec.unit,
             well_known: WellKnown::recognize(spec.header.full_name, spec.fields),
+            required: count_required(spec.fields),
             loaded: None,
         }
     }
+}
+
+pub(super) const fn count_required(mut fields: &[FieldDef]) -> usize {
+    let mut count = 0;
+    while let [field, rest @ ..] = fields {
+        count += matches!(field.shape, Shape::Required) as usize;
+        fields = rest;
+    }
+    count
 }
 
 #[derive(Clone, Copy)]

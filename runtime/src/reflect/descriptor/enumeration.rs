@@ -46,6 +46,12 @@ impl<'p> EnumDescriptor<'p> {
         self.def.closed
     }
 
+    /// Whether a field of this type can hold `number`: any if the enum is open, and a listed one if it is closed.
+    #[inline]
+    pub fn accepts(self, number: i32) -> bool {
+        !self.is_closed() || self.value_by_number(number).is_some()
+    }
+
     /// Whether this is `google.protobuf.NullValue`, which JSON writes as `null`.
     #[inline]
     pub fn is_null_value(self) -> bool {

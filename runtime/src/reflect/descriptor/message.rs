@@ -74,6 +74,12 @@ impl<'p> MessageDescriptor<'p> {
         find(&self.def.fields, sorted, name, |field| &*field.json_name).map(|def| self.lend(def))
     }
 
+    /// The number of its own fields that are `required`.
+    #[inline]
+    pub fn required_count(self) -> usize {
+        self.def.required
+    }
+
     /// The oneofs, without those that proto3 invents for `optional` fields.
     pub fn oneofs(self) -> impl ExactSizeIterator<Item = OneofDescriptor<'p>> + Clone {
         self.def.oneofs.iter().map(move |def| OneofDescriptor { owner: self, def })

@@ -1,0 +1,452 @@
+//! Binary decoding of dynamic messages.
+//!
+//! Values and lists of scalars go through the codecs of derived fields. Only what needs a descriptor is here: finding
+//! the field, closed enums, nested messages and maps. Each fails at the offset and with the path that a struct would.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::codec::{scalar_wire, value_wire, with_codec};
+use super::store::{Key, List, Map, Stored};
+use super::{DynamicMessage, Slot};
+use crate::field::encoding::Plain;
+use crate::field::list::{Growable, read_records};
+use crate::field::scalar::Varints;
+use crate::field::{DecodeCodec, Heap};
+use crate::reflect::required::find_unset;
+use crate::reflect::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor, Reflect, ReflectError, Scalar, Shape};
+use crate::wire::context::Context;
+use crate::wire::reader::{Cursor, Reader};
+use crate::wire::{WireType, skip};
+use crate::{DecodeError, DecodeErrorKind, DecodeOptions, UnknownFields, UnknownValue};
+
+impl<'p> DynamicMessage<'p> {
+    /// Decodes a message of the type `descriptor`.
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::decode`](crate::Message::decode).
+    #[inline]
+    pub fn decode(descriptor: MessageDescriptor<'p>, bytes: &[u8]) -> Result<Self, DecodeError> {
+        DecodeOptions::DEFAULT.decode_dynamic(descriptor, bytes)
+    }
+
+    /// Decodes `bytes` into this message: scalars are replaced, messages merged and lists appended to.
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::merge`](crate::Message::merge). What came before the fault is then merged.
+    pub fn merge(&mut self, bytes: &[u8]) -> Result<(), DecodeError> {
+        DecodeOptions::DEFAULT.merge_dynamic(self, bytes)
+    }
+
+    /// What decoding the bytes of `message` as `descriptor` gives, though `required` fields be unset.
+    pub(in crate::reflect) fn transcode(
+        message: &dyn Reflect,
+        descriptor: MessageDescriptor<'p>,
+    ) -> Result<Self, ReflectError> {
+        let (bytes, mut copy) = (DynamicMessage::from_message(message)?.try_encode_to_vec()?, Self::new(descriptor));
+        let mut cx = DecodeOptions::DEFAULT.context(&bytes);
+        merge_fields(&mut copy, Reader::new(&bytes), &mut cx).ok_or_else(|| cx.take_error(""))?;
+        Ok(copy)
+    }
+}
+
+impl DecodeOptions<'_> {
+    /// [`DynamicMessage::decode`] with these options.
+    #[inline]
+    pub fn decode_dynamic<'p>(
+        &self,
+        descriptor: MessageDescriptor<'p>,
+        bytes: &[u8],
+    ) -> Result<DynamicMessage<'p>, DecodeError> {
+        let mut message = DynamicMessage::new(descriptor);
+        self.merge_dynamic(&mut message, bytes).map(|()| message)
+    }
+
+    /// [`DynamicMessage::merge`] with these options.
+    pub fn merge_dynamic(&self, message: &mut DynamicMessage<'_>, bytes: &[u8]) -> Result<(), DecodeError> {
+        let descriptor = message.descriptor;
+        let root = || descriptor.name_in_package();
+        self.limits.admit(bytes.len() as u64).map_err(|error| error.with_path(root().into()))?;
+        let mut cx = self.context(bytes);
+        merge_fields(message, Reader::new(bytes), &mut cx).ok_or_else(|| cx.take_error(&root()))?;
+        if cx.suspects_unset()
+            && let Some(trail) = find_unset(message, cx.extensions)
+        {
+            let error = DecodeError::new(DecodeErrorKind::MissingField, bytes.len(), String::new());
+            return Err(error.with_path(trail.join(&root())));
+        }
+        Ok(())
+    }
+
+    /// Reads a message of the type `descriptor` behind its length, or `None` at a clean end of the stream.
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::read_delimited_from`](crate::Message::read_delimited_from).
+    #[cfg(feature = "std")]
+    pub fn read_delimited_dynamic<'p>(
+        &self,
+        descriptor: MessageDescriptor<'p>,
+        reader: &mut impl std::io::Read,
+    ) -> Result<Option<DynamicMessage<'p>>, DecodeError> {
+        let frame = self.read_frame(reader).map_err(|error| error.with_path(descriptor.name_in_package().into()))?;
+        frame.map(|bytes| self.decode_dynamic(descriptor, &bytes)).transpose()
+    }
+}
+
+/// The most slots that are allocated before their fields arrive.
+const FIRST_SLOTS: usize = 8;
+
+/// Decodes the fields in `body` into `message`.
+fn merge_fields<'de>(message: &mut DynamicMessage<'_>, body: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+    cx.descend(body)?;
+    let (descriptor, capacity) = (message.descriptor, message.slots.capacity());
+    if capacity == 0 {
+        // A field takes two bytes or more, and a oneof one slot.
+        let rivals: usize = descriptor.oneofs().map(|oneof| oneof.fields().len().saturating_sub(1)).sum();
+        message.slots = Vec::with_capacity((descriptor.fields().len() - rivals).min(body.len() / 2).min(FIRST_SLOTS));
+    }
+    let (mut at, mut next) = (body.tag(0, cx), 0);
+    while !at.is_end() {
+        let expected = descriptor.field(next).filter(|field| field.number() == at.number());
+        let field = expected.or_else(|| descriptor.field_by_number(at.number()));
+        let rest = if let Some(field) = field
+            && let kind = field.kind()
+            && takes(field, kind, at.tag())
+        {
+            next = field.index() + 1;
+            let Some(rest) = take_field(message, field, kind, at, cx) else { return failed_in(field, cx) };
+            rest
+        } else if cx.close_group(at.tag(), at.rest()) {
+            break;
+        } else {
+            keep_unknown(message, at, cx)?
+        };
+        at = rest.tag(15, cx);
+    }
+    if descriptor.required_count() > 0 {
+        let set = message.slots.iter().filter(|slot| message.field(slot).is_required()).count();
+        if set < descriptor.required_count() {
+            cx.suspect_unset();
+        }
+    }
+    cx.ascend();
+    cx.charge((message.slots.capacity() - capacity) * size_of::<Slot<'_>>(), body)
+}
+
+#[cold]
+fn failed_in(field: FieldDescriptor<'_>, cx: &mut Context<'_, '_>) -> Option<()> {
+    cx.trail().field(&field.name());
+    None
+}
+
+#[inline(never)]
+fn keep_unknown<'de>(
+    message: &mut DynamicMessage<'_>,
+    at: Cursor<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    let rest = skip::value(at.tag(), at.rest(), cx)?;
+    let record = cx.input().get(skip::tag_offset(at.tag(), at.rest(), cx)..cx.offset(rest))?;
+    let descriptor = message.descriptor;
+    if let Some(extensions) = cx.extensions.filter(|_| !descriptor.extension_ranges().is_empty()) {
+        extensions.check(descriptor.package(), &descriptor.name_in_package(), record, cx)?;
+    }
+    message.unknown.append(record);
+    Some(rest)
+}
+
+/// Whether `field` takes a record with `tag`, which has its number.
+#[inline(always)]
+fn takes(field: FieldDescriptor<'_>, kind: Kind<'_>, tag: u32) -> bool {
+    let (found, own) = (tag & 7, value_wire(field, kind));
+    match field.shape() {
+        Shape::Map { .. } => found == WireType::Len as u32,
+        Shape::Repeated { .. } => found == own as u32 || (found == WireType::Len as u32 && own.packs()),
+        Shape::Implicit | Shape::Optional | Shape::Required => found == own as u32,
+    }
+}
+
+/// Decodes the record at `at`, which `field` [`takes`], and gives what follows. A list may take a run of records.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn take_field<'de, 'p>(
+    message: &mut DynamicMessage<'p>,
+    field: FieldDescriptor<'p>,
+    kind: Kind<'p>,
+    at: Cursor<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    let r = at.rest();
+    match (field.shape(), kind) {
+        (Shape::Repeated { .. } | Shape::Map { .. }, _) => take_many(message, field, at, cx),
+        (_, Kind::Scalar(scalar)) => {
+            macro_rules! read {
+                ($variant:ident, $type:ty, $codec:ty) => {{
+                    let (value, rest) = read_value::<$type, $codec>(r, cx)?;
+                    message.put(field, Stored::$variant(value));
+                    Some(rest)
+                }};
+            }
+            with_codec!(scalar, read)
+        }
+        (_, Kind::Enum(enumeration)) => {
+            let (varint, rest) = r.varint(cx)?;
+            if enumeration.accepts(varint as i32) {
+                message.put(field, Stored::Enum(varint as i32));
+            } else {
+                message.unknown.push(field.number(), UnknownValue::Varint(varint));
+            }
+            Some(rest)
+        }
+        (_, Kind::Message(descriptor)) => merge_nested(message.nested(field, descriptor), field, r, cx),
+    }
+}
+
+impl<'p> DynamicMessage<'p> {
+    /// The message in `field`, which is created if it is unset.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn nested(&mut self, field: FieldDescriptor<'p>, descriptor: MessageDescriptor<'p>) -> &mut Self {
+        let at = self.open(field, || Stored::Message(Self::new(descriptor)));
+        match &mut self.slots[at].value {
+            Stored::Message(nested) => nested,
+            _ => unreachable!("a slot has the type of its field"),
+        }
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_value<'de, T, C: DecodeCodec<'de, T>>(r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<(T, Reader<'de>)> {
+    let mut value = None;
+    let rest = C::read::<Heap>(&mut value, 0, r, cx)?;
+    Some((value?, rest))
+}
+
+fn read_scalar<'de, 'p>(
+    scalar: Scalar,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<(Stored<'p>, Reader<'de>)> {
+    macro_rules! read {
+        ($variant:ident, $type:ty, $codec:ty) => {
+            read_value::<$type, $codec>(r, cx).map(|(value, rest)| (Stored::$variant(value), rest))
+        };
+    }
+    with_codec!(scalar, read)
+}
+
+/// Merges the value of `field` at `r`, a group or a message behind its length, into `nested`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn merge_nested<'de>(
+    nested: &mut DynamicMessage<'_>,
+    field: FieldDescriptor<'_>,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    if field.is_group() {
+        return cx.in_group(field.number(), r, |cx| merge_fields(nested, r, cx));
+    }
+    let (body, rest) = r.delimited(cx)?;
+    merge_fields(nested, body, cx).map(|()| rest)
+}
+
+/// Decodes records of a list or a map.
+#[inline(never)]
+fn take_many<'de, 'p>(
+    message: &mut DynamicMessage<'p>,
+    field: FieldDescriptor<'p>,
+    at: Cursor<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    let place = message.open(field, || Stored::empty(field));
+    let (value, unknown) = (&mut message.slots[place].value, &mut message.unknown);
+    let rest = match (&mut *value, field.kind(), field.map_key()) {
+        (Stored::List(List::Message(list)), Kind::Message(descriptor), _) => {
+            read_messages(list, field, descriptor, at, cx)
+        }
+        (Stored::List(List::Enum(list)), Kind::Enum(enumeration), _) => read_enums(list, enumeration, unknown, at, cx),
+        (Stored::List(list), Kind::Scalar(scalar), _) => {
+            macro_rules! read {
+                ($variant:ident, $type:ty, $codec:ty) => {{
+                    let List::$variant(list) = list else { unreachable!("a slot has the type of its field") };
+                    read_records::<$type, $codec>(list, at, cx)
+                }};
+            }
+            with_codec!(scalar, read)
+        }
+        (Stored::Map(map), _, Some(key)) => read_entry(map, field, key, unknown, at.rest(), cx),
+        _ => unreachable!("a slot has the type of its field"),
+    };
+    if !value.is_present(field.shape()) {
+        message.slots.remove(place);
+    }
+    rest
+}
+
+#[inline(always)]
+fn reserve<'de, T: Clone>(list: &mut Vec<T>, extra: usize, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+    let grown = list.open::<Heap>(extra, None, |bytes| cx.charge(bytes, r), T::clone)?;
+    list.close(grown);
+    Some(())
+}
+
+fn read_messages<'de, 'p>(
+    list: &mut Vec<DynamicMessage<'p>>,
+    field: FieldDescriptor<'p>,
+    descriptor: MessageDescriptor<'p>,
+    at: Cursor<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    let (tag, mut r) = (at.tag(), at.rest());
+    let mut left = skip::run_length(tag, WireType::of(tag)?, r);
+    reserve(list, left, r, cx)?;
+    loop {
+        let index = list.len();
+        list.push(DynamicMessage::new(descriptor));
+        let Some(rest) = merge_nested(&mut list[index], field, r, cx) else {
+            cx.failed_at_index(index);
+            return None;
+        };
+        left -= 1;
+        match skip::past_tag(tag, rest) {
+            Some(next) if left > 0 => r = next,
+            _ => return Some(rest),
+        }
+    }
+}
+
+fn read_enums<'de>(
+    list: &mut Vec<i32>,
+    enumeration: EnumDescriptor<'_>,
+    unknown: &mut UnknownFields,
+    at: Cursor<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    if !enumeration.is_closed() {
+        return read_records::<i32, Varints<Plain>>(list, at, cx);
+    }
+    let mut read = |r: Reader<'de>, cx: &mut Context<'de, '_>| {
+        let Some((varint, rest)) = r.varint(cx) else {
+            cx.failed_at_index(list.len());
+            return None;
+        };
+        if enumeration.accepts(varint as i32) {
+            reserve(list, 1, r, cx)?;
+            list.push(varint as i32);
+        } else {
+            unknown.push(at.number(), UnknownValue::Varint(varint));
+        }
+        Some(rest)
+    };
+    let Some(r) = at.enter(at.number(), WireType::Len) else { return read(at.rest(), cx) };
+    let (mut body, rest) = r.delimited(cx)?;
+    while !body.is_empty() {
+        body = read(body, cx)?;
+    }
+    Some(rest)
+}
+
+fn read_entry<'de, 'p>(
+    Map(map): &mut Map<'p>,
+    field: FieldDescriptor<'p>,
+    key_type: Scalar,
+    unknown: &mut UnknownFields,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    // The first entry allocates a node of eleven, and nodes are at least half full.
+    cx.charge(Map::ENTRY_SIZE * if map.is_empty() { 11 } else { 2 }, r)?;
+    let (body, rest) = r.delimited(cx)?;
+    cx.descend(body)?;
+    let (kind, mut key, mut value) = (field.kind(), None, None);
+    let mut at = body.tag(0, cx);
+    while !at.is_end() {
+        let next = if let Some(r) = at.enter(1, scalar_wire(key_type)) {
+            let (read, next) = read_scalar(key_type, r, cx)?;
+            key = Some(Key::new(read));
+            next
+        } else if let Some(r) = at.enter(2, value_wire(field, kind)) {
+            read_entry_value(&mut value, field, r, cx).or_else(|| failed_in_entry(key.as_ref(), cx))?
+        } else {
+            skip::value(at.tag(), at.rest(), cx)?
+        };
+        at = next.tag(0, cx);
+    }
+    cx.ascend();
+    match (&value, kind) {
+        (Some(Stored::Enum(number)), Kind::Enum(enumeration)) if !enumeration.accepts(*number) => {
+            unknown.push(field.number(), UnknownValue::Bytes(body.bytes()));
+        }
+        (None, Kind::Message(descriptor)) if descriptor.required_count() > 0 => {
+            cx.fail_with::<()>(DecodeErrorKind::MissingField, body, &"the entry has no value");
+            return failed_in_entry(key.as_ref(), cx);
+        }
+        _ => {
+            let key = key.unwrap_or_else(|| Key::new(Stored::zero(Kind::Scalar(key_type))));
+            map.insert(key, value.unwrap_or_else(|| Stored::zero(kind)));
+        }
+    }
+    Some(rest)
+}
+
+fn read_entry_value<'de, 'p>(
+    value: &mut Option<Stored<'p>>,
+    field: FieldDescriptor<'p>,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    let (read, rest) = match field.kind() {
+        Kind::Scalar(scalar) => read_scalar(scalar, r, cx)?,
+        Kind::Enum(_) => r.varint(cx).map(|(varint, rest)| (Stored::Enum(varint as i32), rest))?,
+        Kind::Message(descriptor) => {
+            let mut nested = match value.take() {
+                Some(Stored::Message(earlier)) => earlier,
+                _ => DynamicMessage::new(descriptor),
+            };
+            let rest = merge_nested(&mut nested, field, r, cx)?;
+            (Stored::Message(nested), rest)
+        }
+    };
+    *value = Some(read);
+    Some(rest)
+}
+
+#[cold]
+fn failed_in_entry<'de>(key: Option<&Key>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+    cx.trail().element(&key?.value());
+    None
+}
+
+/// One stored record of an extension.
+#[derive(Clone, Copy)]
+pub(in crate::reflect) enum Record<'de> {
+    /// A whole field, tag and all.
+    Field(&'de [u8]),
+    /// The message in an item of a MessageSet.
+    Item(&'de [u8]),
+}
+
+impl Record<'_> {
+    /// Whether this is a value of the extension `field`, and not just a record with its number.
+    pub(in crate::reflect) fn fits(self, field: FieldDescriptor<'_>) -> bool {
+        match self {
+            Self::Field(bytes) => bytes.first().is_some_and(|&tag| takes(field, field.kind(), tag.into())),
+            Self::Item(_) => field.kind().as_message().is_some() && !field.is_list(),
+        }
+    }
+}
+
+/// Decodes `record`, which [`fits`](Record::fits) and lies within the context's input, into the `holder` of its
+/// extension. Unlisted numbers of a closed enum end up in the holder's unknown fields.
+pub(in crate::reflect) fn merge_record<'de>(
+    holder: &mut DynamicMessage<'_>,
+    record: Record<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<()> {
+    let field = holder.descriptor.field(0)?;
+    match record {
+        Record::Field(bytes) => take_field(holder, field, field.kind(), Reader::new(bytes).tag(0, cx), cx).map(drop),
+        Record::Item(body) => merge_fields(holder.nested(field, field.kind().as_message()?), Reader::new(body), cx),
+    }
+}

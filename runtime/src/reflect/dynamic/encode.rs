@@ -1,0 +1,237 @@
+//! Binary encoding of dynamic messages: backwards, into the sinks and through the codecs that derived ones use.
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+use bytes::BufMut;
+
+use super::codec::with_codec;
+use super::store::{Key, List, Map, Stored};
+use super::{DynamicMessage, Slot};
+use crate::field::encoding::Plain;
+use crate::field::list::Repeated;
+use crate::field::scalar::Varints;
+use crate::field::{Codec, FieldCodec};
+use crate::message::encode::{Encoded, too_large};
+use crate::message::extension::put_extensions;
+use crate::reflect::{FieldDescriptor, Kind, Scalar};
+use crate::wire::WireType;
+use crate::wire::sink::{Counter, Sink, Tag};
+use crate::{EncodeError, EncodeOptions};
+
+impl DynamicMessage<'_> {
+    #[inline(always)]
+    fn prepare(&self, delimited: bool) -> Result<Encoded<'_>, EncodeError> {
+        EncodeOptions::new().prepare(delimited, |at, w| put_fields(self, at, w))
+    }
+
+    /// The message's bytes.
+    ///
+    /// # Panics
+    ///
+    /// If they are past protobuf's limit of 2 GiB - 1. [`encode`](Self::encode) gives an error instead.
+    #[must_use]
+    #[track_caller]
+    pub fn encode_to_vec(&self) -> Vec<u8> {
+        match self.try_encode_to_vec() {
+            Ok(bytes) => bytes,
+            Err(error) => too_large(error),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn try_encode_to_vec(&self) -> Result<Vec<u8>, EncodeError> {
+        Ok(self.prepare(false)?.into_vec())
+    }
+
+    /// Appends the message's bytes to `buffer`.
+    ///
+    /// # Errors
+    ///
+    /// If they are past protobuf's limit of 2 GiB - 1, or do not fit. Nothing is then written.
+    pub fn encode(&self, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
+        self.prepare(false)?.into_buffer(buffer)
+    }
+
+    /// The number of bytes that encoding gives.
+    #[must_use]
+    pub fn encoded_len(&self) -> usize {
+        put_fields(self, 0, &mut Counter)
+    }
+
+    /// Writes the message's bytes.
+    ///
+    /// # Errors
+    ///
+    /// If they are past protobuf's limit of 2 GiB - 1, or `writer` fails.
+    #[cfg(feature = "std")]
+    pub fn write_to(&self, mut writer: impl std::io::Write) -> std::io::Result<()> {
+        self.prepare(false)?.drain(|piece| writer.write_all(piece))
+    }
+
+    /// Writes the message's length and then its bytes. Fails as [`write_to`](Self::write_to) does.
+    #[cfg(feature = "std")]
+    pub fn write_delimited_to(&self, mut writer: impl std::io::Write) -> std::io::Result<()> {
+        self.prepare(true)?.drain(|piece| writer.write_all(piece))
+    }
+
+    /// The bytes of the message in the first field, as a MessageSet holds those of an extension.
+    pub(in crate::reflect) fn encode_item(&self) -> Result<Option<Vec<u8>>, EncodeError> {
+        match self.slots.first() {
+            Some(Slot { value: Stored::Message(item), .. }) => item.try_encode_to_vec().map(Some),
+            _ => Ok(None),
+        }
+    }
+}
+
+fn put_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, at: W::At, w: &mut W) -> W::At {
+    if message.unknown.is_empty() {
+        put_slots(message, &message.slots, at, w)
+    } else {
+        put_with_unknown(message, at, w)
+    }
+}
+
+/// Puts the fields, each range of extensions at its place among them, and then the other unknown fields.
+#[inline(never)]
+fn put_with_unknown<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, at: W::At, w: &mut W) -> W::At {
+    let (unknown, mut slots) = (message.unknown.as_bytes(), &*message.slots);
+    let mut ranges = message.descriptor.extension_ranges().to_vec();
+    ranges.sort_unstable_by_key(|range| *range.start());
+    let mut at = if ranges.is_empty() { w.raw(unknown, at) } else { put_extensions(unknown, &ranges, false, at, w) };
+    for range in ranges.rchunks(1) {
+        let above;
+        (slots, above) = slots.split_at(slots.partition_point(|slot| message.field(slot).number() < *range[0].start()));
+        at = put_slots(message, above, at, w);
+        at = put_extensions(unknown, range, true, at, w);
+    }
+    put_slots(message, slots, at, w)
+}
+
+fn put_slots<'a, W: Sink<'a>>(message: &DynamicMessage<'a>, slots: &'a [Slot<'_>], mut at: W::At, w: &mut W) -> W::At {
+    for slot in slots.iter().rev() {
+        let field = message.field(slot);
+        at = match &slot.value {
+            Stored::List(list) => put_list(list, field, at, w),
+            Stored::Map(map) => put_map(map, field, at, w),
+            value => put_value(value, field, field.number(), at, w),
+        };
+    }
+    at
+}
+
+/// Puts one value of `field`'s type, as field `number`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn put_value<'a, W: Sink<'a>>(
+    value: &'a Stored<'_>,
+    field: FieldDescriptor<'_>,
+    number: u32,
+    at: W::At,
+    w: &mut W,
+) -> W::At {
+    macro_rules! put {
+        ($variant:ident, $type:ty, $codec:ty) => {{
+            let Stored::$variant(value) = value else { unreachable!("a slot has the type of its field") };
+            put_scalar::<$type, $codec, W>(value, number, at, w)
+        }};
+    }
+    match value {
+        Stored::Message(nested) => put_nested(nested, Tag::new(number, nested_wire(field)), field.is_group(), at, w),
+        Stored::String(text) => w.delimited(Tag::new(number, WireType::Len), text.as_bytes(), at),
+        Stored::Enum(value) => put_scalar::<i32, Varints<Plain>, W>(value, number, at, w),
+        _ => with_codec!(scalar_of(field), put),
+    }
+}
+
+#[inline(always)]
+fn scalar_of(field: FieldDescriptor<'_>) -> Scalar {
+    let Kind::Scalar(scalar) = field.kind() else { unreachable!("a slot has the type of its field") };
+    scalar
+}
+
+#[inline(always)]
+fn nested_wire(field: FieldDescriptor<'_>) -> WireType {
+    if field.is_group() { WireType::StartGroup } else { WireType::Len }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn put_scalar<'a, T, C: Codec<T>, W: Sink<'a>>(value: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
+    C::put(value, Tag::new(number, C::WIRE), at, w)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn put_nested<'a, W: Sink<'a>>(nested: &'a DynamicMessage<'_>, tag: Tag, group: bool, at: W::At, w: &mut W) -> W::At {
+    if group {
+        let at = w.tag(tag.end_group(), at);
+        let at = put_fields(nested, at, w);
+        return w.tag(tag, at);
+    }
+    let mark = w.written(at);
+    let at = put_fields(nested, at, w);
+    w.close(tag, mark, at)
+}
+
+#[inline(never)]
+fn put_list<'a, W: Sink<'a>>(list: &'a List<'_>, field: FieldDescriptor<'_>, at: W::At, w: &mut W) -> W::At {
+    macro_rules! put {
+        ($variant:ident, $type:ty, $codec:ty) => {{
+            let List::$variant(list) = list else { unreachable!("a slot has the type of its field") };
+            put_scalars::<$type, $codec, W>(list, field, at, w)
+        }};
+    }
+    match list {
+        List::Message(messages) => {
+            let (tag, group) = (Tag::new(field.number(), nested_wire(field)), field.is_group());
+            messages.iter().rev().fold(at, |at, nested| put_nested(nested, tag, group, at, w))
+        }
+        List::Enum(numbers) => put_scalars::<i32, Varints<Plain>, W>(numbers, field, at, w),
+        _ => with_codec!(scalar_of(field), put),
+    }
+}
+
+fn put_scalars<'a, T, C: Codec<T>, W: Sink<'a>>(
+    list: &'a Vec<T>,
+    field: FieldDescriptor<'_>,
+    at: W::At,
+    w: &mut W,
+) -> W::At {
+    if field.is_packed() {
+        Repeated::<C, true>::put(PhantomData, list, field.number(), at, w)
+    } else {
+        Repeated::<C, false>::put(PhantomData, list, field.number(), at, w)
+    }
+}
+
+#[inline(never)]
+fn put_map<'a, W: Sink<'a>>(Map(map): &'a Map<'_>, field: FieldDescriptor<'_>, at: W::At, w: &mut W) -> W::At {
+    let tag = Tag::new(field.number(), WireType::Len);
+    let key_type = field.map_key().expect("a slot has the type of its field");
+    map.iter().rev().fold(at, |at, (key, value)| {
+        let mark = w.written(at);
+        let at = put_value(value, field, 2, at, w);
+        let at = put_key(key, key_type, at, w);
+        w.close(tag, mark, at)
+    })
+}
+
+fn put_key<'a, W: Sink<'a>>(key: &'a Key, key_type: Scalar, at: W::At, w: &mut W) -> W::At {
+    macro_rules! put {
+        (F32, $($rest:tt)*) => {
+            put!()
+        };
+        (F64, $($rest:tt)*) => {
+            put!()
+        };
+        (Bytes, $($rest:tt)*) => {
+            put!()
+        };
+        () => {
+            unreachable!("a key has the type of its map")
+        };
+        ($variant:ident, $type:ty, $codec:ty) => {{
+            let Key::$variant(key) = key else { put!() };
+            put_scalar::<$type, $codec, W>(key, 1, at, w)
+        }};
+    }
+    with_codec!(key_type, put)
+}

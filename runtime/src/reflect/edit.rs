@@ -1,0 +1,343 @@
+//! The methods that users call to change any message, written once over [`ReflectMut`].
+//!
+//! Each picks an [`Edit`] that leaves the field as it was if it fails, so an error changes nothing.
+
+use core::ops::ControlFlow;
+
+use super::assign::{Editor, ValueSource, merge};
+use super::collections::Entries;
+use super::extension;
+use super::{
+    DynamicMessage, Edit, ExtensionDescriptor, FieldDescriptor, FieldKey, FieldVisitor, MessageDescriptor, OneofKey,
+    Reflect, ReflectError, ReflectErrorKind, ReflectMut, Source, Value,
+};
+use crate::{Arena, UnknownFields};
+
+/// Changes the fields of any message, derived, dynamic or `dyn`, by name, number or descriptor.
+///
+/// Every method fails, and changes nothing, if the message has no such field, the descriptor is another type's, the
+/// field has another shape, a value has another type or is one that the field cannot hold, or an index is past the end.
+/// Numbers are never converted: a `uint32` field takes `5_u32`.
+///
+/// ```
+/// use tagwire::Message;
+/// use tagwire::reflect::prelude::*;
+///
+/// #[derive(Message)]
+/// struct Node {
+///     #[field(1)]
+///     tags: Vec<String>,
+///     #[field(2)]
+///     next: Option<Box<Node>>,
+/// }
+///
+/// let mut node = Node::empty();
+/// node.edit_field("next", |next| next.add_repeated_field("tags", "last"))?;
+/// assert_eq!(node.next.as_ref().unwrap().tags, ["last"]);
+///
+/// let error = node.add_repeated_field(1, 2.5).unwrap_err();
+/// assert_eq!(error.to_string(), "Node.tags: expected a string, found f64");
+/// # Ok::<(), tagwire::reflect::ReflectError>(())
+/// ```
+pub trait ReflectMutExt<'de> {
+    /// The message as a trait object.
+    fn as_reflect_mut(&mut self) -> &mut dyn ReflectMut<'de>;
+
+    /// Pairs a borrowed message with the arena that is to hold copies of the values set in it.
+    fn in_arena(&mut self, arena: &'de Arena) -> InArena<'_, 'de> {
+        InArena::new(self.as_reflect_mut(), arena)
+    }
+
+    /// Replaces a field with a copy of `value`: for a list or a map, a whole one. Other members of its oneof are unset.
+    fn set_field<'v>(&mut self, key: impl FieldKey, value: impl Into<Value<'v>>) -> Result<(), ReflectError> {
+        Place::of(self.as_reflect_mut(), key)?.apply(Edit::Set, &value.into(), None)
+    }
+
+    /// Unsets a field, or empties a list or a map.
+    fn clear_field(&mut self, key: impl FieldKey) -> Result<(), ReflectError> {
+        Place::of(self.as_reflect_mut(), key)?.apply(Edit::Clear, &NO_VALUE, None)
+    }
+
+    /// Unsets whichever member of a oneof is set.
+    fn clear_oneof(&mut self, key: impl OneofKey) -> Result<(), ReflectError> {
+        let message = self.as_reflect_mut();
+        let oneof = key.oneof_of(message.detached_descriptor())?;
+        oneof.fields().try_for_each(|field| Place { message, field }.apply(Edit::Clear, &NO_VALUE, None))
+    }
+
+    /// Appends a copy of `value` to a list.
+    fn add_repeated_field<'v>(&mut self, key: impl FieldKey, value: impl Into<Value<'v>>) -> Result<(), ReflectError> {
+        Place::of(self.as_reflect_mut(), key)?.list()?.apply(Edit::Merge, &Value::List(&[value.into()]), None)
+    }
+
+    /// Replaces a list's element with a copy of `value`.
+    fn set_repeated_field<'v>(
+        &mut self,
+        key: impl FieldKey,
+        index: usize,
+        value: impl Into<Value<'v>>,
+    ) -> Result<(), ReflectError> {
+        Place::of(self.as_reflect_mut(), key)?.list()?.apply(Edit::SetAt(index), &value.into(), None)
+    }
+
+    /// Removes a list's element, keeping the order of the rest.
+    fn remove_repeated_field(&mut self, key: impl FieldKey, index: usize) -> Result<(), ReflectError> {
+        Place::of(self.as_reflect_mut(), key)?.list()?.apply(Edit::RemoveAt(index), &NO_VALUE, None)
+    }
+
+    /// Inserts a copy of an entry into a map, replacing one with the same key.
+    fn put_map_field<'k, 'v>(
+        &mut self,
+        key: impl FieldKey,
+        map_key: impl Into<Value<'k>>,
+        value: impl Into<Value<'v>>,
+    ) -> Result<(), ReflectError> {
+        let entry = Entries([(map_key.into(), value.into())]);
+        Place::of(self.as_reflect_mut(), key)?.map()?.apply(Edit::Merge, &Value::Map(&entry), None)
+    }
+
+    /// Removes a map's entry, if it has one for `map_key`.
+    fn remove_map_field<'k>(&mut self, key: impl FieldKey, map_key: impl Into<Value<'k>>) -> Result<(), ReflectError> {
+        Place::of(self.as_reflect_mut(), key)?.map()?.apply(Edit::RemoveEntry, &map_key.into(), None)
+    }
+
+    /// Lets `edit` change a message field in place, creating the message if it is unset.
+    ///
+    /// Here and in the other methods that take a closure, an error from `edit` is returned with the whole path. A
+    /// message that was created for it is then dropped, and one that was there keeps the changes made before the error.
+    fn edit_field<R>(&mut self, key: impl FieldKey, edit: impl EditFn<'de, R>) -> Result<R, ReflectError> {
+        let mut place = Place::of(self.as_reflect_mut(), key)?.of_messages()?.singular()?;
+        let how = if place.value().is_some() { Edit::Merge } else { Edit::Set };
+        run(edit, |editor| place.apply(how, &NO_VALUE, Some(editor)))
+    }
+
+    /// Appends a new message to a list, after `edit` has filled it.
+    fn add_repeated_field_with<R>(&mut self, key: impl FieldKey, edit: impl EditFn<'de, R>) -> Result<R, ReflectError> {
+        let mut place = Place::of(self.as_reflect_mut(), key)?.of_messages()?.list()?;
+        run(edit, |editor| place.apply(Edit::Merge, &Value::List(&[NO_VALUE]), Some(editor)))
+    }
+
+    /// Lets `edit` change a list's message in place.
+    fn edit_repeated_field<R>(
+        &mut self,
+        key: impl FieldKey,
+        index: usize,
+        edit: impl EditFn<'de, R>,
+    ) -> Result<R, ReflectError> {
+        let mut place = Place::of(self.as_reflect_mut(), key)?.of_messages()?.list()?;
+        run(edit, |editor| place.apply(Edit::EditAt(index), &NO_VALUE, Some(editor)))
+    }
+
+    /// Lets `edit` change a map's message in place, creating the entry if there is none.
+    fn edit_map_field<'k, R>(
+        &mut self,
+        key: impl FieldKey,
+        map_key: impl Into<Value<'k>>,
+        edit: impl EditFn<'de, R>,
+    ) -> Result<R, ReflectError> {
+        let mut place = Place::of(self.as_reflect_mut(), key)?.of_messages()?.map()?;
+        run(edit, |editor| place.edit_entry(&map_key.into(), editor))
+    }
+
+    /// Replaces an extension with a copy of `value`.
+    ///
+    /// # Errors
+    ///
+    /// Also if it extends another type.
+    fn set_dynamic_extension<'v>(
+        &mut self,
+        extension: ExtensionDescriptor<'_>,
+        value: impl Into<Value<'v>>,
+    ) -> Result<(), ReflectError> {
+        let mut holder = DynamicMessage::new(extension.holder());
+        holder.set_field(extension.field(), value)?;
+        extension::write(self.as_reflect_mut(), extension, &holder)
+    }
+
+    /// Removes an extension.
+    ///
+    /// # Errors
+    ///
+    /// If it extends another type.
+    fn clear_dynamic_extension(&mut self, extension: ExtensionDescriptor<'_>) -> Result<(), ReflectError> {
+        extension::write(self.as_reflect_mut(), extension, &DynamicMessage::new(extension.holder()))
+    }
+
+    /// Merges in any message of the same protobuf type, with the result of decoding its bytes into this one.
+    ///
+    /// # Errors
+    ///
+    /// If `other` has another full name; nothing is then changed. Also if it holds a value that this Rust type cannot,
+    /// such as three bytes for a `[u8; 4]`; the fields before that one are then merged, as when decoding fails.
+    fn merge_from_dyn(&mut self, other: &dyn Reflect) -> Result<(), ReflectError> {
+        let message = self.as_reflect_mut();
+        let arena = message.paired_arena();
+        merge(message, other, arena).map_err(|error| rooted(error, message))
+    }
+}
+
+impl<'de, M: ReflectMut<'de>> ReflectMutExt<'de> for M {
+    #[inline]
+    fn as_reflect_mut(&mut self) -> &mut dyn ReflectMut<'de> {
+        self
+    }
+}
+
+impl<'de> ReflectMutExt<'de> for dyn ReflectMut<'de> + '_ {
+    #[inline]
+    fn as_reflect_mut(&mut self) -> &mut dyn ReflectMut<'de> {
+        self
+    }
+}
+
+/// A closure that changes a nested message.
+pub trait EditFn<'de, R>: FnOnce(&mut dyn ReflectMut<'de>) -> Result<R, ReflectError> {}
+
+impl<'de, R, F: FnOnce(&mut dyn ReflectMut<'de>) -> Result<R, ReflectError>> EditFn<'de, R> for F {}
+
+/// Hands `edit` to `apply` in a form that is not generic, and brings its result back.
+fn run<'de, R>(
+    edit: impl EditFn<'de, R>,
+    apply: impl FnOnce(&mut Editor<'_, 'de>) -> Result<(), ReflectError>,
+) -> Result<R, ReflectError> {
+    let (mut edit, mut result) = (Some(edit), None);
+    apply(&mut |nested| {
+        if let Some(edit) = edit.take() {
+            let descriptor = nested.detached_descriptor();
+            result = Some(edit(nested).map_err(|error| error.without_root(&descriptor.name_in_package()))?);
+        }
+        Ok(())
+    })?;
+    result.ok_or_else(|| ReflectError::new(ReflectErrorKind::WrongType, "the field gave no message to change"))
+}
+
+fn rooted(error: ReflectError, message: &dyn Reflect) -> ReflectError {
+    error.in_field(&message.descriptor_for_type().name_in_package())
+}
+
+/// For edits that read no value.
+const NO_VALUE: Value<'static> = Value::Bool(false);
+
+/// One field of one message.
+struct Place<'m, 'de> {
+    message: &'m mut dyn ReflectMut<'de>,
+    field: FieldDescriptor<'de>,
+}
+
+impl<'m, 'de> Place<'m, 'de> {
+    fn of(message: &'m mut dyn ReflectMut<'de>, key: impl FieldKey) -> Result<Self, ReflectError> {
+        Ok(Self { field: key.field_of(message.detached_descriptor())?, message })
+    }
+
+    fn singular(self) -> Result<Self, ReflectError> {
+        self.require(|field| !field.is_list() && !field.is_map(), "the field is a list or a map")
+    }
+
+    fn list(self) -> Result<Self, ReflectError> {
+        self.require(FieldDescriptor::is_list, "the field is not a list")
+    }
+
+    fn map(self) -> Result<Self, ReflectError> {
+        self.require(FieldDescriptor::is_map, "the field is not a map")
+    }
+
+    fn of_messages(self) -> Result<Self, ReflectError> {
+        self.require(|field| field.kind().as_message().is_some(), "the field does not hold messages")
+    }
+
+    fn require(self, test: fn(FieldDescriptor<'de>) -> bool, reason: &str) -> Result<Self, ReflectError> {
+        if test(self.field) {
+            Ok(self)
+        } else {
+            Err(self.blame(ReflectError::new(ReflectErrorKind::WrongType, reason)))
+        }
+    }
+
+    fn blame(&self, error: ReflectError) -> ReflectError {
+        rooted(error.in_field(self.field.name()), self.message)
+    }
+
+    fn value(&self) -> Option<Value<'_>> {
+        self.message.field_value(self.field.index())
+    }
+
+    fn edit_entry(&mut self, key: &Value<'_>, editor: &mut Editor<'_, 'de>) -> Result<(), ReflectError> {
+        if self.value().and_then(|map| map.as_map()?.lookup(key)).is_some() {
+            self.apply(Edit::EditEntry, key, Some(editor))
+        } else {
+            self.apply(Edit::Merge, &Value::Map(&Entries([(key.borrowed(), NO_VALUE)])), Some(editor))
+        }
+    }
+
+    fn apply(
+        &mut self,
+        edit: Edit,
+        value: &Value<'_>,
+        editor: Option<&mut Editor<'_, 'de>>,
+    ) -> Result<(), ReflectError> {
+        let mut source = ValueSource::new(value, self.message.paired_arena());
+        if let Some(editor) = editor {
+            source = source.with_editor(editor);
+        }
+        let Err(error) = self.message.apply_edit(self.field.index(), edit, &mut source) else { return Ok(()) };
+        Err(self.blame(match edit {
+            Edit::SetAt(index) | Edit::EditAt(index) | Edit::RemoveAt(index) => error.in_element(index),
+            Edit::EditEntry | Edit::RemoveEntry => error.in_entry(value),
+            // The element that was to be added has no index.
+            Edit::Merge if self.field.is_list() => error,
+            Edit::Clear | Edit::Merge | Edit::Set => source.locate(error),
+        }))
+    }
+}
+
+/// A borrowed message, paired by [`ReflectMutExt::in_arena`] with the arena that holds what is set in it.
+pub struct InArena<'m, 'de> {
+    message: &'m mut dyn ReflectMut<'de>,
+    arena: &'de Arena,
+}
+
+impl<'m, 'de> InArena<'m, 'de> {
+    pub(super) fn new(message: &'m mut dyn ReflectMut<'de>, arena: &'de Arena) -> Self {
+        Self { message, arena }
+    }
+}
+
+impl Reflect for InArena<'_, '_> {
+    fn descriptor_for_type(&self) -> MessageDescriptor<'_> {
+        self.message.descriptor_for_type()
+    }
+
+    fn field_value(&self, index: usize) -> Option<Value<'_>> {
+        self.message.field_value(index)
+    }
+
+    fn unknown_field_bytes(&self) -> &[u8] {
+        self.message.unknown_field_bytes()
+    }
+
+    fn visit_fields<'a>(&'a self, visitor: &mut FieldVisitor<'_, 'a>) -> ControlFlow<()> {
+        self.message.visit_fields(visitor)
+    }
+}
+
+impl<'de> ReflectMut<'de> for InArena<'_, 'de> {
+    fn detached_descriptor(&self) -> MessageDescriptor<'de> {
+        self.message.detached_descriptor()
+    }
+
+    fn apply_edit(&mut self, index: usize, edit: Edit, source: &mut dyn Source<'de>) -> Result<(), ReflectError> {
+        self.message.apply_edit(index, edit, source)
+    }
+
+    fn edit_unknown_fields(
+        &mut self,
+        arena: Option<&'de Arena>,
+        edit: &mut dyn FnMut(&mut UnknownFields),
+    ) -> Result<(), ReflectError> {
+        self.message.edit_unknown_fields(arena.or(Some(self.arena)), edit)
+    }
+
+    fn paired_arena(&self) -> Option<&'de Arena> {
+        Some(self.arena)
+    }
+}
