@@ -34,6 +34,9 @@ mod message;
 #[cfg(feature = "reflect")]
 pub mod reflect;
 
+#[cfg(feature = "export")]
+pub mod schema;
+
 pub mod well_known;
 
 #[doc(hidden)]

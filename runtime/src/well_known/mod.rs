@@ -61,6 +61,7 @@ macro_rules! messages {
 
 mod any;
 mod api;
+pub mod descriptor;
 mod empty;
 mod field_mask;
 mod json_value;

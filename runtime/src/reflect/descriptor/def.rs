@@ -332,7 +332,7 @@ pub struct EnumDef {
     pub(super) loaded: Option<Box<LoadedEnum>>,
 }
 
-/// Indices of a loaded enum's values, sorted for look-up. `by_number` leaves aliases out.
+/// Indices of a loaded enum's values, sorted for look-up.
 #[derive(Clone)]
 pub(super) struct LoadedEnum {
     pub(super) by_name: Vec<u32>,

@@ -3,6 +3,7 @@
 use alloc::{format, string::String};
 
 use super::def::{DefaultDef, FieldDef, KindDef, OneofDef};
+use super::names::{camel_case, split};
 use super::{DefaultValue, Kind, MessageDescriptor, Scalar, Shape};
 
 member! {
@@ -33,7 +34,7 @@ impl<'p> FieldDescriptor<'p> {
 
     /// Whether its key in JSON is other than its name in lowerCamelCase.
     pub fn has_custom_json_name(self) -> bool {
-        !self.json_name().chars().eq(camel_case(self.name(), false))
+        self.def.has_custom_json_name()
     }
 
     /// Its field number.
@@ -65,10 +66,9 @@ impl<'p> FieldDescriptor<'p> {
     pub fn is_group_like(self) -> bool {
         let KindDef::Group(link) = self.def.kind else { return false };
         let group = link.resolve(self.owner.pool);
-        let scope = |name: &str| String::from(name.rsplit_once('.').map_or("", |(scope, _)| scope));
         group.name().to_ascii_lowercase() == self.name()
             && group.file() == self.owner.file()
-            && (group.is_unit_variant() || scope(&group.full_name()) == scope(&self.full_name()))
+            && (group.is_unit_variant() || split(&group.full_name()).0 == split(&self.full_name()).0)
     }
 
     /// Whether it is repeated, and not a map.
@@ -142,12 +142,10 @@ impl<'p> FieldDescriptor<'p> {
     }
 }
 
-/// Protobuf's own camel case, as in JSON names and map entries: underscores go, and raise the letter after them.
-pub(super) fn camel_case(name: &str, mut raise: bool) -> impl Iterator<Item = char> {
-    name.chars().filter_map(move |c| {
-        let raised = core::mem::replace(&mut raise, c == '_');
-        (c != '_').then_some(if raised { c.to_ascii_uppercase() } else { c })
-    })
+impl FieldDef {
+    pub(super) fn has_custom_json_name(&self) -> bool {
+        !self.json_name.chars().eq(camel_case(&self.name, false))
+    }
 }
 
 member! {

@@ -45,6 +45,11 @@ impl<'p> FileDescriptor<'p> {
         &self.def.docs
     }
 
+    /// The file as it was given to the pool, with all of its options.
+    pub fn proto(self) -> &'p crate::well_known::descriptor::FileDescriptorProto {
+        &self.pool.protos[super::declaration::index_in(&self.pool.files, self.def)]
+    }
+
     /// The files that it imports.
     pub fn imports(self) -> impl ExactSizeIterator<Item = FileDescriptor<'p>> {
         self.def.imports.iter().map(move |&index| self.pool.file_at(index))

@@ -117,7 +117,7 @@ impl<'p> MessageDescriptor<'p> {
             return ranges.iter().any(|range| range.contains(&number));
         }
         // The loader sorts them.
-        ranges.get(ranges.partition_point(|range| *range.end() < number)).is_some_and(|range| range.contains(&number))
+        super::names::covers(ranges, number)
     }
 
     /// Whether its extensions are written in the MessageSet format.

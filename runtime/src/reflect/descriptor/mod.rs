@@ -2,22 +2,32 @@
 //!
 //! `def` is the plain data, which the derives build in constants and a pool builds on the heap. Everything else reads
 //! it through `Copy` handles, which look the same for both: `'static` for a derived type, borrowed from its pool for a
-//! loaded one.
+//! loaded one. `load` turns a `FileDescriptorSet` into a pool, and `convert` turns any handles into such a set.
 
 #[macro_use]
 mod declaration;
+#[macro_use]
+mod error;
+
+pub(crate) mod convert;
 #[doc(hidden)]
 pub mod def;
 mod enumeration;
 mod field;
 mod file;
+mod graph;
 mod kind;
+pub(crate) mod literal;
+mod load;
 mod message;
-mod pool;
+pub(crate) mod names;
+pub(crate) mod pool;
 mod service;
 mod well_known;
 
+pub use convert::Schema;
 pub use enumeration::{EnumDescriptor, EnumValueDescriptor};
+pub use error::SchemaError;
 pub use field::{FieldDescriptor, OneofDescriptor};
 pub use file::{FileDescriptor, Syntax};
 pub use kind::{DefaultValue, Kind, Scalar, Shape};

@@ -3,33 +3,87 @@
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use super::def::{EnumDef, FileDef, MessageDef, ServiceDef};
+use super::names::{join, split};
 use super::{EnumDescriptor, ExtensionDescriptor, FileDescriptor, MessageDescriptor, ServiceDescriptor};
+use crate::well_known::descriptor::FileDescriptorProto;
 
-/// Schemas loaded from a `FileDescriptorSet`.
+/// Schemas loaded from a `FileDescriptorSet`. It lends the same handles that derived types have.
+///
+/// ```
+/// use tagwire::Message;
+/// use tagwire::reflect::{DescriptorPool, Schema};
+///
+/// #[derive(Message)]
+/// #[message(package = "shop.v1")]
+/// struct Order {
+///     #[field(1)]
+///     id: u64,
+/// }
+///
+/// // These bytes could as well come from `protoc --descriptor_set_out`.
+/// let bytes = Schema::of::<Order>().to_descriptor_set()?.encode_to_vec();
+///
+/// let pool = DescriptorPool::decode(&bytes)?;
+/// let order = pool.message("shop.v1.Order").unwrap();
+/// assert_eq!(order.field_by_number(1).unwrap().name(), "id");
+/// # Ok::<(), tagwire::reflect::SchemaError>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct DescriptorPool {
     pub(super) files: Vec<FileDef>,
+    pub(super) protos: Vec<FileDescriptorProto>,
     /// The messages, and the one-field messages that stand for extensions.
     pub(super) messages: Vec<MessageDef>,
     pub(super) enums: Vec<EnumDef>,
     pub(super) services: Vec<ServiceDef>,
     pub(super) file_names: BTreeMap<String, u32>,
-    pub(super) symbols: BTreeMap<String, Symbol>,
+    /// Every full name, with the index of the file that declares it.
+    pub(super) symbols: BTreeMap<String, (Symbol, u32)>,
     /// From an extendee's index and a field number to the extension's index.
     pub(super) extension_numbers: BTreeMap<(u32, u32), u32>,
 }
 
 /// What a full name stands for.
-#[derive(Clone, Copy)]
-pub(super) enum Symbol {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Symbol {
+    Package,
     Message(u32),
     Enum(u32),
     Extension(u32),
     Service(u32),
+    /// The entry of a map, by an index that only the loader can use.
+    MapEntry(u32),
+    /// A value of the enum of this index.
+    Value(u32),
+    /// A field, a oneof or a method.
+    Member,
+}
+
+impl Symbol {
+    pub(crate) fn is_type(self) -> bool {
+        matches!(self, Self::Message(_) | Self::Enum(_) | Self::MapEntry(_))
+    }
+
+    fn is_scope(self) -> bool {
+        self.is_type() || matches!(self, Self::Package | Self::Service(_))
+    }
+
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::Package => "a package",
+            Self::Message(_) => "a message",
+            Self::Enum(_) => "an enum",
+            Self::Extension(_) => "an extension",
+            Self::Service(_) => "a service",
+            Self::MapEntry(_) => "the entry of a map",
+            Self::Value(_) => "an enum value",
+            Self::Member => "a field, oneof or method",
+        }
+    }
 }
 
 impl DescriptorPool {
-    /// The files, in the order of the set.
+    /// The files, in the order of the set, and then any official ones that were supplied.
     pub fn files(&self) -> impl ExactSizeIterator<Item = FileDescriptor<'_>> {
         self.files.iter().map(|def| FileDescriptor { def, pool: self })
     }
@@ -90,7 +144,33 @@ impl DescriptorPool {
     }
 
     fn symbol(&self, full_name: &str) -> Option<Symbol> {
-        self.symbols.get(full_name.strip_prefix('.').unwrap_or(full_name)).copied()
+        self.symbols.get(full_name.strip_prefix('.').unwrap_or(full_name)).map(|&(symbol, _)| symbol)
+    }
+
+    /// What `name` means inside `scope`, by protoc's rule: the innermost scope that has its first part decides.
+    ///
+    /// Only `visible` symbols count, and an undotted name passes over those that are not `wanted`.
+    pub(crate) fn resolve(
+        &self,
+        mut scope: &str,
+        name: &str,
+        wanted: fn(Symbol) -> bool,
+        visible: impl Fn(Symbol, u32) -> bool,
+    ) -> Option<(Symbol, u32)> {
+        let find =
+            |full_name: &str| self.symbols.get(full_name).copied().filter(|&(symbol, file)| visible(symbol, file));
+        if let Some(full_name) = name.strip_prefix('.') {
+            return find(full_name);
+        }
+        let first = name.split('.').next()?;
+        loop {
+            match find(&join(scope, first)) {
+                Some(found) if first == name && wanted(found.0) => return Some(found),
+                Some((symbol, _)) if first != name && symbol.is_scope() => return find(&join(scope, name)),
+                _ if scope.is_empty() => return None,
+                _ => scope = split(scope).0,
+            }
+        }
     }
 
     fn holders(&self) -> impl Iterator<Item = MessageDescriptor<'_>> {

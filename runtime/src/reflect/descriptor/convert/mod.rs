@@ -1,0 +1,142 @@
+//! Turns handles, derived or loaded, into a `FileDescriptorSet`.
+//!
+//! `collect` finds all that the roots reach, `layout` nests it and divides it among files, `dialect` chooses the syntax
+//! of each, and `lower` writes them. The result is then loaded into a pool, so the rules of a valid schema are in one
+//! place, the loader, and no invalid set is handed out.
+
+pub(crate) mod collect;
+pub(crate) mod compare;
+pub(crate) mod dialect;
+mod layout;
+mod lower;
+mod official;
+
+use alloc::vec::Vec;
+
+use self::collect::Item;
+pub(crate) use self::official::is_official_file;
+use super::{
+    DescriptorPool, EnumDescriptor, ExtensionDescriptor, FileDescriptor, MessageDescriptor, SchemaError,
+    ServiceDescriptor,
+};
+use crate::reflect::Described;
+use crate::well_known::descriptor::{FileDescriptorProto, FileDescriptorSet};
+
+type Result<T = ()> = core::result::Result<T, SchemaError>;
+
+/// Some types, extensions and services, and with them all that they refer to: what is to be exported.
+///
+/// ```
+/// use tagwire::Message;
+/// use tagwire::reflect::Schema;
+///
+/// #[derive(Message)]
+/// #[message(package = "shop.v1")]
+/// struct Order {
+///     #[field(1)]
+///     placed: Option<tagwire::well_known::Timestamp>,
+/// }
+///
+/// let set = Schema::of::<Order>().to_descriptor_set()?;
+/// let names: Vec<_> = set.file.iter().map(|file| file.name()).collect();
+/// assert_eq!(names, ["google/protobuf/timestamp.proto", "shop/v1.proto"]);
+/// # Ok::<(), tagwire::reflect::SchemaError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Schema<'p> {
+    pub(crate) roots: Vec<Item<'p>>,
+}
+
+impl<'p> Schema<'p> {
+    /// A schema with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The schema of the derived message `M`.
+    pub fn of<M: Described>() -> Self {
+        Self::new().and::<M>()
+    }
+
+    /// Adds the derived message `M`.
+    pub fn and<M: Described>(self) -> Self {
+        self.message(M::descriptor())
+    }
+
+    /// Adds a message, or the extension that it stands for. The types nested in it come only if they are used.
+    pub fn message(self, message: MessageDescriptor<'p>) -> Self {
+        self.with(message.as_extension().map_or(Item::Message(message), Item::Extension))
+    }
+
+    /// Adds an enum.
+    pub fn enumeration(self, enumeration: EnumDescriptor<'p>) -> Self {
+        self.with(Item::Enum(enumeration))
+    }
+
+    /// Adds an extension. A message does not know its extensions, so each must be added.
+    pub fn extension(self, extension: ExtensionDescriptor<'p>) -> Self {
+        self.with(Item::Extension(extension))
+    }
+
+    /// Adds a service.
+    pub fn service(self, service: ServiceDescriptor<'p>) -> Self {
+        self.with(Item::Service(service))
+    }
+
+    /// Adds every declaration of a loaded file, nested ones included.
+    pub fn file(mut self, file: FileDescriptor<'p>) -> Self {
+        self.roots.extend(file.services().map(Item::Service));
+        file.messages().for_each(|message| self.push_with_nested(message));
+        self.roots.extend(file.enums().map(Item::Enum).chain(file.extensions().map(Item::Extension)));
+        self
+    }
+
+    /// Adds every declaration of a pool.
+    pub fn pool(self, pool: &'p DescriptorPool) -> Self {
+        pool.files().fold(self, Self::file)
+    }
+
+    fn with(mut self, item: Item<'p>) -> Self {
+        self.roots.push(item);
+        self
+    }
+
+    fn push_with_nested(&mut self, message: MessageDescriptor<'p>) {
+        self.roots.push(Item::Message(message));
+        message.nested_messages().for_each(|nested| self.push_with_nested(nested));
+        self.roots
+            .extend(message.nested_enums().map(Item::Enum).chain(message.nested_extensions().map(Item::Extension)));
+    }
+
+    /// The schema as a complete set, with doc comments, and with each file after those that it imports.
+    ///
+    /// Each package is one file, `shop/v1.proto` for `shop.v1`, unless packages refer to each other. The well-known
+    /// types are in their official files. Loaded types are laid out afresh in the same way, and lose their custom
+    /// options: [`FileDescriptor::proto`] has the originals.
+    ///
+    /// # Errors
+    ///
+    /// If protobuf cannot express the schema: two different types have one name, two enums of one scope have a value
+    /// of one name, types of different packages contain each other, and so on. The error says what to change.
+    pub fn to_descriptor_set(&self) -> Result<FileDescriptorSet> {
+        Ok(FileDescriptorSet { file: self.to_pool()?.protos, ..Default::default() })
+    }
+
+    /// The files of [`to_descriptor_set`](Self::to_descriptor_set), loaded.
+    pub(crate) fn to_pool(&self) -> Result<DescriptorPool> {
+        let set = FileDescriptorSet { file: self.unchecked_files()?, ..Default::default() };
+        DescriptorPool::new(set).map_err(SchemaError::for_rust_author)
+    }
+
+    fn unchecked_files(&self) -> Result<Vec<FileDescriptorProto>> {
+        let layout = layout::arrange(collect::collect(&self.roots)?)?;
+        layout.files.iter().map(|file| lower::file(&layout, file)).collect()
+    }
+}
+
+/// The file of well-known types that has this import path.
+pub(super) fn official_file(name: &str) -> Option<FileDescriptorProto> {
+    let schema = Schema { roots: official::by_path(name)?.items().collect() };
+    schema.unchecked_files().ok()?.into_iter().find(|file| file.name() == name)
+}
