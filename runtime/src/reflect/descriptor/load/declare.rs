@@ -241,6 +241,7 @@ fn empty_message(header: Header) -> MessageDef {
         extendee: None,
         unit: false,
         well_known: None,
+        required: 0,
         loaded: None,
     }
 }

@@ -4,7 +4,7 @@ use alloc::{borrow::Cow, string::String, vec, vec::Vec};
 
 use super::{Features, Loader, Pending, Place, Result, sorted_indices};
 use crate::reflect::descriptor::def::{
-    DefaultDef, FieldDef, KindDef, Link, MAX_FIELD_NUMBER, MessageDef, MethodDef, OneofDef,
+    DefaultDef, FieldDef, KindDef, Link, MAX_FIELD_NUMBER, MessageDef, MethodDef, OneofDef, count_required,
 };
 use crate::reflect::descriptor::error::shown;
 use crate::reflect::descriptor::names::{SCALAR_TYPES, camel_case, covers, join, split};
@@ -79,6 +79,7 @@ impl<'a> Loader<'a> {
         let loaded = message.loaded.get_or_insert_default();
         (loaded.by_name, loaded.by_json_name) = (sorted_indices(&fields, |field| &*field.name), by_json_name);
         message.well_known = WellKnown::recognize(&place.full_name, &fields);
+        message.required = count_required(&fields);
         (message.fields, message.oneofs) = (Cow::Owned(fields), Cow::Owned(oneofs));
         Ok(())
     }
