@@ -1,1 +1,3 @@
 //! Behaviour tests, through the public API.
+
+mod schema;

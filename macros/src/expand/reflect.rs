@@ -23,7 +23,7 @@ fn header_spec(
         __p::HeaderSpec {
             full_name: #full_name,
             package: #package,
-            arguments: &[#arguments],
+            arguments: const { &[#arguments] },
             rust_name: ::core::any::type_name::<#rust_type>,
             docs: #docs,
             deprecated: #deprecated,

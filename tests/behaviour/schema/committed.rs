@@ -1,0 +1,87 @@
+//! The test helpers that keep committed files up to date.
+
+use std::fs;
+use std::panic::{UnwindSafe, catch_unwind};
+use std::path::PathBuf;
+
+use tagwire::Message;
+use tagwire::schema::Schema;
+
+#[derive(Message)]
+#[message(package = "shop.v1", name = "Order")]
+struct First(#[field(1)] u64, #[field(3)] Option<tagwire::well_known::Timestamp>);
+
+#[derive(Message)]
+#[message(package = "shop.v1", name = "Order")]
+struct Extended(#[field(1)] u64, #[field(2)] String, #[field(3)] Option<tagwire::well_known::Timestamp>);
+
+#[derive(Message)]
+#[message(package = "shop.v2", name = "Order")]
+struct Moved {}
+
+/// A path at which there is nothing yet.
+fn scratch(name: &str) -> PathBuf {
+    let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
+    if path.exists() {
+        fs::remove_dir_all(&path).unwrap();
+    }
+    path
+}
+
+#[track_caller]
+fn fails_with(expected: &str, assertion: impl FnOnce() + UnwindSafe) {
+    let message = *catch_unwind(assertion).unwrap_err().downcast::<String>().unwrap();
+    assert!(message.contains(expected), "{message}");
+}
+
+#[test]
+fn a_stale_proto_file_is_rewritten_and_fails_once() {
+    let folder = scratch("stale_proto");
+    let path = folder.join("shop/v1.proto");
+    fails_with("v1.proto was out of date", || Schema::of::<First>().assert_up_to_date(&folder));
+    Schema::of::<First>().assert_up_to_date(&folder);
+
+    let windows = format!("\u{feff}{}", fs::read_to_string(&path).unwrap().replace('\n', "\r\n"));
+    fs::write(&path, &windows).unwrap();
+    Schema::of::<First>().assert_up_to_date(&folder);
+    assert_eq!(fs::read_to_string(&path).unwrap(), windows);
+
+    fails_with("v1.proto was out of date", || Schema::of::<Extended>().assert_up_to_date(&folder));
+    assert!(fs::read_to_string(&path).unwrap().contains("string field_2 = 2;"));
+    assert_eq!(fs::read_dir(folder.join("shop")).unwrap().count(), 1);
+}
+
+#[test]
+fn an_exported_file_that_is_left_over_is_reported_but_a_written_one_is_not() {
+    let folder = scratch("left_over");
+    Schema::of::<First>().write_proto_files(&folder).unwrap();
+    Schema::of::<Moved>().write_proto_files(&folder).unwrap();
+    fails_with("v1.proto is no longer part of the schema", || Schema::of::<Moved>().assert_up_to_date(&folder));
+    fs::write(folder.join("shop/v1.proto"), "syntax = \"proto3\";").unwrap();
+    Schema::of::<Moved>().assert_up_to_date(&folder);
+}
+
+#[test]
+fn a_file_that_cannot_be_written_is_named() {
+    let folder = scratch("blocked");
+    fs::create_dir_all(folder.join("shop/v1.proto")).unwrap();
+    let error = Schema::of::<First>().write_proto_files(&folder).unwrap_err();
+    assert!(error.file().unwrap().ends_with("v1.proto"), "{error}");
+}
+
+#[test]
+fn safe_changes_are_recorded_and_breaking_ones_are_not() {
+    let path = scratch("recorded").join("schema.binpb");
+    fails_with("schema.binpb was out of date", || Schema::of::<First>().assert_compatible(&path));
+    Schema::of::<First>().assert_compatible(&path);
+    fails_with("schema.binpb was out of date", || Schema::of::<Extended>().assert_compatible(&path));
+    Schema::of::<Extended>().assert_compatible(&path);
+
+    let recorded = fs::read(&path).unwrap();
+    fails_with("shop.v1.Order.field_2: field 2 is gone", || Schema::of::<First>().assert_compatible(&path));
+    assert_eq!(fs::read(&path).unwrap(), recorded);
+
+    fs::write(&path, &recorded[..20]).unwrap();
+    fails_with("schema.binpb: not a FileDescriptorSet", || Schema::of::<First>().assert_compatible(&path));
+    assert_eq!(fs::read(&path).unwrap(), recorded[..20]);
+}

@@ -1,0 +1,9 @@
+//! Descriptors, pools and export. tests/interop compares them with protoc's and with Google's runtime.
+
+mod committed;
+mod compatibility;
+mod derived;
+mod export;
+mod invalid_sets;
+mod pool;
+mod protos;
