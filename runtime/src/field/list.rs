@@ -218,7 +218,7 @@ fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
     let count = match C::WIRE {
         WireType::Fixed32 => body.len() / 4,
         WireType::Fixed64 => body.len() / 8,
-        _ => packed::count(body),
+        _ => packed::room_for(body),
     };
     let mut tail = open::<A, L, C>(list, count, r, cx)?;
     let read = C::read_packed::<A>(&mut tail, number, body, cx);

@@ -137,6 +137,12 @@ impl<'de, 'o> Context<'de, 'o> {
 
     /// The bytes of the whole input from `at` on, which may reach past the end of `at`'s own record.
     #[inline(always)]
+    pub(super) fn beyond(&self, at: Reader<'de>) -> &'de [u8] {
+        self.input.get(self.offset(at)..).unwrap_or_default()
+    }
+
+    /// The first of those bytes, if there are enough.
+    #[inline(always)]
     pub(super) fn window(&self, at: Reader<'de>) -> Option<&'de [u8; WINDOW]> {
         let offset = self.offset(at);
         // SAFETY: `offset < windows` means that `offset + WINDOW <= input.len()`, whatever slice `at` came from.

@@ -97,16 +97,19 @@ impl<'de> Reader<'de> {
         if let [low @ 0x80..=0xff, high @ 0..0x80, ..] = *self.bytes() {
             return Some((self.split_at(2)?.1.next, u64::from(low & 0x7f) | u64::from(high) << 7));
         }
-        if let Some(word) = self.bytes().first_chunk().or_else(|| cx.window(self)?.first_chunk()) {
-            let word = u64::from_le_bytes(*word);
-            let ends = !word & varint::CONTINUE;
-            if ends != 0
-                && let Some((_, rest)) = self.split_at(ends.trailing_zeros() as usize / 8 + 1)
-            {
-                return Some((rest.next, varint::gather(word & (ends ^ (ends - 1)))));
-            }
+        match self.word_varint(cx) {
+            Some((value, rest)) => Some((rest.next, value)),
+            None => self.bytewise::<10>(Kind::VarintTooLong, cx),
         }
-        self.bytewise::<10>(Kind::VarintTooLong, cx)
+    }
+
+    /// Reads a varint with one load and no branch on its length, if it has at most eight bytes. Records no error.
+    #[inline(always)]
+    pub(super) fn word_varint(self, cx: &Context<'de, '_>) -> Option<(u64, Self)> {
+        let word = u64::from_le_bytes(*self.bytes().first_chunk().or_else(|| cx.beyond(self).first_chunk())?);
+        let ends = core::num::NonZero::new(!word & varint::CONTINUE)?;
+        let (_, rest) = self.split_at(ends.trailing_zeros() as usize / 8 + 1)?;
+        Some((varint::gather(word & (ends.get() ^ (ends.get() - 1))), rest))
     }
 
     /// Reads a varint of at most `MAX` bytes. A tenth byte's excess bits are dropped.

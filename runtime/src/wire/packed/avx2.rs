@@ -1,0 +1,144 @@
+//! Eight varints at a time. Each function leaves long varints to its portable twin in the parent module.
+
+use super::{LANES, put_each};
+use core::arch::x86_64::*;
+use core::mem::{MaybeUninit, transmute};
+
+#[inline(always)]
+pub(super) fn is_available() -> bool {
+    #[cfg(feature = "std")]
+    return std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("popcnt");
+    #[cfg(not(feature = "std"))]
+    cfg!(all(target_feature = "avx2", target_feature = "popcnt"))
+}
+
+/// For each set of lanes, their indices, one to a byte.
+static CHOSEN: [u64; 256] = {
+    let (mut table, mut set) = ([0; 256], 0);
+    while set < 256 {
+        let mut lane = LANES;
+        while lane > 0 {
+            lane -= 1;
+            if set >> lane & 1 == 1 {
+                table[set] = table[set] << 8 | lane as u64;
+            }
+        }
+        set += 1;
+    }
+    table
+};
+
+/// Decodes varints of up to four bytes from the first `len` bytes of `input`, and stops at anything else. It may load
+/// from the rest of `input`. Gives the number of slots of `room` that hold values, and of bytes that those took.
+///
+/// Each step takes eight bytes, decodes a varint at every one of them, and keeps those where one really starts.
+#[target_feature(enable = "avx2,popcnt")]
+pub(super) fn read<T: Copy>(
+    input: &[u8],
+    len: usize,
+    convert: impl Fn(u64) -> T,
+    room: &mut [MaybeUninit<T>],
+) -> (usize, usize) {
+    // A last varint that is cut short must not be completed by what follows the list.
+    if input.get(len.wrapping_sub(1)).is_none_or(|&last| last >= 0x80) {
+        return (0, 0);
+    }
+    let overlapping = _mm256_setr_epi32(
+        0x03020100, 0x04030201, 0x05040302, 0x06050403, 0x07060504, 0x08070605, 0x09080706, 0x0a090807,
+    );
+    let (mut values, mut offset, mut first_starts) = (0, 0, 1);
+    while offset < len {
+        let bytes = input.get(offset..).and_then(<[u8]>::first_chunk::<16>);
+        let (Some(&bytes), Some(slots)) = (bytes, room.get_mut(values..).and_then(<[_]>::first_chunk_mut::<LANES>))
+        else {
+            break;
+        };
+        // SAFETY: both are 16 bytes of plain data.
+        let bytes = unsafe { transmute::<[u8; 16], __m128i>(bytes) };
+        let continued = _mm_movemask_epi8(bytes) as u32;
+        let starts = (!continued << 1 | first_starts) & ((1 << (len - offset).min(LANES)) - 1);
+        let two_more = continued & continued >> 1;
+        if starts & two_more & two_more >> 2 != 0 {
+            break;
+        }
+        let words = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(bytes), overlapping);
+        let words = _mm256_permutevar8x32_epi32(
+            words,
+            _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(CHOSEN[starts as usize & 0xff] as i64)),
+        );
+        let ends = _mm256_andnot_si256(words, _mm256_set1_epi8(-0x80));
+        let own = _mm256_xor_si256(ends, _mm256_sub_epi32(ends, _mm256_set1_epi32(1)));
+        let groups = _mm256_and_si256(_mm256_and_si256(words, own), _mm256_set1_epi8(0x7f));
+        let halves = _mm256_maddubs_epi16(_mm256_set1_epi16(0x8001_u16 as i16), groups);
+        // SAFETY: both are 32 bytes of plain data.
+        let decoded =
+            unsafe { transmute::<__m256i, [u32; LANES]>(_mm256_madd_epi16(halves, _mm256_set1_epi32(0x4000_0001))) };
+        *slots = core::array::from_fn(|lane| MaybeUninit::new(convert(decoded[lane].into())));
+        values += starts.count_ones() as usize;
+        (offset, first_starts) = (offset + LANES, !continued >> 7 & 1);
+    }
+    if offset >= len {
+        return (values, len);
+    }
+    // The last varint that was decoded may reach into this block.
+    let reach =
+        if first_starts == 1 { 0 } else { 1 + input[offset..].iter().take_while(|&&byte| byte >= 0x80).count() };
+    (values, offset + reach)
+}
+
+/// For each set of two-byte lanes, the shuffle that moves the bytes in use to the end.
+static SQUEEZED: [[u8; 16]; 256] = {
+    let (mut table, mut set) = ([[0; 16]; 256], 0);
+    while set < 256 {
+        let (mut from, mut to) = (16, 16);
+        while from > 0 {
+            from -= 1;
+            if from % 2 == 0 || set >> (from / 2) & 1 == 1 {
+                to -= 1;
+                table[set][to] = from as u8;
+            }
+        }
+        set += 1;
+    }
+    table
+};
+
+/// Puts the varints of `values` at the end of `span`, which has room for them and 16 bytes more, and gives their length.
+#[target_feature(enable = "avx2,popcnt")]
+pub(super) fn put<T: Copy>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
+    let (first, blocks) = values.as_rchunks::<LANES>();
+    let mut end = span.len();
+    for block in blocks.iter().rev() {
+        let span = &mut span[..end];
+        end -= put_short(core::array::from_fn(|lane| convert(block[lane])), LANES, span)
+            .unwrap_or_else(|| put_each(block, convert, span));
+    }
+    if !first.is_empty() {
+        let span = &mut span[..end];
+        // The unused lanes repeat the first value, which takes no branch.
+        let block = core::array::from_fn(|lane| convert(first[(lane + first.len()).saturating_sub(LANES)]));
+        end -= put_short(block, first.len(), span).unwrap_or_else(|| put_each(first, convert, span));
+    }
+    span.len() - end
+}
+
+/// Puts the last `count` of `block` at the end of `span` and gives their length, if none takes over two bytes.
+#[target_feature(enable = "avx2,popcnt")]
+#[inline]
+fn put_short(block: [u64; LANES], count: usize, span: &mut [u8]) -> Option<usize> {
+    if block.iter().fold(0, |all, value| all | value) >= 1 << 14 {
+        return None;
+    }
+    // SAFETY: both are 16 bytes of plain data.
+    let values = unsafe { transmute::<[u16; LANES], __m128i>(core::array::from_fn(|lane| block[lane] as u16)) };
+    let wide = _mm_cmpgt_epi16(values, _mm_set1_epi16(0x7f));
+    let high = _mm_and_si128(_mm_add_epi16(values, values), _mm_set1_epi16(0x7f00));
+    let low = _mm_or_si128(_mm_and_si128(values, _mm_set1_epi16(0x7f)), _mm_and_si128(wide, _mm_set1_epi16(0x80)));
+    let set = _mm_movemask_epi8(_mm_packs_epi16(wide, wide)) as u8;
+    // SAFETY: both are 16 bytes of plain data.
+    let shuffle = unsafe { transmute::<[u8; 16], __m128i>(SQUEEZED[usize::from(set)]) };
+    // SAFETY: both are 16 bytes of plain data.
+    *span.last_chunk_mut()? =
+        unsafe { transmute::<__m128i, [u8; 16]>(_mm_shuffle_epi8(_mm_or_si128(high, low), shuffle)) };
+    Some(count + (set >> (LANES - count)).count_ones() as usize)
+}

@@ -1,0 +1,158 @@
+//! Packed lists of varints, in bulk: with AVX2 where the processor has it, and a value at a time elsewhere.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+
+use super::context::Context;
+use super::place::Tail;
+use super::reader::Reader;
+use super::varint;
+
+/// The number of values that the vector code handles at once.
+const LANES: usize = 8;
+
+/// The room that [`read_varints`] needs for `body`: at least its number of varints, and some for a last vector store.
+#[inline]
+pub(crate) fn room_for(body: Reader<'_>) -> usize {
+    // For a short list, counting costs more than the memory that it saves.
+    let most = if body.len() <= 32 { body.len() } else { count(body.bytes()) };
+    if most == 0 { 0 } else { most + LANES - 1 }
+}
+
+/// The number of varints that end in `bytes`, which are at least 32.
+#[inline(never)]
+fn count(bytes: &[u8]) -> usize {
+    let (blocks, rest) = bytes.as_chunks();
+    let last = bytes.last_chunk().map_or(0, |last| u64::from(super::utf8::high_bits(last)) >> (32 - rest.len()));
+    let continued: usize = blocks.iter().map(|block| super::utf8::high_bits(block).count_ones() as usize).sum();
+    bytes.len() - continued - last.count_ones() as usize
+}
+
+/// Appends what `convert` makes of each varint of `body` to `tail`, which has the room that [`room_for`] gives.
+#[inline]
+pub(crate) fn read_varints<'de, T: Copy>(
+    body: Reader<'de>,
+    convert: impl Fn(u64) -> T + Copy,
+    tail: &mut impl Tail<T>,
+    cx: &mut Context<'de, '_>,
+) -> Option<()> {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_available() {
+        let mut body = body;
+        loop {
+            // SAFETY: the processor has the features.
+            let (values, bytes) = unsafe { avx2::read(cx.beyond(body), body.len(), convert, tail.room()) };
+            // SAFETY: `read` has written that many slots.
+            unsafe { tail.commit(values) };
+            body = body.split_at(bytes)?.1;
+            if body.is_empty() {
+                return Some(());
+            }
+            // Long varints come in company, so stay with them for a while.
+            body = read_each(body, 4 * LANES, convert, tail, cx)?;
+        }
+    }
+    read_each(body, usize::MAX, convert, tail, cx).map(drop)
+}
+
+/// Reads at most `most` varints, and gives what is left.
+#[inline(never)]
+fn read_each<'de, T>(
+    mut body: Reader<'de>,
+    most: usize,
+    convert: impl Fn(u64) -> T,
+    tail: &mut impl Tail<T>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    for _ in 0..most {
+        if body.is_empty() {
+            break;
+        }
+        let value;
+        (value, body) = body.word_varint(cx).or_else(|| body.varint(cx))?;
+        tail.put(convert(value));
+    }
+    Some(body)
+}
+
+/// Puts `value` at the end of `span`, which has 16 bytes or more, and gives its length.
+#[inline(always)]
+pub(super) fn put_varint(value: u64, span: &mut [u8]) -> usize {
+    let end = span.len();
+    if value >> 56 == 0 {
+        let (word, len) = varint::to_word_end(value);
+        span[end - 8..].copy_from_slice(&word.to_le_bytes());
+        return len;
+    }
+    // The last byte of the value is also its ninth varint byte: its top bit says that a tenth follows.
+    let len = 9 + (value >> 63) as usize;
+    span[end - 1] = 1;
+    span[end - len + 8] = (value >> 56) as u8;
+    span[end - len..][..8].copy_from_slice(&(varint::scatter(value) | varint::CONTINUE).to_le_bytes());
+    len
+}
+
+/// Puts the varints of `values` at the end of `span`, which has room for them and 16 bytes more, and gives their length.
+#[inline(always)]
+pub(super) fn put_varints<T: Copy>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_available() {
+        // SAFETY: the processor has the features.
+        return unsafe { avx2::put(values, convert, span) };
+    }
+    put_each(values, convert, span)
+}
+
+#[inline(never)]
+fn put_each<T: Copy>(values: &[T], convert: impl Fn(T) -> u64, span: &mut [u8]) -> usize {
+    let end = values.iter().rev().fold(span.len(), |end, &value| end - put_varint(convert(value), &mut span[..end]));
+    span.len() - end
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use alloc::{vec, vec::Vec};
+
+    /// Lists of each length up to 70, with values of up to `bits` bits, for each `bits`.
+    fn lists() -> impl Iterator<Item = Vec<u64>> {
+        let mut state = 1u64;
+        let mut next = move || {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            state
+        };
+        let shapes = [7, 14, 15, 28, 29, 64].into_iter().flat_map(|bits| (0..70).map(move |len| (bits, len)));
+        shapes.map(move |(bits, len)| (0..len).map(|_| next() >> (63 - (next() >> 32) % bits)).collect())
+    }
+
+    #[test]
+    fn the_bulk_and_the_one_by_one_code_agree_with_the_byte_loop() {
+        for (values, following) in lists().flat_map(|values| [0, 5, 40].map(|following| (values.clone(), following))) {
+            let mut bytes = Vec::new();
+            values.iter().for_each(|&value| varint::push(value, &mut bytes));
+            for put in [put_varints, put_each] {
+                let mut span = vec![0; values.len() * 10 + 16];
+                let len = put(&values, core::convert::identity, &mut span);
+                assert_eq!(span[span.len() - len..], bytes);
+            }
+
+            let input = [&bytes[..], &vec![0x81; following]].concat();
+            let (body, cx) = (Reader::new(&input[..bytes.len()]), &mut Context::unlimited(&input));
+            let (mut bulk, mut each) = (Vec::with_capacity(room_for(body)), Vec::with_capacity(room_for(body)));
+            read_varints(body, core::convert::identity, &mut bulk, cx).unwrap();
+            read_each(body, usize::MAX, core::convert::identity, &mut each, cx).unwrap();
+            assert_eq!((&bulk, &each), (&values, &values));
+        }
+    }
+
+    #[test]
+    fn a_varint_does_not_run_past_its_list() {
+        for len in 1..50 {
+            let mut input = vec![1; 100];
+            input[len - 1] = 0x80;
+            let (body, cx) = (Reader::new(&input[..len]), &mut Context::unlimited(&input));
+            assert!(read_varints(body, |value| value, &mut Vec::with_capacity(room_for(body)), cx).is_none());
+            assert_eq!(cx.take_error("").offset(), len - 1);
+        }
+    }
+}
