@@ -110,7 +110,7 @@ impl<'a> Adder<'a> {
             self.method(
                 "{}_mut",
                 "The value of {}, which is first set to its default if it is not set.",
-                quote!((&mut self) -> &mut #target { #insert }),
+                quote!((&mut self) -> &mut #target { let __value: &mut #inner = #insert; __value }),
             );
         }
     }
@@ -120,8 +120,7 @@ impl<'a> Adder<'a> {
         if !guess::is_scalar(inner) && !guess::is_reference(inner) {
             let (target, encoding) =
                 (if self.field.has("with") { inner } else { guess::unboxed(inner) }, of_value(self.field));
-            let signature =
-                quote!(<'__de>(mut self, __value: &#target) -> Self where #target: __p::Mergeable<'__de, #encoding>);
+            let signature = quote!(<'__de>(mut self, __value: &#target) -> Self where for<'__x> #target: __p::Mergeable<'__de, #encoding>);
             self.bounded_setter(
                 "merge_{}",
                 "Merges a value into {}.",

@@ -34,7 +34,7 @@ pub(super) fn expand(item: &Item, methods: &Methods) -> (TokenStream, TokenStrea
         #[doc = #docs]
         #(#hidden)*
         #[must_use = "a builder does nothing until `build` is called"]
-        #[allow(deprecated)]
+        #[allow(deprecated, dead_code)]
         #vis struct #name #declared (#message) #own_clause;
     };
     let unknown = item.unknown().map(|field| {
