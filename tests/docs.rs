@@ -1,0 +1,18 @@
+//! Runs the Rust examples of the manual as doctests. List each page that has any.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../docs/builders.md")]
+mod builders {}
+
+#[doc = include_str!("../docs/declaring.md")]
+mod declaring {}
+
+#[doc = include_str!("../docs/evolving.md")]
+mod evolving {}
+
+#[doc = include_str!("../docs/java.md")]
+mod java {}
+
+#[doc = include_str!("../docs/limits.md")]
+mod limits {}
