@@ -63,3 +63,11 @@ pub fn derive_enumeration(input: TokenStream) -> TokenStream {
 pub fn derive_extension(input: TokenStream) -> TokenStream {
     derive(input, expand::extension)
 }
+
+/// The items of `names`, for the importer, which must predict the derives. A crate of macros can export nothing else.
+#[doc(hidden)]
+#[proc_macro]
+pub fn naming_rules(_: TokenStream) -> TokenStream {
+    let items: Vec<_> = include_str!("names.rs").lines().filter(|line| !line.starts_with("//!")).collect();
+    items.join("\n").parse().expect("this crate compiled the same text")
+}

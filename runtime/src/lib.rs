@@ -34,7 +34,7 @@ mod message;
 #[cfg(feature = "reflect")]
 pub mod reflect;
 
-#[cfg(feature = "export")]
+#[cfg(any(feature = "export", feature = "import"))]
 pub mod schema;
 
 pub mod well_known;

@@ -4,7 +4,7 @@ use alloc::{vec, vec::Vec};
 
 /// The strongly connected components of the graph in which node `n` points to `edges[n]`. Each comes after all those
 /// that it points to.
-pub(super) fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
+pub(crate) fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
     const UNSEEN: usize = 0;
     const DONE: usize = usize::MAX;
     // Tarjan's algorithm. `low[n]` is the lowest height on `open`, from 1, that `n` is known to reach.

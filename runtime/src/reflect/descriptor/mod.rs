@@ -15,7 +15,7 @@ pub mod def;
 mod enumeration;
 mod field;
 mod file;
-mod graph;
+pub(crate) mod graph;
 mod kind;
 pub(crate) mod literal;
 mod load;

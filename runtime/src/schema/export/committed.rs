@@ -4,7 +4,6 @@
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::{format, fs, string::String, vec::Vec};
 
 use super::{Schema, SchemaError, differences, print};
@@ -134,16 +133,7 @@ fn read_text(path: &Path) -> Result<Option<String>> {
 }
 
 fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    static DRAFTS: AtomicU32 = AtomicU32::new(0);
-    let draft = path.with_extension(format!("{}-{}.tmp", std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed)));
-    let written = (path.parent().map_or(Ok(()), fs::create_dir_all))
-        .and_then(|()| fs::write(&draft, contents))
-        .and_then(|()| fs::rename(&draft, path));
-    written.map_err(|error| {
-        // The draft may never have been made, and the first error is the one to report.
-        let _ = fs::remove_file(&draft);
-        io_error(path, "write", &error)
-    })
+    crate::schema::output::replace(path, contents).map_err(|error| io_error(path, "write", &error))
 }
 
 /// Does not follow links.

@@ -1,0 +1,71 @@
+//! Writes an enum, and names its variants.
+
+use std::collections::HashMap;
+use std::{format, iter, prelude::rust_2024::*};
+
+use heck::ToShoutySnakeCase;
+
+use super::super::identifiers::{Namespace, camel_case, derived, escape};
+use super::{Emitter, Item, Scope, naming, note_variants, ranges};
+use crate::reflect::{EnumDescriptor, EnumValueDescriptor};
+
+impl<'t, 'p> Emitter<'t, 'p> {
+    pub(super) fn enumeration(&self, scope: &mut Scope<'t>, enumeration: EnumDescriptor<'p>) {
+        scope.docs(enumeration.docs(), enumeration.is_deprecated());
+        let name = self.derive(scope, Item::Enum(enumeration), "Enumeration");
+        let mut options = naming(enumeration.package(), &enumeration.name_in_package(), &name);
+        options.extend(enumeration.is_closed().then(|| "closed".into()));
+        options.extend(ranges("reserved", enumeration.reserved_ranges(), i32::MAX, enumeration.reserved_names()));
+        scope.attribute("enumeration", &options);
+
+        let mut aliases: HashMap<i32, Vec<String>> = HashMap::new();
+        for alias in enumeration.values().filter(|value| value.is_alias()) {
+            aliases.entry(alias.number()).or_default().push(format!("alias = {:?}", alias.name()));
+        }
+        let variants = variant_names(enumeration);
+        note_variants(scope, &name, &variants);
+        scope.block(&format!("pub enum {name}"), |scope| {
+            for (value, variant) in iter::zip(distinct_values(enumeration), variants) {
+                scope.docs(value.docs(), value.is_deprecated());
+                if value.number() == enumeration.default_number() {
+                    scope.line("#[default]");
+                }
+                let mut options = naming("", value.name(), &derived::value_name(&enumeration.name(), &variant));
+                options.extend(aliases.remove(&value.number()).unwrap_or_default());
+                scope.attribute("value", &options);
+                scope.line(&format!("{variant} = {},", value.number()));
+            }
+        });
+    }
+
+    /// The path of the variant that has `number`.
+    pub(super) fn variant(&self, scope: &mut Scope<'t>, enumeration: EnumDescriptor<'p>, number: i32) -> String {
+        if enumeration.value_by_number(number).is_some_and(|value| value.is_deprecated()) {
+            scope.lints.insert("deprecated");
+        }
+        let mut known = self.variants.borrow_mut();
+        let variants = known.entry(enumeration).or_insert_with(|| {
+            iter::zip(distinct_values(enumeration).map(|value| value.number()), variant_names(enumeration)).collect()
+        });
+        format!("{}::{}", self.path(scope, Item::Enum(enumeration)), variants[&number])
+    }
+}
+
+fn distinct_values(enumeration: EnumDescriptor<'_>) -> impl Iterator<Item = EnumValueDescriptor<'_>> {
+    enumeration.values().filter(|value| !value.is_alias())
+}
+
+/// The variant of each of [`distinct_values`]. In `Shade`, `SHADE_DARK` is `Dark`, and `SHADE_50` is `Shade50`.
+fn variant_names(enumeration: EnumDescriptor<'_>) -> Vec<String> {
+    let prefix = enumeration.name().to_shouty_snake_case() + "_";
+    let wishes = distinct_values(enumeration).map(|value| {
+        let short =
+            value.name().strip_prefix(&prefix).filter(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()));
+        let wish = camel_case(short.unwrap_or(value.name()));
+        // Of `SHADE_DARK` and `DARK`, the second has no other name to take.
+        let is_taken =
+            short.is_some_and(|short| enumeration.value_by_name(short).is_some_and(|other| !other.is_alias()));
+        (value.name(), if is_taken { camel_case(value.name()) } else { wish })
+    });
+    Namespace::default().claim_each(wishes).iter().map(|name| escape(name)).collect()
+}

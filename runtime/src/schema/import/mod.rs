@@ -1,0 +1,196 @@
+//! The importer: from .proto files or descriptor sets to the Rust source of derived types.
+//!
+//! `compile` and `load` give a `DescriptorPool`, in which syntaxes and editions are already resolved. From its handles,
+//! `select` picks the types, `tree` places and names them, `layout` decides what is boxed, and `emit` writes them.
+//! The output depends only on the schema and the options: not on paths, nor on the order of the files.
+
+mod comment;
+mod compile;
+mod emit;
+mod error;
+mod identifiers;
+mod layout;
+mod load;
+mod members;
+mod scope;
+mod select;
+mod tree;
+
+use std::path::{Path, PathBuf};
+use std::{env, prelude::rust_2024::*, println};
+
+pub use error::ImportError;
+use load::{Inputs, SetSource};
+
+/// Writes Rust source, with the derives, for existing schemas. It needs no `protoc`.
+///
+/// The source is one file that can be `include!`d or used as a module. It declares all that the given files declare,
+/// and the types that those reach in their imports. Google's well-known types become [ours](crate::well_known).
+///
+/// In a build script:
+///
+/// ```no_run
+/// use tagwire::schema::{ImportError, Importer};
+///
+/// fn main() -> Result<(), ImportError> {
+///     Importer::new().include("proto").file("proto/shop/order.proto").build("shop.rs")
+/// }
+/// ```
+///
+/// and in the crate, `include!(concat!(env!("OUT_DIR"), "/shop.rs"));`.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Importer {
+    inputs: Inputs,
+    options: Options,
+}
+
+/// What the user chose about the output.
+#[derive(Clone, Copy, Debug, Default)]
+struct Options {
+    borrowed: bool,
+    inline_strings: bool,
+    shared: bool,
+    no_builders: bool,
+    serde: bool,
+    registry: bool,
+    no_std: bool,
+}
+
+impl Importer {
+    /// An importer of nothing yet, which writes owned structs with builders.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a folder in which files and their imports are looked for. Without any, that is the current folder.
+    pub fn include(mut self, folder: impl AsRef<Path>) -> Self {
+        self.inputs.includes.push(folder.as_ref().into());
+        self
+    }
+
+    /// Adds a proto2 or proto3 file: its path into an include folder, or its name as an `import` would give it.
+    ///
+    /// If a descriptor set has a file of this name, this selects that file, and the set's other files serve only as
+    /// imports.
+    pub fn file(self, path: impl AsRef<Path>) -> Self {
+        self.files([path])
+    }
+
+    /// Adds each of `paths` as [`file`](Self::file) does.
+    pub fn files(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        self.inputs.files.extend(paths.into_iter().map(|path| path.as_ref().into()));
+        self
+    }
+
+    /// Adds the files of an encoded `FileDescriptorSet`, which may be in any syntax or in edition 2023 or 2024.
+    ///
+    /// Make it with `protoc --include_imports --include_source_info -o FILE`. The second flag keeps the comments.
+    pub fn descriptor_set(mut self, bytes: impl AsRef<[u8]>) -> Self {
+        self.inputs.sets.push(SetSource::Bytes(bytes.as_ref().into()));
+        self
+    }
+
+    /// Adds a [`descriptor_set`](Self::descriptor_set) that is stored in a file.
+    pub fn descriptor_set_file(mut self, path: impl AsRef<Path>) -> Self {
+        self.inputs.sets.push(SetSource::File(path.as_ref().into()));
+        self
+    }
+
+    /// Whether to write arena structs, which are `Copy`, borrow from the input and are read with `decode_in`.
+    pub fn borrowed(mut self, yes: bool) -> Self {
+        self.options.borrowed = yes;
+        self
+    }
+
+    /// Whether strings are `CompactString`, which holds 24 bytes without allocating. The output then needs the feature
+    /// `compact_str`.
+    pub fn inline_strings(mut self, yes: bool) -> Self {
+        self.options.inline_strings = yes;
+        self
+    }
+
+    /// Whether strings are `SharedStr` and bytes are `Bytes`, which `decode_shared` slices from its input.
+    pub fn shared(mut self, yes: bool) -> Self {
+        self.options.shared = yes;
+        self
+    }
+
+    /// Whether messages have builders. They do unless told otherwise; without them the output builds sooner.
+    pub fn builders(mut self, yes: bool) -> Self {
+        self.options.no_builders = !yes;
+        self
+    }
+
+    /// Whether messages implement `Serialize` and `Deserialize`, as ProtoJSON. The output then needs the feature
+    /// `serde`.
+    pub fn serde(mut self, yes: bool) -> Self {
+        self.options.serde = yes;
+        self
+    }
+
+    /// Whether to add `pub fn registry() -> Registry<'static>`, which has every message and extension of the output.
+    pub fn registry(mut self, yes: bool) -> Self {
+        self.options.registry = yes;
+        self
+    }
+
+    /// Whether the output is for a `no_std` crate, which must then have `extern crate alloc` at its root.
+    pub fn no_std(mut self, yes: bool) -> Self {
+        self.options.no_std = yes;
+        self
+    }
+
+    /// Gives the Rust source.
+    ///
+    /// # Errors
+    ///
+    /// If there is no input, if a file is missing, unreadable or invalid, or if more than one of `borrowed`,
+    /// `inline_strings` and `shared` is on.
+    pub fn generate(&self) -> Result<String, ImportError> {
+        Ok(self.run()?.0)
+    }
+
+    /// Writes the Rust source to `path`, whole or not at all, creating its folder if need be. A file that already has
+    /// this content is left alone.
+    ///
+    /// # Errors
+    ///
+    /// As [`generate`](Self::generate), and if the file cannot be written.
+    pub fn write_to(&self, path: impl AsRef<Path>) -> Result<(), ImportError> {
+        write(path.as_ref(), &self.generate()?)
+    }
+
+    /// For a build script: writes `file_name` in `OUT_DIR`, and tells Cargo to run the script again when any file that
+    /// was read changes.
+    ///
+    /// # Errors
+    ///
+    /// As [`write_to`](Self::write_to), and if `OUT_DIR` is not set.
+    pub fn build(&self, file_name: impl AsRef<Path>) -> Result<(), ImportError> {
+        let folder = env::var_os("OUT_DIR")
+            .ok_or_else(|| ImportError::new("OUT_DIR is not set: `build` is for build scripts; use `write_to`"))?;
+        let (source, read) = self.run()?;
+        for path in read {
+            println!("cargo::rerun-if-changed={}", path.display());
+        }
+        write(&Path::new(&folder).join(file_name), &source)
+    }
+
+    /// The source, and the files that were read.
+    fn run(&self) -> Result<(String, Vec<PathBuf>), ImportError> {
+        let Options { borrowed, inline_strings, shared, .. } = self.options;
+        if u8::from(borrowed) + u8::from(inline_strings) + u8::from(shared) > 1 {
+            return Err(ImportError::new("choose at most one of `borrowed`, `inline_strings` and `shared`"));
+        }
+        let loaded = self.inputs.load()?;
+        let files: Vec<_> = loaded.pool.files().filter(|file| loaded.wanted.contains(file.name())).collect();
+        let selection = select::Selection::new(&files, borrowed);
+        let tree = tree::Tree::new(&loaded.pool, &selection, self.options)?;
+        Ok((emit::source(&selection, &tree, self.options), loaded.read))
+    }
+}
+
+fn write(path: &Path, source: &str) -> Result<(), ImportError> {
+    super::output::replace(path, source.as_bytes()).map_err(|error| ImportError::in_file(path, error))
+}

@@ -1,0 +1,192 @@
+//! Picks what the output declares: all of the wanted files, and what that reaches, but for the types that we ship.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::prelude::rust_2024::*;
+
+use crate::Message;
+use crate::reflect::{
+    EnumDescriptor, ExtensionDescriptor, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor, OneofDescriptor,
+};
+use crate::well_known::{self as known, descriptor};
+
+/// A declaration that becomes one Rust type.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Item<'p> {
+    Message(MessageDescriptor<'p>),
+    Enum(EnumDescriptor<'p>),
+    Oneof(OneofDescriptor<'p>),
+    Extension(ExtensionDescriptor<'p>),
+}
+
+impl<'p> Item<'p> {
+    pub(super) fn of_kind(kind: Kind<'p>) -> Option<Self> {
+        kind.as_message().map(Self::Message).or(kind.as_enum().map(Self::Enum))
+    }
+
+    /// What `file` declares at its top level.
+    pub(super) fn in_file(file: FileDescriptor<'p>) -> impl Iterator<Item = Self> {
+        file.messages()
+            .map(Self::Message)
+            .chain(file.enums().map(Self::Enum))
+            .chain(file.extensions().map(Self::Extension))
+    }
+
+    /// What is declared directly inside it.
+    pub(super) fn nested(self) -> Vec<Self> {
+        let Self::Message(message) = self else { return Vec::new() };
+        (message.nested_messages().map(Self::Message))
+            .chain(message.nested_enums().map(Self::Enum))
+            .chain(message.oneofs().map(Self::Oneof))
+            .chain(message.nested_extensions().map(Self::Extension))
+            .collect()
+    }
+
+    /// The last part of its name in the schema.
+    pub(super) fn name(self) -> Cow<'p, str> {
+        match self {
+            Self::Message(message) => message.name(),
+            Self::Enum(enumeration) => enumeration.name(),
+            Self::Oneof(oneof) => oneof.name().into(),
+            Self::Extension(extension) => extension.field().name().into(),
+        }
+    }
+
+    /// The full name of a message or an enum.
+    pub(super) fn type_name(self) -> Option<Cow<'p, str>> {
+        match self {
+            Self::Message(message) => Some(message.full_name()),
+            Self::Enum(enumeration) => Some(enumeration.full_name()),
+            Self::Oneof(_) | Self::Extension(_) => None,
+        }
+    }
+
+    pub(super) fn is_deprecated(self) -> bool {
+        match self {
+            Self::Message(message) => message.is_deprecated(),
+            Self::Enum(enumeration) => enumeration.is_deprecated(),
+            Self::Oneof(_) => false,
+            Self::Extension(extension) => extension.field().is_deprecated(),
+        }
+    }
+
+    /// The fields that its Rust type holds.
+    pub(super) fn fields(self) -> Vec<FieldDescriptor<'p>> {
+        match self {
+            Self::Message(message) => message.fields().collect(),
+            Self::Enum(_) => Vec::new(),
+            Self::Oneof(oneof) => oneof.fields().collect(),
+            Self::Extension(extension) => [extension.field()].into(),
+        }
+    }
+
+    /// The items that its Rust type names.
+    fn mentions(self) -> Vec<Self> {
+        let types = |message: MessageDescriptor<'p>| message.fields().filter_map(|field| Self::of_kind(field.kind()));
+        match self {
+            Self::Message(message) => types(message).chain(message.oneofs().map(Self::Oneof)).collect(),
+            Self::Extension(extension) => {
+                types(extension.holder()).chain([Self::Message(extension.extendee())]).collect()
+            }
+            Self::Enum(_) | Self::Oneof(_) => Vec::new(),
+        }
+    }
+}
+
+/// The module of ours that has a type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shipped {
+    WellKnown,
+    Descriptor,
+}
+
+pub(super) struct Selection<'p> {
+    /// The items to declare, and the shipped ones that they reach.
+    reached: HashSet<Item<'p>>,
+    shipped: HashMap<Cow<'static, str>, Shipped>,
+}
+
+impl<'p> Selection<'p> {
+    pub(super) fn new(files: &[FileDescriptor<'p>], borrowed: bool) -> Self {
+        let mut selection = Self { reached: HashSet::new(), shipped: shipped(borrowed) };
+        let top_level = files.iter().flat_map(|file| Item::in_file(*file));
+        let declared = closure(top_level, Item::nested).into_iter().filter(|item| selection.shipped(*item).is_none());
+        selection.reached = closure(declared, |item| match selection.shipped(item) {
+            Some(Shipped::Descriptor) => Vec::new(),
+            _ => item.mentions(),
+        });
+        selection
+    }
+
+    /// Where the runtime has this type, if it does.
+    pub(super) fn shipped(&self, item: Item<'_>) -> Option<Shipped> {
+        let name = match item {
+            Item::Oneof(oneof) => oneof.containing_message().full_name(),
+            _ => item.type_name()?,
+        };
+        self.shipped.get(&*name).copied()
+    }
+
+    /// Whether the output declares it.
+    pub(super) fn declares(&self, item: Item<'p>) -> bool {
+        self.reached.contains(&item) && self.shipped(item).is_none()
+    }
+
+    /// The messages that the output declares or reaches, with those that stand for its extensions, in no set order.
+    pub(super) fn messages(&self) -> impl Iterator<Item = MessageDescriptor<'p>> {
+        self.reached.iter().filter_map(|item| match item {
+            Item::Message(message) => Some(*message),
+            Item::Extension(extension) => Some(extension.holder()),
+            Item::Enum(_) | Item::Oneof(_) => None,
+        })
+    }
+}
+
+/// `start`, and all that repeating `next` leads to.
+fn closure<'p>(start: impl Iterator<Item = Item<'p>>, next: impl Fn(Item<'p>) -> Vec<Item<'p>>) -> HashSet<Item<'p>> {
+    let (mut found, mut pending) = (HashSet::new(), start.collect::<Vec<_>>());
+    while let Some(item) = pending.pop() {
+        if found.insert(item) {
+            pending.extend(next(item));
+        }
+    }
+    found
+}
+
+/// The full names of the types that we ship. Those of descriptor.proto have no borrowed form.
+fn shipped(borrowed: bool) -> HashMap<Cow<'static, str>, Shipped> {
+    let well_known = [
+        known::Api::descriptor(),
+        known::BoolValue::descriptor(),
+        known::BytesValue::descriptor(),
+        known::DoubleValue::descriptor(),
+        known::Duration::descriptor(),
+        known::Empty::descriptor(),
+        known::Enum::descriptor(),
+        known::FieldMask::descriptor(),
+        known::FloatValue::descriptor(),
+        known::Int32Value::descriptor(),
+        known::Int64Value::descriptor(),
+        known::StringValue::descriptor(),
+        known::Struct::descriptor(),
+        known::Timestamp::descriptor(),
+        known::Type::descriptor(),
+        known::UInt32Value::descriptor(),
+        known::UInt64Value::descriptor(),
+    ];
+    let descriptors = [
+        descriptor::FeatureSetDefaults::descriptor(),
+        descriptor::FileDescriptorSet::descriptor(),
+        descriptor::GeneratedCodeInfo::descriptor(),
+        descriptor::feature_set::VisibilityFeature::descriptor(),
+    ];
+    let names = |roots: &[MessageDescriptor<'static>], module| {
+        let reached = closure(roots.iter().copied().map(Item::Message), Item::mentions);
+        reached.into_iter().filter_map(Item::type_name).map(move |name| (name, module))
+    };
+    let mut all: HashMap<_, _> = names(&well_known, Shipped::WellKnown).collect();
+    if !borrowed {
+        all.extend(names(&descriptors, Shipped::Descriptor));
+    }
+    all
+}

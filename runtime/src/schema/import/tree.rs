@@ -1,0 +1,191 @@
+//! Places each item in a Rust module, and names it there.
+//!
+//! When two things want one name in a module, it goes to the first of: a package, a message or enum, an extension, a
+//! oneof, the module of a message's nested types, a builder. Files are taken in the order of their names.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::{format, prelude::rust_2024::*, vec};
+
+use super::identifiers::{Namespace, camel_case, escape, snake_case, type_case};
+use super::select::{Item, Selection};
+use super::{ImportError, Options};
+use crate::reflect::{DescriptorPool, MessageDescriptor};
+
+/// protoc refuses much the same. It bounds our recursion, and the indentation of the output.
+const MAX_PACKAGE_DEPTH: usize = 100;
+
+pub(super) struct Tree<'p> {
+    /// The first is the output's top level. A module comes after its parent.
+    pub(super) modules: Vec<Module<'p>>,
+    places: HashMap<Item<'p>, Place>,
+}
+
+#[derive(Default)]
+pub(super) struct Module<'p> {
+    pub(super) name: String,
+    pub(super) parent: Option<usize>,
+    pub(super) docs: String,
+    /// What it declares, in order, with the modules of its messages' nested types.
+    pub(super) entries: Vec<Entry<'p>>,
+    /// The modules of the packages below it, by the last part of their names.
+    pub(super) packages: BTreeMap<&'p str, usize>,
+    /// Every type and module name in it, the derives' own included.
+    pub(super) names: Namespace,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Entry<'p> {
+    Item(Item<'p>),
+    Module(usize),
+}
+
+pub(super) struct Place {
+    pub(super) module: usize,
+    pub(super) name: String,
+    /// The name of a message's builder, if the usual one is taken.
+    pub(super) builder: Option<String>,
+}
+
+impl<'p> Tree<'p> {
+    pub(super) fn new(
+        pool: &'p DescriptorPool,
+        selection: &Selection<'p>,
+        options: Options,
+    ) -> Result<Self, ImportError> {
+        let mut tree = Self { modules: vec![Module::default()], places: HashMap::new() };
+        let mut files: Vec<_> = pool.files().collect();
+        files.sort_by_key(|file| file.name());
+        let mut commented = HashSet::new();
+        for file in files {
+            if file.package().split('.').count() > MAX_PACKAGE_DEPTH {
+                let cause = format!("its package has more than {MAX_PACKAGE_DEPTH} parts");
+                return Err(ImportError::in_file(file.name(), cause));
+            }
+            let items: Vec<_> = Item::in_file(file).filter(|item| is_needed(*item, selection)).collect();
+            if !items.is_empty() {
+                let module = tree.package(file.package());
+                if !file.docs().trim().is_empty() && commented.insert((module, file.docs())) {
+                    tree.modules[module].docs.extend(["\n\n", file.docs()]);
+                }
+                tree.place(module, items, selection);
+            }
+        }
+        for module in 0..tree.modules.len() {
+            tree.name_contents(module, options);
+        }
+        Ok(tree)
+    }
+
+    /// Where a declared item is.
+    pub(super) fn place_of(&self, item: Item<'p>) -> &Place {
+        &self.places[&item]
+    }
+
+    pub(super) fn builder_of(&self, message: MessageDescriptor<'p>) -> Option<&str> {
+        self.place_of(Item::Message(message)).builder.as_deref()
+    }
+
+    /// The path by which code in the module `from` names a declared item.
+    pub(super) fn path(&self, from: usize, item: Item<'p>) -> String {
+        let place = self.place_of(item);
+        let (mut from, mut to) = (from, place.module);
+        let (mut up, mut down) = (Vec::new(), vec![place.name.as_str()]);
+        while from != to {
+            if from > to {
+                up.push("super");
+                from = self.modules[from].parent.unwrap_or(0);
+            } else {
+                down.push(&self.modules[to].name);
+                to = self.modules[to].parent.unwrap_or(0);
+            }
+        }
+        up.extend(down.into_iter().rev());
+        up.join("::")
+    }
+
+    /// The module of a package, made if need be.
+    fn package(&mut self, package: &'p str) -> usize {
+        let mut end = 0;
+        package.split_terminator('.').fold(0, |parent, part| {
+            end += part.len() + 1;
+            self.modules[parent].packages.get(part).copied().unwrap_or_else(|| {
+                let module = self.add_module(parent, part, format!("The package `{}`.", &package[..end - 1]));
+                self.modules[parent].packages.insert(part, module);
+                module
+            })
+        })
+    }
+
+    /// The new module's `name` is the schema's until its parent's contents are named.
+    fn add_module(&mut self, parent: usize, name: &str, docs: String) -> usize {
+        self.modules.push(Module { name: name.into(), parent: Some(parent), docs, ..Module::default() });
+        self.modules.len() - 1
+    }
+
+    fn place(&mut self, module: usize, items: Vec<Item<'p>>, selection: &Selection<'p>) {
+        for item in items {
+            if selection.declares(item) {
+                self.modules[module].entries.push(Entry::Item(item));
+            }
+            let mut nested = item.nested();
+            nested.retain(|item| is_needed(*item, selection));
+            if !nested.is_empty() {
+                let inner = self.add_module(module, &item.name(), format!("The types inside `{}`.", item.name()));
+                self.modules[module].entries.push(Entry::Module(inner));
+                self.place(inner, nested, selection);
+            }
+        }
+    }
+
+    fn name_contents(&mut self, module: usize, options: Options) {
+        let mut names = Namespace::default();
+        let packages = self.modules[module].packages.clone();
+        let package_names = names.claim_each(packages.keys().map(|part| (part, snake_case(part))));
+        for (package, name) in packages.values().zip(package_names) {
+            self.modules[*package].name = escape(&name);
+        }
+
+        let (mut types, mut extensions, mut oneofs, mut inner) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for entry in &self.modules[module].entries {
+            match *entry {
+                Entry::Item(item @ (Item::Message(_) | Item::Enum(_))) => types.push(item),
+                Entry::Item(item @ Item::Extension(_)) => extensions.push(item),
+                Entry::Item(item @ Item::Oneof(_)) => oneofs.push(item),
+                Entry::Module(nested) => inner.push(nested),
+            }
+        }
+        let type_names = names.claim_each(types.iter().map(|item| (item.name(), type_case(&item.name()))));
+        let mut named: Vec<_> = types.into_iter().zip(type_names).collect();
+        for item in extensions {
+            let name = camel_case(&item.name());
+            named.push((item, names.claim_family(&name, &format!("{name}Extension"), |name| vec![name.into()])));
+        }
+        // `SelfOneof` reads better than `Self_`, and gives a case enum that no lint minds.
+        names.try_claim("Self");
+        for item in oneofs {
+            let name = camel_case(&item.name());
+            let with_case = |name: &str| vec![name.into(), format!("{name}Case")];
+            named.push((item, names.claim_family(&name, &format!("{name}Oneof"), with_case)));
+        }
+        for nested in inner {
+            let name = snake_case(&self.modules[nested].name);
+            let name = names.claim_family(&name, &format!("{name}_types"), |name| vec![name.into()]);
+            self.modules[nested].name = escape(&name);
+        }
+
+        let has_builder = |item| matches!(item, Item::Message(_)) && !options.no_builders;
+        let clashes: Vec<bool> = (named.iter())
+            .map(|(item, name)| has_builder(*item) && (name == "Self" || !names.try_claim(&format!("{name}Builder"))))
+            .collect();
+        for ((item, name), clash) in named.into_iter().zip(clashes) {
+            let builder = clash.then(|| names.claim(&format!("{name}MessageBuilder")));
+            self.places.insert(item, Place { module, name: escape(&name), builder });
+        }
+        self.modules[module].names = names;
+    }
+}
+
+/// Whether the output declares it, or anything inside it.
+fn is_needed<'p>(item: Item<'p>, selection: &Selection<'p>) -> bool {
+    selection.declares(item) || item.nested().into_iter().any(|item| is_needed(item, selection))
+}

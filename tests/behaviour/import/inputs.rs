@@ -1,0 +1,109 @@
+//! Finding and reading files, the errors that this gives, and how the output is written.
+
+use std::process::Command;
+use std::{env, fs};
+
+use tagwire::schema::Importer;
+
+use super::{EDITIONS, assert_has, folder_with, here, ours};
+
+const GOOD: &str = "syntax = \"proto3\";\n// One.\n//\n// Two.\nmessage A {\n  /* x\n   * y */\n  int32 a = 1;\n}\n";
+
+#[test]
+fn a_bom_and_crlf_change_nothing() {
+    let generate = |text: &str| {
+        let (_folder, importer) = folder_with(&[("a.proto", text)]);
+        importer.generate().unwrap()
+    };
+    assert_eq!(generate(&format!("\u{feff}{}", GOOD.replace('\n', "\r\n"))), generate(GOOD));
+}
+
+#[test]
+fn a_file_is_named_by_its_path_or_by_its_import_name() {
+    let expected = ours(&["shop/order.proto"]).generate().unwrap();
+    for path in ["protos/shop/order.proto", "generated/../protos/./shop/order.proto"] {
+        assert_eq!(ours(&[]).file(here().join(path)).generate().unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_fault_in_a_file_gives_its_path_line_and_cause() {
+    for (text, line, cause) in [
+        (&b"syntax = \"proto3\";\nmessage A {\n  int32 a = ;\n}"[..], 3, "expected"),
+        (b"syntax = \"proto3\";\nmessage A {\n\n  Missing a = 1;\n}", 4, "Missing"),
+        (b"syntax = \"proto3\";\nmessage A {\n  int32 a = 1;\n  int32 b = 1;\n}", 4, "number"),
+        (b"syntax = \"proto3\";\nimport \"gone.proto\";", 2, "gone.proto"),
+        (b"syntax = \"proto3\";\n\n// caf\xe9", 3, "UTF-8"),
+        (b"// New.\nedition = \"2023\";", 2, "--descriptor-set"),
+    ] {
+        let (folder, importer) = folder_with(&[("a.proto", &b"import \"in/b.proto\";"[..]), ("in/b.proto", text)]);
+        let (error, path) = (importer.generate().unwrap_err(), folder.path().join("in/b.proto"));
+        assert_eq!((error.file(), error.line()), (Some(&*path), Some(line)), "{error}");
+        assert!(error.to_string().starts_with(&format!("{}:{line}:", path.display())), "{error}");
+        assert_has(&error.to_string(), cause);
+    }
+}
+
+#[test]
+fn a_wrong_input_is_named() {
+    let (folder, _) =
+        folder_with(&[("one/a.proto", GOOD), ("two/a.proto", GOOD), ("loop.proto", "import \"loop.proto\";")]);
+    let path = |name| folder.path().join(name);
+    let within = |name| Importer::new().include(path(name));
+    for (importer, expected) in [
+        (Importer::new(), "nothing to import"),
+        (within("one").file("gone.proto"), "gone.proto: there is no such file"),
+        (within("gone").file("a.proto"), "gone: there is no such include folder"),
+        (within("one").file(path("one")), "one: it is a folder"),
+        (within("one").file(path("two/a.proto")), "a.proto: it is in none of the include folders"),
+        (within("one").include(path("two")).file(path("two/a.proto")), "a.proto: it is hidden by"),
+        (within("").file("loop.proto"), "loop.proto: import cycle"),
+        (Importer::new().descriptor_set([]), "holds no files"),
+        (Importer::new().descriptor_set(&EDITIONS[..40]), "not a descriptor set"),
+        (Importer::new().descriptor_set_file(path("one/a.proto")), "a.proto: not a descriptor set"),
+        (Importer::new().descriptor_set_file(path("gone.binpb")), "gone.binpb: "),
+    ] {
+        assert_has(&importer.generate().unwrap_err().to_string(), expected);
+    }
+}
+
+#[test]
+fn an_absurdly_deep_package_is_refused() {
+    let (_folder, importer) = folder_with(&[("a.proto", format!("package {}a; message A {{}}", "a.".repeat(100)))]);
+    assert_has(&importer.generate().unwrap_err().to_string(), "more than 100 parts");
+}
+
+#[test]
+fn the_output_changes_only_when_there_is_something_new_to_write() {
+    let (folder, importer) = folder_with(&[("a.proto", GOOD)]);
+    let out = folder.path().join("new/a.rs");
+    importer.write_to(&out).unwrap();
+    let written = importer.generate().unwrap();
+    assert_eq!(fs::read_to_string(&out).unwrap(), written);
+
+    fs::File::options().write(true).open(&out).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    importer.write_to(&out).unwrap();
+    assert_has(&importer.write_to(folder.path()).unwrap_err().to_string(), "regular file");
+    fs::write(folder.path().join("a.proto"), "message {").unwrap();
+    importer.write_to(&out).unwrap_err();
+    assert_eq!(fs::metadata(&out).unwrap().modified().unwrap(), std::time::UNIX_EPOCH);
+    assert_eq!(fs::read_to_string(&out).unwrap(), written);
+    assert_eq!(fs::read_dir(out.parent().unwrap()).unwrap().count(), 1);
+}
+
+/// Runs itself again as the build script, since that reads the environment and prints.
+#[test]
+fn a_build_script_reruns_when_any_file_that_was_read_changes() {
+    let importer = ours(&["shop/order.proto"]);
+    if env::var_os("AS_BUILD_SCRIPT").is_some() {
+        return importer.build("shop.rs").unwrap();
+    }
+    let out = tempfile::tempdir().unwrap();
+    let mut script = Command::new(env::current_exe().unwrap());
+    script.args(["--nocapture", "a_build_script_reruns"]).env("AS_BUILD_SCRIPT", "1").env("OUT_DIR", out.path());
+    let printed = String::from_utf8(script.output().unwrap().stdout).unwrap();
+    for name in ["shop/money.proto", "shop/order.proto"] {
+        assert_has(&printed, &format!("cargo::rerun-if-changed={}\n", here().join("protos").join(name).display()));
+    }
+    assert_eq!(fs::read_to_string(out.path().join("shop.rs")).unwrap(), importer.generate().unwrap());
+}
