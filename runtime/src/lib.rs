@@ -37,6 +37,9 @@ pub mod reflect;
 #[cfg(any(feature = "export", feature = "import"))]
 pub mod schema;
 
+#[cfg(feature = "std")]
+pub mod stream;
+
 pub mod well_known;
 
 #[doc(hidden)]
@@ -44,9 +47,13 @@ pub mod well_known;
 pub mod __private;
 
 pub use bytes::{self, Bytes};
+#[cfg(feature = "compact_str")]
+pub use compact_str::CompactString;
 pub use field::adapter::Adapter;
 pub use field::convert::{IntoField, Ref};
 pub use field::enumeration::{Enumeration, Open};
+#[cfg(feature = "uuid")]
+pub use field::foreign::uuid::UuidString;
 pub use field::map_ref::{MapRef, MapRefIter};
 pub use message::api::{Decode, DecodeOwned, Message};
 pub use message::encode::EncodeOptions;

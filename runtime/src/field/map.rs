@@ -123,6 +123,7 @@ impl<K: Ord, V> MapMut for BTreeMap<K, V> {
 }
 
 /// Implements the map traits for a hash map with the standard one's methods.
+#[cfg(any(feature = "std", feature = "indexmap"))]
 macro_rules! hash_map {
     ($map:ident, remove: $remove:ident, backwards: $($backwards:ident).+) => {
         impl<K: Eq + core::hash::Hash, V, S: core::hash::BuildHasher + Default> $crate::field::map::Map for $map<K, V, S> {
@@ -175,6 +176,9 @@ macro_rules! hash_map {
         }
     };
 }
+
+#[cfg(feature = "indexmap")]
+pub(crate) use hash_map;
 
 #[cfg(feature = "std")]
 use std::collections::HashMap;

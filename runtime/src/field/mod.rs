@@ -11,6 +11,7 @@ pub(crate) mod adapter;
 pub(crate) mod buffer;
 pub(crate) mod convert;
 pub(crate) mod enumeration;
+pub(crate) mod foreign;
 pub(crate) mod list;
 pub(crate) mod map;
 pub(crate) mod map_ref;

@@ -69,6 +69,7 @@ mod time;
 mod types;
 mod wrappers;
 
+pub use crate::field::foreign::time::TimeRangeError;
 pub use self::{any::*, api::*, empty::*, field_mask::*, json_value::*, time::*, types::*, wrappers::*};
 
 /// The well-known types for arena structs: `Copy`, and borrowing from the input and an [`Arena`](crate::Arena).

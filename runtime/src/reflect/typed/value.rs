@@ -216,6 +216,8 @@ macro_rules! owned_buffers {
 }
 
 owned_buffers!(String, Box<str>, Arc<str>, SharedStr, Vec<u8>, Box<[u8]>, Arc<[u8]>, Bytes);
+#[cfg(feature = "compact_str")]
+owned_buffers!(compact_str::CompactString);
 
 impl<C: ViewContent + ?Sized> ViewBuffer for &C {}
 

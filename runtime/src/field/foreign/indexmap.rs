@@ -1,0 +1,5 @@
+//! `IndexMap`: a map that decodes in the order of the input, and encodes in its own.
+
+use indexmap::IndexMap;
+
+crate::field::map::hash_map!(IndexMap, remove: shift_remove, backwards: iter.rev);

@@ -1,0 +1,75 @@
+//! Finds records in buffered bytes, and counts them. The blocking reader and the async codec share it.
+//!
+//! A length is only ever compared with what has arrived: nothing is allocated on its word.
+
+use super::error::{Fault, StreamError};
+
+/// The longest length prefix, as in every length that the decoder reads.
+const MAX_PREFIX: usize = 5;
+
+/// The place of a record in its stream.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// The number of records before it.
+    pub index: u64,
+    /// The number of bytes before its length prefix.
+    pub offset: u64,
+}
+
+/// The most that a record's message may take, and the option that says so.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Limit {
+    pub(super) bytes: usize,
+    pub(super) option: &'static str,
+}
+
+impl Limit {
+    pub(super) fn of(options: &crate::DecodeOptions<'_>) -> Self {
+        Self { bytes: options.limits.size, option: "DecodeOptions::max_size" }
+    }
+}
+
+/// Where a record's message starts and ends, counted from its prefix.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub(super) start: usize,
+    pub(super) end: usize,
+}
+
+impl Position {
+    /// The frame of the record here, if `bytes` hold all of its prefix. They may not hold all of its message.
+    #[inline]
+    pub(super) fn frame(self, bytes: &[u8], limit: Limit) -> Result<Option<Frame>, StreamError> {
+        let mut len = 0;
+        for (place, &byte) in bytes.iter().take(MAX_PREFIX).enumerate() {
+            len |= u64::from(byte & 0x7f) << (7 * place);
+            if byte < 0x80 {
+                if len > limit.bytes as u64 {
+                    return Err(self.error(Fault::TooLarge { len, limit }));
+                }
+                return Ok(Some(Frame { start: place + 1, end: (len as usize).saturating_add(place + 1) }));
+            }
+        }
+        if bytes.len() < MAX_PREFIX { Ok(None) } else { Err(self.error(Fault::Prefix)) }
+    }
+
+    /// Moves past `frame`, and gives the place that it had.
+    #[inline]
+    pub(super) fn pass(&mut self, frame: Frame) -> Self {
+        core::mem::replace(self, Self { index: self.index + 1, offset: self.offset + frame.end as u64 })
+    }
+
+    /// The stream ends here, with `left` bytes that make no whole record. That is an error unless there are none.
+    pub(super) fn end(self, left: usize, frame: Option<Frame>) -> Result<(), StreamError> {
+        match frame {
+            None if left == 0 => Ok(()),
+            None => Err(self.error(Fault::TornPrefix)),
+            Some(Frame { start, end }) => Err(self.error(Fault::TornMessage { found: left - start, len: end - start })),
+        }
+    }
+
+    #[cold]
+    pub(super) fn error(self, fault: Fault) -> StreamError {
+        StreamError::new(Some(self), fault)
+    }
+}

@@ -1,0 +1,19 @@
+//! Streams of messages, each behind its length as a varint: the framing of Java's `writeDelimitedTo`.
+//!
+//! [`DelimitedReader`] reads them from any `Read` in constant memory, and
+//! [`write_delimited_to`](crate::Message::write_delimited_to) writes them. With the feature `tokio`, `DelimitedCodec`
+//! does both for async I/O. A [`StreamError`] tells a torn last record from a corrupt one, and says where it is.
+
+#[cfg(feature = "tokio")]
+mod codec;
+mod error;
+mod framing;
+mod reader;
+#[cfg(feature = "tokio")]
+mod uninterrupted;
+
+pub use self::error::{StreamError, StreamErrorKind};
+pub use self::framing::Position;
+pub use self::reader::{DelimitedReader, Messages};
+#[cfg(feature = "tokio")]
+pub use self::{codec::DelimitedCodec, uninterrupted::Uninterrupted};
