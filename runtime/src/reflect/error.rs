@@ -61,7 +61,7 @@ impl ReflectError {
     }
 
     #[cold]
-    pub(super) fn wrong_type(expected: impl Display, found: impl Display) -> Self {
+    pub(crate) fn wrong_type(expected: impl Display, found: impl Display) -> Self {
         Self::new(ReflectErrorKind::WrongType, format_args!("expected {expected}, found {found}"))
     }
 

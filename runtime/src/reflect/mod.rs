@@ -6,7 +6,7 @@
 
 pub(crate) mod assign;
 mod collections;
-mod compare;
+pub(crate) mod compare;
 #[doc(hidden)]
 pub mod descriptor;
 mod dynamic;

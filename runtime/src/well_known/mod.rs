@@ -60,16 +60,27 @@ macro_rules! messages {
 }
 
 mod any;
+#[cfg(feature = "reflect")]
+mod any_packing;
 mod api;
 pub mod descriptor;
 mod empty;
 mod field_mask;
 mod json_value;
+mod json_value_from;
+#[cfg(feature = "serde_json")]
+mod json_value_serde;
+#[cfg(feature = "reflect")]
+mod mask_messages;
+#[cfg(feature = "reflect")]
+mod mask_paths;
 mod time;
 mod types;
 mod wrappers;
 
 pub use crate::field::foreign::time::TimeRangeError;
+#[cfg(feature = "reflect")]
+pub use self::mask_messages::MergeOptions;
 pub use self::{any::*, api::*, empty::*, field_mask::*, json_value::*, time::*, types::*, wrappers::*};
 
 /// The well-known types for arena structs: `Copy`, and borrowing from the input and an [`Arena`](crate::Arena).
