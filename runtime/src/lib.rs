@@ -34,6 +34,12 @@ mod message;
 #[cfg(feature = "reflect")]
 pub mod reflect;
 
+#[cfg(feature = "text")]
+mod format;
+
+#[cfg(feature = "text")]
+pub mod text;
+
 #[cfg(any(feature = "export", feature = "import"))]
 pub mod schema;
 

@@ -53,6 +53,12 @@ impl Guard {
         self.depth += 1;
     }
 
+    /// How many more times [`descend`](Self::descend) would succeed.
+    #[cfg(feature = "text")]
+    pub(crate) fn levels_left(&self) -> usize {
+        self.depth
+    }
+
     /// Accounts for an allocation of `bytes` that the input at `offset` asks for.
     #[inline]
     pub(crate) fn charge(&mut self, bytes: usize, offset: usize) -> Result<(), ReflectError> {

@@ -1,0 +1,109 @@
+//! What the parser and the printer must agree on: the characters of names and type URLs, and what fields are called.
+
+use crate::reflect::FieldDescriptor;
+
+/// Whether `byte` can be in an identifier, after its first character.
+#[inline(always)]
+pub(super) fn is_word_byte(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
+/// Whether `byte` can be in a name in brackets.
+pub(super) fn is_url_byte(byte: u8) -> bool {
+    is_word_byte(byte) || b"-.~!$&()*+,;=%/".contains(&byte)
+}
+
+/// Whether `name` is identifiers joined by dots.
+pub(super) fn is_full_name(name: &str) -> bool {
+    name.split('.').all(|part| part.starts_with(|c: char| !c.is_ascii_digit()) && part.bytes().all(is_word_byte))
+}
+
+/// Whether `url` can stand in brackets as the type of an `Any`.
+pub(super) fn is_type_url(url: &str) -> bool {
+    let is_escape = |rest: &str| rest.as_bytes().get(..2).is_some_and(|hex| hex.iter().all(u8::is_ascii_hexdigit));
+    url.rsplit_once('/').is_some_and(|(prefix, name)| {
+        prefix.starts_with(|c| c != '/')
+            && prefix.bytes().all(is_url_byte)
+            && prefix.split('%').skip(1).all(is_escape)
+            && is_full_name(name)
+    })
+}
+
+/// The name that `field` is printed under: for a proto2 group, that of its type.
+#[inline]
+pub(super) fn text_name(field: FieldDescriptor<'_>) -> &str {
+    if field.is_group() { group_name(field) } else { field.name() }
+}
+
+#[inline(never)]
+fn group_name(field: FieldDescriptor<'_>) -> &str {
+    let group = field.kind().as_message().filter(|_| field.is_group_like());
+    match group.map(|group| group.name()) {
+        Some(alloc::borrow::Cow::Borrowed(name)) => name,
+        // The name of a generic type is made up, and the field's own is always accepted.
+        _ => field.name(),
+    }
+}
+
+/// Eight bytes of text, to search at once. A search marks its first hit exactly, and may mark false ones after it.
+#[derive(Clone, Copy)]
+pub(super) struct Word(u64);
+
+const ONES: u64 = u64::MAX / 0xff;
+
+impl Word {
+    #[inline(always)]
+    pub(super) fn new(bytes: [u8; 8]) -> Self {
+        Self(u64::from_le_bytes(bytes))
+    }
+
+    /// Marks the bytes that are less than `limit`, which is at most 128.
+    #[inline(always)]
+    pub(super) fn below(self, limit: u8) -> u64 {
+        self.0.wrapping_sub(ONES * u64::from(limit)) & !self.0 & (ONES << 7)
+    }
+
+    /// Marks the bytes that equal `byte`.
+    #[inline(always)]
+    pub(super) fn equal(self, byte: u8) -> u64 {
+        Self(self.other_than(byte)).below(1)
+    }
+
+    /// Marks the bytes that differ from `byte`.
+    #[inline(always)]
+    pub(super) fn other_than(self, byte: u8) -> u64 {
+        self.0 ^ (ONES * u64::from(byte))
+    }
+
+    /// Marks the bytes that are not ASCII.
+    #[inline(always)]
+    pub(super) fn high(self) -> u64 {
+        self.0 & (ONES << 7)
+    }
+}
+
+/// The length of the run at the start of `bytes` that `marks` leaves unmarked. It must mark `stop`.
+#[inline(always)]
+pub(super) fn run_length(bytes: &[u8], stop: u8, marks: impl Fn(Word) -> u64) -> usize {
+    let mut rest = bytes;
+    let found = loop {
+        let Some((word, after)) = rest.split_first_chunk() else {
+            let mut last = [stop; 8];
+            last.iter_mut().zip(rest).for_each(|(slot, byte)| *slot = *byte);
+            break marks(Word::new(last));
+        };
+        match marks(Word::new(*word)) {
+            0 => rest = after,
+            found => break found,
+        }
+    };
+    bytes.len() - rest.len() + (found.trailing_zeros() / 8) as usize
+}
