@@ -257,3 +257,17 @@ fn an_enum_value_that_reads_as_a_keyword_is_refused() {
 
     assert!(error::<Seat>().starts_with("State.reserved: a .proto file cannot declare a value of this name"));
 }
+
+#[test]
+fn enum_values_that_differ_only_by_the_prefix_are_refused() {
+    #[derive(Message)]
+    struct Car(#[field(1)] Open<PaintColour>);
+    #[derive(Enumeration, Clone, Copy)]
+    enum PaintColour {
+        #[value(alias = "Red")]
+        Red = 0,
+        PaintColourRed = 1,
+    }
+
+    assert!(error::<Car>().starts_with("PaintColour.PAINT_COLOUR_RED: it differs from RED only in case or"));
+}

@@ -1,7 +1,7 @@
 //! Chooses the syntax of a file: proto3 if that can say all that is in it, else proto2, else edition 2023, which can
 //! say anything. Also decides which features a field needs in that edition.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 
 use super::collect::{Item, Named};
@@ -25,7 +25,7 @@ fn fits_proto3(named: &Named<'_>) -> bool {
         Item::Message(message) => {
             message.extension_ranges().is_empty() && !message.is_message_set() && !has_json_clash(message)
         }
-        Item::Enum(enumeration) => !enumeration.is_closed() && !has_value_clash(enumeration),
+        Item::Enum(enumeration) => !enumeration.is_closed(),
         Item::Extension(extension) => {
             let extendee = extension.extendee().full_name();
             extendee.strip_prefix("google.protobuf.").is_some_and(|name| name.ends_with("Options"))
@@ -97,18 +97,6 @@ fn has_json_clash(message: MessageDescriptor<'_>) -> bool {
     })
 }
 
-/// Whether two numbers get one name in the languages that strip the enum's name from its values and change their case.
-fn has_value_clash(enumeration: EnumDescriptor<'_>) -> bool {
-    let prefix = enumeration.name().replace('_', "").to_ascii_lowercase();
-    let mut numbers = BTreeMap::<String, i32>::new();
-    enumeration.values().any(|value| {
-        let name = value.name().to_ascii_lowercase();
-        let rest = prefix.chars().try_fold(&*name, |rest, letter| rest.trim_start_matches('_').strip_prefix(letter));
-        let short = rest.map(|rest| rest.trim_start_matches('_')).filter(|rest| !rest.is_empty()).unwrap_or(&name);
-        *numbers.entry(camel_case(short, true).collect()).or_insert(value.number()) != value.number()
-    })
-}
-
 fn overrides(syntax: Syntax, features: FeatureSet) -> Option<FeatureSet> {
     Some(features).filter(|features| syntax >= Syntax::Edition2023 && *features != FeatureSet::default())
 }
@@ -132,6 +120,5 @@ pub(crate) fn message_features(message: MessageDescriptor<'_>, syntax: Syntax) -
 
 pub(crate) fn enum_features(enumeration: EnumDescriptor<'_>, syntax: Syntax) -> Option<FeatureSet> {
     let enum_type = enumeration.is_closed().then_some(EnumType::Closed);
-    let json_format = has_value_clash(enumeration).then_some(JsonFormat::LegacyBestEffort);
-    overrides(syntax, FeatureSet { enum_type, json_format, ..Default::default() })
+    overrides(syntax, FeatureSet { enum_type, ..Default::default() })
 }

@@ -1,7 +1,7 @@
 //! Writes one laid-out file as a `FileDescriptorProto`, as protoc would: with map entries, the oneofs that proto3
 //! invents for `optional`, absolute type names and JSON names. Docs become source info.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 
 use super::collect::{Item, Named};
@@ -106,6 +106,7 @@ impl<'p> Writer<'_, 'p> {
             let name = Some(String::from(split(&node.full_name).1));
             match node.named.as_ref().map(|named| (named, named.item)) {
                 Some((_, Item::Enum(enumeration))) => {
+                    check_value_names(enumeration)?;
                     let proto = self.enumeration(enumeration, step(path, lists[1], scope.enums.len()));
                     scope.enums.push(EnumDescriptorProto { name, ..proto });
                 }
@@ -301,13 +302,35 @@ impl<'p> Writer<'_, 'p> {
 
 /// Moves the members of each oneof up to its first: protobuf needs them side by side.
 fn members_together(fields: Vec<FieldDescriptor<'_>>) -> Vec<FieldDescriptor<'_>> {
-    let mut starts = alloc::collections::BTreeMap::new();
+    let mut starts = BTreeMap::new();
     let mut placed: Vec<_> = (0_usize..)
         .zip(fields)
         .map(|(at, field)| (field.oneof().map_or(at, |oneof| *starts.entry(oneof.index()).or_insert(at)), field))
         .collect();
     placed.sort_by_key(|&(at, _)| at);
     placed.into_iter().map(|(_, field)| field).collect()
+}
+
+/// Some languages strip an enum's name from its values and change their case, so protoc refuses values that would
+/// then have one name.
+fn check_value_names(enumeration: EnumDescriptor<'_>) -> Result {
+    let prefix = enumeration.name().replace('_', "").to_ascii_lowercase();
+    let mut seen = BTreeMap::<String, _>::new();
+    for value in enumeration.values() {
+        let name = value.name().to_ascii_lowercase();
+        let rest = prefix.chars().try_fold(&*name, |rest, letter| rest.trim_start_matches('_').strip_prefix(letter));
+        let short = rest.map(|rest| rest.trim_start_matches('_')).filter(|rest| !rest.is_empty()).unwrap_or(&name);
+        let first = *seen.entry(camel_case(short, true).collect()).or_insert(value);
+        if first.number() != value.number() {
+            refuse!(
+                format_args!("{value:?}"),
+                "it differs from {} only in case or by the enum's name as a prefix; \
+                 rename one with `#[value(name = \"...\")]`",
+                first.name()
+            );
+        }
+    }
+    Ok(())
 }
 
 fn scalar_type(scalar: Scalar) -> Option<Type> {

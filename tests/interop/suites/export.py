@@ -1,0 +1,96 @@
+"""Export: protoc compiles our .proto files, to the same thing as our descriptor set, and Python that it generates from
+them exchanges messages with the Rust structs."""
+
+import importlib.util
+import math
+import sys
+import tempfile
+from pathlib import Path
+
+from google.protobuf import descriptor_pool
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from harness import check, expect_equal, seeded
+from harness.facts import expect_same, facts
+from harness.filler import random_message
+from harness.peer import Peer
+from harness.samples import SAMPLES, compile_sample
+from harness.schemas import DOCUMENTED, compile_protos, new, protoc
+
+# Each root in src/bin/export/awkward.rs, and the files that it should give, with their syntax.
+AWKWARD = {
+    "plain.v1.Everything": {"plain/v1.proto": "proto3"},
+    "legacy.Record": {"legacy.proto": ""},
+    "mixed.Both": {"mixed.proto": "editions", "legacy.proto": "", "plain/v1.proto": "proto3"},
+    "generic.Pages": {"generic.proto": "proto3", "plain/v1.proto": "proto3"},
+    "north.Top": {"north.proto": "proto3", "north_2.proto": "proto3", "south.proto": "proto3"},
+    "message.names.Hostile": {"message/names.proto": "editions", "names.proto": "proto3", "schema.proto": "proto3"},
+}
+
+
+def export(peer: Peer, folder: Path, name: str, *inputs: bytes) -> dict[str, str]:
+    """Export into `folder`, check that protoc reads the text as our own set, and give each file's syntax."""
+    peer.ask("write", name, bytes(folder), *inputs)
+    paths = [str(path.relative_to(folder)) for path in folder.rglob("*.proto")]
+    compiled = compile_protos([folder], paths)
+    theirs, ours = facts(compiled), facts(FileDescriptorSet.FromString(peer.ask("descriptor_set", name, *inputs)))
+    expect_same(ours, theirs, ours.keys() | theirs.keys())
+    return {file.name: file.syntax for file in compiled.file if file.name in paths}
+
+
+def generate(folder: Path, paths: list[str]) -> None:
+    """Generate and load the Python for these files, which come after their imports."""
+    protoc(f"-I{folder}", f"--python_out={folder}", *paths)
+    sys.path.insert(0, str(folder))
+    for stem in (path.removesuffix(".proto") + "_pb2" for path in paths):
+        # By path, since an import would also load Google's installed packages of the same names.
+        spec = importlib.util.spec_from_file_location(stem.replace("/", "."), folder / f"{stem}.py")
+        assert spec and spec.loader
+        sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[spec.name])
+
+
+def exchange(peer: Peer, name: str) -> None:
+    """Send random messages of a generated class through the Rust type."""
+    kind, rng = descriptor_pool.Default().FindMessageTypeByName(name), seeded(name)
+    for _ in range(100):
+        sent = random_message(rng, kind, 4).SerializeToString(deterministic=True)
+        back = peer.ask("recode", name, sent)
+        expect_equal(type(new(kind)).FromString(back).SerializeToString(deterministic=True), sent, "what came back")
+        expect_equal(len(back), len(sent), f"the length of what came back for {sent.hex()}")
+
+
+with Peer("export") as peer, tempfile.TemporaryDirectory() as scratch:
+    for name, expected in AWKWARD.items():
+        with check(f"protoc compiles {name}"):
+            expect_equal(export(peer, Path(scratch, name), name), expected, "the files and their syntax")
+    for name in DOCUMENTED:
+        with check(f"protoc compiles {name}"):
+            export(peer, Path(scratch, name), name)
+    for index, title in enumerate(SAMPLES):
+        with check(f"protoc compiles the export of {title}"):
+            export(peer, Path(scratch, str(index)), "loaded", compile_sample(title).SerializeToString())
+
+    # Generated modules share one pool, so these come from one export of all the types.
+    folder = Path(scratch, "all")
+    generate(folder, list(export(peer, folder, "all")))
+    for name in [*AWKWARD, *DOCUMENTED]:
+        with check(f"generated Python exchanges {name} with Rust"):
+            exchange(peer, name)
+
+    legacy = importlib.import_module("legacy_pb2")
+    with check("generated Python has the defaults of the Rust struct"):
+        record = legacy.Record()
+        expect_equal((record.least, record.most, record.flag), (-(2**63), 2**64 - 1, True), "integers")
+        expect_equal((record.low, record.tiny), (-math.inf, 1e-300), "floats")
+        # The float nearest to 7.038531e-26. Reading that text by way of a double gives its neighbour.
+        expect_equal(record.rare, 7.038530691851209e-26, "a float that is easily misread")
+        expect_equal((math.isnan(record.odd), math.copysign(1, record.zero)), (True, -1), "NaN and -0")
+        expect_equal((record.text, record.raw), ('a "b"\\\n\0é☃ */ ??/', b"\0\x017'\"\\\xff"), "text and bytes")
+        expect_equal(record.level, legacy.LOW, "the enum")
+
+    with check("generated Python reads each value that Rust set, under its name"):
+        record = legacy.Record.FromString(peer.ask("sample", "legacy.Record"))
+        expect_equal((record.id, record.level, list(record.loose)), (7, legacy.HIGH, [-1, 2]), "fields")
+        expect_equal([line.count for line in record.line], [3], "the group")
+        expect_equal(record.Extensions[legacy.bonus], -5, "the extension")
+        expect_equal(record.bag.Extensions[legacy.Note.note].text, "hi", "the extension of a MessageSet")
