@@ -11,6 +11,9 @@ mod declaring {}
 #[doc = include_str!("../docs/evolving.md")]
 mod evolving {}
 
+#[doc = include_str!("../docs/export.md")]
+mod export {}
+
 #[doc = include_str!("../docs/java.md")]
 mod java {}
 
