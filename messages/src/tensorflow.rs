@@ -7,6 +7,7 @@ use tagwire::{Message, UnknownFields};
 /// Tells a worker to drop the resources, such as variables and queues, that it holds in some containers.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "tensorflow")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct CleanupAllRequest {
     /// The names of those containers. Empty means the default container.
     #[field(1)]

@@ -34,8 +34,11 @@ mod message;
 #[cfg(feature = "reflect")]
 pub mod reflect;
 
-#[cfg(feature = "text")]
+#[cfg(any(feature = "json", feature = "text"))]
 mod format;
+
+#[cfg(feature = "json")]
+pub mod json;
 
 #[cfg(feature = "text")]
 pub mod text;

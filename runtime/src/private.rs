@@ -17,11 +17,13 @@ pub use crate::message::required::try_build;
 pub use crate::message::unknown::{KeepUnknown, UnknownStore};
 pub use crate::wire::{context::Context, presence::Needed, reader::Cursor, sink::Sink};
 pub use crate::{
-    __if_reflect as if_reflect, Arena, Decode, DecodeError, Enumeration, Extendable, Extension, IntoField, Message,
-    MissingField, Ref, UnknownFields,
+    __if_reflect as if_reflect, __impl_serde as impl_serde, Arena, Decode, DecodeError, Enumeration, Extendable,
+    Extension, IntoField, Message, MissingField, Ref, UnknownFields,
 };
 pub use core::option::Option::{self, None, Some};
 pub use core::result::Result::{self, Err, Ok};
+#[cfg(feature = "serde")]
+pub use serde;
 
 #[cfg(feature = "reflect")]
 pub use crate::reflect::{

@@ -8,6 +8,7 @@ use tagwire::{Message, UnknownFields};
 /// The outcome of a call that may have failed.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.rpc")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct Status {
     /// A `google.rpc.Code` number, the same as gRPC's status codes. 0 is success.
     #[field(1)]

@@ -76,6 +76,12 @@ impl Position {
 }
 
 impl Error {
+    #[cfg(feature = "serde")]
+    pub(crate) fn without_position(mut self) -> Self {
+        self.0.position = None;
+        self
+    }
+
     /// What kind of error this is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

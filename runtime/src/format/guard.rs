@@ -106,6 +106,17 @@ impl Guard {
         ReflectError::new(ReflectErrorKind::NotFound, format_args!("unknown {what} {}", Quoted(name)))
     }
 
+    /// An error for an `Any` whose `url` names no type in the registry.
+    #[cold]
+    pub(crate) fn unknown_type(&mut self, offset: usize, url: &str) -> ReflectError {
+        let fault = if url.contains('/') {
+            "names no type in the options' registry"
+        } else {
+            "does not end in `/` and the full name of a type"
+        };
+        self.fail(ErrorKind::UnknownType, offset, format_args!("the type URL {} {fault}", Quoted(url)))
+    }
+
     /// An error for the bytes of an `Any` or of an extension that do not decode.
     #[cold]
     pub(crate) fn undecodable(&mut self, offset: usize, error: &DecodeError) -> ReflectError {

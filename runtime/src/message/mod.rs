@@ -9,6 +9,7 @@ pub(crate) mod oneof;
 pub(crate) mod options;
 pub(crate) mod outline;
 pub(crate) mod required;
+mod serde_impls;
 #[cfg(feature = "std")]
 pub(crate) mod stream;
 pub(crate) mod unknown;

@@ -33,6 +33,7 @@ macro_rules! messages {
         $(
             #[derive(crate::Message, Clone, Debug, Default, PartialEq)]
             #[message(package = "google.protobuf")]
+            #[cfg_attr(feature = "serde", message(serde))]
             $(#[$attribute])*
             pub struct $name {
                 $($(#[$field_attribute])* pub $field: $owned,)*
@@ -75,12 +76,14 @@ mod mask_messages;
 #[cfg(feature = "reflect")]
 mod mask_paths;
 mod time;
+mod time_text;
 mod types;
 mod wrappers;
 
 pub use crate::field::foreign::time::TimeRangeError;
 #[cfg(feature = "reflect")]
 pub use self::mask_messages::MergeOptions;
+pub use self::time_text::TimeError;
 pub use self::{any::*, api::*, empty::*, field_mask::*, json_value::*, time::*, types::*, wrappers::*};
 
 /// The well-known types for arena structs: `Copy`, and borrowing from the input and an [`Arena`](crate::Arena).

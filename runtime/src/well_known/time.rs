@@ -8,6 +8,7 @@ use crate::Message;
 /// A point in time, in UTC with leap seconds smeared. Valid values lie in the years 1 to 9999, and order by time.
 #[derive(Message, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[message(package = "google.protobuf")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct Timestamp {
     /// Whole seconds since 1970-01-01T00:00:00Z, negative before it.
     #[field(1)]
@@ -20,6 +21,7 @@ pub struct Timestamp {
 /// A signed length of time. Valid values reach about 10,000 years either way, and order by signed length.
 #[derive(Message, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[message(package = "google.protobuf")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct Duration {
     /// Whole seconds, at most 315,576,000,000 either side of zero.
     #[field(1)]

@@ -5,6 +5,7 @@ use tagwire::{Message, Open, UnknownFields};
 /// A rule for a failed task: when the condition holds, Batch takes the action.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.batch.v1alpha")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct LifecyclePolicy {
     /// What to do with the task.
     #[field(1)]
@@ -40,6 +41,7 @@ pub mod lifecycle_policy {
     /// Picks out failures by exit code.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.batch.v1alpha", name = "LifecyclePolicy.ActionCondition")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct ActionCondition {
         /// The rule applies when the task exits with any of these.
         #[field(1)]

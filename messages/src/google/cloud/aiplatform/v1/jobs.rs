@@ -9,6 +9,7 @@ use super::{DiskSpec, LustreMount, MachineSpec, NfsMount};
 /// A group of identical machines in a Vertex AI training job, and the program that each runs.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.aiplatform.v1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct WorkerPoolSpec {
     /// The hardware of each machine.
     #[field(1)]
@@ -56,6 +57,7 @@ pub mod worker_pool_spec {
 /// A container to start on each worker.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.aiplatform.v1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct ContainerSpec {
     /// The image, in a container registry.
     #[field(1)]
@@ -77,6 +79,7 @@ pub struct ContainerSpec {
 /// Python packages to install on each worker, and the module to run.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.aiplatform.v1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct PythonPackageSpec {
     /// The prebuilt image to install them in.
     #[field(1)]
@@ -101,6 +104,7 @@ pub struct PythonPackageSpec {
 /// One environment variable.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.aiplatform.v1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct EnvVar {
     /// The variable's name, a C identifier.
     #[field(1)]

@@ -7,6 +7,7 @@ use tagwire::{Enumeration, Message, Open, UnknownFields};
 /// The hardware of one machine.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.aiplatform.v1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct MachineSpec {
     /// A Compute Engine machine type, such as `n1-standard-8`.
     #[field(1)]
@@ -34,6 +35,7 @@ pub struct MachineSpec {
 /// The boot disk of one machine.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.aiplatform.v1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct DiskSpec {
     /// The kind of disk, such as `pd-ssd`.
     #[field(1)]
@@ -49,6 +51,7 @@ pub struct DiskSpec {
 /// An NFS share, and where to mount it.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.aiplatform.v1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct NfsMount {
     /// The server's IP address.
     #[field(1)]
@@ -67,6 +70,7 @@ pub struct NfsMount {
 /// A Lustre file system, and where to mount it.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.aiplatform.v1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct LustreMount {
     /// The IP address of the Lustre instance.
     #[field(1)]
@@ -88,6 +92,7 @@ pub struct LustreMount {
 /// Says which Compute Engine reservations a machine may use.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.aiplatform.v1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct ReservationAffinity {
     /// None of them, any, or those named here.
     #[field(1)]

@@ -7,6 +7,7 @@ use tagwire::{Message, Open, UnknownFields};
 /// A TPU's generation and layout.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct AcceleratorConfig {
     /// The generation.
     #[field(1)]
@@ -49,6 +50,7 @@ pub mod accelerator_config {
 /// The terms on which a node holds its hardware.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct SchedulingConfig {
     /// Whether the hardware may be taken for other work.
     #[field(1)]
@@ -67,6 +69,7 @@ pub struct SchedulingConfig {
 /// A persistent disk that is attached to a node.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct AttachedDisk {
     /// The disk's full resource path.
     #[field(3)]
@@ -101,6 +104,7 @@ pub mod attached_disk {
 /// How a node's boot disk is protected.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct BootDiskConfig {
     /// A key of the customer's own to encrypt it with.
     #[field(1)]
@@ -116,6 +120,7 @@ pub struct BootDiskConfig {
 /// An encryption key that the customer manages.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct CustomerEncryptionKey {
     /// Where the key is kept.
     #[field(oneof(7))]
@@ -145,6 +150,7 @@ pub mod customer_encryption_key {
 /// A node's Shielded VM settings.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct ShieldedInstanceConfig {
     /// Whether its machines boot only signed software.
     #[field(1)]
@@ -157,6 +163,7 @@ pub struct ShieldedInstanceConfig {
 /// How a node joins a VPC network.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct NetworkConfig {
     /// The network, or empty for `default`.
     #[field(1)]
@@ -181,6 +188,7 @@ pub struct NetworkConfig {
 /// Where one worker of a node can be reached.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct NetworkEndpoint {
     /// Its address inside the network.
     #[field(1)]
@@ -199,6 +207,7 @@ pub struct NetworkEndpoint {
 /// How to reach a worker from outside its network.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct AccessConfig {
     /// Its public IP address.
     #[field(1)]
@@ -211,6 +220,7 @@ pub struct AccessConfig {
 /// The identity that a node's machines act as.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct ServiceAccount {
     /// The account's address, or empty for Compute Engine's default account.
     #[field(1)]

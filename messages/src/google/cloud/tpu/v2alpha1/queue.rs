@@ -10,6 +10,7 @@ use super::QueuedResourceState;
 /// One page of the answer to `ListQueuedResources`.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct ListQueuedResourcesResponse {
     /// The requests on this page.
     #[field(1)]
@@ -28,6 +29,7 @@ pub struct ListQueuedResourcesResponse {
 /// A request for TPUs that waits until there is capacity for it.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct QueuedResource {
     /// The request's resource name.
     #[field(1)]
@@ -91,6 +93,7 @@ pub mod queued_resource {
     /// The TPU nodes that a request asks for.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResource.Tpu")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct Tpu {
         /// One entry for each node, or for each set of identical nodes.
         #[field(1)]
@@ -111,6 +114,7 @@ pub mod queued_resource {
         /// A node to create, or a set of identical nodes.
         #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
         #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResource.Tpu.NodeSpec")]
+        #[cfg_attr(feature = "serde", message(serde))]
         pub struct NodeSpec {
             /// The project and location to create it in.
             #[field(1)]
@@ -138,6 +142,7 @@ pub mod queued_resource {
             /// How many identical nodes to create, and what to call them.
             #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
             #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResource.Tpu.NodeSpec.MultiNodeParams")]
+            #[cfg_attr(feature = "serde", message(serde))]
             pub struct MultiNodeParams {
                 /// The number of nodes.
                 #[field(1)]
@@ -180,6 +185,7 @@ pub mod queued_resource {
     /// The terms of the best-effort tier, which has no settings.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResource.BestEffort")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct BestEffort {
         /// Fields that this version of the type does not declare.
         #[field(unknown)]
@@ -189,6 +195,7 @@ pub mod queued_resource {
     /// The terms of the Spot tier, which has no settings.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResource.Spot")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct Spot {
         /// Fields that this version of the type does not declare.
         #[field(unknown)]
@@ -198,6 +205,7 @@ pub mod queued_resource {
     /// The terms of the guaranteed tier.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResource.Guaranteed")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct Guaranteed {
         /// Grant the request only if it can be kept for this long.
         #[field(1)]
@@ -213,6 +221,7 @@ pub mod queued_resource {
     /// Limits when a request may be granted.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResource.QueueingPolicy")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct QueueingPolicy {
         /// The limit, if there is one.
         #[field(oneof(1, 2, 3, 4, 5))]

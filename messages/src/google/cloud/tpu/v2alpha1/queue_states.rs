@@ -5,6 +5,7 @@ use tagwire::{Message, Open, UnknownFields};
 /// How far a queued request has come.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct QueuedResourceState {
     /// Its present stage.
     #[field(1)]
@@ -102,6 +103,7 @@ pub mod queued_resource_state {
     /// Details of a request that is being checked. There are none so far.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResourceState.CreatingData")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct CreatingData {
         /// Fields that this version of the type does not declare.
         #[field(unknown)]
@@ -111,6 +113,7 @@ pub mod queued_resource_state {
     /// Details of a queued request. There are none so far.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResourceState.AcceptedData")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct AcceptedData {
         /// Fields that this version of the type does not declare.
         #[field(unknown)]
@@ -120,6 +123,7 @@ pub mod queued_resource_state {
     /// Details of a request whose nodes are being set up. There are none so far.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResourceState.ProvisioningData")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct ProvisioningData {
         /// Fields that this version of the type does not declare.
         #[field(unknown)]
@@ -129,6 +133,7 @@ pub mod queued_resource_state {
     /// Details of a request that failed.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResourceState.FailedData")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct FailedData {
         /// Why it failed.
         #[field(1)]
@@ -141,6 +146,7 @@ pub mod queued_resource_state {
     /// Details of a request that is being removed. There are none so far.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResourceState.DeletingData")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct DeletingData {
         /// Fields that this version of the type does not declare.
         #[field(unknown)]
@@ -150,6 +156,7 @@ pub mod queued_resource_state {
     /// Details of a granted request. There are none so far.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResourceState.ActiveData")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct ActiveData {
         /// Fields that this version of the type does not declare.
         #[field(unknown)]
@@ -159,6 +166,7 @@ pub mod queued_resource_state {
     /// Details of a request whose nodes are being removed. There are none so far.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResourceState.SuspendingData")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct SuspendingData {
         /// Fields that this version of the type does not declare.
         #[field(unknown)]
@@ -168,6 +176,7 @@ pub mod queued_resource_state {
     /// Details of a request whose nodes are gone. There are none so far.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "QueuedResourceState.SuspendedData")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct SuspendedData {
         /// Fields that this version of the type does not declare.
         #[field(unknown)]

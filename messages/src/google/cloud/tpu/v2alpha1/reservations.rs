@@ -7,6 +7,7 @@ use tagwire::{Message, Open, UnknownFields};
 /// TPU capacity that is set aside for a project.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
 pub struct Reservation {
     /// The resource name: `projects/*/locations/*/reservations/*`.
     #[field(1)]
@@ -65,6 +66,7 @@ pub mod reservation {
     /// A fixed amount of one type of TPU, reserved over a range of time.
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "google.cloud.tpu.v2alpha1", name = "Reservation.Standard")]
+    #[cfg_attr(feature = "serde", message(serde))]
     pub struct Standard {
         /// How much is reserved, in `capacity_units`.
         #[field(1)]
@@ -107,6 +109,7 @@ pub mod reservation {
         /// How much of a reservation is taken.
         #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
         #[message(package = "google.cloud.tpu.v2alpha1", name = "Reservation.Standard.Usage")]
+        #[cfg_attr(feature = "serde", message(serde))]
         pub struct Usage {
             /// The amount in use, in the reservation's units.
             #[field(1)]

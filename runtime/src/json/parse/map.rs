@@ -1,0 +1,162 @@
+//! The [`Source`] of a map field. JSON has every key as a string, and no key twice.
+
+use alloc::borrow::Cow;
+use alloc::collections::BTreeSet;
+
+use jiter::Peek;
+
+use super::number::Integer;
+use super::source::Values;
+use super::{Parsed, lasting};
+use crate::Arena;
+use crate::format::{ErrorKind, Quoted};
+use crate::reflect::{Edit, MapStep, ReflectError, ReflectMut, Source, Value};
+
+pub(super) struct Entries<'s, 'de, 'o> {
+    values: Values<'s, 'de, 'o>,
+    /// What the map was last told to do. `End` before the first entry, too.
+    step: MapStep,
+    key: Cow<'de, str>,
+    /// An offset before the key, with no quote between.
+    before_key: usize,
+    /// The keys so far, when the map may have held others before and so cannot tell which are repeated.
+    merged: BTreeSet<Cow<'de, str>>,
+}
+
+impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
+    pub(super) fn new(values: Values<'s, 'de, 'o>) -> Self {
+        Self { values, step: MapStep::End, key: Cow::Borrowed(""), before_key: 0, merged: BTreeSet::new() }
+    }
+
+    /// Adds the entry that was being read, if any, to the path of `error`.
+    #[cold]
+    pub(super) fn locate(&self, error: ReflectError) -> ReflectError {
+        if self.step == MapStep::Value { error.in_entry(&Value::from(&*self.key)) } else { error }
+    }
+
+    /// Reads up to the value of the next entry that is not ignored, and tells whether there is one.
+    fn next_entry(&mut self, size: usize) -> Parsed<bool> {
+        let mut first = self.step == MapStep::End;
+        if first {
+            self.values.parser.expect(Peek::Object, "an object")?;
+        }
+        loop {
+            let parser = &mut *self.values.parser;
+            let input = parser.input;
+            self.before_key = parser.tokens.current_index();
+            let Some(key) = parser.key(core::mem::take(&mut first))? else { return Ok(false) };
+            self.key = lasting(input, key);
+            if parser.merging && !self.merged.insert(self.key.clone()) {
+                return Err(self.duplicate());
+            }
+            if !self.values.skip_unknown_enum()? {
+                let parser = &mut *self.values.parser;
+                parser.point_at_key(self.before_key);
+                parser.guard.descend(parser.start)?;
+                return parser.guard.charge(size, parser.start).map(|()| true);
+            }
+        }
+    }
+
+    fn integer<T: Integer>(&mut self) -> Parsed<T> {
+        if self.step != MapStep::Key {
+            return self.values.parser.integer();
+        }
+        self.key.parse().map_err(|_| self.bad_key(ErrorKind::InvalidValue, "is not", T::NAME))
+    }
+
+    #[cold]
+    fn duplicate(&mut self) -> ReflectError {
+        self.bad_key(ErrorKind::Duplicate, "is given", "twice")
+    }
+
+    #[cold]
+    fn bad_key(&mut self, kind: ErrorKind, verb: &str, what: &str) -> ReflectError {
+        self.values.parser.point_at_key(self.before_key);
+        self.values.parser.fail(kind, format_args!("the key {} {verb} {what}", Quoted(&self.key)))
+    }
+}
+
+impl<'t, 'de: 't> Source<'t> for Entries<'_, 'de, '_> {
+    fn bool(&mut self) -> Parsed<bool> {
+        if self.step != MapStep::Key {
+            return self.values.bool();
+        }
+        self.key.parse().map_err(|_| self.bad_key(ErrorKind::InvalidValue, "is not", r#""true" or "false""#))
+    }
+
+    fn i32(&mut self) -> Parsed<i32> {
+        self.integer()
+    }
+
+    fn i64(&mut self) -> Parsed<i64> {
+        self.integer()
+    }
+
+    fn u32(&mut self) -> Parsed<u32> {
+        self.integer()
+    }
+
+    fn u64(&mut self) -> Parsed<u64> {
+        self.integer()
+    }
+
+    fn f32(&mut self) -> Parsed<f32> {
+        self.values.f32()
+    }
+
+    fn f64(&mut self) -> Parsed<f64> {
+        self.values.f64()
+    }
+
+    fn enum_number(&mut self) -> Parsed<i32> {
+        self.values.enum_number()
+    }
+
+    fn string(&mut self) -> Parsed<Cow<'_, str>> {
+        if self.step == MapStep::Key { Ok(Cow::Borrowed(&self.key)) } else { self.values.string() }
+    }
+
+    fn lasting_string(&mut self) -> Parsed<Cow<'t, str>> {
+        if self.step == MapStep::Key { Ok(self.key.clone()) } else { self.values.lasting_string() }
+    }
+
+    fn bytes(&mut self) -> Parsed<Cow<'_, [u8]>> {
+        self.values.bytes()
+    }
+
+    fn message(&mut self, target: &mut dyn ReflectMut<'t>) -> Parsed {
+        self.values.message(target)
+    }
+
+    fn next_element(&mut self, _: usize) -> Parsed<bool> {
+        Err(ReflectError::wrong_shape(Edit::Merge))
+    }
+
+    fn next_in_map(&mut self, size: usize) -> Parsed<MapStep> {
+        self.step = match self.step {
+            MapStep::Key => MapStep::Value,
+            MapStep::Value => {
+                self.values.parser.guard.ascend();
+                MapStep::Insert
+            }
+            MapStep::Insert | MapStep::End => match self.next_entry(size)? {
+                true => MapStep::Key,
+                false => MapStep::End,
+            },
+        };
+        Ok(self.step)
+    }
+
+    fn repeated_key(&mut self) -> Parsed {
+        if self.values.parser.merging { Ok(()) } else { Err(self.duplicate()) }
+    }
+
+    fn charge(&mut self, size: usize) -> Parsed {
+        self.values.charge(size)
+    }
+
+    fn arena(&self) -> Option<&'t Arena> {
+        self.values.arena()
+    }
+}

@@ -1,0 +1,136 @@
+//! Numbers, bare or in quotes. An integer is read from its digits, never through a float, however it is written.
+
+use core::fmt::Display;
+use core::str::FromStr;
+
+use jiter::{NumberFloat, NumberInt, Peek};
+
+use super::{Parsed, Parser};
+use crate::format::{ErrorKind, Quoted};
+use crate::reflect::ReflectError;
+
+/// Up to this size, an `f64` that is whole stands for one integer only.
+const EXACT_IN_F64: u128 = (1 << 53) - 1;
+
+pub(super) trait Integer: TryFrom<i64> + TryFrom<i128> + FromStr {
+    const NAME: &'static str;
+}
+
+macro_rules! integers {
+    ($($type:ty: $name:literal,)*) => {$(
+        impl Integer for $type {
+            const NAME: &'static str = $name;
+        }
+    )*};
+}
+
+integers! {
+    i32: "a signed 32-bit integer",
+    i64: "a signed 64-bit integer",
+    u32: "an unsigned 32-bit integer",
+    u64: "an unsigned 64-bit integer",
+}
+
+impl<'de> Parser<'de, '_> {
+    #[inline(always)]
+    pub(super) fn integer<T: Integer>(&mut self) -> Parsed<T> {
+        let next = self.peek()?;
+        let plain = if next == Peek::String {
+            self.string("")?.parse().ok()
+        } else if let Ok(NumberInt::Int(value)) = self.tokens.known_int(next) {
+            T::try_from(value).ok()
+        } else {
+            None
+        };
+        match plain {
+            Some(value) => Ok(value),
+            None => T::try_from(self.exact_integer(next, T::NAME)?).map_err(|_| self.out_of_range(T::NAME)),
+        }
+    }
+
+    /// Reads an integer that is large, or has a fraction or an exponent. A bare one may have been stepped over already.
+    #[inline(never)]
+    fn exact_integer(&mut self, next: Peek, name: &str) -> Parsed<i128> {
+        if self.tokens.current_index() == self.start {
+            if !next.is_num() {
+                return Err(self.wrong_type("an integer"));
+            }
+            self.step(|tokens| tokens.known_number_bytes(next).map(drop))?;
+        }
+        let mut again = jiter::Jiter::new(self.token().as_bytes());
+        let text = again.next_str().unwrap_or(self.token());
+        let value = NumberFloat::from_bytes(text.as_bytes(), false).ok().and_then(|_| whole_number(text));
+        let value = value.ok_or_else(|| self.bad_number("is not", "an integer"))?;
+        if self.rounded && next != Peek::String && text.contains(['.', 'e']) && value.unsigned_abs() > EXACT_IN_F64 {
+            return Err(self.bad_number("may have been rounded: write it in quotes, as", name));
+        }
+        Ok(value)
+    }
+
+    #[inline]
+    pub(super) fn f64(&mut self) -> Parsed<f64> {
+        let value = match self.peek()? {
+            Peek::String => {
+                let text = self.string("")?;
+                match text {
+                    "NaN" => return Ok(f64::NAN),
+                    "Infinity" => return Ok(f64::INFINITY),
+                    "-Infinity" => return Ok(f64::NEG_INFINITY),
+                    _ => NumberFloat::from_bytes(text.as_bytes(), false),
+                }
+                .map_err(|_| self.bad_number("is not", r#"a number, "NaN", "Infinity" or "-Infinity""#))?
+                .0
+            }
+            next if next.is_num() => self.step(|tokens| tokens.known_float(next))?,
+            _ => return Err(self.wrong_type("a number")),
+        };
+        if value.is_finite() { Ok(value) } else { Err(self.out_of_range("a floating-point number")) }
+    }
+
+    #[inline]
+    pub(super) fn f32(&mut self) -> Parsed<f32> {
+        let wide = self.f64()?;
+        // Rounding twice can go wrong only if the first lands halfway between two floats, which leaves these bits zero.
+        let value = if wide.to_bits().trailing_zeros() >= 28 && f64::from(wide as f32) != wide {
+            self.token().trim_matches('"').parse().unwrap_or(wide as f32)
+        } else {
+            wide as f32
+        };
+        if value.is_finite() || !wide.is_finite() { Ok(value) } else { Err(self.out_of_range("a 32-bit float")) }
+    }
+
+    /// The text of the value that has just been read.
+    fn token(&self) -> &'de str {
+        &self.input[self.start..self.tokens.current_index()]
+    }
+
+    #[cold]
+    fn out_of_range(&mut self, name: &str) -> ReflectError {
+        self.bad_number("is out of range for", name)
+    }
+
+    #[cold]
+    fn bad_number(&mut self, fault: &str, name: &str) -> ReflectError {
+        let token = self.token();
+        let quoted = Quoted(token.trim_matches('"'));
+        let shown: &dyn Display = if token.len() <= 40 && !token.starts_with('"') { &token } else { &quoted };
+        self.fail(ErrorKind::InvalidValue, format_args!("{shown} {fault} {name}"))
+    }
+}
+
+/// The value of a valid JSON number, if it is whole. One that is too large for an `i128` gives the nearest that is not.
+fn whole_number(text: &str) -> Option<i128> {
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = || whole.trim_start_matches('-').bytes().chain(fraction.bytes());
+    let zeros = digits().rev().take_while(|&digit| digit == b'0').count();
+    let significant = digits().take(digits().count() - zeros);
+    let value = significant.fold(0i128, |value, digit| value.saturating_mul(10).saturating_add((digit - b'0').into()));
+    if value == 0 {
+        return Some(0);
+    }
+    let exponent = exponent.parse().unwrap_or(if exponent.starts_with('-') { i64::MIN } else { i64::MAX });
+    let scale = u64::try_from(exponent.saturating_add(zeros as i64 - fraction.len() as i64)).ok()?;
+    let value = value.saturating_mul(10i128.pow(scale.min(38) as u32));
+    Some(if text.starts_with('-') { -value } else { value })
+}

@@ -1,0 +1,181 @@
+//! Writes what a deserializer holds as JSON text for the parser, within the limits on depth and size.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use jiter::{CompactFormat, JsonWriter};
+use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+
+use crate::json::bytes;
+use crate::json::print::{Buffer, non_finite_name};
+use crate::wire::context::Limits;
+
+type Writer<'b> = JsonWriter<'b, CompactFormat, Buffer>;
+
+pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D, limits: &Limits) -> Result<String, D::Error> {
+    let mut buffer = Buffer::new();
+    let mut out = JsonWriter::new(&mut buffer);
+    Next { out: &mut out, limits, depth: 0 }.deserialize(deserializer)?;
+    out.finish();
+    Ok(buffer.into_string())
+}
+
+/// Copies one value.
+struct Next<'a, 'b> {
+    out: &'a mut Writer<'b>,
+    limits: &'a Limits,
+    depth: usize,
+}
+
+impl<'b> Next<'_, 'b> {
+    fn inner<E: Error>(&mut self) -> Result<Next<'_, 'b>, E> {
+        // A level of messages is at most an object and a list. The parser has the exact count.
+        let Limits { depth, size, .. } = *self.limits;
+        if self.depth / 2 > depth {
+            return Err(E::custom(format_args!(
+                "the nesting is over the limit of {depth} levels (raise it with `max_depth`)"
+            )));
+        }
+        if self.out.position() > size {
+            return Err(E::custom(format_args!(
+                "the input is over the limit of {size} bytes (raise it with `max_size`)"
+            )));
+        }
+        Ok(Next { out: self.out, limits: self.limits, depth: self.depth + 1 })
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Next<'_, '_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+/// Visitor methods that are each one call of the writer.
+macro_rules! copy {
+    ($($visit:ident($type:ty) => |$out:ident, $value:ident| $write:expr;)*) => {$(
+        fn $visit<E: Error>(self, $value: $type) -> Result<(), E> {
+            let $out = self.out;
+            let Ok(()) = $write;
+            Ok(())
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Next<'_, '_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value that JSON can hold")
+    }
+
+    copy! {
+        visit_bool(bool) => |out, value| out.write_bool(value);
+        visit_i64(i64) => |out, value| out.write_i64(value);
+        visit_u64(u64) => |out, value| out.write_u64(value);
+        visit_i128(i128) => |out, value| out.write_i128(value);
+        visit_u128(u128) => |out, value| out.write_u128(value);
+        visit_str(&str) => |out, value| out.write_str(value);
+        visit_bytes(&[u8]) => |out, value| out.write_raw_ascii(bytes::encode_quoted(value, &mut Vec::new()));
+        visit_f64(f64) => |out, value| match value.is_finite() {
+            true => out.write_f64(value),
+            false => out.write_str(non_finite_name(value)),
+        };
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<(), E> {
+        let Ok(()) = self.out.write_null();
+        Ok(())
+    }
+
+    fn visit_none<E: Error>(self) -> Result<(), E> {
+        self.visit_unit()
+    }
+
+    fn visit_some<D: Deserializer<'de>>(mut self, deserializer: D) -> Result<(), D::Error> {
+        self.inner()?.deserialize(deserializer)
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.visit_some(deserializer)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
+        let Ok(()) = self.out.start_array();
+        while list.next_element_seed(self.inner()?)?.is_some() {}
+        let Ok(()) = self.out.end_array();
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
+        let mut first = true;
+        while let Some(is_number) = map.next_key_seed(Key { out: self.out, first })? {
+            if is_number {
+                let number: String = map.next_value()?;
+                jiter::NumberFloat::from_bytes(number.as_bytes(), false).map_err(Error::custom)?;
+                let Ok(()) = self.out.write_raw(&number);
+                return Ok(());
+            }
+            map.next_value_seed(self.inner()?)?;
+            first = false;
+        }
+        if first {
+            let Ok(()) = self.out.start_object();
+        }
+        let Ok(()) = self.out.end_object();
+        Ok(())
+    }
+}
+
+/// With its feature `arbitrary_precision`, which any crate in a build can turn on, serde_json gives a number as a map
+/// from this key to the number's text.
+const SERDE_JSON_NUMBER: &str = "$serde_json::private::Number";
+
+/// Copies one key, which formats other than JSON may give as an integer or a bool, and opens the object for the `first`.
+/// Tells whether the map is a number of serde_json's, for which it writes nothing.
+struct Key<'a, 'b> {
+    out: &'a mut Writer<'b>,
+    first: bool,
+}
+
+impl<'de> DeserializeSeed<'de> for Key<'_, '_> {
+    type Value = bool;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<bool, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl Visitor<'_> for Key<'_, '_> {
+    type Value = bool;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a key that is a string, an integer or a bool")
+    }
+
+    fn visit_str<E: Error>(self, key: &str) -> Result<bool, E> {
+        if self.first {
+            if key == SERDE_JSON_NUMBER {
+                return Ok(true);
+            }
+            let Ok(()) = self.out.start_object();
+        }
+        let Ok(()) = self.out.write_key(key);
+        Ok(false)
+    }
+
+    fn visit_bool<E: Error>(self, key: bool) -> Result<bool, E> {
+        self.visit_str(if key { "true" } else { "false" })
+    }
+
+    fn visit_i64<E: Error>(self, key: i64) -> Result<bool, E> {
+        self.visit_str(itoa::Buffer::new().format(key))
+    }
+
+    fn visit_u64<E: Error>(self, key: u64) -> Result<bool, E> {
+        self.visit_str(itoa::Buffer::new().format(key))
+    }
+}
