@@ -14,6 +14,7 @@ mod official;
 use alloc::vec::Vec;
 
 use self::collect::Item;
+#[cfg(feature = "export")]
 pub(crate) use self::official::is_official_file;
 use super::{
     DescriptorPool, EnumDescriptor, ExtensionDescriptor, FileDescriptor, MessageDescriptor, SchemaError,
