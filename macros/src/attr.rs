@@ -274,3 +274,22 @@ impl About {
         prose.collect::<Vec<_>>().join(" ")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::About;
+
+    #[test]
+    fn a_summary_holds_no_example_that_would_run_again() {
+        for (docs, summary) in [
+            ("One\nline.\n\n```\nrun();\n```", "One line."),
+            ("Text.\n```\nrun();\n```", "Text."),
+            ("Text.\n~~~\nrun();\n~~~", "Text."),
+            ("Text.\n\n    run();", "Text."),
+            ("\n    run();", "run();"),
+            ("```\nrun();\n```", ""),
+        ] {
+            assert_eq!(About { docs: docs.into(), deprecated: None }.summary(), summary);
+        }
+    }
+}

@@ -89,6 +89,12 @@ impl<'a> Adder<'a> {
         self.add(false, name, "The field number of {}.", quote!(), quote!(const), quote!(: u32 = #number;));
     }
 
+    /// Holds for any sound field. Behind `for`, it is checked only at a call, so a wrong type gets one error in all.
+    fn element_bound(&self, ty: &Type) -> TokenStream {
+        let encoding = of_value(self.field);
+        quote!(for<'__x> #ty: __p::Element<#encoding>)
+    }
+
     /// `x()`, `has_x()` and `x_mut()`, for a value of type `inner` that `read` gives as an `Option<&T>`. `insert` gives
     /// `&mut T` from a function that makes a `T`.
     fn optional(&mut self, inner: &Type, read: &TokenStream, insert: impl Fn(TokenStream) -> TokenStream) {
@@ -106,11 +112,12 @@ impl<'a> Adder<'a> {
                 Some(default) => quote!(|| __p::IntoField::into_field(#default)),
                 None => quote!(__p::empty::<#inner, #encoding>),
             });
+            let bound = self.element_bound(inner);
             let target = if guess::is_scalar(inner) { inner } else { guess::unboxed(inner) };
             self.method(
                 "{}_mut",
                 "The value of {}, which is first set to its default if it is not set.",
-                quote!((&mut self) -> &mut #target { let __value: &mut #inner = #insert; __value }),
+                quote!((&mut self) -> &mut #target where #bound { let __value: &mut #inner = #insert; __value }),
             );
         }
     }
@@ -120,7 +127,8 @@ impl<'a> Adder<'a> {
         if !guess::is_scalar(inner) && !guess::is_reference(inner) {
             let (target, encoding) =
                 (if self.field.has("with") { inner } else { guess::unboxed(inner) }, of_value(self.field));
-            let signature = quote!(<'__de>(mut self, __value: &#target) -> Self where for<'__x> #target: __p::Mergeable<'__de, #encoding>);
+            let bound = self.element_bound(inner);
+            let signature = quote!(<'__de>(mut self, __value: &#target) -> Self where #bound, for<'__x> #target: __p::Mergeable<'__de, #encoding>);
             self.bounded_setter(
                 "merge_{}",
                 "Merges a value into {}.",
@@ -172,41 +180,41 @@ impl<'a> Adder<'a> {
             quote!(let _ = #list.remove(__index)),
         );
         if !guess::is_reference(item) {
+            let bound = self.element_bound(item);
             let body = quote!(__p::push_empty::<#item, #encoding>(&mut self.#member));
             self.method(
                 "add_{}_mut",
                 "Appends an empty value to {}, and lends it.",
-                quote!((&mut self) -> &mut #item { #body }),
+                quote!((&mut self) -> &mut #item where #bound { #body }),
             );
         }
     }
 
     fn map(&mut self, key: &Type, value: &Type) {
-        let member = &self.field.member;
-        let (key, value, how) =
-            (quote!(impl __p::IntoField<#key, __K>), quote!(impl __p::IntoField<#value, __H>), quote!(__K, __H));
+        let (member, ty) = (&self.field.member, self.field.ty());
+        // An alias's key and value are found through the trait, which a bound on it cannot mention.
+        let bound =
+            (!self.field.has("map")).then(|| quote!(where for<'__x> #ty: __p::MapMut<Key = #key, Value = #value>));
+        let (key, value) = (quote!(impl __p::IntoField<#key, __K>), quote!(impl __p::IntoField<#value, __H>));
         let [key_in, value_in] = [quote!(__key), quote!(__value)].map(|name| quote!(__p::IntoField::into_field(#name)));
         let put = quote!(let _ = __p::MapMut::put(&mut self.0.#member, #key_in, #value_in));
-        self.setter(
+        self.bounded_setter(
             "put_{}",
             "Sets the value for a key of {}.",
-            how.clone(),
-            quote!(__key: #key, __value: #value),
+            quote!(<__K, __H>(mut self, __key: #key, __value: #value) -> Self #bound),
             put.clone(),
         );
         let entries = quote!(__entries: impl ::core::iter::IntoIterator<Item = (#key, #value)>);
-        self.setter(
+        self.bounded_setter(
             "put_all_{}",
             "Sets several entries of {}.",
-            how,
-            entries,
+            quote!(<__K, __H>(mut self, #entries) -> Self #bound),
             quote!(for (__key, __value) in __entries { #put; }),
         );
-        self.setter(
+        self.bounded_setter(
             "remove_{}",
             "Removes a key from {}.",
-            quote!(__K),
-            quote!(__key: #key),
+            quote!(<__K>(mut self, __key: #key) -> Self #bound),
             quote!(__p::MapMut::delete(&mut self.0.#member, &#key_in)),
         );
     }

@@ -68,13 +68,19 @@ pub(super) fn expand(item: &Item, methods: &Methods) -> (TokenStream, TokenStrea
             #[inline]
             #[must_use]
             #vis fn build(self) -> #message { self.0 }
-            /// The message, or an error if a `required` field is not set, at any depth.
+            /// The message, once it is checked.
+            ///
+            /// # Errors
+            /// Fails if a `required` field is not set, at any depth.
             #[inline]
             #vis fn try_build(self) -> __p::Result<#message, __p::MissingField> { __p::try_build(self.0) }
             /// Unsets every field.
             #[inline]
             #vis fn clear(self) -> Self { Self(__p::Message::empty()) }
             /// Decodes bytes into the message, as `Message::merge` does.
+            ///
+            /// # Errors
+            /// Fails if they are not a valid message.
             #[inline]
             #vis fn merge<'__de>(mut self, __bytes: &'__de [u8]) -> __p::Result<Self, __p::DecodeError>
             where #message: __p::Decode<'__de> {

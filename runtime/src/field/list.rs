@@ -113,10 +113,12 @@ impl<'de: 'a, 'a, T> Growable<'de> for &'a [T] {
 /// The codec of a list of values with codec `C`. With `()` for `C`, it is also the shape.
 pub struct Repeated<C, const PACKED: bool>(PhantomData<C>);
 
+#[diagnostic::do_not_recommend]
 impl<E, L: List<Item: Value<E>>> Field<E, Compound<Repeated<(), true>>> for L {
     type Codec = Repeated<<L::Item as Value<E>>::Codec, true>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<E, L: List<Item: Value<E>>> Field<Unpacked<E>, Compound<Repeated<(), false>>> for L {
     type Codec = Repeated<<L::Item as Value<E>>::Codec, false>;
 }

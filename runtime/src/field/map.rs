@@ -189,10 +189,12 @@ hash_map!(HashMap, remove: remove, backwards: iter);
 /// the shape.
 pub struct Entries<KC, VC, M>(PhantomData<(KC, VC, M)>);
 
+#[diagnostic::do_not_recommend]
 impl<E, M: Map<Key: MapKey, Value: Element<E>>> Field<E, Compound<Entries<(), (), ()>>> for M {
     type Codec = Entries<<M::Key as Value>::Codec, <M::Value as Value<E>>::Codec, M::Memory>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<K, E, M: Map<Key: MapKey<K>, Value: Element<E>>> Field<Keyed<K, E>, Compound<Entries<K, (), Heap>>> for M {
     type Codec = Entries<<M::Key as Value<K>>::Codec, <M::Value as Value<E>>::Codec, M::Memory>;
 }

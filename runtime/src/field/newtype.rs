@@ -101,6 +101,7 @@ impl<'de, N: Newtype, C: DecodeCodec<'de, N::Inner>> DecodeCodec<'de, N> for New
 /// The shape of a newtype around an `Option`, a list or a map. One around a value is a value itself.
 pub struct Wrapped<S>(PhantomData<S>);
 
+#[diagnostic::do_not_recommend]
 impl<E, S, N: Newtype<Inner: Field<E, Compound<S>>>> Field<E, Wrapped<S>> for N {
     type Codec = Newtypes<<N::Inner as Field<E, Compound<S>>>::Codec>;
 }

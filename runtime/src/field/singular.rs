@@ -12,10 +12,12 @@ use core::marker::PhantomData;
 /// The codec of a bare value with codec `C`. With `()` for `C`, it is also the shape.
 pub struct Bare<C, const REQUIRED: bool>(PhantomData<C>);
 
+#[diagnostic::do_not_recommend]
 impl<E, T: Element<E>> Field<E, Bare<(), false>> for T {
     type Codec = Bare<T::Codec, false>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<E, T: Element<E>> Field<Required<E>, Bare<(), true>> for T {
     type Codec = Bare<T::Codec, true>;
 }
@@ -81,10 +83,12 @@ impl<'de, T, C: Empty<T> + DecodeCodec<'de, T>, const REQUIRED: bool> DecodeFiel
 /// The codec of an `Option` of a value with codec `C`. With `()` for `C`, it is also the shape.
 pub struct Optional<C, const REQUIRED: bool>(PhantomData<C>);
 
+#[diagnostic::do_not_recommend]
 impl<E, T: Value<E>> Field<E, Compound<Optional<(), false>>> for Option<T> {
     type Codec = Optional<T::Codec, false>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<E, T: Value<E>> Field<Required<E>, Optional<(), true>> for Option<T> {
     type Codec = Optional<T::Codec, true>;
 }
