@@ -19,3 +19,6 @@ mod java {}
 
 #[doc = include_str!("../docs/limits.md")]
 mod limits {}
+
+#[doc = include_str!("../docs/reflection.md")]
+mod reflection {}

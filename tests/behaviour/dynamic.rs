@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use tagwire::reflect::prelude::*;
 use tagwire::reflect::{DescriptorPool, MessageDescriptor, ReflectErrorKind};
+use tagwire::schema::Schema;
 use tagwire::{Arena, DecodeError, DecodeErrorKind, DecodeOptions, Message};
 
 use crate::borrowed_vector_types as borrowed;
@@ -24,13 +25,11 @@ fn derived_descriptors() -> [MessageDescriptor<'static>; 8] {
     ]
 }
 
-/// The vectors' schemas, compiled from their .proto files.
+/// The vectors' schemas, loaded from a descriptor set.
 fn pool() -> &'static DescriptorPool {
     static POOL: std::sync::LazyLock<DescriptorPool> = std::sync::LazyLock::new(|| {
-        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/behaviour/data");
-        let mut compiler = protox::Compiler::new([folder]).unwrap();
-        compiler.open_files(["vectors2.proto", "vectors3.proto"]).unwrap();
-        DescriptorPool::decode(&compiler.encode_file_descriptor_set()).unwrap()
+        let schema = derived_descriptors().into_iter().fold(Schema::new(), Schema::message);
+        DescriptorPool::new(schema.to_descriptor_set().unwrap()).unwrap()
     });
     &POOL
 }

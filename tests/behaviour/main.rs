@@ -1,16 +1,20 @@
 //! Behaviour tests, through the public API.
 
 mod adapters;
+mod borrowed_vector_types;
 mod builders;
 mod case_types;
 mod cases;
 mod derive_names;
+mod dynamic;
 mod enums;
 mod errors;
+mod extensions;
 mod java_api;
 mod limits;
 mod properties;
 mod read_write;
+mod reflection;
 mod schema;
 mod support;
 mod type_table;

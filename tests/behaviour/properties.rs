@@ -12,7 +12,7 @@ use crate::support::{assert_codec, delimited, varint};
 use crate::vector_types::{Legacy, Maps, Optionals, Packed, Pick, Scalars, Tree, Unpacked};
 use crate::vectors;
 
-fn config(cases: u32) -> ProptestConfig {
+pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
@@ -66,7 +66,7 @@ fn tree() -> impl Strategy<Value = Tree> {
 }
 
 /// One of Google's vectors, with a few bytes changed, put in or cut off.
-fn damaged() -> impl Strategy<Value = Vec<u8>> {
+pub fn damaged() -> impl Strategy<Value = Vec<u8>> {
     let inputs: Vec<_> = vectors::all().map(|vector| vector.input).collect();
     (select(inputs), vec((any::<Index>(), any::<u8>(), 0..8), 1..4)).prop_map(|(mut bytes, edits)| {
         for (index, byte, edit) in edits {

@@ -6,7 +6,7 @@ use tagwire::reflect::ReflectErrorKind::{
     ForeignDescriptor, IndexOutOfRange, InvalidValue, NeedsArena, NotFound, WrongType,
 };
 use tagwire::reflect::prelude::*;
-use tagwire::reflect::{ReflectErrorKind, Scalars as Slice};
+use tagwire::reflect::{Described, ReflectErrorKind, Scalars as Slice};
 use tagwire::{Arena, Message, Open, UnknownFields, UnknownValue};
 
 use crate::borrowed_vector_types as borrowed;
@@ -17,7 +17,7 @@ use crate::vectors::google;
 type Target<'m, 'de> = &'m mut dyn ReflectMut<'de>;
 
 /// Runs `test` on `message` and on a dynamic copy, checks that they end up alike, and gives the message.
-fn on_both<M: Message + for<'de> ReflectMut<'de>>(mut message: M, test: impl Fn(Target<'_, '_>)) -> M {
+fn on_both<M: Described + for<'de> ReflectMut<'de>>(mut message: M, test: impl Fn(Target<'_, '_>)) -> M {
     let mut dynamic = DynamicMessage::decode(M::descriptor(), &message.encode_to_vec()).unwrap();
     test(&mut message);
     test(&mut dynamic);

@@ -203,7 +203,7 @@ pub struct Row {
     pub unknown: UnknownFields,
 }
 
-#[derive(Oneof, Clone, Debug, PartialEq)]
+#[derive(Oneof, Clone, Copy, Debug, PartialEq)]
 pub enum Choice {
     #[field(9)]
     Chosen(Size),

@@ -62,7 +62,7 @@ macro_rules! with_message {
 }
 
 /// Runs `recode` on every vector, and reports together all whose outcome is not Google's.
-fn assert_all(recode: impl Fn(&Vector) -> Option<Vec<u8>>) {
+pub fn assert_all(recode: impl Fn(&Vector) -> Option<Vec<u8>>) {
     let show = |outcome: &Option<Vec<u8>>| outcome.as_ref().map_or("an error".into(), hex::encode);
     let faults: Vec<_> = all()
         .map(|vector| (recode(&vector), vector))
