@@ -5,15 +5,24 @@ use tagwire::reflect::prelude::*;
 use tagwire::reflect::{DescriptorPool, MessageDescriptor, ReflectErrorKind};
 use tagwire::schema::Schema;
 use tagwire::{Arena, DecodeError, DecodeErrorKind, DecodeOptions, Message};
+use tagwire_messages::google::cloud::aiplatform::v1::WorkerPoolSpec;
+use tagwire_messages::google::cloud::batch::v1alpha::LifecyclePolicy;
+use tagwire_messages::google::cloud::tpu::v2alpha1::{ListQueuedResourcesResponse, reservation::Standard};
+use tagwire_messages::tensorflow::CleanupAllRequest;
 
 use crate::borrowed_vector_types as borrowed;
 use crate::properties::{config, damaged};
 use crate::support::{delimited, hex};
-use crate::vector_types::{Legacy, Maps, Optionals, Packed, Scalars, Ticket, Tree, Unpacked};
+use crate::vector_types::{HashMaps, Legacy, Maps, Optionals, Packed, Scalars, Ticket, Tree, Unpacked};
 use crate::vectors::{self, assert_all};
 
-fn derived_descriptors() -> [MessageDescriptor<'static>; 8] {
+fn derived_descriptors() -> [MessageDescriptor<'static>; 13] {
     [
+        CleanupAllRequest::descriptor(),
+        LifecyclePolicy::descriptor(),
+        ListQueuedResourcesResponse::descriptor(),
+        Standard::descriptor(),
+        WorkerPoolSpec::descriptor(),
         Legacy::descriptor(),
         Maps::descriptor(),
         Optionals::descriptor(),
@@ -35,7 +44,11 @@ fn pool() -> &'static DescriptorPool {
 }
 
 fn loaded(name: &str) -> MessageDescriptor<'static> {
-    pool().message(&format!("vectors.{name}")).unwrap()
+    pool().message(&derived(name).full_name()).unwrap()
+}
+
+fn derived(name: &str) -> MessageDescriptor<'static> {
+    derived_descriptors().into_iter().find(|descriptor| descriptor.name_in_package() == name).unwrap()
 }
 
 fn recode(descriptor: MessageDescriptor<'_>, bytes: &[u8]) -> Result<Vec<u8>, DecodeError> {
@@ -52,8 +65,7 @@ fn a_loaded_type_agrees_with_google() {
 
 #[test]
 fn a_derived_descriptor_agrees_with_google() {
-    let named = |name| derived_descriptors().into_iter().find(|descriptor| descriptor.name() == name).unwrap();
-    assert_all(|vector| recode(named(vector.type_name), &vector.input).ok());
+    assert_all(|vector| recode(derived(vector.type_name), &vector.input).ok());
 }
 
 /// Decodes `bytes` as each type in every way. All must give the same value and bytes, or the same error.
@@ -86,6 +98,46 @@ fn assert_all_agree(bytes: &[u8]) {
 #[test]
 fn owned_borrowed_and_dynamic_agree_on_every_vector_read_as_every_type() {
     vectors::all().for_each(|vector| assert_all_agree(&vector.input));
+}
+
+#[test]
+fn owned_borrowed_and_dynamic_agree_on_a_run_that_ends_in_a_bare_tag() {
+    for bytes in ["3a03120161 3a", "1001 10", "1a00 1a", "3334 33", "7a00 7a"] {
+        assert_all_agree(&hex(bytes));
+    }
+}
+
+#[test]
+fn a_padded_tag_of_zero_is_reported_where_it_starts() {
+    let bytes = hex("7a00 8000 0801");
+    assert_eq!(Scalars::decode(&bytes).unwrap_err().offset(), 2);
+    assert_all_agree(&bytes);
+}
+
+#[test]
+fn a_path_shows_a_bool_key_as_a_bool() {
+    let bytes = hex("5a04 0801 1080");
+    assert_eq!(Maps::decode(&bytes).unwrap_err().path(), "Maps.bool[true]");
+    assert_all_agree(&bytes);
+}
+
+#[test]
+fn every_key_of_every_kind_of_map_is_found() {
+    let mut found = std::collections::BTreeSet::new();
+    for bytes in vectors::all().filter(|vector| vector.type_name == "Maps").filter_map(|vector| vector.expected) {
+        let (arena, dynamic) = (Arena::new(), DynamicMessage::decode(loaded("Maps"), &bytes).unwrap());
+        let (sorted, hashed) = (Maps::decode(&bytes).unwrap(), HashMaps::decode(&bytes).unwrap());
+        let in_arena = borrowed::Maps::decode_in(&bytes, &arena).unwrap();
+        let messages: [&dyn Reflect; 4] = [&dynamic, &sorted, &hashed, &in_arena];
+        for (field, value) in messages.into_iter().flat_map(|message| message.present_fields()) {
+            let map = value.as_map().unwrap();
+            for (key, value) in map.entries() {
+                assert_eq!(format!("{:?}", map.get(&key)), format!("{:?}", Some(value)), "{field:?}[{key:?}]");
+            }
+            found.insert(field.number());
+        }
+    }
+    assert_eq!(found.len(), Maps::descriptor().fields().len());
 }
 
 proptest! {

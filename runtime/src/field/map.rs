@@ -15,7 +15,9 @@ use core::{fmt, marker::PhantomData};
 /// A key as protobuf sees it, for sorting and for error messages.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key<'a> {
-    /// An integer or a `bool`.
+    /// A `bool`.
+    Bool(bool),
+    /// An integer.
     Number(i128),
     /// A string.
     Text(&'a str),
@@ -24,6 +26,7 @@ pub enum Key<'a> {
 impl fmt::Debug for Key<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Bool(flag) => flag.fmt(f),
             Self::Number(number) => number.fmt(f),
             Self::Text(text) => text.fmt(f),
         }

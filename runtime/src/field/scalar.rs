@@ -208,20 +208,20 @@ fixeds! {
 }
 
 macro_rules! keys {
-    ($($type:ty: $($codec:ty),*;)*) => {$($(
+    ($($variant:ident $type:ty: $($codec:ty),*;)*) => {$($(
         impl KeyCodec<$type> for $codec {
             #[inline(always)]
             fn key(value: &$type) -> Key<'_> {
-                Key::Number((*value).into())
+                Key::$variant((*value).into())
             }
         }
     )*)*};
 }
 
 keys! {
-    bool: Varints<Plain>;
-    i32: Varints<Plain>, Varints<Sint>, Fixeds<4>;
-    i64: Varints<Plain>, Varints<Sint>, Fixeds<8>;
-    u32: Varints<Plain>, Fixeds<4>;
-    u64: Varints<Plain>, Fixeds<8>;
+    Bool bool: Varints<Plain>;
+    Number i32: Varints<Plain>, Varints<Sint>, Fixeds<4>;
+    Number i64: Varints<Plain>, Varints<Sint>, Fixeds<8>;
+    Number u32: Varints<Plain>, Fixeds<4>;
+    Number u64: Varints<Plain>, Fixeds<8>;
 }

@@ -193,6 +193,7 @@ fn well_known_message(full_name: &str) -> Option<MessageDescriptor<'static>> {
     }
     by_name!(
         Any Duration Empty FieldMask ListValue Struct Timestamp Value
+        Api Enum EnumValue Field Method Mixin Option SourceContext Type
         BoolValue BytesValue DoubleValue FloatValue Int32Value Int64Value StringValue UInt32Value UInt64Value
     )
 }

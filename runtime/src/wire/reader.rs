@@ -179,7 +179,7 @@ impl<'de> Reader<'de> {
                 return Cursor { rest: unsafe { self.advance(1) }, tag: low.into() };
             }
             if after >= 15
-                && high < 0x80
+                && matches!(high, 1..0x80)
                 && let Some((_, rest)) = self.split_at(2)
                 && !rest.is_empty()
             {

@@ -275,13 +275,23 @@ fn take_many<'de, 'p>(
             }
             with_codec!(scalar, read)
         }
-        (Stored::Map(map), _, Some(key)) => read_entry(map, field, key, unknown, at.rest(), cx),
+        (Stored::Map(map), _, Some(key)) => each_record(at, |r| read_entry(map, field, key, unknown, r, cx)),
         _ => unreachable!("a slot has the type of its field"),
     };
     if !value.is_present(field.shape()) {
         message.slots.remove(place);
     }
     rest
+}
+
+/// Runs `read` on the value at `at`, and on those of the records with the same tag that directly follow it.
+#[inline(always)]
+fn each_record<'de>(at: Cursor<'de>, mut read: impl FnMut(Reader<'de>) -> Option<Reader<'de>>) -> Option<Reader<'de>> {
+    let mut rest = read(at.rest())?;
+    while let Some(next) = skip::past_tag(at.tag(), rest) {
+        rest = read(next)?;
+    }
+    Some(rest)
 }
 
 #[inline(always)]
@@ -339,7 +349,7 @@ fn read_enums<'de>(
         }
         Some(rest)
     };
-    let Some(r) = at.enter(at.number(), WireType::Len) else { return read(at.rest(), cx) };
+    let Some(r) = at.enter(at.number(), WireType::Len) else { return each_record(at, |r| read(r, cx)) };
     let (mut body, rest) = r.delimited(cx)?;
     while !body.is_empty() {
         body = read(body, cx)?;

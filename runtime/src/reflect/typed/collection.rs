@@ -101,7 +101,7 @@ impl<'de: 'a, 'a, T, C: EditCodec<'de, T>, const PACKED: bool> EditField<'de, &'
 
 fn key_of<'v>(value: &'v Value<'_>) -> Option<Key<'v>> {
     Some(match *value {
-        Value::Bool(key) => Key::Number(key.into()),
+        Value::Bool(key) => Key::Bool(key),
         Value::I32(key) => Key::Number(key.into()),
         Value::I64(key) => Key::Number(key.into()),
         Value::U32(key) => Key::Number(key.into()),
