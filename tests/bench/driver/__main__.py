@@ -25,7 +25,7 @@ def parse() -> argparse.Namespace:
     add = parser.add_argument
     add("corpus", nargs="*", type=Path, help="folders of workloads; default: one built from public packages")
     add("--public", action="store_true", help="add the public corpus's workloads to those of the folders given")
-    add("--jobs", type=words, default=["main"], metavar="A,B", help="jobs or groups of them; default: main")
+    add("--jobs", type=words, metavar="A,B", help="jobs or groups of them; default: main")
     add("--workloads", type=words, default=[], metavar="A,B", help="only these workloads")
     add("--only", type=words, default=LIBRARIES, metavar="A,B", help=f"only these of {', '.join(LIBRARIES)}")
     add("--profile", choices=["lto", "default"], default="lto", help="thin LTO (the default), or cargo's plain release")
@@ -45,12 +45,13 @@ def require_known(kind: str, given: list[str], known: list[str]) -> None:
 
 def main() -> None:
     options = parse()
-    if options.smoke:
-        return smoke.run()
+    options.jobs = options.jobs or ["all" if options.smoke else "main"]
     require_known("job", options.jobs, [*GROUPS, *GROUPS["all"]])
     require_known("library", options.only, list(LIBRARIES))
     jobs = {job for name in options.jobs for job in GROUPS.get(name, [name])}
     tables = [table for name, table in TABLES.items() if name in jobs]
+    if options.smoke:
+        return smoke.run(tables)
     corpus = []
     if jobs & set(COSTS) or not all(table.only for table in tables):
         corpus = load_corpora([*options.corpus, *([public_corpus()] if options.public or not options.corpus else [])])

@@ -57,13 +57,13 @@ def root_path(workload: Workload, variant: str) -> str:
 
 
 class Builder:
-    """Builds in one profile. With `all_features`, tagwire is compiled once for all its workers, to save time."""
+    """Builds in one profile. Each of tagwire's workers also gets `shared_features`, so that one build serves them all."""
 
-    def __init__(self, profile: str, all_features: bool = False) -> None:
-        self.profile, self.all_features = profile, all_features
+    def __init__(self, profile: str, shared_features: str = "") -> None:
+        self.profile, self.shared_features = profile, shared_features
 
     def ours(self, verb: str, name: str, features: str, profile: str, *more: str, types: str = "") -> Path:
-        chosen = "--all-features" if self.all_features else f"--features={features}"
+        chosen = f"--features={features},{self.shared_features}"
         arguments = ["--package=tagwire-bench", f"--bin={name}", chosen, *more]
         return cargo(verb, True, profile, *arguments, types=types) / name
 
@@ -82,7 +82,7 @@ class Builder:
             key = digest(BENCH / "workers/src/bin/generate.rs", *sorted(importer))
 
             def make_generator(folder: Path) -> None:
-                shutil.copy(self.ours("build", "generate", "import", "unoptimised"), folder / "generate")
+                shutil.copy(self.ours("build", "generate", "tagwire/import", "unoptimised"), folder / "generate")
         else:
             home, key = SHARED, digest(PEERS / "generate", PEERS / "Cargo.lock")
 

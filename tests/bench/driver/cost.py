@@ -44,14 +44,14 @@ class Build:
 
 PEERS = [Build("prost", "prost", "prost", "prost"), Build("buffa", "buffa", "buffa_stock", "buffa")]
 TIMED = [
-    Build("tagwire", "tagwire", "tagwire", "reflect"),
-    Build("tagwire, `no_builder`", "tagwire", "tagwire_no_builder", "reflect"),
-    Build("tagwire, with `json`", "tagwire", "tagwire", "json"),
+    Build("tagwire", "tagwire", "tagwire", "tagwire/reflect"),
+    Build("tagwire, `no_builder`", "tagwire", "tagwire_no_builder", "tagwire/reflect"),
+    Build("tagwire, with `json`", "tagwire", "tagwire", "tagwire/json"),
     Build("tagwire, without `reflect`", "tagwire", "tagwire", ""),
     *PEERS,
 ]
 SIZED = [
-    Build("tagwire, `reflect` on and unused", "tagwire", "tagwire", "reflect"),
+    Build("tagwire, `reflect` on and unused", "tagwire", "tagwire", "tagwire/reflect"),
     Build("tagwire, without `reflect`", "tagwire", "tagwire", ""),
     *PEERS,
 ]

@@ -3,14 +3,16 @@
 It downloads no corpus and builds no peer. It also spoils each result, to see that the check then refuses it.
 """
 
+from collections.abc import Sequence
+
 from corpus import records
 
 from . import heats, measure
-from .build import PEERS, Builder
+from .build import Builder
 from .cache import BENCH, BenchError, call, say
 from .check import check
 from .shapes import shaped
-from .tables import TABLES, Entry
+from .tables import Entry, Table
 from .workloads import Workload
 
 SMALL = ["records-1kB", "reversed-100kB", "keys-100kB", "colliding-100kB", "wide"]
@@ -24,11 +26,13 @@ def require_refusal(entry: Entry, workload: Workload, produced: bytes) -> None:
     raise BenchError(f"the check of {entry.job} on {workload.name} passed a result with a message missing")
 
 
-def run() -> None:
-    for workspace in (BENCH, PEERS):
-        call("cargo", "fmt", "--check", f"--manifest-path={workspace / 'Cargo.toml'}", "--", "--files-with-diff")
-    builder, corpus = Builder("unoptimised", all_features=True), [shaped(SMALL[0])]
-    planned = heats.plan(builder, list(TABLES.values()), corpus, SMALL, ["tagwire"])
+def run(tables: Sequence[Table]) -> None:
+    sources = [path for folder in ("cost", "harness", "peers", "workers") for path in (BENCH / folder).rglob("*.rs")]
+    call("rustfmt", "--check", "--edition=2024", *sources)
+    programs = {entry.program for table in tables for entry in table.columns.values()}
+    features = ["tagwire/import", *(program.features for program in programs if program.library == "tagwire")]
+    builder, corpus = Builder("unoptimised", ",".join(features)), [shaped(SMALL[0])]
+    planned = heats.plan(builder, tables, corpus, SMALL, ["tagwire"])
     jobs = {(entry, executable, heat.workload) for heat in planned for entry, executable in heat.columns.values()}
     for entry, executable, workload in jobs:
         with measure.start(executable, entry, workload, {}) as worker:

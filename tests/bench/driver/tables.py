@@ -10,12 +10,12 @@ from .workloads import Form
 Product = Literal["binary", "sorted", "json", "text", "sum", "length", "tags"]
 
 OWNED = Program("tagwire", "owned", "tagwire")
-INLINE = Program("tagwire", "inline", "tagwire_inline")
+INLINE = Program("tagwire", "inline", "tagwire_inline", "tagwire/compact_str")
 ZERO_COPY = Program("tagwire", "zero_copy", "tagwire_borrowed")
 DYNAMIC = Program("tagwire", "dynamic", None, "reflect")
 REFLECT = Program("tagwire", "reflect", "tagwire", "reflect")
-JSON = Program("tagwire", "json", "tagwire", "formats")
-TEXT = Program("tagwire", "text", "tagwire", "formats")
+JSON = Program("tagwire", "json", "tagwire", "tagwire/json")
+TEXT = Program("tagwire", "text", "tagwire", "tagwire/text")
 INTERFACES = Program("tagwire", "interfaces")
 PROST = Program("prost", "prost", "prost")
 PROST_FORMATS = Program("prost", "prost_formats", "prost_formats", "formats")
