@@ -52,7 +52,7 @@ impl Parse for Range {
     }
 }
 
-/// The options of `#[message]`, `#[oneof]`, `#[enumeration]` and `#[extension]`.
+/// The options of `#[message]`, `#[oneof]`, `#[enumeration]`, `#[extension]`, `#[service]` and `#[rpc]`.
 #[derive(Default)]
 pub(crate) struct TypeOptions {
     pub(crate) package: Option<LitStr>,
@@ -65,6 +65,7 @@ pub(crate) struct TypeOptions {
     /// `parent` or `extends`.
     pub(crate) parent: Option<Path>,
     pub(crate) field: Option<Ident>,
+    pub(crate) limits: Option<Type>,
     pub(crate) keys: Keys,
 }
 
@@ -115,6 +116,8 @@ fn known(attribute: &str) -> &'static str {
         "enumeration" => "package name closed reserved crate",
         "extension" => "extends package name crate",
         "value" => "name alias",
+        "service" => "package name limits no_client no_server no_transport default_stubs crate",
+        "rpc" => "name",
         _ => FIELD,
     }
 }
@@ -193,6 +196,7 @@ impl TypeOptions {
                 "name" => this.name = value(input)?,
                 "builder" => this.builder = value(input)?,
                 "parent" | "extends" => this.parent = value(input)?,
+                "limits" => this.limits = value(input)?,
                 "field" => this.field = value(input)?,
                 "crate" if input.peek2(LitStr) => {
                     this.krate = value::<LitStr>(input)?.map(|path| path.parse()).transpose()?

@@ -9,7 +9,10 @@ mod errors;
 mod expand;
 mod guess;
 mod model;
+#[cfg_attr(not(feature = "service"), allow(dead_code))]
 mod names;
+#[cfg(feature = "service")]
+mod service;
 mod valid;
 
 use errors::Errors;
@@ -62,6 +65,24 @@ pub fn derive_enumeration(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Extension, attributes(extension, field))]
 pub fn derive_extension(input: TokenStream) -> TokenStream {
     derive(input, expand::extension)
+}
+
+/// Makes a trait a gRPC service, with a client and a server from tonic's generator. The crate must depend on `tonic`.
+///
+/// Each method reads `async fn name(request: A) -> B;`, where either message may be `Stream<_>`. For `trait Shop` this
+/// gives the modules `shop_client` and `shop_server`, each with a `descriptor()`, and `Shop` becomes the server's trait.
+///
+/// | Where | Options |
+/// |---|---|
+/// | `#[service(..)]` | `package`, `name`, `limits = Type`, `no_client`, `no_server`, `no_transport`, `default_stubs`, `crate` |
+/// | `#[rpc(..)]` on a method | `name` |
+#[cfg(feature = "service")]
+#[proc_macro_attribute]
+pub fn service(arguments: TokenStream, input: TokenStream) -> TokenStream {
+    let input = syn::parse_macro_input!(input as syn::ItemTrait);
+    let mut errors = Errors::default();
+    let items = service::expand(arguments.into(), &input, &mut errors);
+    quote::quote!(#errors #items).into()
 }
 
 /// The items of `names`, for the importer, which must predict the derives. A crate of macros can export nothing else.

@@ -50,3 +50,30 @@ pub(crate) fn value_name(enum_name: &str, variant: &str) -> String {
         variant => variant.to_shouty_snake_case(),
     }
 }
+
+/// The gRPC name of a service's method.
+pub(crate) fn rpc_name(rust_name: &str) -> String {
+    heck::ToUpperCamelCase::to_upper_camel_case(stem(rust_name))
+}
+
+/// What tonic's generator puts before `_client` and `_server`: `IAMPolicy` gives `i_a_m_policy`.
+pub(crate) fn service_module(trait_name: &str) -> String {
+    let letters = trait_name.char_indices().flat_map(|(place, letter)| {
+        (place > 0 && letter.is_uppercase()).then_some('_').into_iter().chain([letter.to_ascii_lowercase()])
+    });
+    letters.collect()
+}
+
+/// Whether a service's trait of this name would hide something that tonic's server uses.
+pub(crate) fn is_taken_by_tonic(trait_name: &str) -> bool {
+    const USED: &str = "Arc B Body Box BoxFuture BoxStream Clone CompressionEncoding Context Default \
+        EnabledCompressionEncodings InterceptedService Into Option Poll Self StdError T";
+    USED.split(' ').any(|used| used == trait_name)
+}
+
+/// Whether tonic's client has a method of this name before it gets those of the service.
+pub(crate) fn is_client_method(name: &str) -> bool {
+    const OWN: &str = "accept_compressed clone connect into max_decoding_message_size max_encoding_message_size new \
+        send_compressed with_interceptor with_origin";
+    OWN.split(' ').any(|own| own == name)
+}

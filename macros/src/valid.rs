@@ -9,7 +9,7 @@ use syn::LitStr;
 
 pub(crate) const MAX_NUMBER: i64 = (1 << 29) - 1;
 
-fn identifier(name: &LitStr, dotted: bool, errors: &mut Errors) {
+pub(crate) fn identifier(name: &LitStr, dotted: bool, errors: &mut Errors) {
     let is_word = |word: &str| {
         word.starts_with(|c: char| !c.is_ascii_digit()) && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };

@@ -49,6 +49,9 @@ pub mod schema;
 #[cfg(feature = "std")]
 pub mod stream;
 
+#[cfg(feature = "tonic")]
+pub mod grpc;
+
 pub mod well_known;
 
 #[doc(hidden)]
@@ -71,6 +74,8 @@ pub use message::oneof::Oneof;
 pub use message::options::DecodeOptions;
 pub use message::required::MissingField;
 pub use message::unknown::{UnknownField, UnknownFields, UnknownFieldsRef, UnknownValue};
+#[cfg(feature = "tonic")]
+pub use tagwire_macros::service;
 pub use tagwire_macros::{Enumeration, Extension, Message, Oneof};
 pub use wire::arena::Arena;
 pub use wire::error::{DecodeError, DecodeErrorKind, EncodeError};

@@ -10,7 +10,7 @@ mod enumeration;
 mod message;
 mod newtype;
 mod oneof;
-mod reflect;
+pub(crate) mod reflect;
 
 use crate::bounds::{self, Level};
 use crate::errors::Errors;

@@ -10,7 +10,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
 
-fn header_spec(
+pub(crate) fn header_spec(
     package: &str,
     name: &str,
     about: &About,

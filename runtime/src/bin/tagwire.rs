@@ -57,6 +57,12 @@ struct Import {
     /// Take collections from alloc, for a no_std crate
     #[arg(long)]
     no_std: bool,
+    /// Write a tonic client and server for each service (needs tagwire's feature tonic)
+    #[arg(long, conflicts_with_all = ["borrowed", "no_std"])]
+    services: bool,
+    /// The path of a type that implements tagwire::grpc::Limits, for all services
+    #[arg(long, value_name = "TYPE", requires = "services")]
+    service_limits: Option<String>,
 }
 
 impl Import {
@@ -69,7 +75,9 @@ impl Import {
             .serde(self.serde)
             .registry(self.registry)
             .no_std(self.no_std)
+            .services(self.services)
             .files(self.files);
+        let importer = self.service_limits.into_iter().fold(importer, Importer::service_limits);
         let importer = self.include.into_iter().fold(importer, Importer::include);
         let importer = self.descriptor_set.into_iter().fold(importer, Importer::descriptor_set_file);
         match self.out {

@@ -43,6 +43,7 @@ use load::{Inputs, SetSource};
 pub struct Importer {
     inputs: Inputs,
     options: Options,
+    service_limits: Option<String>,
 }
 
 /// What the user chose about the output.
@@ -55,6 +56,7 @@ struct Options {
     serde: bool,
     registry: bool,
     no_std: bool,
+    services: bool,
 }
 
 impl Importer {
@@ -141,12 +143,26 @@ impl Importer {
         self
     }
 
+    /// Whether to write each service as a `#[tagwire::service]` trait, which gives a tonic client and server. The
+    /// output then needs the feature `tonic`, and the crate `tonic`.
+    pub fn services(mut self, yes: bool) -> Self {
+        self.options.services = yes;
+        self
+    }
+
+    /// Gives all [`services`](Self::services) the `grpc::Limits` of a type, by its whole path: `crate::Strict`.
+    pub fn service_limits(mut self, path: impl Into<String>) -> Self {
+        self.service_limits = Some(path.into());
+        self
+    }
+
     /// Gives the Rust source.
     ///
     /// # Errors
     ///
     /// If there is no input, if a file is missing, unreadable or invalid, or if more than one of `borrowed`,
-    /// `inline_strings` and `shared` is on.
+    /// `inline_strings` and `shared` is on. If `services` is on with `borrowed` or `no_std`, or if `service_limits` is
+    /// not a path or has no `services`.
     pub fn generate(&self) -> Result<String, ImportError> {
         Ok(self.run()?.0)
     }
@@ -183,11 +199,30 @@ impl Importer {
         if u8::from(borrowed) + u8::from(inline_strings) + u8::from(shared) > 1 {
             return Err(ImportError::new("choose at most one of `borrowed`, `inline_strings` and `shared`"));
         }
+        self.check_services()?;
         let loaded = self.inputs.load()?;
         let files: Vec<_> = loaded.pool.files().filter(|file| loaded.wanted.contains(file.name())).collect();
-        let selection = select::Selection::new(&files, borrowed);
+        let selection = select::Selection::new(&files, self.options);
         let tree = tree::Tree::new(&loaded.pool, &selection, self.options)?;
-        Ok((emit::source(&selection, &tree, self.options), loaded.read))
+        Ok((emit::source(&selection, &tree, self.options, self.service_limits.as_deref()), loaded.read))
+    }
+
+    fn check_services(&self) -> Result<(), ImportError> {
+        let Options { services, borrowed, no_std, .. } = self.options;
+        let is_word = |word: &str| {
+            word.starts_with(|c: char| !c.is_ascii_digit())
+                && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        Err(ImportError::new(match &self.service_limits {
+            _ if services && (borrowed || no_std) => {
+                "`services` needs owned messages and std: drop `borrowed` and `no_std`"
+            }
+            Some(_) if !services => "`service_limits` needs `services`",
+            Some(path) if !path.split("::").all(is_word) => {
+                "`service_limits` takes a type's path, such as `crate::Strict`"
+            }
+            _ => return Ok(()),
+        }))
     }
 }
 

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::prelude::rust_2024::*;
 
+use super::Options;
 use crate::Message;
 use crate::reflect::{
     EnumDescriptor, ExtensionDescriptor, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor, OneofDescriptor,
+    ServiceDescriptor,
 };
 use crate::well_known::{self as known, descriptor};
 
@@ -17,6 +19,7 @@ pub(super) enum Item<'p> {
     Enum(EnumDescriptor<'p>),
     Oneof(OneofDescriptor<'p>),
     Extension(ExtensionDescriptor<'p>),
+    Service(ServiceDescriptor<'p>),
 }
 
 impl<'p> Item<'p> {
@@ -30,6 +33,7 @@ impl<'p> Item<'p> {
             .map(Self::Message)
             .chain(file.enums().map(Self::Enum))
             .chain(file.extensions().map(Self::Extension))
+            .chain(file.services().map(Self::Service))
     }
 
     /// What is declared directly inside it.
@@ -49,6 +53,7 @@ impl<'p> Item<'p> {
             Self::Enum(enumeration) => enumeration.name(),
             Self::Oneof(oneof) => oneof.name().into(),
             Self::Extension(extension) => extension.field().name().into(),
+            Self::Service(service) => service.name(),
         }
     }
 
@@ -57,7 +62,7 @@ impl<'p> Item<'p> {
         match self {
             Self::Message(message) => Some(message.full_name()),
             Self::Enum(enumeration) => Some(enumeration.full_name()),
-            Self::Oneof(_) | Self::Extension(_) => None,
+            Self::Oneof(_) | Self::Extension(_) | Self::Service(_) => None,
         }
     }
 
@@ -67,6 +72,7 @@ impl<'p> Item<'p> {
             Self::Enum(enumeration) => enumeration.is_deprecated(),
             Self::Oneof(_) => false,
             Self::Extension(extension) => extension.field().is_deprecated(),
+            Self::Service(service) => service.is_deprecated(),
         }
     }
 
@@ -74,7 +80,7 @@ impl<'p> Item<'p> {
     pub(super) fn fields(self) -> Vec<FieldDescriptor<'p>> {
         match self {
             Self::Message(message) => message.fields().collect(),
-            Self::Enum(_) => Vec::new(),
+            Self::Enum(_) | Self::Service(_) => Vec::new(),
             Self::Oneof(oneof) => oneof.fields().collect(),
             Self::Extension(extension) => [extension.field()].into(),
         }
@@ -87,6 +93,9 @@ impl<'p> Item<'p> {
             Self::Message(message) => types(message).chain(message.oneofs().map(Self::Oneof)).collect(),
             Self::Extension(extension) => {
                 types(extension.holder()).chain([Self::Message(extension.extendee())]).collect()
+            }
+            Self::Service(service) => {
+                service.methods().flat_map(|it| [it.input(), it.output()]).map(Self::Message).collect()
             }
             Self::Enum(_) | Self::Oneof(_) => Vec::new(),
         }
@@ -107,9 +116,10 @@ pub(super) struct Selection<'p> {
 }
 
 impl<'p> Selection<'p> {
-    pub(super) fn new(files: &[FileDescriptor<'p>], borrowed: bool) -> Self {
-        let mut selection = Self { reached: HashSet::new(), shipped: shipped(borrowed) };
+    pub(super) fn new(files: &[FileDescriptor<'p>], options: Options) -> Self {
+        let mut selection = Self { reached: HashSet::new(), shipped: shipped(options.borrowed) };
         let top_level = files.iter().flat_map(|file| Item::in_file(*file));
+        let top_level = top_level.filter(|item| options.services || !matches!(item, Item::Service(_)));
         let declared = closure(top_level, Item::nested).into_iter().filter(|item| selection.shipped(*item).is_none());
         selection.reached = closure(declared, |item| match selection.shipped(item) {
             Some(Shipped::Descriptor) => Vec::new(),
@@ -137,7 +147,7 @@ impl<'p> Selection<'p> {
         self.reached.iter().filter_map(|item| match item {
             Item::Message(message) => Some(*message),
             Item::Extension(extension) => Some(extension.holder()),
-            Item::Enum(_) | Item::Oneof(_) => None,
+            Item::Enum(_) | Item::Oneof(_) | Item::Service(_) => None,
         })
     }
 }

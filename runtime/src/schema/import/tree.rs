@@ -1,12 +1,13 @@
 //! Places each item in a Rust module, and names it there.
 //!
 //! When two things want one name in a module, it goes to the first of: a package, a message or enum, an extension, a
-//! oneof, the module of a message's nested types, a builder. Files are taken in the order of their names.
+//! oneof, the module of a message's nested types, a builder, a service.
+//! Files are taken in the order of their names.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::{format, prelude::rust_2024::*, vec};
 
-use super::identifiers::{Namespace, camel_case, escape, snake_case, type_case};
+use super::identifiers::{Namespace, camel_case, derived, escape, snake_case, type_case};
 use super::select::{Item, Selection};
 use super::{ImportError, Options};
 use crate::reflect::{DescriptorPool, MessageDescriptor};
@@ -146,11 +147,13 @@ impl<'p> Tree<'p> {
         }
 
         let (mut types, mut extensions, mut oneofs, mut inner) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut services = Vec::new();
         for entry in &self.modules[module].entries {
             match *entry {
                 Entry::Item(item @ (Item::Message(_) | Item::Enum(_))) => types.push(item),
                 Entry::Item(item @ Item::Extension(_)) => extensions.push(item),
                 Entry::Item(item @ Item::Oneof(_)) => oneofs.push(item),
+                Entry::Item(item @ Item::Service(_)) => services.push(item),
                 Entry::Module(nested) => inner.push(nested),
             }
         }
@@ -180,6 +183,16 @@ impl<'p> Tree<'p> {
         for ((item, name), clash) in named.into_iter().zip(clashes) {
             let builder = clash.then(|| names.claim(&format!("{name}MessageBuilder")));
             self.places.insert(item, Place { module, name: escape(&name), builder });
+        }
+        for item in services {
+            let (name, fallback) = (type_case(&item.name()), type_case(&item.name()) + "Service");
+            let with_modules = |name: &str| {
+                let stem = derived::service_module(name);
+                vec![name.into(), format!("{stem}_client"), format!("{stem}_server")]
+            };
+            let wish = if derived::is_taken_by_tonic(&name) { &fallback } else { &name };
+            let name = names.claim_family(wish, &fallback, with_modules);
+            self.places.insert(item, Place { module, name, builder: None });
         }
         self.modules[module].names = names;
     }

@@ -1,0 +1,141 @@
+//! gRPC through tonic: the codec that [`service`](crate::service) gives to tonic's generated clients and servers.
+//!
+//! It also serves tonic's `client::Grpc` and `server::Grpc` directly, and `tonic_build::manual` as a `codec_path`.
+
+use crate::{DecodeError, DecodeErrorKind, DecodeOptions, DecodeOwned, EncodeError, EncodeOptions, Message};
+use bytes::Buf;
+use std::string::{String, ToString};
+use std::{fmt, format, marker::PhantomData, sync::Arc};
+use tonic::codec::{self, DecodeBuf, EncodeBuf};
+use tonic::{Code, Status};
+
+/// The characters kept from each end of a long error. A status travels in HTTP/2 headers, which peers limit to 8 KiB or
+/// so; a path can hold a map's key of any length; and a character can take 12 bytes once it is escaped.
+const KEPT_CHARACTERS: usize = 250;
+
+/// The limits and options of a [`Codec`]. They are a type because tonic's generated code makes its codec with
+/// `default()`.
+///
+/// ```
+/// use tagwire::{DecodeOptions, grpc::Limits};
+///
+/// struct Shallow;
+///
+/// impl Limits for Shallow {
+///     fn decode_options() -> DecodeOptions<'static> {
+///         DecodeOptions::new().max_depth(8).max_memory(16 << 20)
+///     }
+/// }
+/// ```
+///
+/// tonic has its own limit on a received message, 4 MiB unless `max_decoding_message_size` lifts it.
+pub trait Limits: 'static {
+    /// The options for each message that is received.
+    fn decode_options() -> DecodeOptions<'static> {
+        DecodeOptions::new()
+    }
+
+    /// The options for each message that is sent.
+    fn encode_options() -> EncodeOptions {
+        EncodeOptions::new()
+    }
+}
+
+/// The defaults of [`DecodeOptions`] and [`EncodeOptions`].
+#[derive(Debug)]
+pub enum DefaultLimits {}
+
+impl Limits for DefaultLimits {}
+
+/// A tonic codec that sends `Sent` and receives `Received`, in unary and streaming calls.
+///
+/// `Bytes` and [`SharedStr`](crate::SharedStr) fields are slices of tonic's buffer. A message that does not decode
+/// fails the call with the [`Status`] that its [`DecodeError`] converts to.
+pub struct Codec<Sent, Received, L = DefaultLimits>(PhantomData<fn(Sent, L) -> Received>);
+
+impl<Sent, Received, L> Default for Codec<Sent, Received, L> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<Sent, Received, L> Clone for Codec<Sent, Received, L> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl<Sent, Received, L> fmt::Debug for Codec<Sent, Received, L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Codec")
+    }
+}
+
+impl<Sent: Message + Send + 'static, Received: DecodeOwned + Send + 'static, L: Limits> codec::Codec
+    for Codec<Sent, Received, L>
+{
+    type Encode = Sent;
+    type Decode = Received;
+    type Encoder = Self;
+    type Decoder = Self;
+
+    fn encoder(&mut self) -> Self {
+        Self::default()
+    }
+
+    fn decoder(&mut self) -> Self {
+        Self::default()
+    }
+}
+
+impl<Sent: Message, Received, L: Limits> codec::Encoder for Codec<Sent, Received, L> {
+    type Item = Sent;
+    type Error = Status;
+
+    fn encode(&mut self, message: Sent, buffer: &mut EncodeBuf<'_>) -> Result<(), Status> {
+        let encoded = L::encode_options().prepare(false, |at, w| message.put_fields(at, w))?;
+        buffer.reserve(encoded.len);
+        Ok(encoded.into_buffer(buffer)?)
+    }
+}
+
+impl<Sent, Received: DecodeOwned, L: Limits> codec::Decoder for Codec<Sent, Received, L> {
+    type Item = Received;
+    type Error = Status;
+
+    fn decode(&mut self, buffer: &mut DecodeBuf<'_>) -> Result<Option<Received>, Status> {
+        // Despite its name, this splits tonic's buffer and copies nothing.
+        let bytes = buffer.copy_to_bytes(buffer.remaining());
+        Ok(Some(L::decode_options().decode_shared(bytes)?))
+    }
+}
+
+/// The status has the error's text, with the field's path, and the error as its source. Its code is
+/// `ResourceExhausted` past a limit on size or memory, and otherwise `Internal`, as gRPC has it for a bad message.
+impl From<DecodeError> for Status {
+    fn from(error: DecodeError) -> Self {
+        let code = match error.kind() {
+            DecodeErrorKind::TooLarge | DecodeErrorKind::TooMuchMemory => Code::ResourceExhausted,
+            _ => Code::Internal,
+        };
+        let mut status = Self::new(code, shortened(error.to_string()));
+        status.set_source(Arc::new(error));
+        status
+    }
+}
+
+/// The code is `ResourceExhausted`.
+impl From<EncodeError> for Status {
+    fn from(error: EncodeError) -> Self {
+        Self::resource_exhausted(error.to_string())
+    }
+}
+
+/// `text`, without its middle if it is long.
+fn shortened(text: String) -> String {
+    let mut places = text.char_indices().map(|(place, _)| place);
+    match (places.nth(KEPT_CHARACTERS), places.nth_back(KEPT_CHARACTERS)) {
+        (Some(head), Some(tail)) => format!("{}...{}", &text[..head], &text[tail..]),
+        _ => text,
+    }
+}

@@ -1,0 +1,4 @@
+//! gRPC through the public API. tests/interop has the same against Google's Python peers.
+
+mod calls;
+mod schemas;
