@@ -6,7 +6,7 @@ use tagwire::{DecodeOwned, Message};
 use crate::case_types::{Awkward, Choice, Holder, Known, Lists, Maps, Point, Scalars, Shuffled};
 use crate::support::hex;
 
-fn cases() -> Vec<Value> {
+pub fn cases() -> Vec<Value> {
     let file: Value = serde_json::from_str(include_str!("data/cases.json")).unwrap();
     file["cases"].as_array().unwrap().clone()
 }
@@ -28,6 +28,8 @@ macro_rules! with_message {
         }
     };
 }
+
+pub(crate) use with_message;
 
 fn recode<M: Message + DecodeOwned>(case: &Value, input: &Value) {
     let id = &case["id"];

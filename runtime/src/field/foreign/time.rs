@@ -6,13 +6,10 @@
 
 use crate::field::Value;
 use crate::field::adapter::{Adapted, Adapter};
-use crate::well_known::{Duration, Timestamp};
-use core::{error::Error, fmt, ops::RangeInclusive};
+use crate::well_known::{Duration, TimeError, Timestamp};
+use core::{error::Error, fmt};
 
 const NANOS_PER_SECOND: i32 = 1_000_000_000;
-/// From the start of the year 1 to the end of 9999.
-const TIMESTAMP_SECONDS: RangeInclusive<i64> = -62_135_596_800..=253_402_300_799;
-const DURATION_SECONDS: RangeInclusive<i64> = -315_576_000_000..=315_576_000_000;
 
 /// A `Timestamp` or a `Duration` that is not valid, or that the Rust type asked for cannot hold.
 ///
@@ -39,18 +36,18 @@ impl Error for TimeRangeError {}
 
 /// What makes a `Timestamp` invalid, if anything does.
 fn timestamp_fault(seconds: i64, nanos: i32) -> Option<&'static str> {
-    if !(0..NANOS_PER_SECOND).contains(&nanos) {
-        return Some("is no Timestamp: nanos must be from 0 to 999999999");
-    }
-    (!TIMESTAMP_SECONDS.contains(&seconds)).then_some("is outside a Timestamp's years, 1 to 9999")
+    Timestamp { seconds, nanos }.validate().err().map(|error| match error {
+        TimeError::InvalidNanos => "is no Timestamp: nanos must be from 0 to 999999999",
+        _ => "is outside a Timestamp's years, 1 to 9999",
+    })
 }
 
 /// What makes a `Duration` invalid, if anything does.
 fn duration_fault(seconds: i64, nanos: i32) -> Option<&'static str> {
-    if nanos / NANOS_PER_SECOND != 0 || seconds.signum() * i64::from(nanos) < 0 {
-        return Some("is no Duration: nanos must be under a second, and not opposite in sign to seconds");
-    }
-    (!DURATION_SECONDS.contains(&seconds)).then_some("is outside a Duration's 10,000 years")
+    Duration { seconds, nanos }.validate().err().map(|error| match error {
+        TimeError::InvalidNanos => "is no Duration: nanos must be under a second, and not opposite in sign to seconds",
+        _ => "is outside a Duration's 10,000 years",
+    })
 }
 
 /// The `Timestamp` at a sum whose `nanos` may be negative, or over a second as in chrono's leap seconds.

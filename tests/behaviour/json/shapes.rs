@@ -1,0 +1,99 @@
+//! JSON for the Rust types that only a code-first schema has.
+
+use std::borrow::Cow;
+
+use tagwire::json::{self, ErrorKind, Position};
+use tagwire::well_known::{NullValue, borrowed};
+use tagwire::{Arena, Message, Open};
+
+use crate::vector_types::Color;
+
+#[test]
+fn strings_borrow_from_the_input_unless_they_have_escapes() {
+    #[derive(Message, Debug)]
+    struct Names<'a> {
+        #[field(1)]
+        plain: &'a str,
+        #[field(2)]
+        either: Cow<'a, str>,
+    }
+    let input = r#"{"plain":"é","either":"b"}"#;
+    let names: Names = json::from_str(input).unwrap();
+    assert!(input.as_bytes().as_ptr_range().contains(&names.plain.as_ptr()));
+    assert!(matches!(names.either, Cow::Borrowed("b")));
+    assert_eq!(json::from_str::<Names>(r#"{"either":"a\nb"}"#).unwrap().either, "a\nb");
+
+    let escaped = r#"{"plain":"a\nb"}"#;
+    assert_eq!(json::from_str::<Names>(escaped).unwrap_err().kind(), ErrorKind::NeedsArena);
+    assert_eq!(json::from_str_in::<Names>(escaped, &Arena::new()).unwrap().plain, "a\nb");
+}
+
+#[test]
+fn borrowed_well_known_types_have_their_own_forms() {
+    #[derive(Message, Clone, Copy)]
+    struct Known<'a> {
+        #[field(1)]
+        mask: Option<borrowed::FieldMask<'a>>,
+        #[field(2)]
+        extras: &'a [borrowed::Any<'a>],
+        #[field(3)]
+        data: Option<borrowed::Struct<'a>>,
+    }
+    let input = r#"{"mask":"aB,c","extras":[{"@type":"x/google.protobuf.BytesValue","value":"AQ=="},{"@type":"x/google.protobuf.Empty"}],"data":{"a\n":[1.5,null]}}"#;
+    let arena = Arena::new();
+    let known: Known = json::from_str_in(input, &arena).unwrap();
+    assert_eq!(known.mask.unwrap().paths, ["a_b", "c"]);
+    assert_eq!(json::to_string(&known).unwrap(), input);
+}
+
+#[test]
+fn a_type_that_refuses_a_value_gets_the_position_of_that_value() {
+    #[derive(Message, Debug)]
+    struct Strict {
+        #[field(1)]
+        key: [u8; 2],
+        #[field(2)]
+        color: Color,
+    }
+    assert_eq!(json::from_str::<Strict>(r#"{"key":"AQI=","color":1}"#).unwrap().key, [1, 2]);
+    for (input, path, column) in [
+        (r#"{"key":"AQ=="}"#, "Strict.key", 8),
+        (r#"{"key":"AQI=","color":9}"#, "Strict.color", 23),
+        (r#" {"color":1}"#, "Strict.key", 2),
+    ] {
+        let error = json::from_str::<Strict>(input).unwrap_err();
+        assert_eq!((error.path(), error.position()), (path, Some(Position { line: 1, column })), "{error}");
+    }
+}
+
+#[test]
+fn an_enum_message_is_an_object_with_one_member() {
+    #[derive(Message, Debug, PartialEq)]
+    enum Shape {
+        #[field(1)]
+        Dot,
+        #[field(2)]
+        CircleRadius(f32),
+    }
+    for (shape, text) in [(Shape::Dot, r#"{"dot":{}}"#), (Shape::CircleRadius(0.0), r#"{"circleRadius":0.0}"#)] {
+        assert_eq!(json::to_string(&shape).unwrap(), text);
+        assert_eq!(json::from_str::<Shape>(text).unwrap(), shape);
+    }
+    assert_eq!(json::from_str::<Shape>("{}").unwrap_err().reason(), "none of the enum's variants is present");
+    assert_eq!(json::from_str::<Shape>(r#"{"dot":{},"circleRadius":1}"#).unwrap_err().kind(), ErrorKind::Duplicate);
+}
+
+#[test]
+fn a_json_name_is_escaped_and_null_is_a_null_value() {
+    #[derive(Message)]
+    struct Odd {
+        #[field(1, json_name = "a\"b\\\n")]
+        name: i32,
+        #[field(2)]
+        nothing: Option<Open<NullValue>>,
+        #[field(3)]
+        nothings: Vec<Open<NullValue>>,
+    }
+    let input = r#"{"a\"b\\\n":1,"nothing":null,"nothings":[null]}"#;
+    assert_eq!(json::to_string(&json::from_str::<Odd>(input).unwrap()).unwrap(), input);
+}
