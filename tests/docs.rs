@@ -17,6 +17,9 @@ mod export {}
 #[doc = include_str!("../docs/java.md")]
 mod java {}
 
+#[doc = include_str!("../docs/json.md")]
+mod json {}
+
 #[doc = include_str!("../docs/limits.md")]
 mod limits {}
 
