@@ -25,3 +25,9 @@ mod limits {}
 
 #[doc = include_str!("../docs/reflection.md")]
 mod reflection {}
+
+#[doc = include_str!("../docs/own-types.md")]
+mod own_types {}
+
+#[doc = include_str!("../docs/streams.md")]
+mod streams {}
