@@ -58,6 +58,7 @@ pub(super) fn expand(item: &Item, methods: &Methods) -> (TokenStream, TokenStrea
             #vis fn builder() -> #builder { #name(__p::Message::empty()) }
             /// A builder that starts from a copy of this message.
             #[inline]
+            #[allow(clippy::wrong_self_convention)]
             #vis fn to_builder(&self) -> #builder where for<'__x> Self: ::core::clone::Clone {
                 #name(::core::clone::Clone::clone(self))
             }
