@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from corpus import records
 
 from . import heats, measure
-from .build import Builder
+from .build import Builder, cargo
 from .cache import BENCH, BenchError, call, say
 from .check import check
 from .shapes import shaped
@@ -42,4 +42,6 @@ def run(tables: Sequence[Table]) -> None:
         require_refusal(entry, workload, produced)
     for program in {entry.program for entry, _, _ in jobs}:
         builder.lint(program, corpus)
+    cost = ["--package=tagwire-cost", f"--features={','.join(name for name in features if '/' in name)}"]
+    cargo("clippy", True, builder.profile, *cost, "--", "-Dwarnings", types=builder.types("tagwire", corpus))
     say(f"{len(jobs)} jobs gave the right results")
