@@ -31,3 +31,8 @@ mod own_types {}
 
 #[doc = include_str!("../docs/streams.md")]
 mod streams {}
+#[doc = include_str!("../docs/prost.md")]
+mod prost {}
+
+#[doc = include_str!("../docs/zero-copy.md")]
+mod zero_copy {}
