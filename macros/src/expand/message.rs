@@ -111,8 +111,23 @@ fn put_fields(item: &Item, steps: &[(u32, Step)]) -> TokenStream {
         }
         Step::Extensions(range) => extensions(ranges(&[range], MAX_NUMBER), true),
     });
-    let all = unknown.into_iter().chain(known);
-    quote!(#(let __at = #all;)* __at)
+    let known: Vec<_> = known.zip(steps.iter().rev()).collect();
+    let blocks = known.chunks(BLOCK).map(|block| {
+        let puts = block.iter().map(|(put, _)| put);
+        let present = block.iter().map(|(_, (_, step))| match step {
+            Step::Field(field) => {
+                let (codec, member) = (field_codec(field), &field.member);
+                Some(quote!(__p::FieldCodec::is_present(#codec, &self.#member)))
+            }
+            _ => None,
+        });
+        match present.collect::<Option<Vec<_>>>().filter(|_| steps.len() > 8 * BLOCK) {
+            Some(present) => quote!(let __at = if #(#present)|* { #(let __at = #puts;)* __at } else { __at };),
+            None => quote!(#(let __at = #puts;)*),
+        }
+    });
+    let unknown = unknown.into_iter();
+    quote!(#(let __at = #unknown;)* #(#blocks)* __at)
 }
 
 fn take_fields(steps: &[(u32, Step)]) -> TokenStream {

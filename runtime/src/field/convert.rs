@@ -150,7 +150,7 @@ pub fn push_empty<T: Element<E>, E>(list: &mut Vec<T>) -> &mut T {
     &mut list[index]
 }
 
-/// [`Codec::HAS_ZERO`] of a type.
+/// Whether a bare field of this type may be absent.
 pub const fn has_zero<T: Value<E>, E>() -> bool {
     <T::Codec as Codec<T>>::HAS_ZERO
 }

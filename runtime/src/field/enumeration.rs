@@ -9,7 +9,7 @@ use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::place::Place;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{Sink, Tag, Word};
 use core::{cmp::Ordering, fmt, hash::Hash, hash::Hasher, marker::PhantomData};
 
 /// A protobuf enum. Derive it on a fieldless Rust enum whose discriminants are the numbers.
@@ -160,6 +160,8 @@ impl<E: Enumeration> fmt::Display for Open<E> {
 impl<E: NotClosed> Value for Open<E> {
     type Codec = Varints<Plain>;
 }
+
+impl<E> Word for Open<E> {}
 
 impl<E> Varint<Plain> for Open<E> {
     #[inline(always)]

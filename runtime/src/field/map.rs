@@ -1,6 +1,7 @@
 //! Map fields. On the wire a map is a list of entries: messages with a key as field 1 and a value as field 2.
 
 use super::encoding::{As, Keyed, Plain};
+use super::map_order::{SHORT_RUN, sort_long};
 use super::singular::merge_optional;
 use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Element, Empty, Field, FieldCodec, Heap, Memory, Value};
 use crate::wire::arena::Arena;
@@ -35,6 +36,9 @@ impl fmt::Debug for Key<'_> {
 
 /// The codec of a type that can be a map's key.
 pub trait KeyCodec<T> {
+    /// Whether the type's own `Ord` is the order of its [`Key`]s.
+    const ORDERED_AS_KEYS: bool = true;
+
     /// What protobuf sees of `value`.
     fn key(value: &T) -> Key<'_>;
 }
@@ -69,6 +73,9 @@ pub trait Map: Default {
     }
 }
 
+/// Makes a map from its entries, of which the last for a key wins.
+pub(crate) type Collect<M> = fn(Vec<(<M as Map>::Key, <M as Map>::Value)>) -> M;
+
 /// A map that changes in place.
 pub trait MapMut: Map<Memory = Heap> {
     /// Sets the value for `key`, and tells whether it had one.
@@ -77,8 +84,13 @@ pub trait MapMut: Map<Memory = Heap> {
     fn delete(&mut self, key: &Self::Key);
     /// The value for `key`.
     fn lookup_mut(&mut self, key: &Self::Key) -> Option<&mut Self::Value>;
-    /// Prepares for the number of entries that `count` gives, if that helps, and if `admit` allows the slots.
-    fn prepare(&mut self, count: impl FnOnce() -> usize, admit: impl FnOnce(usize) -> Option<()>) -> Option<()>;
+    /// Prepares an empty map for `count` entries, if `admit` allows the slots. Gives a function that makes the whole map
+    /// from its entries, if that is quicker than putting each.
+    fn prepare<KC: KeyCodec<Self::Key>>(
+        &mut self,
+        count: usize,
+        admit: impl FnOnce(usize) -> Option<()>,
+    ) -> Option<Option<Collect<Self>>>;
 }
 
 impl<K: Ord, V> Map for BTreeMap<K, V> {
@@ -119,9 +131,19 @@ impl<K: Ord, V> MapMut for BTreeMap<K, V> {
     }
 
     #[inline]
-    fn prepare(&mut self, _: impl FnOnce() -> usize, admit: impl FnOnce(usize) -> Option<()>) -> Option<()> {
+    fn prepare<KC: KeyCodec<K>>(
+        &mut self,
+        count: usize,
+        admit: impl FnOnce(usize) -> Option<()>,
+    ) -> Option<Option<Collect<Self>>> {
         // The first entry allocates a node of eleven.
-        admit(if self.is_empty() { 11 } else { 0 })
+        admit(11)?;
+        let collect: Collect<Self> = |mut entries| {
+            let mut order: Vec<_> = (0..entries.len() as u128).collect();
+            sort_long::<K, V, KC>(&mut entries, &mut order);
+            entries.into_iter().collect()
+        };
+        Some((4 * SHORT_RUN..=u32::MAX as usize).contains(&count).then_some(collect))
     }
 }
 
@@ -168,13 +190,14 @@ macro_rules! hash_map {
             }
 
             #[inline]
-            fn prepare(&mut self, count: impl FnOnce() -> usize, admit: impl FnOnce(usize) -> Option<()>) -> Option<()> {
-                if self.is_empty() {
-                    let count = count();
-                    admit(count.max(4))?;
-                    self.reserve(count);
-                }
-                Some(())
+            fn prepare<KC: $crate::field::map::KeyCodec<K>>(
+                &mut self,
+                count: usize,
+                admit: impl FnOnce(usize) -> Option<()>,
+            ) -> Option<Option<$crate::field::map::Collect<Self>>> {
+                admit(count.max(4))?;
+                self.reserve(count);
+                Some(None)
             }
         }
     };
@@ -319,13 +342,29 @@ fn read_entries<
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
     let (tag, size) = (WireType::Len.tag(number), size_of::<(M::Key, M::Value)>());
-    map.prepare(|| skip::run_length(tag, WireType::Len, r), |slots| cx.charge(slots.saturating_mul(size), r))?;
+    let mut collect = None;
+    if map.count() == 0 {
+        let count = skip::run_length(tag, WireType::Len, r);
+        if let Some(make) = map.prepare::<KC>(count, |slots| cx.charge(slots.saturating_mul(size), r))? {
+            cx.charge(count.saturating_mul(size), r)?;
+            collect = Some((make, Vec::with_capacity(count)));
+        }
+    }
     loop {
         // A map is at least half full.
         cx.charge(2 * size, r)?;
-        let rest = read_entry::<A, _, _, KC, VC>(number, r, cx, |key, value| _ = map.put(key, value))?;
-        let Some(next) = skip::past_tag(tag, rest) else { return Some(rest) };
-        r = next;
+        let rest = read_entry::<A, _, _, KC, VC>(number, r, cx, |key, value| match &mut collect {
+            Some((_, entries)) => entries.push((key, value)),
+            None => _ = map.put(key, value),
+        })?;
+        if let Some(next) = skip::past_tag(tag, rest) {
+            r = next;
+            continue;
+        }
+        if let Some((make, entries)) = collect {
+            *map = make(entries);
+        }
+        return Some(rest);
     }
 }
 

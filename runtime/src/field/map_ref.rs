@@ -4,7 +4,8 @@
 //! sorted, in which newer entries hide older ones. Levels of a like size are merged, which leaves at most log n of them
 //! and makes the total work n log n. A map that arrives in one run, as nearly all do, has one level.
 
-use super::map::{DecodeKey, Entries, Map, read_entry};
+use super::map::{DecodeKey, Entries, KeyCodec, Map, read_entry};
+use super::map_order::{SHORT_RUN, is_ascending, sort_long, sort_short};
 use super::{DecodeCodec, DecodeField, Empty, InArena, Memory, arena_of};
 use crate::wire::arena::Arena;
 use crate::wire::context::Context;
@@ -139,11 +140,6 @@ impl<'a, K: Ord, V> MapRef<'a, K, V> {
     }
 }
 
-#[inline]
-fn is_ascending<K: Ord, V>(entries: &[(K, V)]) -> bool {
-    entries.is_sorted_by(|a, b| a.0 < b.0)
-}
-
 /// Moves the last of each stretch of equal keys to the front.
 fn keep_last<K: Ord, V>(entries: &mut [(K, V)]) -> &[(K, V)] {
     let mut kept = 0;
@@ -158,27 +154,10 @@ fn keep_last<K: Ord, V>(entries: &mut [(K, V)]) -> &[(K, V)] {
 
 /// Sorts `entries` and drops all but the last for each key, with no memory but the arena's.
 #[inline(never)]
-pub(crate) fn settle<'a, K: Ord, V>(entries: &'a mut [(K, V)], arena: &Arena) -> &'a [(K, V)] {
-    if entries.len() <= 16 {
-        for end in 1..entries.len() {
-            let place = entries[..end].iter().rposition(|entry| entry.0 <= entries[end].0).map_or(0, |index| index + 1);
-            (place..end).rev().for_each(|index| entries.swap(index, index + 1));
-        }
-    } else {
-        // An unstable sort is the one that needs no heap; the index makes it stable.
-        let order = arena.alloc_iter(0..entries.len());
-        order.sort_unstable_by(|&a, &b| entries[a].0.cmp(&entries[b].0).then(a.cmp(&b)));
-        for start in 0..order.len() {
-            let mut place = start;
-            loop {
-                let from = core::mem::replace(&mut order[place], place);
-                if from == start || from == place {
-                    break;
-                }
-                entries.swap(place, from);
-                place = from;
-            }
-        }
+fn settle<'a, K: Ord, V, KC: KeyCodec<K>>(entries: &'a mut [(K, V)], arena: &Arena) -> &'a [(K, V)] {
+    match entries.len() {
+        ..=SHORT_RUN => sort_short(entries),
+        len => sort_long::<K, V, KC>(entries, arena.alloc_iter(0..len as u128)),
     }
     keep_last(entries)
 }
@@ -346,7 +325,7 @@ impl<KC, VC> Entries<KC, VC, InArena> {
         VC: DecodeCodec<'de, V> + Empty<V>,
     {
         let (arena, tag) = (arena_of::<A>(cx.arena), WireType::Len.tag(number));
-        let mut left = skip::run_length(tag, WireType::Len, r);
+        let mut left = skip::run_length(tag, WireType::Len, r).min(u32::MAX as usize);
         cx.charge(left.saturating_mul(size_of::<(K, V)>()), r)?;
         let mut run = arena.list(left);
         let rest = loop {
@@ -358,7 +337,7 @@ impl<KC, VC> Entries<KC, VC, InArena> {
             }
         };
         let entries = run.into_added();
-        let entries = if is_ascending(entries) { entries } else { settle(entries, arena) };
+        let entries = if is_ascending(entries) { entries } else { settle::<K, V, KC>(entries, arena) };
         *map = match map.entries {
             [] => MapRef { entries, older: None },
             _ => map.with_level(entries, arena, |bytes| cx.charge(bytes, r), |(k, v)| Self::copy((k, v), arena))?,

@@ -14,6 +14,7 @@ pub(crate) mod enumeration;
 pub(crate) mod foreign;
 pub(crate) mod list;
 pub(crate) mod map;
+mod map_order;
 pub(crate) mod map_ref;
 pub(crate) mod newtype;
 pub(crate) mod pointer;

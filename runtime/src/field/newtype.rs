@@ -55,6 +55,8 @@ impl<N: Newtype, C: Empty<N::Inner>> Empty<N> for Newtypes<C> {
 }
 
 impl<N: Newtype, C: KeyCodec<N::Inner>> KeyCodec<N> for Newtypes<C> {
+    const ORDERED_AS_KEYS: bool = false;
+
     #[inline(always)]
     fn key(value: &N) -> Key<'_> {
         C::key(value.inner())

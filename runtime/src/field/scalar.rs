@@ -7,13 +7,13 @@ use crate::wire::arena::Arena;
 use crate::wire::context::Context;
 use crate::wire::place::{self, Place, Tail};
 use crate::wire::reader::Reader;
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{Sink, Tag, Word};
 use crate::wire::varint::{unzigzag, zigzag};
 use crate::wire::{WireType, packed};
 use core::marker::PhantomData;
 
 /// A type that every varint converts to, in encoding `E`.
-pub trait Varint<E>: Copy {
+pub trait Varint<E>: Word {
     /// The varint to write.
     fn to_varint(self) -> u64;
     /// The value of a varint that was read. Excess bits are dropped.

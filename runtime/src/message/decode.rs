@@ -10,7 +10,7 @@ use crate::field::Memory;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind as Kind;
 use crate::wire::reader::Reader;
-use crate::wire::{WireType, skip};
+use crate::wire::{WireType, skip, unlikely};
 
 /// Records on their way to a message's unknown fields.
 #[derive(Clone, Copy)]
@@ -44,6 +44,7 @@ pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
         if at.is_end() {
             break;
         }
+        unlikely();
         if at.rest().address() == before {
             let (unknown, rest) = untaken(M::OUTLINE, at.tag(), at.rest(), cx)?;
             if let Some(unknown) = unknown {

@@ -47,7 +47,10 @@ impl Encoded<'_> {
     #[inline(always)]
     pub(crate) fn into_vec(self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(self.len);
-        let Ok(()) = self.drain(|piece| Ok::<_, Infallible>(bytes.extend_from_slice(piece)));
+        let Ok(()) = self.drain(|piece| {
+            bytes.extend_from_slice(piece);
+            Ok::<_, Infallible>(())
+        });
         bytes
     }
 
@@ -56,7 +59,10 @@ impl Encoded<'_> {
         if buffer.remaining_mut() < self.len {
             return Err(EncodeError::new(self.len, Some(buffer.remaining_mut())));
         }
-        self.drain(|piece| Ok(buffer.put_slice(piece)))
+        self.drain(|piece| {
+            buffer.put_slice(piece);
+            Ok(())
+        })
     }
 }
 

@@ -8,6 +8,7 @@ use crate::wire::CodedReader;
 use crate::wire::arena::Arena;
 use crate::wire::context::{Context, ExtensionCheck, Limits};
 use crate::wire::error::{DecodeError, DecodeErrorKind};
+use crate::wire::place::built_in_place;
 use crate::wire::reader::Reader;
 use alloc::string::String;
 use bytes::Bytes;
@@ -154,14 +155,14 @@ impl DecodeOptions<'_> {
 
     #[inline(always)]
     fn make<'de, A: Memory, M: Decode<'de>>(&self, input: Input<'de, '_>) -> Result<M, DecodeError> {
-        // Decoding inside the result spares moving the message into it.
-        let mut result = Ok(M::empty());
-        if let Ok(message) = &mut result
-            && let Err(error) = self.run::<A, M>(message, true, input)
-        {
-            result = Err(error);
-        }
-        result
+        let decode = |result: &mut Result<M, DecodeError>| {
+            if let Ok(message) = result
+                && let Err(error) = self.run::<A, M>(message, true, input)
+            {
+                *result = Err(error);
+            }
+        };
+        built_in_place(|| Ok(M::empty()), decode)
     }
 
     /// A context for `input`. The caller checks the limit on size.

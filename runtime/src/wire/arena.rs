@@ -128,7 +128,8 @@ impl Arena {
         {
             return Some(around(start.cast(), bytes / size_of::<T>(), Some(self)));
         }
-        let capacity = wanted.saturating_add(len).max(8);
+        // Copying costs more than the room, while a list is small.
+        let capacity = wanted.saturating_add(if size_of_val(old) < 4096 { 3 * len } else { len }).max(8);
         admit(capacity.saturating_mul(size_of::<T>()))?;
         let mut list = ArenaList { home: Some(self), ..self.list(capacity) };
         place::extend(&mut list, old.iter().map(copy));
@@ -231,7 +232,7 @@ unsafe impl Send for Room {}
 /// The rooms by address: a hash table with open addressing, which keeps its memory when it is cleared.
 #[derive(Default)]
 struct Grown {
-    /// Empty, or a power of two long and at most half full.
+    /// Empty, or a power of two long and at most a quarter full.
     slots: Vec<Option<Room>>,
     len: usize,
     /// Holds the rooms while `slots` grows.
@@ -250,6 +251,7 @@ impl Grown {
     }
 
     /// The slot that holds `address`, or else the free one where it belongs.
+    #[inline]
     fn slot(&mut self, address: usize) -> Option<&mut Option<Room>> {
         let mask = self.slots.len().checked_sub(1)?;
         let mut index = ((address as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize & mask;
@@ -260,22 +262,28 @@ impl Grown {
     }
 
     /// Lends out the room whose list is exactly the `used` bytes at `address`.
+    #[inline]
     fn check_out(&mut self, address: usize, used: usize) -> Option<(NonNull<u8>, usize)> {
         let room = self.slot(address)?.as_mut().filter(|room| room.used == used)?;
         room.used = 0;
         Some((room.start, room.capacity))
     }
 
+    #[cold]
+    fn grow(&mut self) {
+        let mut rooms = core::mem::take(&mut self.moving);
+        rooms.extend(self.slots.iter().flatten());
+        let size = (self.slots.len() * 2).max(64);
+        self.slots.clear();
+        self.slots.resize(size, None);
+        self.len = 0;
+        rooms.drain(..).for_each(|room| self.check_in(room));
+        self.moving = rooms;
+    }
+
     fn check_in(&mut self, room: Room) {
-        if self.len * 2 >= self.slots.len() {
-            let mut rooms = core::mem::take(&mut self.moving);
-            rooms.extend(self.slots.iter().flatten());
-            let size = (self.slots.len() * 2).max(16);
-            self.slots.clear();
-            self.slots.resize(size, None);
-            self.len = 0;
-            rooms.drain(..).for_each(|room| self.check_in(room));
-            self.moving = rooms;
+        if self.len * 4 >= self.slots.len() {
+            self.grow();
         }
         if let Some(slot) = self.slot(room.start.addr().get())
             && slot.replace(room).is_none()

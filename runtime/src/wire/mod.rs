@@ -74,6 +74,11 @@ impl WireType {
     }
 }
 
+/// Marks the branch that calls it as the less likely one, which keeps it out of the straight line of code.
+#[cold]
+#[inline(always)]
+pub(crate) fn unlikely() {}
+
 /// Panics unless `number` is a field number: a wrong one is the caller's bug, and would corrupt the output.
 #[track_caller]
 pub(crate) fn assert_field_number(number: u32) {

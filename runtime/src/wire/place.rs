@@ -98,3 +98,30 @@ unsafe impl<T> Tail<T> for Vec<T> {
         unsafe { self.set_len(self.len() + count) }
     }
 }
+
+/// Gives what `make` makes, after `finish` has worked on it. A plain local would be copied to the caller at the end; as
+/// one call that fills uninitialised memory, the compiler lets it fill the caller's.
+#[inline(always)]
+pub(crate) fn built_in_place<T>(make: impl FnOnce() -> T, finish: impl FnOnce(&mut T)) -> T {
+    /// Drops the value if `finish` panics.
+    struct Unfinished<'s, T>(&'s mut T);
+
+    impl<T> Drop for Unfinished<'_, T> {
+        fn drop(&mut self) {
+            // SAFETY: the value is in a `MaybeUninit` that nothing reads or drops after a panic.
+            unsafe { core::ptr::drop_in_place(self.0) }
+        }
+    }
+
+    #[inline(never)]
+    fn fill<T>(slot: &mut MaybeUninit<T>, make: impl FnOnce() -> T, finish: impl FnOnce(&mut T)) {
+        let value = Unfinished(slot.write(make()));
+        finish(value.0);
+        core::mem::forget(value);
+    }
+
+    let mut slot = MaybeUninit::uninit();
+    fill(&mut slot, make, finish);
+    // SAFETY: `fill` has written it.
+    unsafe { slot.assume_init() }
+}

@@ -28,6 +28,7 @@ impl Needed {
         this
     }
 
+    #[cfg(feature = "reflect")]
     pub(crate) fn numbers(&self) -> &[u32] {
         &self.numbers[..self.len]
     }

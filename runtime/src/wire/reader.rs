@@ -5,7 +5,7 @@
 
 use super::context::Context;
 use super::error::DecodeErrorKind as Kind;
-use super::{WireType, utf8, varint};
+use super::{WireType, unlikely, utf8, varint};
 use core::{marker::PhantomData, ptr::NonNull};
 
 /// The unread part of a record. `next..end` is always a valid `&'de [u8]`.
@@ -88,6 +88,7 @@ impl<'de> Reader<'de> {
         if let Some((byte, rest)) = self.short_varint() {
             return Some((byte.into(), rest));
         }
+        unlikely();
         let (next, value) = self.long_varint(cx)?;
         Some((value, Self { next, ..self }))
     }
@@ -99,8 +100,14 @@ impl<'de> Reader<'de> {
         }
         match self.word_varint(cx) {
             Some((value, rest)) => Some((rest.next, value)),
-            None => self.bytewise::<10>(Kind::VarintTooLong, cx),
+            None => self.last_varint(cx),
         }
+    }
+
+    /// Reads a varint of nine or ten bytes, or one at the very end of the input.
+    #[inline(never)]
+    fn last_varint(self, cx: &mut Context<'de, '_>) -> Step {
+        self.bytewise::<10>(Kind::VarintTooLong, cx)
     }
 
     /// Reads a varint with one load and no branch on its length, if it has at most eight bytes. Records no error.
@@ -142,6 +149,7 @@ impl<'de> Reader<'de> {
         {
             return Some(parts);
         }
+        unlikely();
         let (next, len) = self.long_length(cx)?;
         // SAFETY: `long_length` has checked that `len` bytes follow `next`.
         let rest = unsafe { Self { next, ..self }.advance(len as usize) };
@@ -188,6 +196,7 @@ impl<'de> Reader<'de> {
         } else if self.is_empty() {
             return Cursor { rest: self, tag: Cursor::END };
         }
+        unlikely();
         let (next, tag) = self.long_tag(cx);
         Cursor { rest: Self { next, ..self }, tag }
     }
@@ -276,7 +285,10 @@ impl<'de> Cursor<'de> {
         match rest {
             Some(rest) if can_stray && cx.strays() > 0 => *self = Self { rest, tag: halt },
             Some(rest) => *self = rest.tag(number, cx),
-            None => self.tag = halt,
+            None => {
+                unlikely();
+                self.tag = halt;
+            }
         }
     }
 }

@@ -41,6 +41,16 @@ impl Tag {
     }
 }
 
+/// A number with no padding bytes, which vector code may move as plain bits. Other crates cannot name the trait, so they
+/// cannot implement it.
+pub trait Word: Copy {}
+
+impl Word for bool {}
+impl Word for i32 {}
+impl Word for i64 {}
+impl Word for u32 {}
+impl Word for u64 {}
+
 /// Takes encoded fields, last first. Each method puts its bytes before position `at`, and gives the position before
 /// them. Data that lives for `'a` may be noted instead of copied.
 pub trait Sink<'a>: Sized {
@@ -71,7 +81,7 @@ pub trait Sink<'a>: Sized {
     fn raw(&mut self, bytes: &'a [u8], at: Self::At) -> Self::At;
 
     /// Puts the varint that `convert` gives for each of `values`.
-    fn varints<T: Copy>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: Self::At) -> Self::At;
+    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: Self::At) -> Self::At;
 
     /// Puts the bytes that `convert` gives for each of `values`.
     fn fixeds<T: Copy, const N: usize>(
@@ -134,7 +144,7 @@ impl<'a> Sink<'a> for Counter {
     }
 
     #[inline]
-    fn varints<T: Copy>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: usize) -> usize {
+    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: usize) -> usize {
         values.iter().fold(at, |at, &value| at + varint::len(convert(value)))
     }
 

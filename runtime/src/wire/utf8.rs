@@ -11,6 +11,7 @@ pub(super) fn check<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option
     // The extra bit ends the count for a longer string, which then takes the call.
     let ascii = |window| (u64::from(high_bits(window)) | 1 << WINDOW).trailing_zeros() as usize >= text.len();
     if !cx.window(text).is_some_and(ascii) {
+        super::unlikely();
         check_long(text, cx)?;
     }
     // SAFETY: the bytes are ASCII (the window starts at their address), or `check_long` accepted them.
@@ -24,7 +25,16 @@ fn check_long<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
 
 #[inline(never)]
 fn check_unicode<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-    if simdutf8::basic::from_utf8(text.bytes()).is_ok() {
+    // Below one block simdutf8 goes a byte at a time, so a short string is padded to a block, with ASCII.
+    let mut block = [0; 64];
+    let bytes = match block.get_mut(..text.len()) {
+        Some(start) => {
+            super::writer::copy_short(text.bytes(), start);
+            &block
+        }
+        None => text.bytes(),
+    };
+    if simdutf8::basic::from_utf8(bytes).is_ok() {
         return Some(());
     }
     let valid = core::str::from_utf8(text.bytes()).map_or_else(|error| error.valid_up_to(), str::len);

@@ -5,8 +5,8 @@
 //! a wide store may spill below the bytes that it is for: that side is not written yet.
 
 use super::error::EncodeError;
-use super::sink::{Sink, Tag};
-use super::{MAX_MESSAGE_SIZE, packed};
+use super::sink::{Sink, Tag, Word};
+use super::{MAX_MESSAGE_SIZE, packed, unlikely, varint};
 use alloc::{vec, vec::Vec};
 use core::mem;
 
@@ -125,10 +125,24 @@ impl<'a> Writer<'a> {
 
     #[inline(never)]
     fn long_varint(&mut self, tag: Tag, value: u64, Position(at): Position) -> Position {
-        let span = self.span(24, at);
-        let len = packed::put_varint(value, span);
-        span[16 - len..24 - len].copy_from_slice(&tag.word().to_le_bytes());
+        if at >= self.limit || value >> 56 != 0 {
+            return self.longest_varint(tag, value, at);
+        }
+        let (word, len) = match value {
+            0x80..0x4000 => (((value + (value & 0x3f80)) | 0x80) << 48, 2),
+            _ => varint::to_word_end(value),
+        };
+        // SAFETY: a position below the limit has `SLACK` bytes under it.
+        unsafe { self.store(word.to_le_bytes(), at) };
+        // SAFETY: the same, and `len` is at most 8.
+        unsafe { self.store(tag.word().to_le_bytes(), at + len) };
         Position(at + len + tag.len())
+    }
+
+    #[inline(never)]
+    fn longest_varint(&mut self, tag: Tag, value: u64, at: usize) -> Position {
+        let len = packed::put_varint(value, self.span(16, at));
+        self.tag(tag, Position(at + len))
     }
 
     #[inline(never)]
@@ -165,19 +179,19 @@ impl<'a> Writer<'a> {
 
 /// Copies between slices of one length below 128, without the call that `memcpy` costs.
 #[inline(always)]
-fn copy_short(from: &[u8], to: &mut [u8]) {
+pub(super) fn copy_short(from: &[u8], to: &mut [u8]) {
+    /// Four overlapping moves cover any length from `N` to `4 * N`, so there are few branches to mispredict.
     #[inline(always)]
-    fn ends<const N: usize>(from: &[u8], to: &mut [u8]) {
-        let tail = from.len() - N;
-        to[..N].copy_from_slice(&from[..N]);
-        to[tail..][..N].copy_from_slice(&from[tail..]);
+    fn four_moves<const N: usize>(from: &[u8], to: &mut [u8]) {
+        let last = from.len() - N;
+        for start in [0, last.min(N), last.saturating_sub(N), last] {
+            to[start..][..N].copy_from_slice(&from[start..][..N]);
+        }
     }
     match from.len() {
-        8..=16 => ends::<8>(from, to),
-        17..=32 => ends::<16>(from, to),
-        33..=64 => ends::<32>(from, to),
-        65.. => ends::<64>(from, to),
-        4..8 => ends::<4>(from, to),
+        4..=16 => four_moves::<4>(from, to),
+        17..=64 => four_moves::<16>(from, to),
+        65.. => four_moves::<32>(from, to),
         0 => {}
         len => (to[0], to[len / 2], to[len - 1]) = (from[0], from[len / 2], from[len - 1]),
     }
@@ -208,6 +222,7 @@ impl<'a> Sink<'a> for Writer<'a> {
             // SAFETY: a position below the limit has `SLACK` bytes under it.
             return unsafe { self.store_header(tag, value as u8, at.0) };
         }
+        unlikely();
         self.long_varint(tag, value, at)
     }
 
@@ -249,7 +264,7 @@ impl<'a> Sink<'a> for Writer<'a> {
     }
 
     #[inline]
-    fn varints<T: Copy>(&mut self, values: &[T], convert: impl Fn(T) -> u64, Position(mut at): Position) -> Position {
+    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, Position(mut at): Position) -> Position {
         for block in values.rchunks(256) {
             at += packed::put_varints(block, &convert, self.span(block.len() * 10 + SLACK, at));
         }

@@ -1,7 +1,6 @@
 //! Viewing and pulling messages, and their unknown fields.
 
-use super::{Described, EditCodec, Edited, ViewCodec, pull_new};
-use crate::field::encoding::Plain;
+use super::{Described, EditCodec, Edited, ViewCodec};
 use crate::message::codec::{Framing, Messages};
 use crate::message::outline::Outline;
 use crate::reflect::descriptor::def::{KindDef, Link};
@@ -64,11 +63,12 @@ impl<'de, M: Described + ReflectMut<'de> + Decode<'de>, F: Framing + 'static> Ed
 
 /// Reads a new message. It fails if a field whose type cannot show its absence is absent, but leaves `required` fields
 /// in an `Option` to the caller.
+#[cfg(any(feature = "json", feature = "text"))]
 #[inline]
 pub(crate) fn pull_message<'de, M: Described + ReflectMut<'de> + Decode<'de>>(
     source: &mut dyn Source<'de>,
 ) -> Result<M, ReflectError> {
-    pull_new::<M, Messages<Plain>>(source)
+    super::pull_new::<M, Messages<crate::field::encoding::Plain>>(source)
 }
 
 fn pull_needed<'de>(

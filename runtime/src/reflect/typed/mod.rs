@@ -8,6 +8,7 @@ mod oneof;
 mod singular;
 pub(crate) mod value;
 
+#[cfg(any(feature = "json", feature = "text"))]
 pub(crate) use message::pull_message;
 pub use message::{EditUnknown, visit_fields};
 pub use oneof::*;

@@ -1,6 +1,6 @@
 //! Eight varints at a time. Each function leaves long varints to its portable twin in the parent module.
 
-use super::{LANES, put_each};
+use super::{LANES, Word, put_each};
 use core::arch::x86_64::*;
 use core::mem::{MaybeUninit, transmute};
 
@@ -105,32 +105,51 @@ static SQUEEZED: [[u8; 16]; 256] = {
 
 /// Puts the varints of `values` at the end of `span`, which has room for them and 16 bytes more, and gives their length.
 #[target_feature(enable = "avx2,popcnt")]
-pub(super) fn put<T: Copy>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
+pub(super) fn put<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
+    // Any value too large for two bytes stays so.
+    let narrow = |value| if size_of::<T>() <= 4 { convert(value) as u32 } else { convert(value).min(1 << 14) as u32 };
     let (first, blocks) = values.as_rchunks::<LANES>();
     let mut end = span.len();
     for block in blocks.iter().rev() {
         let span = &mut span[..end];
-        end -= put_short(core::array::from_fn(|lane| convert(block[lane])), LANES, span)
-            .unwrap_or_else(|| put_each(block, convert, span));
+        let lanes = core::array::from_fn(|lane| narrow(block[lane]));
+        end -= put_short(lanes, LANES, span).unwrap_or_else(|| put_each(block, convert, span));
     }
     if !first.is_empty() {
-        let span = &mut span[..end];
-        // The unused lanes repeat the first value, which takes no branch.
-        let block = core::array::from_fn(|lane| convert(first[(lane + first.len()).saturating_sub(LANES)]));
-        end -= put_short(block, first.len(), span).unwrap_or_else(|| put_each(first, convert, span));
+        let (span, block) = (&mut span[..end], at_the_end(first));
+        let lanes = core::array::from_fn(|lane| narrow(block[lane]));
+        end -= put_short(lanes, first.len(), span).unwrap_or_else(|| put_each(first, convert, span));
     }
     span.len() - end
+}
+
+/// A block that ends with `values`, of which there are one to seven, and repeats the first before them.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn at_the_end<T: Word>(values: &[T]) -> [T; LANES] {
+    let unused = LANES - values.len();
+    if size_of::<T>() != 4 {
+        return core::array::from_fn(|lane| values[lane.saturating_sub(unused)]);
+    }
+    let lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+    let used = _mm256_cmpgt_epi32(_mm256_set1_epi32(values.len() as i32), lanes);
+    // SAFETY: the mask lets it read only the lanes within `values`, and a `Word` has no padding.
+    let loaded = unsafe { _mm256_maskload_epi32(values.as_ptr().cast(), used) };
+    let from = _mm256_max_epi32(_mm256_sub_epi32(lanes, _mm256_set1_epi32(unused as i32)), _mm256_setzero_si256());
+    // SAFETY: the sizes are equal, and each lane is a copy of one of `values`.
+    unsafe { core::mem::transmute_copy(&_mm256_permutevar8x32_epi32(loaded, from)) }
 }
 
 /// Puts the last `count` of `block` at the end of `span` and gives their length, if none takes over two bytes.
 #[target_feature(enable = "avx2,popcnt")]
 #[inline]
-fn put_short(block: [u64; LANES], count: usize, span: &mut [u8]) -> Option<usize> {
-    if block.iter().fold(0, |all, value| all | value) >= 1 << 14 {
+fn put_short(block: [u32; LANES], count: usize, span: &mut [u8]) -> Option<usize> {
+    // SAFETY: both are 32 bytes of plain data.
+    let block = unsafe { transmute::<[u32; LANES], __m256i>(block) };
+    if _mm256_testz_si256(block, _mm256_set1_epi32(-1 << 14)) == 0 {
         return None;
     }
-    // SAFETY: both are 16 bytes of plain data.
-    let values = unsafe { transmute::<[u16; LANES], __m128i>(core::array::from_fn(|lane| block[lane] as u16)) };
+    let values = _mm_packus_epi32(_mm256_castsi256_si128(block), _mm256_extracti128_si256::<1>(block));
     let wide = _mm_cmpgt_epi16(values, _mm_set1_epi16(0x7f));
     let high = _mm_and_si128(_mm_add_epi16(values, values), _mm_set1_epi16(0x7f00));
     let low = _mm_or_si128(_mm_and_si128(values, _mm_set1_epi16(0x7f)), _mm_and_si128(wide, _mm_set1_epi16(0x80)));

@@ -6,6 +6,7 @@ mod avx2;
 use super::context::Context;
 use super::place::Tail;
 use super::reader::Reader;
+use super::sink::Word;
 use super::varint;
 
 /// The number of values that the vector code handles at once.
@@ -15,8 +16,7 @@ const LANES: usize = 8;
 #[inline]
 pub(crate) fn room_for(body: Reader<'_>) -> usize {
     // For a short list, counting costs more than the memory that it saves.
-    let most = if body.len() <= 32 { body.len() } else { count(body.bytes()) };
-    if most == 0 { 0 } else { most + LANES - 1 }
+    if body.len() <= 32 { body.len().next_multiple_of(LANES) } else { count(body.bytes()) + LANES - 1 }
 }
 
 /// The number of varints that end in `bytes`, which are at least 32.
@@ -36,6 +36,16 @@ pub(crate) fn read_varints<'de, T: Copy>(
     tail: &mut impl Tail<T>,
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
+    if let (1..=LANES, Some(&bytes), Some(slots)) =
+        (body.len(), cx.beyond(body).first_chunk(), tail.room().first_chunk_mut::<LANES>())
+        && (u64::from_le_bytes(bytes) & varint::CONTINUE) << (8 * (LANES - body.len())) == 0
+    {
+        // A few values of one byte each need no decoding.
+        *slots = core::array::from_fn(|lane| core::mem::MaybeUninit::new(convert(bytes[lane].into())));
+        // SAFETY: that many slots were just written.
+        unsafe { tail.commit(body.len()) };
+        return Some(());
+    }
     #[cfg(target_arch = "x86_64")]
     if avx2::is_available() {
         let mut body = body;
@@ -94,7 +104,7 @@ pub(super) fn put_varint(value: u64, span: &mut [u8]) -> usize {
 
 /// Puts the varints of `values` at the end of `span`, which has room for them and 16 bytes more, and gives their length.
 #[inline(always)]
-pub(super) fn put_varints<T: Copy>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
+pub(super) fn put_varints<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
     #[cfg(target_arch = "x86_64")]
     if avx2::is_available() {
         // SAFETY: the processor has the features.
@@ -113,6 +123,10 @@ fn put_each<T: Copy>(values: &[T], convert: impl Fn(T) -> u64, span: &mut [u8]) 
 mod tests {
     use super::*;
     use alloc::{vec, vec::Vec};
+
+    fn widen(value: i32) -> u64 {
+        value as u64
+    }
 
     /// Lists of each length up to 70, with values of up to `bits` bits, for each `bits`.
     fn lists() -> impl Iterator<Item = Vec<u64>> {
@@ -135,6 +149,13 @@ mod tests {
                 let len = put(&values, core::convert::identity, &mut span);
                 assert_eq!(span[span.len() - len..], bytes);
             }
+            let narrow: Vec<_> = values.iter().map(|&value| value as i32).collect();
+            let [bulk, each] = [put_varints, put_each].map(|put| {
+                let mut span = vec![0; values.len() * 10 + 16];
+                let len = put(&narrow, widen, &mut span);
+                span.split_off(span.len() - len)
+            });
+            assert_eq!(bulk, each);
 
             let input = [&bytes[..], &vec![0x81; following]].concat();
             let (body, cx) = (Reader::new(&input[..bytes.len()]), &mut Context::unlimited(&input));

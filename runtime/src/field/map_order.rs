@@ -1,0 +1,97 @@
+//! Sorting a run of map entries by key, with the entries of one key left in the order of their arrival.
+//!
+//! Comparing strings costs a call and a cache miss, so a long run is sorted by integers instead: twelve bytes of the key
+//! above the entry's index. Only keys that tie are looked at again.
+
+use super::map::{Key, KeyCodec};
+
+/// The longest run that is sorted by insertion.
+pub(super) const SHORT_RUN: usize = 16;
+
+const DIGIT: usize = 12;
+
+#[inline]
+pub(super) fn is_ascending<K: Ord, V>(entries: &[(K, V)]) -> bool {
+    entries.is_sorted_by(|a, b| a.0 < b.0)
+}
+
+/// Sorts a few entries.
+#[inline]
+pub(super) fn sort_short<K: Ord, V>(entries: &mut [(K, V)]) {
+    for mut place in 1..entries.len() {
+        while place > 0 && entries[place - 1].0 > entries[place].0 {
+            entries.swap(place - 1, place);
+            place -= 1;
+        }
+    }
+}
+
+/// Sorts `entries`, with no memory but `order`, which holds the numbers from 0, one for each entry.
+#[inline(never)]
+pub(super) fn sort_long<K: Ord, V, KC: KeyCodec<K>>(entries: &mut [(K, V)], order: &mut [u128]) {
+    sort_indices::<K, V, KC>(entries, order, 0);
+    for start in 0..order.len() {
+        let mut place = start;
+        loop {
+            let from = index(core::mem::replace(&mut order[place], place as u128));
+            if from == start || from == place {
+                break;
+            }
+            entries.swap(place, from);
+            place = from;
+        }
+    }
+}
+
+/// The entry's index. Callers pass at most 2^32 entries.
+#[inline(always)]
+fn index(item: u128) -> usize {
+    item as u32 as usize
+}
+
+/// Sorts the indices of entries whose keys agree in their first `depth` bytes.
+fn sort_indices<K: Ord, V, KC: KeyCodec<K>>(entries: &[(K, V)], order: &mut [u128], depth: usize) {
+    if !KC::ORDERED_AS_KEYS || order.len() <= 2 || depth > 8 * DIGIT {
+        return order.sort_unstable_by_key(|&item| (&entries[index(item)].0, index(item)));
+    }
+    for item in &mut *order {
+        *item = digit(KC::key(&entries[index(*item)].0), depth) << 32 | index(*item) as u128;
+    }
+    order.sort_unstable();
+    for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
+        sort_indices::<K, V, KC>(entries, tied, depth + DIGIT);
+    }
+}
+
+/// The twelve bytes of `key` from `depth` on, as a number that sorts as they do.
+#[inline(always)]
+fn digit(key: Key<'_>, depth: usize) -> u128 {
+    let text = match key {
+        Key::Bool(flag) => return flag.into(),
+        Key::Number(number) => return (number - i128::from(i64::MIN)) as u128,
+        Key::Text(text) => text.as_bytes(),
+    };
+    match (text.get(depth..).unwrap_or_default(), text.last_chunk()) {
+        ([], _) => 0,
+        (rest, _) if rest.len() >= 16 => rest.first_chunk().map_or(0, |&bytes| u128::from_be_bytes(bytes) >> 32),
+        (rest, Some(&last)) => u128::from_be_bytes(last) << (8 * (16 - rest.len())) >> 32,
+        (rest, None) => rest.iter().fold(0, |all, &byte| all << 8 | u128::from(byte)) << (8 * (16 - rest.len())) >> 32,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::field::buffer::Buffers;
+    use alloc::{format, vec::Vec};
+
+    #[test]
+    fn sorting_by_digits_equals_a_stable_sort() {
+        let key = |n: usize| format!("{}{}{}", "é/".repeat(n * 7 % 45), "\0".repeat(n % 3), "x".repeat(n * n % 17 / 8));
+        let mut entries: Vec<_> = (0..900).map(|n| (key(n), n)).collect();
+        let mut expected = entries.clone();
+        expected.sort_by(|a, b| a.0.cmp(&b.0));
+        sort_long::<_, _, Buffers>(&mut entries, &mut (0..900).collect::<Vec<_>>());
+        assert_eq!(entries, expected);
+    }
+}
