@@ -36,3 +36,6 @@ mod prost {}
 
 #[doc = include_str!("../docs/zero-copy.md")]
 mod zero_copy {}
+
+#[doc = include_str!("../README.md")]
+mod readme {}
