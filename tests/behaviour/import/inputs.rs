@@ -74,6 +74,14 @@ fn an_absurdly_deep_package_is_refused() {
 }
 
 #[test]
+fn a_message_set_number_that_the_derive_cannot_hold_is_refused() {
+    let proto = "message S { option message_set_wire_format = true; extensions 4 to max; } \
+                 message M { extend S { optional M m = 536870912; } }";
+    let (_folder, importer) = folder_with(&[("a.proto", proto)]);
+    assert_has(&importer.generate().unwrap_err().to_string(), "536870911");
+}
+
+#[test]
 fn the_output_changes_only_when_there_is_something_new_to_write() {
     let (folder, importer) = folder_with(&[("a.proto", GOOD)]);
     let out = folder.path().join("new/a.rs");

@@ -11,11 +11,13 @@ use std::{format, fs, io, prelude::rust_2024::*, vec};
 
 use protox::file::{ChainFileResolver, File, FileResolver, GoogleFileResolver};
 
-use super::ImportError;
+use super::{ImportError, json_clash};
+use crate::Message;
+use crate::well_known::descriptor::FileDescriptorSet;
 
 pub(super) struct Compiled {
     /// The files and all that they import.
-    pub(super) descriptor_set: Vec<u8>,
+    pub(super) descriptor_set: FileDescriptorSet,
     /// The import names of the files that were asked for.
     pub(super) names: Vec<String>,
     /// Every file that was read.
@@ -37,7 +39,9 @@ pub(super) fn compile(includes: &[PathBuf], files: &[&Path]) -> Result<Compiled,
         names.push(name);
     }
     let paths = folders.seen.take().paths.into_values().collect();
-    Ok(Compiled { descriptor_set: compiler.encode_file_descriptor_set(), names, paths })
+    let mut descriptor_set = FileDescriptorSet::decode(&compiler.encode_file_descriptor_set()).map_err(ImportError::new)?;
+    descriptor_set.file.iter_mut().for_each(|file| json_clash::restore(&mut file.message_type));
+    Ok(Compiled { descriptor_set, names, paths })
 }
 
 /// The include folders, and a record of what was read from them.
@@ -120,7 +124,7 @@ impl FileResolver for Folders {
         let path = self.find(name).ok_or_else(|| protox::Error::file_not_found(name))?;
         self.seen.borrow_mut().paths.insert(name.to_owned(), path.clone());
         let text = read_text(&path).map_err(|failure| self.fail(failure))?;
-        File::from_source(name, &text).map_err(|error| match edition_line(&text) {
+        File::from_source(name, &text).map(json_clash::hide).map_err(|error| match edition_line(&text) {
             Some(line) => self.fail(ImportError::located(path, format!("{line}:1: {EDITIONS}"))),
             None => error,
         })

@@ -58,7 +58,7 @@ impl Inputs {
         }
         if !sources.is_empty() {
             let compiled = compile(&self.includes, &sources)?;
-            add_new_files(&mut all, &mut names, SetSource::Bytes(compiled.descriptor_set).decode()?);
+            add_new_files(&mut all, &mut names, compiled.descriptor_set);
             wanted.extend(compiled.names);
             read.extend(compiled.paths);
         }

@@ -9,6 +9,7 @@ mod compile;
 mod emit;
 mod error;
 mod identifiers;
+mod json_clash;
 mod layout;
 mod load;
 mod members;

@@ -10,7 +10,8 @@ use std::{format, prelude::rust_2024::*, vec};
 use super::identifiers::{Namespace, camel_case, derived, escape, snake_case, type_case};
 use super::select::{Item, Selection};
 use super::{ImportError, Options};
-use crate::reflect::{DescriptorPool, MessageDescriptor};
+use crate::reflect::descriptor::def::MAX_FIELD_NUMBER;
+use crate::reflect::{DescriptorPool, ExtensionDescriptor, MessageDescriptor};
 
 /// protoc refuses much the same. It bounds our recursion, and the indentation of the output.
 const MAX_PACKAGE_DEPTH: usize = 100;
@@ -70,6 +71,11 @@ impl<'p> Tree<'p> {
                 }
                 tree.place(module, items, selection);
             }
+        }
+        let too_high = |it: &ExtensionDescriptor<'p>| it.number() > MAX_FIELD_NUMBER && selection.declares(Item::Extension(*it));
+        if let Some(extension) = pool.extensions().find(too_high) {
+            let cause = format!("{}: an extension's number can be at most {MAX_FIELD_NUMBER}, in a MessageSet too", extension.full_name());
+            return Err(ImportError::in_file(extension.file().map_or("", |file| file.name()), cause));
         }
         for module in 0..tree.modules.len() {
             tree.name_contents(module, options);

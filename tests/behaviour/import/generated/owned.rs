@@ -127,7 +127,7 @@ pub mod legacy {
 /// The package `shipped`.
 #[allow(clippy::module_inception, dead_code, missing_docs)]
 pub mod shipped {
-    use tagwire::{Extension, Message, Open, UnknownFields, well_known};
+    use tagwire::{Enumeration, Extension, Message, Open, UnknownFields, well_known};
 
     #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
     #[message(package = "shipped")]
@@ -142,9 +142,9 @@ pub mod shipped {
         pub mask: Option<well_known::FieldMask>,
         #[field(5)]
         pub option: Option<well_known::Option>,
-        #[field(6, default = well_known::field::Kind::TypeInt32)]
+        #[field(6, default = <well_known::field::Kind as Enumeration>::from_number(5).unwrap())]
         pub kind: Option<Open<well_known::field::Kind>>,
-        #[field(7, default = well_known::NullValue::NullValue)]
+        #[field(7, default = <well_known::NullValue as Enumeration>::from_number(0).unwrap())]
         pub null: Option<Open<well_known::NullValue>>,
         #[field(8)]
         pub counts: Vec<well_known::UInt32Value>,
@@ -162,7 +162,10 @@ pub mod shipped {
         pub ratio: Option<well_known::FloatValue>,
         #[field(3)]
         pub field: Option<Box<well_known::descriptor::FieldDescriptorProto>>,
-        #[field(4, default = well_known::descriptor::field_descriptor_proto::Type::Bytes)]
+        #[field(
+            4,
+            default = <well_known::descriptor::field_descriptor_proto::Type as Enumeration>::from_number(12).unwrap()
+        )]
         pub r#type: Option<well_known::descriptor::field_descriptor_proto::Type>,
         /// Fields that the schema does not declare.
         #[field(unknown)]

@@ -38,16 +38,22 @@ impl<'t, 'p> Emitter<'t, 'p> {
         });
     }
 
-    /// The path of the variant that has `number`.
+    /// An expression for the variant that has `number`.
     pub(super) fn variant(&self, scope: &mut Scope<'t>, enumeration: EnumDescriptor<'p>, number: i32) -> String {
         if enumeration.value_by_number(number).is_some_and(|value| value.is_deprecated()) {
             scope.lints.insert("deprecated");
+        }
+        let item = Item::Enum(enumeration);
+        // Variants of ours are named by hand, so only their numbers are known here.
+        if self.selection.shipped(item).is_some() {
+            let (path, as_enum) = (self.path(scope, item), scope.runtime("Enumeration"));
+            return format!("<{path} as {as_enum}>::from_number({number}).unwrap()");
         }
         let mut known = self.variants.borrow_mut();
         let variants = known.entry(enumeration).or_insert_with(|| {
             iter::zip(distinct_values(enumeration).map(|value| value.number()), variant_names(enumeration)).collect()
         });
-        format!("{}::{}", self.path(scope, Item::Enum(enumeration)), variants[&number])
+        format!("{}::{}", self.path(scope, item), variants[&number])
     }
 }
 
