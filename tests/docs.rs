@@ -14,6 +14,9 @@ mod evolving {}
 #[doc = include_str!("../docs/export.md")]
 mod export {}
 
+#[doc = include_str!("../docs/import.md")]
+mod import {}
+
 #[doc = include_str!("../docs/java.md")]
 mod java {}
 

@@ -11,6 +11,7 @@ mod dynamic;
 mod enums;
 mod errors;
 mod extensions;
+mod import;
 mod java_api;
 mod json;
 mod limits;

@@ -1,5 +1,6 @@
 //! Imported types read and write Google's bytes. Each hex string is what `protoc --encode` gave for the same values.
 
+use tagwire::reflect::prelude::*;
 use tagwire::well_known::{Any, Timestamp};
 use tagwire::{Arena, Bytes, Message};
 
@@ -96,10 +97,10 @@ fn extensions_and_message_sets() {
     use owned::legacy::{Bag, Priority, Record, Tags, note};
 
     let record = Record::decode(&hex(RECORD)).unwrap();
-    assert_eq!(record.extension::<Priority>().unwrap(), Some(-2));
-    assert_eq!(record.extension::<Tags>().unwrap(), ["x"]);
+    assert_eq!(record.get_extension::<Priority>().unwrap(), Some(-2));
+    assert_eq!(record.get_extension::<Tags>().unwrap(), ["x"]);
     let bag = Bag::decode(&hex(BAG)).unwrap();
-    assert_eq!(bag.extension::<note::Note>().unwrap().unwrap().text(), "hi");
+    assert_eq!(bag.get_extension::<note::Note>().unwrap().unwrap().text(), "hi");
     assert_encodes(&bag, &hex(BAG));
 }
 

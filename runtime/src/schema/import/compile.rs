@@ -39,7 +39,8 @@ pub(super) fn compile(includes: &[PathBuf], files: &[&Path]) -> Result<Compiled,
         names.push(name);
     }
     let paths = folders.seen.take().paths.into_values().collect();
-    let mut descriptor_set = FileDescriptorSet::decode(&compiler.encode_file_descriptor_set()).map_err(ImportError::new)?;
+    let mut descriptor_set =
+        FileDescriptorSet::decode(&compiler.encode_file_descriptor_set()).map_err(ImportError::new)?;
     descriptor_set.file.iter_mut().for_each(|file| json_clash::restore(&mut file.message_type));
     Ok(Compiled { descriptor_set, names, paths })
 }

@@ -3,6 +3,7 @@
 //! When two things want one name in a module, it goes to the first of: a package, a message or enum, an extension, a
 //! oneof, the module of a message's nested types, a builder, a service.
 //! Files are taken in the order of their names.
+//! The pool limits how deep names nest, and so how deep this recurses.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::{format, prelude::rust_2024::*, vec};
@@ -12,9 +13,6 @@ use super::select::{Item, Selection};
 use super::{ImportError, Options};
 use crate::reflect::descriptor::def::MAX_FIELD_NUMBER;
 use crate::reflect::{DescriptorPool, ExtensionDescriptor, MessageDescriptor};
-
-/// protoc refuses much the same. It bounds our recursion, and the indentation of the output.
-const MAX_PACKAGE_DEPTH: usize = 100;
 
 pub(super) struct Tree<'p> {
     /// The first is the output's top level. A module comes after its parent.
@@ -59,10 +57,6 @@ impl<'p> Tree<'p> {
         files.sort_by_key(|file| file.name());
         let mut commented = HashSet::new();
         for file in files {
-            if file.package().split('.').count() > MAX_PACKAGE_DEPTH {
-                let cause = format!("its package has more than {MAX_PACKAGE_DEPTH} parts");
-                return Err(ImportError::in_file(file.name(), cause));
-            }
             let items: Vec<_> = Item::in_file(file).filter(|item| is_needed(*item, selection)).collect();
             if !items.is_empty() {
                 let module = tree.package(file.package());
@@ -72,9 +66,13 @@ impl<'p> Tree<'p> {
                 tree.place(module, items, selection);
             }
         }
-        let too_high = |it: &ExtensionDescriptor<'p>| it.number() > MAX_FIELD_NUMBER && selection.declares(Item::Extension(*it));
+        let too_high =
+            |it: &ExtensionDescriptor<'p>| it.number() > MAX_FIELD_NUMBER && selection.declares(Item::Extension(*it));
         if let Some(extension) = pool.extensions().find(too_high) {
-            let cause = format!("{}: an extension's number can be at most {MAX_FIELD_NUMBER}, in a MessageSet too", extension.full_name());
+            let cause = format!(
+                "{}: an extension's number can be at most {MAX_FIELD_NUMBER}, in a MessageSet too",
+                extension.full_name()
+            );
             return Err(ImportError::in_file(extension.file().map_or("", |file| file.name()), cause));
         }
         for module in 0..tree.modules.len() {
