@@ -3,7 +3,7 @@
 use tagwire::Message;
 
 use super::clashes::clashes::r#type::self_::clashes::clashes as inner;
-use super::{assert_has, import};
+use super::{assert_has, folder_with, import};
 
 #[test]
 fn fields_that_fold_to_one_name_keep_their_own_in_the_schema() {
@@ -40,6 +40,14 @@ fn types_may_take_the_names_of_rusts_own() {
     let boxed =
         inner::Box { r#box: Some(Box::default()), option: Some(inner::Option::default()), ..Default::default() };
     assert_eq!(inner::Box::decode(&[0x0a, 0, 0x12, 0]).unwrap(), boxed);
+}
+
+#[test]
+fn enum_values_that_differ_only_by_prefix_or_case_stay_apart() {
+    let proto = "enum Shade { option deprecated_legacy_json_field_conflicts = true; SHADE_DARK = 1; DARK = 2; dark = 3; }";
+    let (_folder, importer) = folder_with(&[("a.proto", proto)]);
+    let variants = "ShadeDark = 1,\n    Dark = 2,\n    #[value(name = \"dark\")]\n    Dark2 = 3,";
+    assert_has(&importer.generate().unwrap(), variants);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 """What a schema means to Google's runtime, as plain data that can be compared whatever its files and syntax."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 from google.protobuf.descriptor_pb2 import DescriptorProto, EnumDescriptorProto, FileDescriptorSet
@@ -74,11 +74,14 @@ def scope_facts(messages: Iterable[DescriptorProto], proto: Any, scope: Any) -> 
         yield from scope_facts(message.nested_type, message, kind)
 
 
-def facts(files: FileDescriptorSet) -> Facts:
-    """Every declaration by its full name. Raises if Google's runtime refuses the set."""
+def facts(files: FileDescriptorSet, only: Container[str] | None = None) -> Facts:
+    """Every declaration by its full name, in all files or `only` those named.
+
+    Raises if Google's runtime refuses the set.
+    """
     pool = pool_of(files)
     found: Facts = {}
-    for proto in files.file:
+    for proto in (proto for proto in files.file if only is None or proto.name in only):
         file: Any = pool.FindFileByName(proto.name)
         found.update(scope_facts(proto.message_type, proto, file))
         for service in file.services_by_name.values():

@@ -8,7 +8,12 @@ from pathlib import Path
 
 from harness import INTEROP, TARGET, Mismatch
 
-SCHEMA_METHODS = {"Message": "message", "Enumeration": "enumeration", "Extension": "extension"}
+# For each derive, the method of `Schema` that takes such a type, and how to get its descriptor.
+ADDITIONS = {
+    "Message": ("message", "<{} as tagwire::Message>::descriptor()"),
+    "Enumeration": ("enumeration", "<{} as tagwire::reflect::DescribedEnum>::descriptor()"),
+    "Extension": ("extension", "tagwire::reflect::ExtensionDescriptor::of::<{}>()"),
+}
 
 
 def run(*command: str | Path) -> bytes:
@@ -29,7 +34,7 @@ def declared_types(source: Path) -> list[tuple[str, str]]:
             derive = match[1]
         elif match := re.match(r"( *)pub (mod|struct|enum) ([\w#]+)", line):
             modules[len(match[1]) // 4 :] = [match[3]]
-            if match[2] != "mod" and derive in SCHEMA_METHODS:
+            if match[2] != "mod" and derive in ADDITIONS:
                 found.append((derive, "::".join(modules)))
     return found
 
@@ -56,30 +61,32 @@ class Toolchain:
     def compile(self, program: str, root: Path, *flags: str | Path) -> bytes:
         """Run rustc or one of its kin on the crate at `root`."""
         libraries = ["--extern", f"tagwire={self.library}", "-L", f"dependency={TARGET / 'debug' / 'deps'}"]
-        return run(program, "--edition=2024", *libraries, root, *flags)
+        return run(program, "--edition=2024", "-Dwarnings", *libraries, root, *flags)
 
-    def lint(self, source: Path) -> None:
-        """Raise unless clippy and rustdoc have nothing to say of `source`, and it has no doctest."""
+    def compile_library(self, source: Path) -> Path:
+        """Build `source` as the crate `imported`, and give its root. Raises if clippy has anything to say."""
         root = source.with_name("library.rs")
         root.write_text(f'//! Imported.\n#![warn(missing_docs)]\nextern crate alloc;\ninclude!("{source.name}");\n')
-        flags: list[str | Path] = ["--crate-type=lib", "-Dwarnings", "--out-dir", source.parent]
-        self.compile("clippy-driver", root, *flags, "--emit=metadata")
-        self.compile("rustdoc", root, *flags)
+        self.compile("clippy-driver", root, "--crate-type=lib", "--crate-name=imported", "--out-dir", root.parent)
+        return root
+
+    def document(self, root: Path) -> None:
+        """Raise if rustdoc has anything to say of the library, or finds a doctest in it."""
+        self.compile("rustdoc", root, "--out-dir", root.parent)
         doctests = self.compile("rustdoc", root, "--test", "--test-args=--list").decode()
         if ": test" in doctests:
             raise Mismatch(f"comments became doctests:\n{doctests}")
 
-    def export(self, source: Path, types: list[tuple[str, str]]) -> bytes:
-        """The descriptor set that these types of `source` export, from a program in which they are private."""
-        lines = ["extern crate alloc;", f'mod imported {{ include!("{source.name}"); }}', "fn main() {"]
-        lines.append("let mut schema = tagwire::schema::Schema::new();")
-        for derive, path in types:
-            trait, suffix = ("Message", ".as_extension().unwrap()") if derive == "Extension" else (derive, "")
-            descriptor = f"<imported::{path} as tagwire::{trait}>::descriptor(){suffix}"
-            lines.append(f"#[allow(deprecated)] {{ schema = schema.{SCHEMA_METHODS[derive]}({descriptor}); }}")
+    def export(self, root: Path, types: list[tuple[str, str]]) -> bytes:
+        """The descriptor set that these types of the library export."""
+        lines = ["#![allow(deprecated)]", "fn main() {", "let mut schema = tagwire::schema::Schema::new();"]
+        for derive, (method, descriptor) in ADDITIONS.items():
+            if listed := ",\n".join(descriptor.format(f"imported::{path}") for kind, path in types if kind == derive):
+                lines.append(f"for descriptor in [{listed}] {{ schema = schema.{method}(descriptor); }}")
         lines.append("let bytes = tagwire::Message::encode_to_vec(&schema.to_descriptor_set().unwrap());")
         lines += ["std::io::Write::write_all(&mut std::io::stdout(), &bytes).unwrap();", "}"]
-        root = source.with_name("exporter.rs")
-        root.write_text("\n".join(lines))
-        self.compile("rustc", root, "-Dwarnings", "-o", root.with_suffix(""))
-        return run(root.with_suffix(""))
+        program = root.with_name("exporter.rs")
+        program.write_text("\n".join(lines))
+        library = root.with_name("libimported.rlib")
+        self.compile("rustc", program, "--extern", f"imported={library}", "-o", program.with_suffix(""))
+        return run(program.with_suffix(""))

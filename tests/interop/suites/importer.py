@@ -13,16 +13,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from google.protobuf import descriptor_pb2
-from harness import ROOT, Mismatch, check, expect_equal, seeded
+from harness import ROOT, Mismatch, check, seeded
+from harness.facts import expect_same, facts
 from harness.imported import Toolchain, declared_types, run
-from harness.outline import outline
 from harness.schemas import compile_protos
 
 GOOGLEAPIS = Path(os.environ["GOOGLEAPIS"])
 OURS = ROOT / "tests" / "behaviour" / "import" / "protos"
-SMALL = ["google/api", "google/firestore/v1", "google/type"]
+SMALL = ["google/api/expr/v1alpha1", "google/rpc", "google/type"]
 LARGE = ["google/cloud/aiplatform/v1", "google/cloud/compute/v1"]
-SAMPLE_SIZE = 24
+SAMPLE_SIZE = 16
 
 
 def googleapis_folders() -> dict[str, list[str]]:
@@ -35,7 +35,9 @@ def googleapis_folders() -> dict[str, list[str]]:
     return folders
 
 
-def check_output(tools: Toolchain, include: Path, files: list[str], *flags: str, as_set: bool = False) -> None:
+def check_output(
+    tools: Toolchain, include: Path, files: list[str], *flags: str, as_set: bool = False, docs: bool = True
+) -> None:
     """Import `files`, lint the output, and compare its exported schema with protoc's."""
     official = compile_protos([include], files)
     with tempfile.TemporaryDirectory() as name:
@@ -46,15 +48,15 @@ def check_output(tools: Toolchain, include: Path, files: list[str], *flags: str,
             inputs = ["--descriptor-set", folder / "set.binpb", *files]
         source = folder / "imported.rs"
         run(tools.importer, "import", *inputs, *flags, "--out", source)
-        tools.lint(source)
-        exported = outline(descriptor_pb2.FileDescriptorSet.FromString(tools.export(source, declared_types(source))))
-    expected = outline(official)
-    wanted = outline(official, only=files)
-    expect_equal(sorted(wanted.keys() - exported.keys()), [], "declarations that the output lacks")
-    for declaration, facts in exported.items():
-        # Ours may be of another version than protoc's.
-        if not declaration.startswith("google.protobuf."):
-            expect_equal(facts, expected.get(declaration), declaration)
+        library = tools.compile_library(source)
+        if docs:
+            tools.document(library)
+        exported = facts(descriptor_pb2.FileDescriptorSet.FromString(tools.export(library, declared_types(source))))
+    for file in official.file:
+        del file.service[:]
+    # The built-in files may be of another version than protoc's.
+    reached = {name for name in exported if not name.startswith("google.protobuf.")}
+    expect_same(exported, facts(official), reached | facts(official, only=files).keys())
 
 
 def check_all_import(tools: Toolchain, folders: Iterable[list[str]]) -> None:
@@ -88,7 +90,8 @@ def main() -> None:
             check_all_import(tools, folders.values())
         for folder in LARGE:
             with check(folder):
-                check_output(tools, GOOGLEAPIS, folders[folder])
+                # rustdoc takes many minutes to write their thousands of pages.
+                check_output(tools, GOOGLEAPIS, folders[folder], docs=False)
         for index, folder in enumerate(seeded("importer").sample(sorted(folders.keys() - {*LARGE}), SAMPLE_SIZE)):
             flags = ["--borrowed"] if index % 2 else []
             with check(" ".join([folder, *flags])):

@@ -15,6 +15,8 @@ use super::{ImportError, json_clash};
 use crate::Message;
 use crate::well_known::descriptor::FileDescriptorSet;
 
+const DESCRIPTOR_PROTO: &str = "google/protobuf/descriptor.proto";
+
 pub(super) struct Compiled {
     /// The files and all that they import.
     pub(super) descriptor_set: FileDescriptorSet,
@@ -41,6 +43,10 @@ pub(super) fn compile(includes: &[PathBuf], files: &[&Path]) -> Result<Compiled,
     let paths = folders.seen.take().paths.into_values().collect();
     let mut descriptor_set =
         FileDescriptorSet::decode(&compiler.encode_file_descriptor_set()).map_err(ImportError::new)?;
+    // Where it is only imported, the pool supplies our own version, with which a borrowed copy must agree on export.
+    if !names.iter().any(|name| name == DESCRIPTOR_PROTO) {
+        descriptor_set.file.retain(|file| file.name() != DESCRIPTOR_PROTO);
+    }
     descriptor_set.file.iter_mut().for_each(|file| json_clash::restore(&mut file.message_type));
     Ok(Compiled { descriptor_set, names, paths })
 }
