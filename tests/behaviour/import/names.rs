@@ -44,7 +44,8 @@ fn types_may_take_the_names_of_rusts_own() {
 
 #[test]
 fn enum_values_that_differ_only_by_prefix_or_case_stay_apart() {
-    let proto = "enum Shade { option deprecated_legacy_json_field_conflicts = true; SHADE_DARK = 1; DARK = 2; dark = 3; }";
+    let proto =
+        "enum Shade { option deprecated_legacy_json_field_conflicts = true; SHADE_DARK = 1; DARK = 2; dark = 3; }";
     let (_folder, importer) = folder_with(&[("a.proto", proto)]);
     let variants = "ShadeDark = 1,\n    Dark = 2,\n    #[value(name = \"dark\")]\n    Dark2 = 3,";
     assert_has(&importer.generate().unwrap(), variants);

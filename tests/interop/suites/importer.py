@@ -64,7 +64,7 @@ def check_all_import(tools: Toolchain, folders: Iterable[list[str]]) -> None:
     failures = []
     for files in folders:
         for flags in [], ["--borrowed"]:
-            command = [tools.importer, "import", "-I", GOOGLEAPIS, *files, *flags]
+            command: list[str | Path] = [tools.importer, "import", "-I", GOOGLEAPIS, *files, *flags]
             result = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False)
             if result.returncode != 0:
                 failures.append(result.stderr)

@@ -604,7 +604,7 @@ pub mod clashes {
                     #[message(package = "clashes.type.self.clashes.clashes")]
                     pub struct Old {
                         #[deprecated]
-                        #[field(1, default = Shade::Dark2)]
+                        #[field(1, default = Shade::Dark)]
                         pub shade: ::core::option::Option<Shade>,
                         /// Fields that the schema does not declare.
                         #[field(unknown)]
@@ -625,16 +625,16 @@ pub mod clashes {
                     #[enumeration(package = "clashes.type.self.clashes.clashes", closed)]
                     pub enum Shade {
                         #[default]
-                        ShadeUnspecified = 0,
-                        ShadeDark = 1,
-                        Dark = 2,
+                        Unspecified = 0,
+                        #[value(name = "SHADE_V_1")]
+                        V1 = 1,
+                        #[value(name = "SHADE_V1X")]
+                        V1x = 2,
                         #[value(name = "SHADE_50")]
                         Shade50 = 3,
                         #[value(name = "dark")]
-                        Dark2 = 4,
+                        Dark = 4,
                         Self_ = 5,
-                        #[value(name = "UNSPECIFIED")]
-                        Unspecified = 6,
                     }
                 }
             }
