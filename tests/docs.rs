@@ -42,3 +42,9 @@ mod zero_copy {}
 
 #[doc = include_str!("../README.md")]
 mod readme {}
+
+#[doc = include_str!("../docs/text.md")]
+mod text {}
+
+#[doc = include_str!("../docs/well-known.md")]
+mod well_known {}

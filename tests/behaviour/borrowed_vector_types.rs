@@ -75,19 +75,19 @@ pub struct Maps<'a> {
 #[message(package = "vectors", no_builder)]
 pub struct Tree<'a> {
     #[field(1)]
-    value: i32,
+    pub value: i32,
     #[field(2)]
     child: Option<&'a Tree<'a>>,
     #[field(3)]
-    children: &'a [Tree<'a>],
+    pub children: &'a [Tree<'a>],
     #[field(4)]
-    named: MapRef<'a, &'a str, Tree<'a>>,
+    pub named: MapRef<'a, &'a str, Tree<'a>>,
     #[field(oneof(5, 7, 16))]
     pick: Option<Pick<'a>>,
     #[field(6)]
     label: &'a str,
     #[field(2048)]
-    ids: &'a [u32],
+    pub ids: &'a [u32],
     #[field(262144)]
     far: bool,
     #[field(536870910, fixed)]

@@ -1,7 +1,7 @@
 //! data/cases.json: small inputs that other protobuf libraries got wrong, each with the result of Google's runtime.
 
 use serde_json::Value;
-use tagwire::{DecodeOwned, Message};
+use tagwire::{DecodeOwned, Message, text};
 
 use crate::case_types::{Awkward, Choice, Holder, Known, Lists, Maps, Point, Scalars, Shuffled};
 use crate::support::hex;
@@ -45,6 +45,23 @@ fn binary_inputs_give_the_expected_bytes() {
     assert_eq!(binary.len(), 15);
     for case in &binary {
         with_message!(recode(case, &case["input"]));
+    }
+}
+
+fn through_text<M: for<'de> text::FromText<'de>>(case: &Value) {
+    let (id, expected) = (&case["id"], &case["expected"]);
+    let print = |message: &M| text::to_string_with(message, &text::PrintOptions::new().single_line(true)).unwrap();
+    let message: M = text::from_str(case["input"].as_str().unwrap()).unwrap_or_else(|error| panic!("{id}: {error}"));
+    assert_eq!(hex::encode(message.encode_to_vec()), expected["hex"], "{id}: {}", case["fault"]);
+    assert_eq!(print(&message), expected["text"], "{id}");
+}
+
+#[test]
+fn text_inputs_give_the_expected_bytes_and_text() {
+    let texts: Vec<_> = cases().into_iter().filter(|case| case["input_kind"] == "text").collect();
+    assert_eq!(texts.len(), 2);
+    for case in &texts {
+        with_message!(through_text(case));
     }
 }
 

@@ -9,7 +9,7 @@ use crate::vector_types::{Size, Ticket, Tree};
 
 #[derive(Message, Clone, Debug, Default, PartialEq)]
 #[message(package = "ext", extensions(10..=99, 1000..))]
-struct Base {
+pub struct Base {
     #[field(1)]
     low: Option<i32>,
     #[field(100)]
@@ -50,7 +50,7 @@ struct Again(#[field(1001)] Option<Base>);
 
 #[derive(Message, Debug, Default)]
 #[message(package = "ext", message_set, extensions(4..))]
-struct Set {
+pub struct Set {
     #[field(unknown)]
     unknown: UnknownFields,
 }
@@ -71,7 +71,7 @@ struct SetItem(#[field(5)] Option<Item>);
 /// `low: 1 [delta]: -3 [label]: "a" [ids]: [1, 300] [size]: LARGE middle: 2 [ticket] { id: 4 }`
 const FULL: &str = "0801 5005 5a0161 620301ac02 6803 a00602 c23e020804";
 
-fn registry() -> Registry<'static> {
+pub fn registry() -> Registry<'static> {
     let mut registry = Registry::new();
     for extension in
         [Ext::of::<Delta>(), Ext::of::<Label>(), Ext::of::<Ids>(), Ext::of::<OneSize>(), Ext::of::<Sizes>()]

@@ -34,6 +34,11 @@ use crate::reflect::typed::pull_message;
 use crate::reflect::{Described, DynamicMessage, MessageDescriptor, Reflect, ReflectMut};
 use crate::{Arena, Decode};
 
+/// A derived message that can be parsed from text that lives for `'de`. It is the bound for generic code.
+pub trait FromText<'de>: Decode<'de> + Described + ReflectMut<'de> {}
+
+impl<'de, M: Decode<'de> + Described + ReflectMut<'de>> FromText<'de> for M {}
+
 /// Prints a message, one value a line.
 ///
 /// # Errors
@@ -49,28 +54,22 @@ pub fn to_string_with(message: &dyn Reflect, options: &PrintOptions<'_>) -> Resu
 }
 
 /// Parses a message. `&str` and `&[u8]` fields borrow from `input`, and so take only a single literal with no escapes.
-pub fn from_str<'de, M: Decode<'de> + Described + ReflectMut<'de>>(input: &'de str) -> Result<M, Error> {
+pub fn from_str<'de, M: FromText<'de>>(input: &'de str) -> Result<M, Error> {
     from_str_with(input, &ParseOptions::new())
 }
 
 /// [`from_str`] with options.
-pub fn from_str_with<'de, M: Decode<'de> + Described + ReflectMut<'de>>(
-    input: &'de str,
-    options: &ParseOptions<'_>,
-) -> Result<M, Error> {
+pub fn from_str_with<'de, M: FromText<'de>>(input: &'de str, options: &ParseOptions<'_>) -> Result<M, Error> {
     pull(Parser::new(input, None, options))
 }
 
 /// Parses a borrowed message, which keeps in `arena` what it cannot borrow from `input`.
-pub fn from_str_in<'de, M: Decode<'de> + Described + ReflectMut<'de>>(
-    input: &'de str,
-    arena: &'de Arena,
-) -> Result<M, Error> {
+pub fn from_str_in<'de, M: FromText<'de>>(input: &'de str, arena: &'de Arena) -> Result<M, Error> {
     from_str_in_with(input, arena, &ParseOptions::new())
 }
 
 /// [`from_str_in`] with options.
-pub fn from_str_in_with<'de, M: Decode<'de> + Described + ReflectMut<'de>>(
+pub fn from_str_in_with<'de, M: FromText<'de>>(
     input: &'de str,
     arena: &'de Arena,
     options: &ParseOptions<'_>,
@@ -79,19 +78,16 @@ pub fn from_str_in_with<'de, M: Decode<'de> + Described + ReflectMut<'de>>(
 }
 
 /// [`from_str`] for bytes, such as those of a file. Also fails if they are not UTF-8.
-pub fn from_slice<'de, M: Decode<'de> + Described + ReflectMut<'de>>(input: &'de [u8]) -> Result<M, Error> {
+pub fn from_slice<'de, M: FromText<'de>>(input: &'de [u8]) -> Result<M, Error> {
     from_slice_with(input, &ParseOptions::new())
 }
 
 /// [`from_slice`] with options.
-pub fn from_slice_with<'de, M: Decode<'de> + Described + ReflectMut<'de>>(
-    input: &'de [u8],
-    options: &ParseOptions<'_>,
-) -> Result<M, Error> {
+pub fn from_slice_with<'de, M: FromText<'de>>(input: &'de [u8], options: &ParseOptions<'_>) -> Result<M, Error> {
     from_str_with(crate::format::utf8(input, M::descriptor())?, options)
 }
 
-fn pull<'de, M: Decode<'de> + Described + ReflectMut<'de>>(mut parser: Parser<'de, '_>) -> Result<M, Error> {
+fn pull<'de, M: FromText<'de>>(mut parser: Parser<'de, '_>) -> Result<M, Error> {
     pull_message(&mut parser).map_err(|error| parser.finish(error, M::descriptor()))
 }
 

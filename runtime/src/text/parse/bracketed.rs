@@ -12,7 +12,7 @@ use super::scanner::Scanner;
 use super::values::Run;
 use super::{Parser, Seen};
 use crate::Arena;
-use crate::format::{ErrorKind, Guard, Quoted};
+use crate::format::{ErrorKind, Guard};
 use crate::reflect::assign::ValueSource;
 use crate::reflect::{DynamicMessage, Edit, ReflectError, ReflectMut, Value, WellKnown, append_extension};
 
@@ -66,8 +66,7 @@ impl<'de, 'o> Parser<'de, 'o> {
         url: &str,
     ) -> Result<(), ReflectError> {
         let Some(descriptor) = self.options.registry.message_for_url(url) else {
-            let reason = format_args!("the registry has no type for the URL {}", Quoted(url));
-            return Err(self.scan.guard.fail(ErrorKind::UnknownType, start, reason));
+            return Err(self.scan.guard.unknown_type(start, url));
         };
         if (seen.insert(0) | seen.insert(1)) && !self.merging {
             return Err(self.scan.guard.fail(ErrorKind::Duplicate, start, "the Any already has a type or a value"));

@@ -1,0 +1,5 @@
+//! The text format.
+
+mod errors;
+mod forms;
+mod vectors;
