@@ -97,7 +97,7 @@ fn the_ends_of_googles_range_are_valid() {
     let (first, last) = (hex("088092b8c398feffffff01"), hex("08ff82d1ffaf0710ff93ebdc03"));
     assert_shapes("0001-01-01T00:00:00Z".parse::<DateTime<Utc>>().unwrap(), &first);
     assert_shapes("9999-12-31T23:59:59.999999999Z".parse::<DateTime<Utc>>().unwrap(), &last);
-    assert_refuses::<One<jiff::Timestamp>>(&last, "outside the range of `jiff::Timestamp`");
+    assert_refuses::<One<jiff::Timestamp>>(&last, "outside the range of its Rust type");
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn lengths_of_time_are_durations() {
 #[test]
 fn an_invalid_timestamp_is_refused() {
     let seconds = [-62_135_596_801, 253_402_300_800, i64::MIN, i64::MAX].map(|seconds| (pair(seconds, 0), "1 to 9999"));
-    let nanos = [-1, 1_000_000_000, i32::MIN, i32::MAX].map(|nanos| (pair(59, nanos), "nanos must be"));
+    let nanos = [-1, 1_000_000_000, i32::MIN, i32::MAX].map(|nanos| (pair(59, nanos), "`nanos` must be"));
     for (body, why) in seconds.into_iter().chain(nanos) {
         assert_refuses::<One<SystemTime>>(&body, why);
         assert_refuses::<One<jiff::Timestamp>>(&body, why);
@@ -140,9 +140,11 @@ fn an_invalid_timestamp_is_refused() {
 
 #[test]
 fn an_invalid_duration_is_refused() {
-    let seconds = [-315_576_000_001, 315_576_000_001, i64::MIN, i64::MAX].map(|seconds| (pair(seconds, 0), "10,000"));
+    let seconds =
+        [-315_576_000_001, 315_576_000_001, i64::MIN, i64::MAX].map(|seconds| (pair(seconds, 0), "315576000000"));
     let nanos = [(1, -1), (-1, 1), (0, 1_000_000_000), (0, -1_000_000_000), (-1, i32::MIN)];
-    for (body, why) in seconds.into_iter().chain(nanos.map(|(seconds, nanos)| (pair(seconds, nanos), "nanos must be")))
+    for (body, why) in
+        seconds.into_iter().chain(nanos.map(|(seconds, nanos)| (pair(seconds, nanos), "`nanos` must be")))
     {
         assert_refuses::<One<Duration>>(&body, why);
         assert_refuses::<One<SignedDuration>>(&body, why);
@@ -328,4 +330,12 @@ fn the_export_has_the_protobuf_types() {
     ] {
         assert!(text.contains(line), "no `{line}` in:\n{text}");
     }
+}
+
+#[test]
+fn well_known_times_convert_by_the_same_rules() {
+    let (time, timestamp) =
+        (UNIX_EPOCH - Duration::from_millis(750), well_known::Timestamp { seconds: -1, nanos: 250_000_000 });
+    assert_eq!((time.into(), timestamp.try_into()), (timestamp, Ok(time)));
+    assert_eq!(Duration::try_from(well_known::Duration::MIN), Err(well_known::TimeError::NegativeDuration));
 }

@@ -84,7 +84,6 @@ mod wrappers;
 pub use self::mask_messages::MergeOptions;
 pub use self::time_text::TimeError;
 pub use self::{any::*, api::*, empty::*, field_mask::*, json_value::*, time::*, types::*, wrappers::*};
-pub use crate::field::foreign::time::TimeRangeError;
 
 /// The well-known types for arena structs: `Copy`, and borrowing from the input and an [`Arena`](crate::Arena).
 ///

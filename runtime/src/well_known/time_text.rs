@@ -14,7 +14,7 @@ const ERA: i64 = 146_097;
 /// The days from 0000-03-01 to 1970-01-01. Years that start in March have their leap day last.
 const EPOCH: i64 = 719_468;
 
-/// Why a [`Timestamp`] or a [`Duration`], or the text of one, is not valid.
+/// Why a [`Timestamp`] or a [`Duration`], or the text of one, is not valid or does not convert.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TimeError {
@@ -30,6 +30,10 @@ pub enum TimeError {
     DurationOutOfRange,
     /// `nanos` is a second or more, is negative in a timestamp, or is opposite in sign to a duration's `seconds`.
     InvalidNanos,
+    /// The duration is valid but negative, and was to become a `std::time::Duration`.
+    NegativeDuration,
+    /// The value is valid, but outside the range of the Rust type that it was to become.
+    Unrepresentable,
 }
 
 impl Display for TimeError {
@@ -42,6 +46,8 @@ impl Display for TimeError {
             Self::NoSuchTime => "there is no such date or time of day",
             Self::TimestampOutOfRange => "a timestamp must be in the years 1 to 9999",
             Self::DurationOutOfRange => "a duration must be within 315576000000 seconds of zero",
+            Self::NegativeDuration => "the duration is negative, which a `std::time::Duration` cannot be",
+            Self::Unrepresentable => "the value is outside the range of its Rust type",
             Self::InvalidNanos => {
                 "`nanos` must be under a second, not negative in a timestamp, and of the sign of a duration's `seconds`"
             }

@@ -6,6 +6,6 @@
 mod compact_str;
 #[cfg(feature = "indexmap")]
 mod indexmap;
-pub(crate) mod time;
+mod time;
 #[cfg(feature = "uuid")]
 pub(crate) mod uuid;
