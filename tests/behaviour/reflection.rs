@@ -146,6 +146,9 @@ fn iteration_gives_the_set_fields_in_number_order() {
         let mut visited = Vec::new();
         tree.for_each_field(|field, value| visited.push((field, value)));
         assert_eq!(visited, listed);
+        let mut ids = listed[5].1.as_list().unwrap().iter();
+        assert_eq!((ids.next(), ids.last()), (Some(Value::U32(6)), Some(Value::U32(7))));
+        assert_eq!(listed[2].1.as_list().unwrap().iter().last(), Some(Value::from(&leaf(4))));
         assert_eq!(listed[5].1.as_list().unwrap().as_scalars(), Some(Slice::U32(&[6, 7])));
     });
 }

@@ -161,9 +161,10 @@ pub(super) fn message(item: &Item) -> TokenStream {
                 quote!(__p::EditField::edit(#codec, &mut self.#member, __edit, __source)),
             ),
         };
-        (quote!(#index => #view,), quote!(#index => #edit,))
+        let visit = quote!(if __p::visit_stops(__visitor, #index, #view) { return __p::ControlFlow::Break(()); });
+        (quote!(#index => #view,), visit, quote!(#index => #edit,))
     });
-    let (views, edits): (Vec<_>, Vec<_>) = arms.unzip();
+    let (views, visits, edits): (Vec<_>, Vec<_>, Vec<_>) = arms.collect();
     let edit_unknown = item.unknown().filter(|_| !item.is_enum()).map(|Field { member, .. }| {
         quote! {
             #[inline]
@@ -176,7 +177,7 @@ pub(super) fn message(item: &Item) -> TokenStream {
             }
         }
     });
-    let (def, count) = (message_def(item), numbered.len());
+    let def = message_def(item);
     let described = header(item, Level::View, quote!(__p::Described));
     let reflect = header(item, Level::View, quote!(__p::Reflect));
     let reflect_mut = header(item, Level::Edit, quote!(__p::ReflectMut<'__de>));
@@ -194,8 +195,9 @@ pub(super) fn message(item: &Item) -> TokenStream {
                 #[inline]
                 fn unknown_field_bytes(&self) -> &[u8] { __p::Message::unknown_bytes(self) }
                 #[inline]
-                fn visit_fields<'__a>(&'__a self, __visitor: &mut __p::FieldVisitor<'_, '__a>) -> ::core::ops::ControlFlow<()> {
-                    __p::visit_fields(self, #count, __visitor)
+                fn visit_fields<'__a>(&'__a self, __visitor: &mut __p::FieldVisitor<'_, '__a>) -> __p::ControlFlow<()> {
+                    #(#visits)*
+                    __p::ControlFlow::Continue(())
                 }
             }
             #reflect_mut {

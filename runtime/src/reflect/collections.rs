@@ -32,11 +32,48 @@ impl dyn ListAccess + '_ {
     /// The elements, in order.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Value<'_>> {
-        let scalars = self.as_scalars();
-        (0..self.len()).map_while(move |index| match scalars {
-            Some(scalars) => scalars.get(index),
-            None => self.get(index),
-        })
+        Elements { list: self, index: 0 }
+    }
+}
+
+struct Elements<'a> {
+    list: &'a dyn ListAccess,
+    index: usize,
+}
+
+impl<'a> Iterator for Elements<'a> {
+    type Item = Value<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Value<'a>> {
+        self.index += 1;
+        self.list.get(self.index - 1)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.list.len().saturating_sub(self.index);
+        (left, Some(left))
+    }
+
+    /// Looks at the type of the elements once, and not for each of them.
+    #[inline]
+    fn fold<B, F: FnMut(B, Value<'a>) -> B>(self, mut state: B, mut step: F) -> B {
+        macro_rules! over_scalars {
+            ($($variant:ident)*) => {
+                match self.list.as_scalars() {
+                    $(Some(Scalars::$variant(list)) => {
+                        list.iter().skip(self.index).fold(state, |state, &scalar| step(state, Value::$variant(scalar)))
+                    })*
+                    None => {
+                        for element in self {
+                            state = step(state, element);
+                        }
+                        state
+                    }
+                }
+            };
+        }
+        over_scalars!(Bool I32 I64 U32 U64 F32 F64)
     }
 }
 

@@ -10,21 +10,14 @@ use crate::reflect::{
 use crate::wire::place::Place;
 use crate::{Arena, Decode, UnknownFields, UnknownFieldsRef};
 use alloc::boxed::Box;
-use core::ops::ControlFlow;
 
-/// [`Reflect::visit_fields`] for a message of `count` fields.
-#[inline(always)]
-pub fn visit_fields<'a>(
-    message: &'a impl Reflect,
-    count: usize,
-    visitor: &mut FieldVisitor<'_, 'a>,
-) -> ControlFlow<()> {
-    for index in 0..count {
-        if let Some(value) = message.field_value(index) {
-            visitor(index, value)?;
-        }
+/// Passes the field at `index` to `visitor` if it has a `value`, and tells whether the visit is to stop.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn visit_stops<'a>(visitor: &mut FieldVisitor<'_, 'a>, index: usize, value: Option<Value<'a>>) -> bool {
+    match value {
+        Some(value) => visitor(index, value).is_break(),
+        None => false,
     }
-    ControlFlow::Continue(())
 }
 
 impl<M: Described + Reflect, F: Framing + 'static> ViewCodec<M> for Messages<F> {

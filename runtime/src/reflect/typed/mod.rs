@@ -8,9 +8,10 @@ mod oneof;
 mod singular;
 pub(crate) mod value;
 
+pub use core::ops::ControlFlow;
 #[cfg(any(feature = "json", feature = "text"))]
 pub(crate) use message::pull_message;
-pub use message::{EditUnknown, visit_fields};
+pub use message::{EditUnknown, visit_stops};
 pub use oneof::*;
 pub use value::ToDefault;
 
