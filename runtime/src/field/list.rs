@@ -126,7 +126,7 @@ impl<E, L: List<Item: Value<E>>> Field<Unpacked<E>, Compound<Repeated<(), false>
 /// Puts a list that is not empty.
 #[inline(never)]
 pub(crate) fn put_list<'a, T, C: Codec<T>, W: Sink<'a>, const PACKED: bool>(
-    values: &'a [T],
+    mut values: &'a [T],
     tag: Tag,
     mut at: W::At,
     w: &mut W,
@@ -136,8 +136,8 @@ pub(crate) fn put_list<'a, T, C: Codec<T>, W: Sink<'a>, const PACKED: bool>(
         at = C::put_packed(values, at, w);
         return w.close(tag, mark, at);
     }
-    for value in values.iter().rev() {
-        at = C::put(value, tag, at, w);
+    while let [before @ .., value] = values {
+        (values, at) = (before, C::put(value, tag, at, w));
     }
     at
 }
@@ -161,12 +161,13 @@ impl<L: List, C: Codec<L::Item>, const PACKED: bool> FieldCodec<L> for Repeated<
 
     #[inline]
     fn check(_: PhantomData<Self>, field: &L, number: u32, check: &mut Check) {
-        if C::IS_MESSAGE {
-            check.field(number, |check| {
-                for (index, value) in field.iter().enumerate() {
-                    check.element(&index, |check| C::check(value, check));
-                }
-            });
+        // A plain loop: an iterator would be compiled once for each type of message.
+        let (values, mut index): (&[L::Item], _) = (field, 0);
+        while C::IS_MESSAGE && index < values.len() {
+            if check.ends_in::<_, C>(&values[index], number) {
+                return check.ended_at(&index);
+            }
+            index += 1;
         }
     }
 }

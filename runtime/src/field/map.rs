@@ -141,7 +141,12 @@ impl<K: Ord, V> MapMut for BTreeMap<K, V> {
         let collect: Collect<Self> = |mut entries| {
             let mut order: Vec<_> = (0..entries.len() as u128).collect();
             sort_long::<K, V, KC>(&mut entries, &mut order);
-            entries.into_iter().collect()
+            // From the largest key down, each search ends at a node's first key. Of equal keys the last comes first.
+            let mut map = Self::new();
+            while let Some((key, value)) = entries.pop() {
+                map.entry(key).or_insert(value);
+            }
+            map
         };
         Some((4 * SHORT_RUN..=u32::MAX as usize).contains(&count).then_some(collect))
     }
@@ -265,12 +270,10 @@ impl<M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Value>, S> Field
 
     #[inline]
     fn check(_: PhantomData<Self>, field: &M, number: u32, check: &mut Check) {
-        if VC::IS_MESSAGE {
-            check.field(number, |check| {
-                for (key, value) in field.entries() {
-                    check.element(&KC::key(key), |check| VC::check(value, check));
-                }
-            });
+        if VC::IS_MESSAGE
+            && let Some((key, _)) = field.entries().find(|(_, value)| check.ends_in::<_, VC>(value, number))
+        {
+            check.ended_at(&KC::key(key));
         }
     }
 }

@@ -29,7 +29,11 @@ pub(super) fn sort_short<K: Ord, V>(entries: &mut [(K, V)]) {
 /// Sorts `entries`, with no memory but `order`, which holds the numbers from 0, one for each entry.
 #[inline(never)]
 pub(super) fn sort_long<K: Ord, V, KC: KeyCodec<K>>(entries: &mut [(K, V)], order: &mut [u128]) {
-    sort_indices::<K, V, KC>(entries, order, 0);
+    if KC::ORDERED_AS_KEYS {
+        sort_indices(&|index| KC::key(&entries[index].0), order, 0);
+    } else {
+        order.sort_unstable_by_key(|&item| (&entries[index(item)].0, item));
+    }
     for start in 0..order.len() {
         let mut place = start;
         loop {
@@ -50,16 +54,19 @@ fn index(item: u128) -> usize {
 }
 
 /// Sorts the indices of entries whose keys agree in their first `depth` bytes.
-fn sort_indices<K: Ord, V, KC: KeyCodec<K>>(entries: &[(K, V)], order: &mut [u128], depth: usize) {
-    if !KC::ORDERED_AS_KEYS || order.len() <= 2 || depth > 8 * DIGIT {
-        return order.sort_unstable_by_key(|&item| (&entries[index(item)].0, index(item)));
-    }
+fn sort_indices<'k>(key: &dyn Fn(usize) -> Key<'k>, order: &mut [u128], depth: usize) {
     for item in &mut *order {
-        *item = digit(KC::key(&entries[index(*item)].0), depth) << 32 | index(*item) as u128;
+        *item = digit(key(index(*item)), depth) << 32 | index(*item) as u128;
     }
     order.sort_unstable();
-    for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
-        sort_indices::<K, V, KC>(entries, tied, depth + DIGIT);
+    for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
+        match tied {
+            [_] => {}
+            [a, b] if key(index(*a)) > key(index(*b)) => core::mem::swap(a, b),
+            [_, _] => {}
+            _ if depth < 8 * DIGIT => sort_indices(key, tied, depth + DIGIT),
+            _ => tied.sort_unstable_by_key(|&item| (key(index(item)), item)),
+        }
     }
 }
 

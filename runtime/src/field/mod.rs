@@ -100,24 +100,29 @@ pub struct Check<'r> {
 }
 
 impl Check<'_> {
-    /// Runs `look` on field `number`, unless the search is over.
-    #[inline(always)]
-    pub(crate) fn field(&mut self, number: u32, look: impl FnOnce(&mut Self)) {
+    /// Looks inside `value`, of field `number`, unless the search is over. Tells whether that ended it.
+    #[inline]
+    pub(crate) fn ends_in<T, C: Codec<T>>(&mut self, value: &T, number: u32) -> bool {
+        if self.found.is_some() {
+            return false;
+        }
+        C::check(value, self);
+        self.number = number;
+        self.found.is_some()
+    }
+
+    /// Ends the search at field `number`, unless it is over.
+    #[cold]
+    pub(crate) fn unset(&mut self, number: u32) {
         if self.found.is_none() {
-            look(self);
-            self.number = number;
+            (self.found, self.number) = (Some(Trail::default()), number);
         }
     }
 
-    /// Runs `look` on an element of a list or a map, unless the search is over.
-    #[inline(always)]
-    pub(crate) fn element(&mut self, key: &dyn core::fmt::Debug, look: impl FnOnce(&mut Self)) {
-        if self.found.is_none() {
-            look(self);
-            if let Some(trail) = &mut self.found {
-                trail.element(key);
-            }
-        }
+    /// Adds the list index or map key at which the search ended.
+    #[cold]
+    pub(crate) fn ended_at(&mut self, key: &dyn core::fmt::Debug) {
+        self.found.get_or_insert_default().element(key);
     }
 }
 

@@ -68,6 +68,11 @@ impl<T> Owner for Box<T> {
     fn unique(&mut self) -> Option<&mut T> {
         Some(self)
     }
+
+    #[inline(always)]
+    fn own(&mut self, _: impl FnOnce(&T) -> T) -> &mut T {
+        self
+    }
 }
 
 impl<T> Owner for Arc<T> {

@@ -43,7 +43,7 @@ impl<T, C: Empty<T>, const REQUIRED: bool> FieldCodec<T> for Bare<C, REQUIRED> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn check(_: PhantomData<Self>, field: &T, number: u32, check: &mut Check) {
         if C::IS_MESSAGE {
-            check.field(number, |check| C::check(field, check));
+            check.ends_in::<T, C>(field, number);
         }
     }
 }
@@ -114,11 +114,10 @@ impl<T, C: Codec<T>, const REQUIRED: bool> FieldCodec<Option<T>> for Optional<C,
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn check(_: PhantomData<Self>, field: &Option<T>, number: u32, check: &mut Check) {
-        if REQUIRED || C::IS_MESSAGE {
-            check.field(number, |check| match field {
-                Some(value) => C::check(value, check),
-                None => check.found = REQUIRED.then(Default::default),
-            });
+        match field {
+            Some(value) if C::IS_MESSAGE => _ = check.ends_in::<T, C>(value, number),
+            None if REQUIRED => check.unset(number),
+            _ => {}
         }
     }
 }

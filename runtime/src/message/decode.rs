@@ -35,7 +35,7 @@ pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
     cx.descend(body)?;
-    let address = core::ptr::from_mut(message).addr();
+    let address = if const { M::NEEDED.is_empty() } { 0 } else { core::ptr::from_mut(message).addr() };
     let outer = if const { M::NEEDED.is_empty() } { None } else { Some(cx.expect(M::NEEDED, address, fresh)) };
     let mut at = body.tag(0, cx);
     loop {

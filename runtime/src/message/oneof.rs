@@ -227,7 +227,7 @@ pub fn put_member<'a, T, C: Codec<T>, W: Sink<'a>>(
 #[inline]
 pub fn check_member<T, C: Codec<T>>(_: PhantomData<C>, value: &T, number: u32, check: &mut Check) {
     if C::IS_MESSAGE {
-        check.field(number, |check| C::check(value, check));
+        check.ends_in::<T, C>(value, number);
     }
 }
 

@@ -188,7 +188,13 @@ impl<'a, T> ArenaList<'a, T> {
 impl<T> Place<T> for ArenaList<'_, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: T) -> &mut T {
-        place::append(self, value)
+        assert!(self.len < self.capacity, "room was reserved");
+        let slot = self.start.as_ptr().wrapping_add(self.len);
+        // SAFETY: the slot is within the capacity, and past all that others may be reading.
+        unsafe { slot.write(value) };
+        self.len += 1;
+        // SAFETY: the same, and it is now initialised.
+        unsafe { &mut *slot }
     }
 }
 
@@ -197,11 +203,6 @@ unsafe impl<T> Tail<T> for ArenaList<'_, T> {
     #[inline(always)]
     fn count(&self) -> usize {
         self.len
-    }
-
-    #[inline(always)]
-    fn last(&mut self) -> &mut T {
-        self.added().last_mut().expect("an element was added")
     }
 
     #[inline(always)]

@@ -12,7 +12,9 @@ pub trait Place<T> {
 impl<T> Place<T> for Option<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: T) -> &mut T {
-        self.insert(value)
+        *self = Some(value);
+        let Some(value) = self else { unreachable!() };
+        value
     }
 }
 
@@ -36,9 +38,6 @@ pub unsafe trait Tail<T>: Place<T> {
     /// The number of elements in the list.
     fn count(&self) -> usize;
 
-    /// The element that was added last. Panics if there is none.
-    fn last(&mut self) -> &mut T;
-
     /// The reserved slots after the elements.
     fn room(&mut self) -> &mut [MaybeUninit<T>];
 
@@ -48,15 +47,6 @@ pub unsafe trait Tail<T>: Place<T> {
     ///
     /// They exist and are initialised.
     unsafe fn commit(&mut self, count: usize);
-}
-
-/// Appends `value`. Unlike `Vec::push` it cannot grow the list, which lets the value be built in its slot.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn append<T>(tail: &mut impl Tail<T>, value: T) -> &mut T {
-    tail.room()[0].write(value);
-    // SAFETY: the first slot was just written.
-    unsafe { tail.commit(1) };
-    tail.last()
 }
 
 /// Appends as many of `values` as there is room for.
@@ -70,7 +60,16 @@ pub(crate) fn extend<T>(tail: &mut impl Tail<T>, values: impl Iterator<Item = T>
 impl<T> Place<T> for Vec<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: T) -> &mut T {
-        append(self, value)
+        // Unlike `push` this cannot grow the list, which lets the value be built in its slot.
+        let len = self.len();
+        assert!(len < self.capacity(), "room was reserved");
+        // SAFETY: the slot is within the capacity, and is written before the list takes it.
+        unsafe {
+            let slot = self.as_mut_ptr().add(len);
+            slot.write(value);
+            self.set_len(len + 1);
+            &mut *slot
+        }
     }
 }
 
@@ -79,12 +78,6 @@ unsafe impl<T> Tail<T> for Vec<T> {
     #[inline(always)]
     fn count(&self) -> usize {
         self.len()
-    }
-
-    #[inline(always)]
-    fn last(&mut self) -> &mut T {
-        let last = self.len().wrapping_sub(1);
-        &mut self[last]
     }
 
     #[inline(always)]

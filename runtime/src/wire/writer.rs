@@ -104,13 +104,12 @@ impl<'a> Writer<'a> {
     /// `at + 8` is at most the buffer's length.
     #[inline(always)]
     unsafe fn store_header(&mut self, tag: Tag, value: u8, at: usize) -> Position {
-        let word = tag.word() >> 8 | u64::from(value) << 56;
         if tag.len() <= 3 {
             // SAFETY: the caller's promise.
-            unsafe { self.store(((word >> 32) as u32).to_le_bytes(), at) };
+            unsafe { self.store(((tag.word() >> 40) as u32 | u32::from(value) << 24).to_le_bytes(), at) };
         } else {
             // SAFETY: the caller's promise.
-            unsafe { self.store(word.to_le_bytes(), at) };
+            unsafe { self.store((tag.word() >> 8 | u64::from(value) << 56).to_le_bytes(), at) };
         }
         Position(at + 1 + tag.len())
     }
@@ -246,8 +245,7 @@ impl<'a> Sink<'a> for Writer<'a> {
         // SAFETY: `to` is below the limit, so the `len` bytes above it are in the buffer.
         copy_short(bytes, unsafe { core::slice::from_raw_parts_mut(self.top.wrapping_sub(to), len) });
         // SAFETY: a position below the limit has `SLACK` bytes under it.
-        unsafe { self.store((tag.word() >> 8 | (len as u64) << 56).to_le_bytes(), to) };
-        Position(to + 1 + tag.len())
+        unsafe { self.store_header(tag, len as u8, to) }
     }
 
     fn raw(&mut self, bytes: &'a [u8], Position(at): Position) -> Position {
@@ -265,6 +263,10 @@ impl<'a> Sink<'a> for Writer<'a> {
 
     #[inline]
     fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, Position(mut at): Position) -> Position {
+        if let Some(len) = self.span(16, at).first_chunk_mut().and_then(|span| packed::put_few(values, &convert, span))
+        {
+            return Position(at + len);
+        }
         for block in values.rchunks(256) {
             at += packed::put_varints(block, &convert, self.span(block.len() * 10 + SLACK, at));
         }

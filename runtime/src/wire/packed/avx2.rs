@@ -106,24 +106,29 @@ static SQUEEZED: [[u8; 16]; 256] = {
 /// Puts the varints of `values` at the end of `span`, which has room for them and 16 bytes more, and gives their length.
 #[target_feature(enable = "avx2,popcnt")]
 pub(super) fn put<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
-    // Any value too large for two bytes stays so.
-    let narrow = |value| if size_of::<T>() <= 4 { convert(value) as u32 } else { convert(value).min(1 << 14) as u32 };
-    let (first, blocks) = values.as_rchunks::<LANES>();
     let mut end = span.len();
-    for block in blocks.iter().rev() {
+    for block in values.rchunks(LANES) {
         let span = &mut span[..end];
-        let lanes = core::array::from_fn(|lane| narrow(block[lane]));
-        end -= put_short(lanes, LANES, span).unwrap_or_else(|| put_each(block, convert, span));
-    }
-    if !first.is_empty() {
-        let (span, block) = (&mut span[..end], at_the_end(first));
-        let lanes = core::array::from_fn(|lane| narrow(block[lane]));
-        end -= put_short(lanes, first.len(), span).unwrap_or_else(|| put_each(first, convert, span));
+        let short = span.last_chunk_mut().and_then(|span| match block.first_chunk() {
+            Some(&whole) => put_short(whole, LANES, convert, span),
+            None => put_few(block, convert, span),
+        });
+        end -= short.unwrap_or_else(|| put_each(block, convert, span));
     }
     span.len() - end
 }
 
-/// A block that ends with `values`, of which there are one to seven, and repeats the first before them.
+/// Puts one to eight `values` at the end of `span` and gives their length, if none takes over two bytes.
+#[target_feature(enable = "avx2,popcnt")]
+#[inline]
+pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, span: &mut [u8; 16]) -> Option<usize> {
+    if !(1..=LANES).contains(&values.len()) {
+        return None;
+    }
+    put_short(at_the_end(values), values.len(), convert, span)
+}
+
+/// A block that ends with `values`, of which there are one to eight, and repeats the first before them.
 #[target_feature(enable = "avx2")]
 #[inline]
 fn at_the_end<T: Word>(values: &[T]) -> [T; LANES] {
@@ -143,9 +148,16 @@ fn at_the_end<T: Word>(values: &[T]) -> [T; LANES] {
 /// Puts the last `count` of `block` at the end of `span` and gives their length, if none takes over two bytes.
 #[target_feature(enable = "avx2,popcnt")]
 #[inline]
-fn put_short(block: [u32; LANES], count: usize, span: &mut [u8]) -> Option<usize> {
+fn put_short<T: Word>(
+    block: [T; LANES],
+    count: usize,
+    convert: impl Fn(T) -> u64,
+    span: &mut [u8; 16],
+) -> Option<usize> {
+    // Any value too large for two bytes stays so.
+    let narrow = |value| if size_of::<T>() <= 4 { convert(value) as u32 } else { convert(value).min(1 << 14) as u32 };
     // SAFETY: both are 32 bytes of plain data.
-    let block = unsafe { transmute::<[u32; LANES], __m256i>(block) };
+    let block = unsafe { transmute::<[u32; LANES], __m256i>(core::array::from_fn(|lane| narrow(block[lane]))) };
     if _mm256_testz_si256(block, _mm256_set1_epi32(-1 << 14)) == 0 {
         return None;
     }
@@ -157,7 +169,6 @@ fn put_short(block: [u32; LANES], count: usize, span: &mut [u8]) -> Option<usize
     // SAFETY: both are 16 bytes of plain data.
     let shuffle = unsafe { transmute::<[u8; 16], __m128i>(SQUEEZED[usize::from(set)]) };
     // SAFETY: both are 16 bytes of plain data.
-    *span.last_chunk_mut()? =
-        unsafe { transmute::<__m128i, [u8; 16]>(_mm_shuffle_epi8(_mm_or_si128(high, low), shuffle)) };
+    *span = unsafe { transmute::<__m128i, [u8; 16]>(_mm_shuffle_epi8(_mm_or_si128(high, low), shuffle)) };
     Some(count + (set >> (LANES - count)).count_ones() as usize)
 }

@@ -102,6 +102,19 @@ pub(super) fn put_varint(value: u64, span: &mut [u8]) -> usize {
     len
 }
 
+/// Puts the varints of `values` at the end of `span` and gives their length, if they are few and short. Such lists are
+/// common, and for them the set-up of [`put_varints`] is most of the work.
+#[inline(always)]
+pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, span: &mut [u8; 16]) -> Option<usize> {
+    #[cfg(target_arch = "x86_64")]
+    if values.len() <= LANES && avx2::is_available() {
+        // SAFETY: the processor has the features.
+        return unsafe { avx2::put_few(values, convert, span) };
+    }
+    let _ = (values, convert, span);
+    None
+}
+
 /// Puts the varints of `values` at the end of `span`, which has room for them and 16 bytes more, and gives their length.
 #[inline(always)]
 pub(super) fn put_varints<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
