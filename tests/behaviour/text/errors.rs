@@ -38,6 +38,35 @@ fn a_misspelt_name_gets_the_nearest_one() {
 }
 
 #[test]
+fn a_name_that_is_wrong_in_any_one_place_is_no_match() {
+    #[derive(Message)]
+    struct Lengths {
+        #[field(1)]
+        a: i32,
+        #[field(2)]
+        abc: i32,
+        #[field(3)]
+        abcdefg: i32,
+        #[field(4)]
+        abcdefghijklmnop: i32,
+        #[field(5)]
+        abcdefghijklmnopqrstuvwxyz012345: i32,
+        #[field(6)]
+        abcdefghijklmnopqrstuvwxyz0123456: i32,
+    }
+    for name in Lengths::descriptor().fields().map(|field| field.name()) {
+        assert_eq!(
+            text::to_string(&text::from_str::<Lengths>(&format!("{name}:1")).unwrap()),
+            Ok(format!("{name}: 1\n"))
+        );
+        for place in 0..=name.len() {
+            let wrong = format!("{}_{}: 1", &name[..place], name.get(place + 1..).unwrap_or(""));
+            assert_eq!(error_with::<Lengths>(&wrong, ParseOptions::new()).kind(), ErrorKind::UnknownField, "{wrong}");
+        }
+    }
+}
+
+#[test]
 fn an_error_has_its_path_place_and_cause() {
     assert_error::<Tree>(
         "named { key: 'a\\n' value { ids: [1, -2] } }",

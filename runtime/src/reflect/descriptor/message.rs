@@ -41,6 +41,13 @@ impl<'p> MessageDescriptor<'p> {
         self.def.fields.iter().map(move |def| self.lend(def))
     }
 
+    /// The fields from `index` on.
+    #[cfg(feature = "text")]
+    #[inline]
+    pub(crate) fn fields_from(self, index: usize) -> impl Iterator<Item = FieldDescriptor<'p>> {
+        self.def.fields.get(index..).unwrap_or_default().iter().map(move |def| self.lend(def))
+    }
+
     /// The fields in the order of their declaration.
     pub fn declared_fields(self) -> Vec<FieldDescriptor<'p>> {
         let mut fields: Vec<_> = self.fields().collect();

@@ -21,8 +21,10 @@ use crate::Arena;
 use crate::format::{Error, ErrorKind, without_bom};
 use crate::reflect::{Edit, FieldDescriptor, MessageDescriptor, ReflectError, ReflectExt, ReflectMut, Shape, Value};
 
-/// How many of the fields after the last one are tried before a name is looked up.
-const GUESSES: usize = 12;
+/// How many of the fields after the last one are compared with the input itself, and how many more with the name once it
+/// has been measured, before that is looked up.
+const GUESSES: usize = 6;
+const LONG_SHOTS: usize = 256;
 
 pub(super) struct Parser<'de, 'o> {
     scan: Scanner<'de>,
@@ -74,7 +76,7 @@ impl<'de, 'o> Parser<'de, 'o> {
                     self.bracketed(target, &mut seen, &mut holders)?;
                     continue;
                 }
-                None => match self.look_up(descriptor, close)? {
+                None => match self.look_up(descriptor, next + GUESSES, close)? {
                     Some(field) => field,
                     None => continue,
                 },
@@ -104,23 +106,24 @@ impl<'de, 'o> Parser<'de, 'o> {
     /// Takes a name that belongs to one of the fields from index `next` on, as it does in what a printer wrote.
     #[inline(always)]
     fn guess(&mut self, descriptor: MessageDescriptor<'de>, next: usize) -> Option<FieldDescriptor<'de>> {
-        let mut candidates = (next..next + GUESSES).map_while(|index| descriptor.field(index));
-        let field = candidates.find(|field| self.scan.is_at(field.name()))?;
+        let field = descriptor.fields_from(next).take(GUESSES).find(|field| self.scan.is_at(field.name()))?;
         self.scan.advance(field.name().len());
         Some(field)
     }
 
-    /// Takes any name. If it is no field's but may be skipped, takes the rest of that field too.
+    /// Takes any name, likeliest that of a field from index `next` on. If it may be skipped, takes its field too.
     #[inline(never)]
     fn look_up(
         &mut self,
         descriptor: MessageDescriptor<'de>,
+        next: usize,
         close: Option<u8>,
     ) -> Result<Option<FieldDescriptor<'de>>, ReflectError> {
         let (start, name) = (self.scan.at, self.scan.field_name(close)?);
         self.scan.advance(name.len());
+        let later = descriptor.fields_from(next).take(LONG_SHOTS).find(|field| field.name() == name);
         let group = || descriptor.field_by_name(&name.to_ascii_lowercase()).filter(|field| text_name(*field) == name);
-        if let Some(field) = descriptor.field_by_name(name).or_else(group) {
+        if let Some(field) = later.or_else(|| descriptor.field_by_name(name)).or_else(group) {
             return Ok(Some(field));
         }
         let number = name.parse::<u32>().ok();
@@ -178,7 +181,7 @@ impl<'de, 'o> Parser<'de, 'o> {
     /// Takes the colon after a name, which only a message can do without.
     #[inline(always)]
     fn colon(&mut self, is_message: impl FnOnce() -> bool) -> Result<(), ReflectError> {
-        if self.scan.eat(b':') || is_message() { Ok(()) } else { Err(self.scan.expected("`:`")) }
+        if self.scan.eat_colon() || is_message() { Ok(()) } else { Err(self.scan.expected("`:`")) }
     }
 
     #[cold]

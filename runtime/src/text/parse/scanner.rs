@@ -19,6 +19,22 @@ pub(super) struct Scanner<'de> {
     pub(super) guard: Guard,
 }
 
+/// Whether two slices of one length are equal. For a name of the usual length, this takes two loads of each and no call.
+#[inline(always)]
+fn same(left: &[u8], right: &[u8]) -> bool {
+    #[inline(always)]
+    fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+        left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
+    }
+    match left.len() {
+        8..=16 => same_ends::<8>(left, right),
+        4..=7 => same_ends::<4>(left, right),
+        17..=32 => same_ends::<16>(left, right),
+        2..=3 => same_ends::<2>(left, right),
+        _ => left == right,
+    }
+}
+
 impl<'de> Scanner<'de> {
     /// A scanner at the first token of `input` from `at` on.
     #[inline]
@@ -75,6 +91,16 @@ impl<'de> Scanner<'de> {
         found
     }
 
+    /// Takes a colon if it is next.
+    #[inline(always)]
+    pub(super) fn eat_colon(&mut self) -> bool {
+        if let [b':', b' ', b'"' | b'$'..=0xff, ..] = self.rest() {
+            self.at += 2;
+            return true;
+        }
+        self.eat(b':')
+    }
+
     /// Takes the comma or semicolon that may follow a field.
     #[inline(always)]
     pub(super) fn eat_separator(&mut self) {
@@ -88,9 +114,11 @@ impl<'de> Scanner<'de> {
     #[inline(always)]
     pub(super) fn is_at(&self, word: &str) -> bool {
         let (rest, word) = (self.rest(), word.as_bytes());
-        rest.first() == word.first()
-            && !rest.get(word.len()).is_some_and(|&byte| is_word_byte(byte))
-            && rest.starts_with(word)
+        if rest.first() != word.first() {
+            return false;
+        }
+        let Some((next, after)) = rest.split_at_checked(word.len()) else { return false };
+        same(next, word) && !after.first().is_some_and(|&byte| is_word_byte(byte))
     }
 
     /// The letters, digits and underscores that are next, if any.

@@ -65,7 +65,7 @@ impl<'de> Parser<'de, '_> {
                 return Ok(false);
             }
             scan.advance(field.name().len());
-            if !scan.eat(b':') && !field.is_map() && field.kind().as_message().is_none() {
+            if !scan.eat_colon() && !field.is_map() && field.kind().as_message().is_none() {
                 // The message reports it.
                 scan.at = start;
                 return Ok(false);

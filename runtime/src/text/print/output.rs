@@ -1,9 +1,8 @@
 //! The text that is being printed: its layout, and the spelling of numbers and strings.
 //!
-//! It is gathered as bytes, all of them ASCII or whole characters copied from a `str`.
+//! Short pieces are padded to a fixed size, copied without a call, and cut back.
 
 use alloc::string::String;
-use alloc::vec::Vec;
 
 use crate::text::lexical::{Word, run_length};
 
@@ -24,52 +23,80 @@ const SPELLINGS: [([u8; 4], u8); 256] = {
     table
 };
 
+/// The numbers below 1000, each padded to four bytes.
+const SMALL_NUMBERS: &str = {
+    const BYTES: [u8; 4000] = {
+        let (mut bytes, mut number) = ([b' '; 4000], 0);
+        while number < 1000 {
+            let (mut rest, mut place) = (number, small_len(number));
+            while place > 0 {
+                place -= 1;
+                bytes[number * 4 + place] = b'0' + (rest % 10) as u8;
+                rest /= 10;
+            }
+            number += 1;
+        }
+        bytes
+    };
+    match str::from_utf8(&BYTES) {
+        Ok(text) => text,
+        Err(_) => panic!("digits are ASCII"),
+    }
+};
+
+#[inline(always)]
+const fn small_len(number: usize) -> usize {
+    1 + (number > 9) as usize + (number > 99) as usize
+}
+
 /// Marks the ASCII bytes that are escaped.
 #[inline(always)]
 fn escaped(word: Word) -> u64 {
     word.below(b' ') | word.equal(b'"') | word.equal(b'\'') | word.equal(b'\\') | word.equal(0x7f)
 }
 
+const SPACES: &str = "                                ";
+
 pub(super) struct Output {
-    bytes: Vec<u8>,
+    text: String,
     indent: usize,
-    /// What one level adds to the indentation.
-    step: usize,
-    line_end: u8,
+    single_line: bool,
 }
 
 impl Output {
     pub(super) fn new(single_line: bool) -> Self {
-        let (step, line_end) = if single_line { (0, b' ') } else { (2, b'\n') };
-        Self { bytes: Vec::with_capacity(1024), indent: 0, step, line_end }
+        Self { text: String::with_capacity(1024), indent: 0, single_line }
     }
 
     pub(super) fn finish(mut self) -> String {
-        self.bytes.pop_if(|last| *last == b' ');
-        String::from_utf8(self.bytes).expect("only whole characters are printed")
+        if self.single_line {
+            self.text.pop();
+        }
+        self.text
     }
 
     #[inline(always)]
     pub(super) fn put(&mut self, text: &str) {
-        self.bytes.extend_from_slice(text.as_bytes());
+        self.text.push_str(text);
     }
 
-    /// Appends the first `len` of `bytes`. A copy of a fixed size needs no call.
+    /// Appends the first `len` bytes of `padded`, whose own length is known when this is compiled.
     #[inline(always)]
-    fn put_first<const N: usize>(&mut self, bytes: &[u8; N], len: usize) {
-        let end = self.bytes.len() + len;
-        self.bytes.extend_from_slice(bytes);
-        self.bytes.truncate(end);
+    fn put_first(&mut self, padded: &str, len: usize) {
+        let end = self.text.len() + len;
+        self.text.push_str(padded);
+        self.text.truncate(end);
     }
 
     /// Starts a line with `text`.
     #[inline(always)]
     pub(super) fn start(&mut self, text: &str) {
-        if self.indent <= 32 {
-            self.put_first(&[b' '; 32], self.indent);
-        } else {
-            self.bytes.resize(self.bytes.len() + self.indent, b' ');
+        let mut indent = self.indent;
+        while indent > SPACES.len() {
+            self.put(SPACES);
+            indent -= SPACES.len();
         }
+        self.put_first(SPACES, indent);
         self.put(text);
     }
 
@@ -82,23 +109,22 @@ impl Output {
 
     #[inline(always)]
     pub(super) fn end_line(&mut self) {
-        self.bytes.push(self.line_end);
+        self.text.push(if self.single_line { ' ' } else { '\n' });
     }
 
     /// Prints a line for each of `values`, all with one label.
     #[inline(always)]
     pub(super) fn lines<T: Copy>(&mut self, name: &str, values: &[T], print: impl Fn(&mut Self, T)) {
-        let (mut label, len) = ([b' '; 32], self.indent + name.len() + 2);
-        let fits = len <= label.len();
-        if fits {
-            label[self.indent..len - 2].copy_from_slice(name.as_bytes());
-            label[len - 2] = b':';
-        }
+        let (mut padded, len) = ([b' '; 32], self.indent + name.len() + 2);
+        let label = (values.len() > 4 && len <= padded.len()).then(|| {
+            padded[self.indent..len - 2].copy_from_slice(name.as_bytes());
+            padded[len - 2] = b':';
+            str::from_utf8(&padded).ok()
+        });
         for value in values {
-            if fits {
-                self.put_first(&label, len)
-            } else {
-                self.label(name)
+            match label.flatten() {
+                Some(label) => self.put_first(&label[..32], len),
+                None => self.label(name),
             }
             print(self, *value);
             self.end_line();
@@ -108,31 +134,25 @@ impl Output {
     #[inline(always)]
     pub(super) fn open(&mut self, name: &str) {
         self.start(name);
-        self.bytes.extend_from_slice(&[b' ', b'{', self.line_end]);
-        self.indent += self.step;
+        self.put(if self.single_line { " { " } else { " {\n" });
+        self.indent += if self.single_line { 0 } else { 2 };
     }
 
     #[inline(always)]
     pub(super) fn close(&mut self) {
-        self.indent -= self.step;
-        self.start("}");
-        self.end_line();
+        self.indent = self.indent.saturating_sub(2);
+        self.start(if self.single_line { "} " } else { "}\n" });
     }
 
     #[inline(always)]
     pub(super) fn bool(&mut self, value: bool) {
-        self.put_first(if value { b"true " } else { b"false" }, 5 - usize::from(value));
+        self.put_first(if value { "true " } else { "false" }, 5 - usize::from(value));
     }
 
     #[inline(always)]
-    pub(super) fn integer(&mut self, value: impl itoa::Integer + TryInto<u16>) {
+    pub(super) fn integer(&mut self, value: impl itoa::Integer + TryInto<usize>) {
         match value.try_into() {
-            Ok(small @ ..10_000) => {
-                let len = 1 + u32::from(small > 9) + u32::from(small > 99) + u32::from(small > 999);
-                let digits =
-                    [small / 1000, small / 100 % 10, small / 10 % 10, small % 10].map(|digit| b'0' + digit as u8);
-                self.put_first(&(u32::from_le_bytes(digits) >> (32 - 8 * len)).to_le_bytes(), len as usize);
-            }
+            Ok(small @ ..1000) => self.put_first(&SMALL_NUMBERS[small * 4..small * 4 + 4], small_len(small)),
             _ => self.put(itoa::Buffer::new().format(value)),
         }
     }
@@ -158,37 +178,42 @@ impl Output {
     /// Prints `text` in quotes. What is not ASCII stays as it is.
     #[inline]
     pub(super) fn string(&mut self, text: &str) {
-        let mut rest = text.as_bytes();
-        self.bytes.push(b'"');
+        let mut rest = text;
+        self.text.push('"');
         loop {
-            let (plain, after) = rest.split_at(run_length(rest, 0, escaped));
-            self.bytes.extend_from_slice(plain);
-            let [byte, after @ ..] = after else { break };
-            let (spelling, len) = &SPELLINGS[usize::from(*byte)];
-            self.put_first(spelling, usize::from(*len));
-            rest = after;
+            let (plain, after) = rest.split_at(run_length(rest.as_bytes(), 0, escaped));
+            self.put(plain);
+            let Some(&byte) = after.as_bytes().first() else { break };
+            let (spelling, len) = &SPELLINGS[usize::from(byte)];
+            self.text.extend(spelling[..usize::from(*len)].iter().map(|&byte| char::from(byte)));
+            rest = &after[1..];
         }
-        self.bytes.push(b'"');
+        self.text.push('"');
     }
 
     /// Prints `bytes` in quotes, as ASCII.
     pub(super) fn bytes(&mut self, bytes: &[u8]) {
-        const CHUNK: usize = 32;
-        let plain = run_length(bytes, 0, |word| escaped(word) | word.high());
-        self.bytes.reserve(bytes.len() + 2);
-        self.bytes.push(b'"');
-        self.bytes.extend_from_slice(&bytes[..plain]);
+        const CHUNK: usize = 64;
+        let (plain, rest) = bytes.split_at(run_length(bytes, 0, |word| escaped(word) | word.high()));
+        self.text.reserve(bytes.len() + 2);
+        self.text.push('"');
+        self.put_ascii(plain);
         // No branch depends on the data, which may be random.
         let mut spelt = [0; CHUNK * 4 + 4];
-        for chunk in bytes[plain..].chunks(CHUNK) {
+        for chunk in rest.chunks(CHUNK) {
             let mut end = 0;
             for byte in chunk {
                 let (spelling, len) = &SPELLINGS[usize::from(*byte)];
                 spelt[end % (CHUNK * 4)..][..4].copy_from_slice(spelling);
                 end += usize::from(*len);
             }
-            self.put_first(&spelt, end);
+            self.put_ascii(&spelt[..end]);
         }
-        self.bytes.push(b'"');
+        self.text.push('"');
+    }
+
+    #[inline]
+    fn put_ascii(&mut self, ascii: &[u8]) {
+        self.put(simdutf8::basic::from_utf8(ascii).expect("what is not ASCII has been escaped"));
     }
 }
