@@ -18,7 +18,9 @@ def main() -> None:
             scopes = [scope for resource in request.resource_spans for scope in resource.scope_spans]
             for span in (span for scope in scopes for span in scope.spans if rng.random() < 0.4):
                 span.name = "GET /health"
-            output = subprocess.run([program], input=request.SerializeToString(), capture_output=True, check=True).stdout
+            output = subprocess.run(
+                [program], input=request.SerializeToString(), capture_output=True, check=True
+            ).stdout
             for scope in scopes:
                 for index in reversed([index for index, span in enumerate(scope.spans) if span.name == "GET /health"]):
                     del scope.spans[index]

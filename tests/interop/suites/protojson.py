@@ -9,7 +9,6 @@ from typing import Any
 from google.protobuf import json_format
 from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
-
 from harness import check, expect_equal, seeded
 from harness.exchange import canonical
 from harness.filler import is_map, random_message

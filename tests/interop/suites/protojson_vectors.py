@@ -8,7 +8,6 @@ os.environ["PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION"] = "python"
 import json
 
 from google.protobuf import json_format
-
 from harness import check
 from harness.schemas import compile_protos, new, pool_of
 from harness.vectors import DATA, expect_file, vector_type
