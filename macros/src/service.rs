@@ -233,6 +233,7 @@ impl Payload {
     }
 }
 
+#[allow(clippy::misnamed_getters, reason = "what tonic calls the name is the one in Rust")]
 impl tonic_build::Service for Service {
     type Comment = String;
     type Method = Method;
@@ -258,6 +259,7 @@ impl tonic_build::Service for Service {
     }
 }
 
+#[allow(clippy::misnamed_getters, reason = "what tonic calls the name is the one in Rust")]
 impl tonic_build::Method for Method {
     type Comment = String;
 
