@@ -19,7 +19,7 @@ fn assert_refused<M>(result: Result<M, DecodeError>, kind: DecodeErrorKind, opti
 }
 
 /// Empty messages, each inside the next, with these field numbers from the outside in, over and over.
-fn nested(numbers: &[u32], levels: usize) -> Vec<u8> {
+pub fn nested(numbers: &[u32], levels: usize) -> Vec<u8> {
     let mut reversed = Vec::new();
     for level in (0..levels).rev() {
         let head = [varint(u64::from(numbers[level % numbers.len()]) << 3 | 2), varint(reversed.len() as u64)];
@@ -35,7 +35,7 @@ fn groups(levels: usize) -> Vec<u8> {
 }
 
 /// Runs `test` with the stack that Rust gives a new thread, whatever the environment says.
-fn on_a_2_mib_stack(test: impl FnOnce() + Send + 'static) {
+pub fn on_a_2_mib_stack(test: impl FnOnce() + Send + 'static) {
     thread::Builder::new().stack_size(2 << 20).spawn(test).unwrap().join().unwrap();
 }
 
@@ -160,7 +160,7 @@ fn nothing_is_allocated_on_the_word_of_a_length_prefix() {
 
 /// Two bytes of input ask for 4 KiB.
 #[derive(Message)]
-struct Heavy {
+pub struct Heavy {
     #[field(1)]
     list: Vec<Heavy>,
     #[field(2)]

@@ -52,6 +52,10 @@ pub unsafe trait Tail<T>: Place<T> {
 /// Appends as many of `values` as there is room for.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn extend<T>(tail: &mut impl Tail<T>, values: impl Iterator<Item = T>) {
+    if core::mem::needs_drop::<T>() {
+        // One at a time, so that a panic in `values` leaks none of those before it.
+        return values.take(tail.room().len()).for_each(|value| _ = append(tail, value));
+    }
     let written = tail.room().iter_mut().zip(values).map(|(slot, value)| _ = slot.write(value)).count();
     // SAFETY: that many slots were just written.
     unsafe { tail.commit(written) };

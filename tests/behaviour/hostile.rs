@@ -1,0 +1,348 @@
+//! Safe code that works against the runtime: adapters and hand-written impls that panic, re-enter, change their
+//! answers, or misuse what generated code is given. The result may be wrong or a panic, but memory stays sound. In a
+//! debug build, the writer's and the reader's assertions check each unchecked access that these tests make.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::marker::PhantomData;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use tagwire::__private::{
+    As, Check, Context, Cursor, DecodeField, Field, FieldCodec, Memory, Needed, Outline, Plain, Sink,
+};
+use tagwire::{Adapter, Arena, Decode, DecodeErrorKind, Message};
+
+use crate::support::{delimited, hex, varint};
+
+thread_local! {
+    /// The number of `Counted` values that exist.
+    static ALIVE: Cell<isize> = const { Cell::new(0) };
+    /// The calls that `Fused` has left before it panics.
+    static FUSE: Cell<usize> = const { Cell::new(usize::MAX) };
+    static CALLS: Cell<usize> = const { Cell::new(0) };
+    static KEPT: Cell<Option<Cursor<'static>>> = const { Cell::new(None) };
+}
+
+fn panics(work: impl FnOnce()) -> bool {
+    catch_unwind(AssertUnwindSafe(work)).is_err()
+}
+
+fn next_call() -> usize {
+    CALLS.replace(CALLS.get() + 1)
+}
+
+struct Counted(u32);
+
+impl Counted {
+    fn new(number: u32) -> Self {
+        ALIVE.set(ALIVE.get() + 1);
+        Self(number)
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        ALIVE.set(ALIVE.get() - 1);
+    }
+}
+
+struct Fused;
+
+impl Fused {
+    fn burn() {
+        if FUSE.replace(FUSE.get().wrapping_sub(1)) == 0 {
+            resume_unwind(Box::new(()));
+        }
+    }
+}
+
+impl Adapter<Counted> for Fused {
+    type Proto = u32;
+    type Error = Infallible;
+
+    fn empty() -> Counted {
+        Counted::new(0)
+    }
+
+    fn to_proto(value: &Counted) -> u32 {
+        Self::burn();
+        value.0
+    }
+
+    fn from_proto(number: u32) -> Result<Counted, Infallible> {
+        Self::burn();
+        Ok(Counted::new(number))
+    }
+}
+
+#[derive(Message)]
+#[message(no_builder)]
+struct Fragile {
+    #[field(1, with = Fused)]
+    bare: Counted,
+    #[field(2, with = Fused)]
+    list: Vec<Counted>,
+    #[field(3, with = Fused)]
+    map: BTreeMap<u32, Counted>,
+    #[field(4)]
+    children: Vec<Fragile>,
+    #[field(5)]
+    boxed: Option<Box<Fragile>>,
+}
+
+#[test]
+fn a_panic_at_any_call_of_an_adapter_drops_each_value_once_and_spoils_no_later_call() {
+    let leaf = hex("0801 1203020304 1a0408051006");
+    let input = [leaf.clone(), delimited(4, &leaf).repeat(2), delimited(5, &leaf)].concat();
+    let everything = || {
+        let mut message = Fragile::decode(&input).unwrap();
+        assert_eq!(message.encode_to_vec(), input);
+        message.merge(&input).unwrap();
+        Fragile::empty().merge_from(&message);
+    };
+    let survived = (0..1000).find(|&calls| {
+        FUSE.set(calls);
+        let panicked = panics(everything);
+        assert_eq!(ALIVE.get(), 0, "after {calls} calls");
+        FUSE.set(usize::MAX);
+        everything();
+        !panicked
+    });
+    assert!(survived.unwrap() > 80);
+}
+
+/// Holds a message as its bytes, so it encodes and decodes in the middle of another call.
+struct Sealed;
+
+impl Adapter<Letter> for Sealed {
+    type Proto = Vec<u8>;
+    type Error = tagwire::DecodeError;
+
+    fn empty() -> Letter {
+        Letter::empty()
+    }
+
+    fn to_proto(letter: &Letter) -> Vec<u8> {
+        letter.encode_to_vec()
+    }
+
+    fn from_proto(bytes: Vec<u8>) -> Result<Letter, Self::Error> {
+        Letter::decode(&bytes)
+    }
+}
+
+#[derive(Message)]
+struct Letter {
+    #[field(1, with = Sealed)]
+    enclosed: Vec<Letter>,
+    #[field(2)]
+    text: String,
+}
+
+#[test]
+fn an_adapter_may_encode_and_decode_other_messages() {
+    // The writer copies a short string at once, and a long one only at the end.
+    for len in [1, 200, 5000] {
+        let wrap = |inner: Vec<u8>, letter| [delimited(1, &inner).repeat(2), delimited(2, &vec![letter; len])].concat();
+        let input = (b'a'..b'e').fold(Vec::new(), wrap);
+        assert_eq!(Letter::decode(&input).unwrap().encode_to_vec(), input);
+    }
+}
+
+/// Gives a string of another length on each call.
+struct Fickle;
+
+impl Adapter<()> for Fickle {
+    type Proto = String;
+    type Error = Infallible;
+
+    fn empty() {}
+
+    fn to_proto((): &()) -> String {
+        "x".repeat([0, 3000, 1, 127, 128, 20_000, 5][next_call() % 7])
+    }
+
+    fn from_proto(_: String) -> Result<(), Infallible> {
+        Ok(())
+    }
+}
+
+#[test]
+fn lengths_fit_their_records_when_an_adapter_changes_its_answer() {
+    #[derive(Message)]
+    struct Moody {
+        #[field(1, with = Fickle)]
+        list: Vec<()>,
+        #[field(2)]
+        inner: Option<Box<Moody>>,
+    }
+    let moody = Moody { list: vec![(); 2], inner: Some(Box::new(Moody { list: vec![(); 3], inner: None })) };
+    for _ in 0..7 {
+        let mut framed = Vec::new();
+        moody.write_delimited_to(&mut framed).unwrap();
+        let stream = &mut &framed[..];
+        let read = Moody::read_delimited_from(stream).unwrap().unwrap();
+        assert_eq!((read.list.len(), read.inner.unwrap().list.len(), stream.len()), (2, 3, 0));
+    }
+}
+
+#[derive(Message, Default)]
+struct Honest<'a> {
+    #[field(1)]
+    text: &'a str,
+    #[field(2)]
+    numbers: Vec<u32>,
+}
+
+/// Implements `Message` with `Honest`'s outline and this `put_fields`.
+macro_rules! by_hand {
+    ($type:ident, |$this:ident, $at:ident, $w:ident| $put:expr) => {
+        impl Message for $type {
+            const OUTLINE: &Outline = Honest::OUTLINE;
+            const NEEDED: &Needed = Honest::NEEDED;
+
+            fn empty() -> Self {
+                Self::default()
+            }
+
+            fn put_fields<'a, W: Sink<'a>>(&'a self, $at: W::At, $w: &mut W) -> W::At {
+                let $this = self;
+                $put
+            }
+
+            fn check_fields(&self, _: &mut Check) {}
+        }
+    };
+}
+
+/// Keeps the cursor of one call, and decodes from it in the next, with that call's context.
+#[derive(Default)]
+struct Smuggler(Honest<'static>);
+
+by_hand!(Smuggler, |this, at, w| this.0.put_fields(at, w));
+
+impl Decode<'static> for Smuggler {
+    fn take_fields<A: Memory>(&mut self, at: &mut Cursor<'static>, cx: &mut Context<'static, '_>) {
+        match KEPT.take() {
+            Some(kept) => *at = kept,
+            None if next_call() == 0 => KEPT.set(Some(*at)),
+            None => {}
+        }
+        if KEPT.get().is_none() {
+            self.0.take_fields::<A>(at, cx);
+        }
+    }
+
+    fn absorb_fields<A: Memory>(&mut self, _: &Self, _: bool, _: Option<&'static Arena>) {}
+}
+
+#[test]
+fn a_cursor_from_another_input_is_checked_against_its_own_bytes() {
+    let smuggle = |first: &'static [u8], second: &'static [u8]| {
+        CALLS.set(0);
+        assert!(Smuggler::decode(first).is_err() && KEPT.get().is_some());
+        Smuggler::decode(second).map(|Smuggler(honest)| (honest.text, honest.numbers)).map_err(|error| error.kind())
+    };
+    // Wide loads come from the context's input. Here that is elsewhere, or covers only a part of the cursor's.
+    let ascii = delimited(1, &[b'a'; 100]).leak();
+    let invalid = &*delimited(1, &[&[b'a'; 20][..], b"\xff"].concat()).leak();
+    let valid = &*[delimited(1, "né".as_bytes()), delimited(2, &varint(300).repeat(40))].concat().leak();
+    for second in [ascii, &invalid[..10], &invalid[1..]] {
+        assert_eq!(smuggle(invalid, second), Err(DecodeErrorKind::InvalidUtf8));
+    }
+    for second in [ascii, &valid[..40], &valid[9..]] {
+        assert_eq!(smuggle(valid, second), Ok(("né", vec![300; 40])));
+    }
+}
+
+/// Takes and puts a number that no field can have.
+#[derive(Default)]
+struct Misnumbered(u64);
+
+impl Misnumbered {
+    const NUMBERS: [u32; 4] = [0, (1 << 29) - 1, 1 << 29, u32::MAX];
+}
+
+by_hand!(Misnumbered, |this, at, w| {
+    let codec = <u64 as Field<As<Plain>, _>>::CODEC;
+    Self::NUMBERS.iter().fold(at, |at, &number| FieldCodec::put(codec, &this.0, number, at, w))
+});
+
+impl<'de> Decode<'de> for Misnumbered {
+    fn take_fields<A: Memory>(&mut self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        let codec: PhantomData<_> = <u64 as Field<As<Plain>, _>>::CODEC;
+        // The second round meets a cursor that has ended or halted.
+        for number in Self::NUMBERS.repeat(2) {
+            DecodeField::take::<A>(codec, &mut self.0, number, at, cx);
+        }
+    }
+
+    fn absorb_fields<A: Memory>(&mut self, _: &Self, _: bool, _: Option<&'de Arena>) {}
+}
+
+#[test]
+fn no_field_number_matches_a_cursor_with_nothing_after_it() {
+    assert_eq!(Misnumbered::decode(b"").unwrap().0, 0);
+    for input in ["00", "f8ffffff0f", "f8ffffff0f80", "06", "ffffffff0f"] {
+        assert!(Misnumbered::decode(&hex(input)).is_err(), "{input}");
+    }
+    assert_eq!(Misnumbered(u64::MAX).encode_to_vec().len(), 2 * 11 + 2 * 15);
+}
+
+/// Makes the writer lose its buffer, by a panic while it is lent out, and goes on from a position in the lost one.
+#[derive(Default)]
+struct Saboteur(Honest<'static>);
+
+by_hand!(Saboteur, |this, at, w| {
+    let far = (0..1000).fold(at, |at, _| w.raw(&[0xff; 100], at));
+    assert!(panics(|| _ = w.temporary(|_| resume_unwind(Box::new(())))));
+    this.0.put_fields(far, w)
+});
+
+#[test]
+fn a_position_past_the_buffer_makes_it_grow_and_shows_no_old_memory() {
+    for (text, numbers) in [("text", vec![]), ("", vec![300; 9])] {
+        let honest = Honest { text, numbers };
+        let expected = [honest.encode_to_vec(), vec![0; 100_000]].concat();
+        assert!(Saboteur(honest).encode_to_vec() == expected);
+    }
+}
+
+/// Has the vector code see a small number where the portable code then sees a large one, and the reverse.
+#[derive(Default)]
+struct Shifty(Vec<u32>);
+
+by_hand!(Shifty, |this, at, w| w.varints(
+    &this.0,
+    |_| if next_call().is_multiple_of(11) { 1 << 63 | 1 << 20 } else { 1 },
+    at
+));
+
+#[test]
+fn a_packed_list_has_one_varint_for_each_value_whatever_the_conversion_gives() {
+    for len in (0..40).chain([255, 256, 257, 1000]) {
+        let bytes = Shifty(vec![0; len]).encode_to_vec();
+        assert_eq!(Honest::decode(&delimited(2, &bytes)).unwrap().numbers.len(), len);
+    }
+}
+
+#[test]
+fn copies_of_an_arena_list_do_not_grow_into_the_same_room() {
+    #[derive(Message, Clone, Copy)]
+    struct Words<'a>(#[field(1)] &'a [&'a str]);
+
+    let arena = Arena::new();
+    let mut original = Words::decode_in(b"\x0a\x01a", &arena).unwrap();
+    original.merge_in(b"\x0a\x01b", &arena).unwrap();
+    {
+        // This copy has a shorter lifetime, and takes the spare room first.
+        let (mut copy, input) = (original, b"\x0a\x01x".to_vec());
+        copy.merge_in(&input, &arena).unwrap();
+        let mut prefix = Words(&original.0[..1]);
+        prefix.merge_in(b"\x0a\x01y", &arena).unwrap();
+        original.merge_in(b"\x0a\x01c", &arena).unwrap();
+        assert_eq!((copy.0, prefix.0), (&["a", "b", "x"][..], &["a", "y"][..]));
+    }
+    assert_eq!(original.0, ["a", "b", "c"]);
+}
