@@ -6,7 +6,7 @@ use tagwire::{Enumeration, Message, Open, UnknownFields};
 
 use crate::case_types::Gear;
 use crate::support::{assert_codec, hex};
-use crate::vector_types::{Color, Scalars, Size, Tree};
+use crate::vector_types::{Color, Legacy, Scalars, Size, Tree};
 use crate::vectors::google;
 
 #[test]
@@ -132,4 +132,17 @@ fn an_unknown_variant_holds_an_absent_or_unlisted_member() {
     assert_codec(&Event::Other(UnknownFields::from_bytes(&word).unwrap()), &word);
     assert_codec(&Event::Other(UnknownFields::new()), &[]);
     assert_codec(&Event::Branch(Tree::default()), &google("tree_empty_branch"));
+}
+
+/// The expected bytes are those of Google's C++.
+#[test]
+fn an_unlisted_number_of_a_closed_enum_is_kept_as_an_int32() {
+    for (input, expected) in [
+        ("08 ffffffff0f", "08 ffffffffffffffffff01"),
+        ("10 8280808010", "10 02"),
+        ("1a05 ffffffff0f", "18 ffffffffffffffffff01"),
+        ("48 ffffffff0f", "48 ffffffffffffffffff01"),
+    ] {
+        assert_eq!(Legacy::decode(&hex(input)).unwrap().encode_to_vec(), hex(expected), "{input}");
+    }
 }

@@ -1,17 +1,22 @@
 """Compare tagwire with Google's C++ library on mutated messages: compare.py GOOGLES_PROGRAM COUNT"""
 
+import re
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 from random import Random
 
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.unknown_fields import UnknownFieldSet
 from harness import build, seeded
 from harness.vectors import DATA
 
 TYPES = {"Legacy", "Maps", "Optionals", "Packed", "Scalars", "Ticket", "Tree", "Unpacked"}
 PROTO2 = {"Legacy", "Ticket"}
 BATCH = 50_000
+# The end of a varint with a needless last byte, or with bits past the 64th.
+PADDED = re.compile(rb"[\x80-\xff]\x00|[\x80-\xff]{9}[\x02-\x7f]")
 
 Case = tuple[str, bytes]
 
@@ -49,34 +54,64 @@ def mutated(rng: Random, samples: list[bytes]) -> bytes:
 def recode(program: Path, cases: list[Case]) -> list[bytes | str]:
     """What `program` encodes after decoding each case, or its reason for refusing."""
     lines = "".join(f"recode {name} {data.hex()}\n" for name, data in cases)
-    answers = subprocess.run([program], input=lines, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, check=True)
+    answers = subprocess.run(
+        [program], input=lines, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, check=True
+    )
     parts = (line.partition(" ") for line in answers.stdout.splitlines())
     return [bytes.fromhex(rest) if status == "ok" else bytes.fromhex(rest).decode() for status, _, rest in parts]
 
 
-def verdict(name: str, ours: bytes | str, theirs: bytes | str, ours_by_them: bytes | str) -> str | None:
+def has_wide_tag(data: bytes, error: str) -> bool:
+    """Whether `error` is about a tag of five bytes in `data` that has bits past the 32nd."""
+    found = re.search(r"invalid tag at byte (\d+)$", error)
+    return found is not None and re.match(rb"[\x80-\xff]{4}[\x10-\x7f]", data[int(found[1]) :]) is not None
+
+
+def contents(value: object) -> object:
+    """The value of a record, in a form that can be compared."""
+    return [(r.field_number, contents(r.data)) for r in value] if isinstance(value, UnknownFieldSet) else value
+
+
+def beside_entries(legacy: bytes) -> list[tuple[int, object]]:
+    """The records of an encoded `Legacy`, without the contents of its map's entries."""
+    records = UnknownFieldSet(Empty.FromString(legacy))
+    return [(r.field_number, None if (r.field_number, r.wire_type) == (4, 2) else contents(r.data)) for r in records]
+
+
+def verdict(case: Case, ours: bytes | str, theirs: bytes | str, ours_by_them: bytes | str) -> str | None:
     """How the two agree, or the documented reason why they do not. `None` is a fault."""
+    name, data = case
     if isinstance(theirs, str):
         return "both refuse" if isinstance(ours, str) else None
     if isinstance(ours, str):
-        return "only tagwire refuses: invalid UTF-8 in proto2" if name in PROTO2 and "invalid UTF-8" in ours else None
+        if name in PROTO2 and "invalid UTF-8" in ours:
+            return "only tagwire refuses: invalid UTF-8 in proto2"
+        return "only tagwire refuses: a tag of over 32 bits" if has_wide_tag(data, ours) else None
     if ours == theirs:
         return "the same bytes"
-    return "the same message: C++ shortens padded varints in unknown fields" if ours_by_them == theirs else None
+    if ours_by_them != theirs:
+        return None
+    if len(ours) >= len(theirs) and PADDED.search(ours):
+        return "the same message: C++ rewrites padded varints in unknown fields"
+    if name == "Legacy" and beside_entries(ours) == beside_entries(theirs):
+        return "the same message: C++ rewrites a map entry with an unlisted enum number"
+    return None
 
 
 def main() -> None:
     google, tagwire, count = Path(sys.argv[1]), build("vectors"), int(sys.argv[2])
     rng, samples, totals = seeded("compare"), seeds(), Counter[str | None]()
     for start in range(0, count, BATCH):
-        cases = [(name, mutated(rng, samples[name])) for name in rng.choices(sorted(samples), k=min(BATCH, count - start))]
+        cases = [
+            (name, mutated(rng, samples[name])) for name in rng.choices(sorted(samples), k=min(BATCH, count - start))
+        ]
         ours, theirs = recode(tagwire, cases), recode(google, cases)
         pairs = zip(cases, ours, theirs, strict=True)
         again = recode(google, [(name, a if isinstance(a, bytes) and a != b else b"") for (name, _), a, b in pairs])
         for (name, data), a, b, c in zip(cases, ours, theirs, again, strict=True):
-            found = verdict(name, a, b, c)
+            found = verdict((name, data), a, b, c)
             totals[found] += 1
-            if found is None and (totals[None] <= 10 or len(data) < 16):
+            if found is None and (totals[None] <= 10 or len(data) < 32):
                 shown = [answer.hex() if isinstance(answer, bytes) else f"refused {answer}" for answer in (a, b)]
                 print(f"FAIL {name} {data.hex()}\n  tagwire: {shown[0]}\n  C++:     {shown[1]}")
     for reason, number in totals.most_common():

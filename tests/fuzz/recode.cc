@@ -7,23 +7,25 @@
 #include <iostream>
 #include <memory>
 
-namespace pb = google::protobuf;
+namespace protobuf = google::protobuf;
 
 int main() {
   std::ios::sync_with_stdio(false);
   std::cin.tie(nullptr);
+  const auto* pool = protobuf::DescriptorPool::generated_pool();
+  auto* factory = protobuf::MessageFactory::generated_factory();
   for (std::string operation, name, hex; std::cin >> operation >> name && std::getline(std::cin, hex);) {
-    const pb::Descriptor* type = pb::DescriptorPool::generated_pool()->FindMessageTypeByName("vectors." + name);
+    const protobuf::Descriptor* type = pool->FindMessageTypeByName("vectors." + name);
     std::string input, output;
     if (type == nullptr || !absl::HexStringToBytes(hex.substr(1), &input)) return 2;
-    std::unique_ptr<pb::Message> message(pb::MessageFactory::generated_factory()->GetPrototype(type)->New());
+    std::unique_ptr<protobuf::Message> message(factory->GetPrototype(type)->New());
     if (!message->ParsePartialFromString(input) || !message->IsInitialized()) {
       std::cout << "error\n";
       continue;
     }
     {
-      pb::io::StringOutputStream stream(&output);
-      pb::io::CodedOutputStream coded(&stream);
+      protobuf::io::StringOutputStream stream(&output);
+      protobuf::io::CodedOutputStream coded(&stream);
       coded.SetSerializationDeterministic(true);
       if (!message->SerializeToCodedStream(&coded)) return 2;
     }

@@ -268,7 +268,8 @@ impl<'de, 'o> Context<'de, 'o> {
             rare.first_stray = (offset, value as i32);
         }
         varint::push(WireType::Varint.tag(number).into(), &mut rare.strays);
-        varint::push(value, &mut rare.strays);
+        // An enum's number has 32 bits, and C++ keeps only those.
+        varint::push(value as i32 as u64, &mut rare.strays);
     }
 
     /// Sets aside a whole entry of the map field `number`.

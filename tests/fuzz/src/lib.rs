@@ -60,7 +60,8 @@ fn descriptor(byte: u8) -> MessageDescriptor<'static> {
 
 /// Each vector, and some well-known types, with the byte that picks its type.
 fn samples() -> Vec<(u8, Vec<u8>)> {
-    let files = [include_str!("../../behaviour/data/vectors.txt"), include_str!("../../behaviour/data/vectors_random.txt")];
+    let files =
+        [include_str!("../../behaviour/data/vectors.txt"), include_str!("../../behaviour/data/vectors_random.txt")];
     let vectors = files.into_iter().flat_map(str::lines).filter_map(|line| {
         let [_, name, input, _] = line.split('|').map(str::trim).collect::<Vec<_>>()[..] else { return None };
         Some((TYPES.iter().position(|known| *known == name)? as u8, hex::decode(input.replace(' ', "")).ok()?))
@@ -124,7 +125,8 @@ macro_rules! format_target {
             }
 
             pub fn check(data: &[u8]) {
-                let Some((&byte, Ok(input))) = data.split_first().map(|(byte, rest)| (byte, str::from_utf8(rest))) else {
+                let Some((&byte, Ok(input))) = data.split_first().map(|(byte, rest)| (byte, str::from_utf8(rest)))
+                else {
                     return;
                 };
                 let arena = tagwire::Arena::new();
@@ -165,8 +167,10 @@ pub mod descriptors {
             for input in [&b""[..], b"\x08\x01\x12\x02\x08\x01\x1a\x00\x22\x00\x2b\x2c\x30\x07", data] {
                 let Ok(message) = DynamicMessage::decode(descriptor, input) else { continue };
                 assert_eq!(message.encoded_len(), message.encode_to_vec().len());
-                let _ = tagwire::json::to_string(&message).map(|json| tagwire::json::from_str_dynamic(descriptor, &json));
-                let _ = tagwire::text::to_string(&message).map(|text| tagwire::text::from_str_dynamic(descriptor, &text));
+                let _ =
+                    tagwire::json::to_string(&message).map(|json| tagwire::json::from_str_dynamic(descriptor, &json));
+                let _ =
+                    tagwire::text::to_string(&message).map(|text| tagwire::text::from_str_dynamic(descriptor, &text));
             }
         }
     }
