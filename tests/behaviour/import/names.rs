@@ -52,6 +52,16 @@ fn enum_values_that_differ_only_by_prefix_or_case_stay_apart() {
 }
 
 #[test]
+fn json_names_may_clash_in_proto2_alone() {
+    let message = "message A { message B { optional int32 fooBar = 1; optional int32 foo_bar = 2; } }";
+    let (_folder, importer) = folder_with(&[("a.proto", message)]);
+    let source = importer.generate().unwrap();
+    assert!(source.contains("pub foo_bar_2:") && !source.contains("json_name"), "{source}");
+    let (_folder, importer) = folder_with(&[("a.proto", format!("syntax = 'proto3'; {message}"))]);
+    assert_eq!(importer.generate().unwrap_err().line(), Some(1));
+}
+
+#[test]
 fn names_that_are_fit_need_no_attribute() {
     let source = import("message HTTPRule { int32 ipv4_2x = 1; } enum E { E_UNSPECIFIED = 0; ON = 1; }", |it| it);
     assert_has(&source, "pub struct HTTPRule {\n    #[field(1)]\n    pub ipv4_2x: i32,");

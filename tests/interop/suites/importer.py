@@ -77,7 +77,7 @@ def main() -> None:
     folders = googleapis_folders()
     editions = ["editions.proto", "editions_2024.proto"]
     ours = sorted({path.relative_to(OURS).as_posix() for path in OURS.rglob("*.proto")} - {*editions})
-    for flags in ["--registry"], ["--borrowed", "--registry"], ["--shared", "--no-std", "--no-builders"]:
+    for flags in ["--registry"], ["--borrowed", "--registry"], ["--shared", "--serde", "--no-std", "--no-builders"]:
         with check(f"our schemas, with {' '.join(flags)}"):
             check_output(tools, OURS, ours, *flags)
     with check("editions, through a descriptor set"):

@@ -389,7 +389,7 @@ pub mod clashes {
                         pub r#gen: ::core::option::Option<i32>,
                         #[field(4, name = "Self")]
                         pub self_2: ::core::option::Option<i32>,
-                        #[field(5, name = "_")]
+                        #[field(5, name = "_", json_name = "blank")]
                         pub n: ::core::option::Option<i32>,
                         #[field(6, unpacked)]
                         pub crate_: ::std::vec::Vec<i32>,
@@ -418,13 +418,13 @@ pub mod clashes {
                     pub struct Folding {
                         #[field(1, name = "fooBar")]
                         pub foo_bar_3: ::core::option::Option<i32>,
-                        #[field(2)]
+                        #[field(2, json_name = "a")]
                         pub foo_bar: ::core::option::Option<i32>,
                         #[field(3, name = "FOO_BAR")]
                         pub foo_bar_4: ::core::option::Option<i32>,
                         #[field(4)]
                         pub foo_bar_2: ::core::option::Option<i32>,
-                        #[field(5, name = "foo_bar_")]
+                        #[field(5, name = "foo_bar_", json_name = "b")]
                         pub foo_bar_5: ::core::option::Option<i32>,
                         #[field(6, name = "_9")]
                         pub n9: ::core::option::Option<i32>,
@@ -443,11 +443,11 @@ pub mod clashes {
                         #[derive(Oneof, Clone, Debug, PartialEq, Eq, Hash)]
                         #[oneof(parent = super::Folding, field = foo_bar_6)]
                         pub enum FooBar {
-                            #[field(7, name = "foo__bar", accessor = foo_bar_field)]
+                            #[field(7, name = "foo__bar", json_name = "c", accessor = foo_bar_field)]
                             FooBar(i32),
                             #[field(8, name = "Foo_Bar")]
                             FooBar2(i32),
-                            #[field(9, name = "v_1")]
+                            #[field(9, name = "v_1", json_name = "d")]
                             V1(i32),
                             #[field(10, name = "v1")]
                             V12(i32),
