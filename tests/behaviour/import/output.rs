@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use tagwire::schema::Importer;
 
-use super::{EDITIONS, assert_has, import, ours, owned};
+use super::{EDITIONS, assert_has, folder_with, import, ours, owned};
 
 #[test]
 fn only_the_reached_part_of_an_import_is_declared() {
@@ -12,6 +12,16 @@ fn only_the_reached_part_of_an_import_is_declared() {
     assert_has(&source, "pub struct Amount");
     assert!(!source.contains("Unused") && !source.contains("pub mod google"));
     assert_has(&ours(&["shop/order.proto", "shop/money.proto"]).generate().unwrap(), "pub struct Unused");
+}
+
+#[test]
+fn a_nested_type_comes_with_the_message_around_it() {
+    let user = "import 'b.proto'; message A { optional B.In b = 1; optional C.E c = 2; }";
+    let outer = "message B { message In {} optional int32 x = 1; } message C { enum E { V = 0; } }";
+    let (_folder, importer) = folder_with(&[("a.proto", user), ("b.proto", outer)]);
+    let source = importer.generate().unwrap();
+    assert_has(&source, "pub x: Option<i32>");
+    assert_has(&source, "pub struct C {");
 }
 
 #[test]

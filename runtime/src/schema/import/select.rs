@@ -86,6 +86,15 @@ impl<'p> Item<'p> {
         }
     }
 
+    /// The message that a loaded message or enum is declared in.
+    fn parent(self) -> Option<MessageDescriptor<'p>> {
+        match self {
+            Self::Message(message) => message.parent(),
+            Self::Enum(enumeration) => enumeration.parent(),
+            _ => None,
+        }
+    }
+
     /// The items that its Rust type names.
     fn mentions(self) -> Vec<Self> {
         let types = |message: MessageDescriptor<'p>| message.fields().filter_map(|field| Self::of_kind(field.kind()));
@@ -123,7 +132,8 @@ impl<'p> Selection<'p> {
         let declared = closure(top_level, Item::nested).into_iter().filter(|item| selection.shipped(*item).is_none());
         selection.reached = closure(declared, |item| match selection.shipped(item) {
             Some(Shipped::Descriptor) => Vec::new(),
-            _ => item.mentions(),
+            // Without the message around it, a nested type would be exported inside an empty one of that name.
+            _ => item.mentions().into_iter().chain(item.parent().map(Item::Message)).collect(),
         });
         selection
     }
