@@ -54,7 +54,7 @@ pub unsafe trait Tail<T>: Place<T> {
 pub(crate) fn extend<T>(tail: &mut impl Tail<T>, values: impl Iterator<Item = T>) {
     if core::mem::needs_drop::<T>() {
         // One at a time, so that a panic in `values` leaks none of those before it.
-        return values.take(tail.room().len()).for_each(|value| _ = append(tail, value));
+        return values.take(tail.room().len()).for_each(|value| _ = tail.put(value));
     }
     let written = tail.room().iter_mut().zip(values).map(|(slot, value)| _ = slot.write(value)).count();
     // SAFETY: that many slots were just written.
