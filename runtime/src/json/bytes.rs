@@ -19,15 +19,9 @@ static ENGINES: LazyLock<[base64::engine::GeneralPurpose; 2]> = LazyLock::new(||
         .map(|alphabet| base64::engine::GeneralPurpose::new(&alphabet, CONFIG))
 });
 
-/// `bytes` as a JSON string, quotes included, written into `scratch`.
-pub(super) fn encode_quoted<'s>(bytes: &[u8], scratch: &'s mut Vec<u8>) -> &'s [u8] {
-    let end = 1 + bytes.len().div_ceil(3) * 4;
-    if scratch.len() <= end {
-        scratch.resize(end + 1, 0);
-    }
-    (scratch[0], scratch[end]) = (b'"', b'"');
-    ENGINES[0].encode_slice(bytes, &mut scratch[1..end]).expect("the room is that of padded base64");
-    &scratch[..=end]
+/// Fills `to`, which has four bytes for every three of `bytes` or part of three.
+pub(super) fn encode(bytes: &[u8], to: &mut [u8]) {
+    ENGINES[0].encode_slice(bytes, to).expect("the room is that of padded base64");
 }
 
 pub(super) fn decode(text: &str) -> Option<Vec<u8>> {

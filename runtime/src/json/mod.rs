@@ -20,7 +20,9 @@
 mod bytes;
 mod mask;
 mod options;
+mod output;
 mod parse;
+mod plain;
 mod print;
 #[cfg(feature = "serde")]
 mod serde;

@@ -87,3 +87,46 @@ proptest! {
         assert_value_or_error(&String::from_iter(input), ignore);
     }
 }
+
+#[test]
+fn strings_are_escaped_as_serde_json_does_at_any_length_and_place() {
+    let specials = (0..=0x20).chain([0x22, 0x5c, 0x7f, 0xe9, 0x1f600]).filter_map(char::from_u32);
+    let places = || (0..75).flat_map(|len| (0..=len).map(move |place| (len, place)));
+    for ((len, place), special) in places().zip(specials.cycle()).chain(places().map(|place| (place, '"'))) {
+        let mut string = "x".repeat(len);
+        string.insert(place, special);
+        let expected = serde_json::json!({ "string": string }).to_string();
+        let scalars = Scalars { string, ..Scalars::default() };
+        assert_eq!(json::to_string(&scalars).unwrap(), expected);
+        assert_eq!(json::from_str::<Scalars>(&expected).unwrap(), scalars);
+    }
+}
+
+#[test]
+fn integers_of_every_width_are_written_and_read_alone_and_in_long_lists() {
+    let edges = || (0..20).flat_map(|power| [-1, 0, 7, 70, 700].map(|step| 10i128.pow(power) + step));
+    let values = || edges().chain(edges().map(|edge| -edge)).chain((0..200).map(|small| small * 5));
+    let packed = Packed {
+        int32: values().filter_map(|value| value.try_into().ok()).chain([i32::MIN]).collect(),
+        int64: values().filter_map(|value| value.try_into().ok()).chain([i64::MIN]).collect(),
+        uint32: values().filter_map(|value| value.try_into().ok()).chain([u32::MAX]).collect(),
+        uint64: values().filter_map(|value| value.try_into().ok()).chain([u64::MAX]).collect(),
+        ..Packed::default()
+    };
+    let expected = serde_json::json!({
+        "int32": packed.int32,
+        "int64": packed.int64.iter().map(i64::to_string).collect::<Vec<_>>(),
+        "uint32": packed.uint32,
+        "uint64": packed.uint64.iter().map(u64::to_string).collect::<Vec<_>>(),
+    });
+    assert_eq!(json::to_string(&packed).unwrap(), expected.to_string());
+    assert_eq!(json::to_string_pretty(&packed).unwrap(), format!("{expected:#}"));
+    let bare = serde_json::json!({"int32": packed.int32, "int64": packed.int64, "uint32": packed.uint32, "uint64": packed.uint64});
+    for input in [expected.to_string(), format!("{expected:#}"), bare.to_string()] {
+        assert_eq!(json::from_str::<Packed>(&input).unwrap(), packed);
+    }
+    for element in ["01", "-01", "1e", "1.", "-", "1x", "00000000001"] {
+        let input = format!(r#"{{"int32":[1,{element},2,3,4,5,6]}}"#);
+        assert_eq!(json::from_str::<Packed>(&input).unwrap_err().kind(), json::ErrorKind::Syntax, "{element}");
+    }
+}

@@ -97,3 +97,39 @@ fn a_json_name_is_escaped_and_null_is_a_null_value() {
     let input = r#"{"a\"b\\\n":1,"nothing":null,"nothings":[null]}"#;
     assert_eq!(json::to_string(&json::from_str::<Odd>(input).unwrap()).unwrap(), input);
 }
+
+#[test]
+fn a_wide_message_tells_apart_keys_of_every_length() {
+    use tagwire::reflect::DescriptorPool;
+    use tagwire::well_known::descriptor::field_descriptor_proto::{Label, Type};
+    use tagwire::well_known::descriptor::{DescriptorProto, FieldDescriptorProto, FileDescriptorProto, FileDescriptorSet};
+
+    // Names of each length up to 60, which differ only in their middle.
+    let name = |index: usize| {
+        let mut name = "x".repeat(index / 10);
+        name.insert(name.len() / 2, char::from(b'a' + (index % 10) as u8));
+        name
+    };
+    let mut wide = DescriptorProto::builder().set_name("Wide");
+    for index in 0..600 {
+        let field = FieldDescriptorProto::builder().set_name(name(index)).set_number(index as i32 + 1);
+        wide = wide.add_field(field.set_label(Label::Optional).set_type(Type::Int32));
+    }
+    let file = FileDescriptorProto::builder().set_name("wide.proto").add_message_type(wide);
+    let pool = DescriptorPool::new(FileDescriptorSet::builder().add_file(file).build()).unwrap();
+    let parse = |input: &str| json::from_str_dynamic(pool.messages().next().unwrap(), input);
+    let object = |indices: &[usize]| {
+        let members: Vec<_> = indices.iter().map(|&index| format!(r#""{}":{index}"#, name(index))).collect();
+        format!("{{{}}}", members.join(","))
+    };
+
+    let mut indices: Vec<_> = (0..600).step_by(3).collect();
+    let ordered = object(&indices);
+    indices.reverse();
+    for input in [&ordered, &object(&indices)] {
+        assert_eq!(json::to_string(&parse(input).unwrap()).unwrap(), ordered);
+    }
+    for index in [1, 64, 511, 512, 599] {
+        assert_eq!(parse(&object(&[index, 0, index])).unwrap_err().kind(), ErrorKind::Duplicate);
+    }
+}

@@ -5,9 +5,9 @@ use alloc::collections::BTreeSet;
 
 use jiter::Peek;
 
+use super::Parsed;
 use super::number::Integer;
 use super::source::Values;
-use super::{Parsed, lasting};
 use crate::Arena;
 use crate::format::{ErrorKind, Quoted};
 use crate::reflect::{Edit, MapStep, ReflectError, ReflectMut, Source, Value};
@@ -17,15 +17,14 @@ pub(super) struct Entries<'s, 'de, 'o> {
     /// What the map was last told to do. `End` before the first entry, too.
     step: MapStep,
     key: Cow<'de, str>,
-    /// An offset before the key, with no quote between.
-    before_key: usize,
+    key_start: usize,
     /// The keys so far, when the map may have held others before and so cannot tell which are repeated.
     merged: BTreeSet<Cow<'de, str>>,
 }
 
 impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
     pub(super) fn new(values: Values<'s, 'de, 'o>) -> Self {
-        Self { values, step: MapStep::End, key: Cow::Borrowed(""), before_key: 0, merged: BTreeSet::new() }
+        Self { values, step: MapStep::End, key: Cow::Borrowed(""), key_start: 0, merged: BTreeSet::new() }
     }
 
     /// Adds the entry that was being read, if any, to the path of `error`.
@@ -42,18 +41,18 @@ impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
         }
         loop {
             let parser = &mut *self.values.parser;
-            let input = parser.input;
-            self.before_key = parser.tokens.current_index();
-            let Some(key) = parser.key(core::mem::take(&mut first))? else { return Ok(false) };
-            self.key = lasting(input, key);
+            if !parser.has_key(core::mem::take(&mut first))? {
+                return Ok(false);
+            }
+            self.key_start = parser.start;
+            self.key = parser.key()?;
             if parser.merging && !self.merged.insert(self.key.clone()) {
                 return Err(self.duplicate());
             }
             if !self.values.skip_unknown_enum()? {
-                let parser = &mut *self.values.parser;
-                parser.point_at_key(self.before_key);
-                parser.guard.descend(parser.start)?;
-                return parser.guard.charge(size, parser.start).map(|()| true);
+                let guard = &mut self.values.parser.guard;
+                guard.descend(self.key_start)?;
+                return guard.charge(size, self.key_start).map(|()| true);
             }
         }
     }
@@ -72,8 +71,7 @@ impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
 
     #[cold]
     fn bad_key(&mut self, kind: ErrorKind, verb: &str, what: &str) -> ReflectError {
-        self.values.parser.point_at_key(self.before_key);
-        self.values.parser.fail(kind, format_args!("the key {} {verb} {what}", Quoted(&self.key)))
+        self.values.parser.guard.fail(kind, self.key_start, format_args!("the key {} {verb} {what}", Quoted(&self.key)))
     }
 }
 

@@ -1,6 +1,5 @@
 //! Reads an object into a message: finds the field for each key, and refuses one that comes twice or is missing.
 
-use alloc::collections::BTreeSet;
 use alloc::string::String;
 
 use jiter::{Jiter, Peek};
@@ -15,32 +14,15 @@ use crate::reflect::{
 };
 
 /// How many fields after the last one are tried before a key is looked up.
-const GUESSES: usize = 24;
+const GUESSES: usize = 64;
 
-/// A set of numbers that allocates only for large ones.
-#[derive(Default)]
+/// What one object has given: fields by index, then oneofs by index, then extensions by number, with `@type` as 0.
 struct Seen {
-    low: u64,
-    #[expect(clippy::box_collection, reason = "there is one for each message, and it is nearly always empty")]
-    high: Option<alloc::boxed::Box<BTreeSet<usize>>>,
-}
-
-impl Seen {
-    /// Tells whether `number` is new.
-    #[inline(always)]
-    fn insert(&mut self, number: usize) -> bool {
-        if number >= 64 {
-            return self.insert_high(number);
-        }
-        let before = self.low;
-        self.low |= 1 << number;
-        self.low != before
-    }
-
-    #[inline(never)]
-    fn insert_high(&mut self, number: usize) -> bool {
-        self.high.get_or_insert_default().insert(number)
-    }
+    /// The offset of the object.
+    start: usize,
+    bits: [u64; 8],
+    /// Whether the parser holds numbers that are past those bits.
+    spilled: bool,
 }
 
 impl<'de> Parser<'de, '_> {
@@ -49,7 +31,7 @@ impl<'de> Parser<'de, '_> {
         'de: 't,
     {
         let descriptor = target.detached_descriptor();
-        let next = self.peek()?;
+        let next = self.peek();
         let start = self.start;
         self.guard.descend(start)?;
         match descriptor.well_known() {
@@ -73,47 +55,90 @@ impl<'de> Parser<'de, '_> {
     where
         'de: 't,
     {
-        // Fields are in `seen` by index. Extensions, and `@type` as number 0, follow them by number.
-        let (mut seen, mut oneofs) = (Seen::default(), Seen::default());
-        let (start, mut first, mut next, mut required) = (self.start, true, 0, 0);
-        loop {
-            let before = self.tokens.current_index();
-            let Some(key) = self.key(core::mem::take(&mut first))? else { break };
-            let Some(field) = guess(descriptor, next, key).or_else(|| look_up(descriptor, key)) else {
-                let key = String::from(key);
-                self.point_at_key(before);
-                self.other_key(&key, target, in_any, &mut seen)?;
-                continue;
+        let mut seen = Seen { start: self.start, bits: [0; 8], spilled: false };
+        let (mut first, mut next, mut required) = (true, 0, 0);
+        while self.has_key(core::mem::take(&mut first))? {
+            let key_start = self.start;
+            let (index, field) = match self.guess(descriptor, next) {
+                Some(guessed) => guessed,
+                None => match self.look_up(target, descriptor, in_any, &mut seen)? {
+                    Some(field) => (field.index(), field),
+                    None => continue,
+                },
             };
-            let index = field.index();
             next = index + 1;
-            if !seen.insert(index) {
-                self.point_at_key(before);
+            if !self.is_new(&mut seen, index) {
                 return Err(self.given_twice().in_field(field.name()));
             }
             if !self.has_value(field).map_err(|error| error.in_field(field.name()))? {
                 continue;
             }
             if let Some(oneof) = field.oneof()
-                && !oneofs.insert(oneof.index())
+                && !self.is_new(&mut seen, descriptor.fields().len() + oneof.index())
             {
-                self.point_at_key(before);
+                self.start = key_start;
                 return Err(self.second_member(oneof, &*target).in_field(field.name()));
             }
             required += usize::from(field.is_required());
             self.field(target, field).map_err(|error| error.in_field(field.name()))?;
         }
+        if seen.spilled {
+            self.seen.split_off(&(seen.start, 0));
+        }
         if required < descriptor.required_count() {
-            self.start = start;
+            self.start = seen.start;
             return self.check_required(&*target);
         }
         Ok(())
     }
 
+    #[inline(always)]
+    fn is_new(&mut self, seen: &mut Seen, number: usize) -> bool {
+        let Some(word) = seen.bits.get_mut(number / 64) else {
+            seen.spilled = true;
+            return self.seen.insert((seen.start, number));
+        };
+        core::mem::replace(word, *word | 1 << (number % 64)) != *word
+    }
+
+    /// Reads the key if it is that of the field at `next` or of one soon after, as it is from a printer that writes
+    /// fields in number order. Gives the field and its index.
+    #[inline(always)]
+    fn guess<'p>(&mut self, descriptor: MessageDescriptor<'p>, next: usize) -> Option<(usize, FieldDescriptor<'p>)> {
+        let rest = self.rest();
+        for index in next..descriptor.fields().len().min(next + GUESSES) {
+            let field = descriptor.field(index)?;
+            if field.json_key().starts(rest) {
+                self.offset += usize::from(field.json_key().len);
+                return Some((index, field));
+            }
+        }
+        None
+    }
+
+    /// Reads any key, and gives its field. If it names none, its value is read too.
+    #[inline(never)]
+    fn look_up<'t, 'p>(
+        &mut self,
+        target: &mut dyn ReflectMut<'t>,
+        descriptor: MessageDescriptor<'p>,
+        in_any: bool,
+        seen: &mut Seen,
+    ) -> Parsed<Option<FieldDescriptor<'p>>>
+    where
+        'de: 't,
+    {
+        let key = self.key()?;
+        match descriptor.field_by_json_name(&key).or_else(|| descriptor.field_by_name(&key)) {
+            None => self.other_key(&key, target, in_any, seen).map(|()| None),
+            found => Ok(found),
+        }
+    }
+
     /// Tells whether the next value sets `field`, and steps over it if not.
     #[inline(always)]
     fn has_value(&mut self, field: FieldDescriptor<'_>) -> Parsed<bool> {
-        let next = self.peek()?;
+        let next = self.peek();
         if next != Peek::Null && !self.options.ignore_unknown_fields {
             return Ok(true);
         }
@@ -163,9 +188,9 @@ impl<'de> Parser<'de, '_> {
         'de: 't,
     {
         let (descriptor, registry) = (target.detached_descriptor(), self.options.registry);
-        let mut is_new = |number: u32| seen.insert(descriptor.fields().len() + number as usize);
+        let declared = descriptor.fields().len() + descriptor.oneofs().len();
         if in_any && key == "@type" {
-            return if is_new(0) { self.skip(false) } else { Err(self.given_twice().in_field(key)) };
+            return if self.is_new(seen, declared) { self.skip(false) } else { Err(self.given_twice().in_field(key)) };
         }
         let bracketed = key.strip_prefix('[').and_then(|key| key.strip_suffix(']'));
         let Some(extension) = bracketed.and_then(|name| registry.extension_by_name(descriptor, name)) else {
@@ -175,7 +200,8 @@ impl<'de> Parser<'de, '_> {
             return self.unknown_key(key, names.chain(extensions));
         };
         let mut holder = DynamicMessage::new(extension.holder());
-        let read = if is_new(extension.number()) { self.has_value(extension.field()) } else { Err(self.given_twice()) };
+        let is_new = self.is_new(seen, declared + extension.number() as usize);
+        let read = if is_new { self.has_value(extension.field()) } else { Err(self.given_twice()) };
         read.and_then(|has_value| if has_value { self.field(&mut holder, extension.field()) } else { Ok(()) })
             .and_then(|()| append_extension(target, &holder, self.arena))
             .map_err(|error| error.in_field(key))
@@ -211,15 +237,4 @@ impl<'de> Parser<'de, '_> {
             None => Ok(()),
         }
     }
-}
-
-/// Printers write fields in number order, so the key is most likely that of the field at `next` or of one soon after.
-#[inline(always)]
-fn guess<'p>(descriptor: MessageDescriptor<'p>, next: usize, key: &str) -> Option<FieldDescriptor<'p>> {
-    (next..next + GUESSES).map_while(|index| descriptor.field(index)).find(|field| field.json_name() == key)
-}
-
-#[inline(never)]
-fn look_up<'p>(descriptor: MessageDescriptor<'p>, key: &str) -> Option<FieldDescriptor<'p>> {
-    descriptor.field_by_json_name(key).or_else(|| descriptor.field_by_name(key))
 }

@@ -1,9 +1,11 @@
 //! The [`Source`] of one field that is not a map: its value, or the elements of its list.
 
 use alloc::borrow::Cow;
+use alloc::vec::Vec;
 
 use jiter::{Jiter, Peek};
 
+use super::number::Integer;
 use super::{Parsed, Parser};
 use crate::Arena;
 use crate::format::ErrorKind;
@@ -35,6 +37,16 @@ impl<'s, 'de, 'o> Values<'s, 'de, 'o> {
         self.field?.kind().as_enum()
     }
 
+    #[inline(never)]
+    fn integers<T: Integer>(&mut self, list: &mut Vec<T>) -> Parsed {
+        self.parser.expect(Peek::Array, "a list")?;
+        self.elements = self.parser.plain_integers(list, true)?;
+        while self.next_element(size_of::<T>())? {
+            list.push(self.parser.integer()?);
+        }
+        Ok(())
+    }
+
     /// Steps over the next value if the options ignore it, as one that the field's enum does not have.
     #[inline(always)]
     pub(super) fn skip_unknown_enum(&mut self) -> Parsed<bool> {
@@ -49,9 +61,9 @@ impl Parser<'_, '_> {
     /// Reads a value of `enumeration`. Gives `None` if it has no such name, or is closed and has no such number.
     #[inline]
     fn enum_number(&mut self, enumeration: EnumDescriptor<'_>) -> Parsed<Option<i32>> {
-        let number = match self.peek()? {
+        let number = match self.peek() {
             Peek::String => {
-                let name = self.string("")?;
+                let name = &*self.string("a name")?;
                 match enumeration.value_by_name(name) {
                     Some(value) => return Ok(Some(value.number())),
                     None => name.parse().ok(),
@@ -66,10 +78,10 @@ impl Parser<'_, '_> {
 
     #[inline(never)]
     fn skip_unknown_enum(&mut self, enumeration: EnumDescriptor<'_>) -> Parsed<bool> {
-        let before = self.tokens.clone();
+        let before = self.offset;
         let known = self.enum_number(enumeration)?.is_some();
         if known {
-            self.tokens = before;
+            self.offset = before;
         }
         Ok(!known)
     }
@@ -78,7 +90,7 @@ impl Parser<'_, '_> {
     #[cold]
     fn unknown_enum(&mut self, enumeration: EnumDescriptor<'_>) -> ReflectError {
         let mut tokens = Jiter::new(&self.input.as_bytes()[self.start..]);
-        let number = &self.input[self.start..self.tokens.current_index()];
+        let number = &self.input[self.start..self.offset];
         let (what, name) = (alloc::format!("{} value", enumeration.name()), tokens.next_str().unwrap_or(number));
         let names = enumeration.values().map(|value| value.name());
         self.guard.unknown(ErrorKind::UnknownEnumValue, self.start, &what, name, names)
@@ -124,15 +136,15 @@ impl<'t, 'de: 't> Source<'t> for Values<'_, 'de, '_> {
     }
 
     fn string(&mut self) -> Parsed<Cow<'_, str>> {
-        self.parser.string("a string").map(Cow::Borrowed)
+        self.parser.string("a string")
     }
 
     fn lasting_string(&mut self) -> Parsed<Cow<'t, str>> {
-        self.parser.lasting_string("a string")
+        self.parser.string("a string")
     }
 
     fn bytes(&mut self) -> Parsed<Cow<'_, [u8]>> {
-        let decoded = bytes::decode(self.parser.string("a string of base64")?);
+        let decoded = bytes::decode(&self.parser.string("a string of base64")?);
         decoded.map(Cow::Owned).ok_or_else(|| self.parser.fail(ErrorKind::InvalidValue, "the string is not base64"))
     }
 
@@ -140,15 +152,15 @@ impl<'t, 'de: 't> Source<'t> for Values<'_, 'de, '_> {
         self.parser.message(target)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_element(&mut self, size: usize) -> Parsed<bool> {
         if self.elements == 0 {
             self.parser.expect(Peek::Array, "a list")?;
         }
-        while self.parser.element(self.elements == 0)? {
+        while self.parser.has_element(self.elements == 0)? {
             self.elements += 1;
             if !self.skip_unknown_enum()? {
-                self.parser.guard.charge(size, self.parser.tokens.current_index())?;
+                self.parser.guard.charge(size, self.parser.offset)?;
                 return Ok(true);
             }
         }
@@ -157,7 +169,13 @@ impl<'t, 'de: 't> Source<'t> for Values<'_, 'de, '_> {
     }
 
     fn scalars(&mut self, list: ScalarsMut<'_>) -> Parsed {
-        list.extend_from(self)
+        match list {
+            ScalarsMut::I32(list) => self.integers(list),
+            ScalarsMut::I64(list) => self.integers(list),
+            ScalarsMut::U32(list) => self.integers(list),
+            ScalarsMut::U64(list) => self.integers(list),
+            other => other.extend_from(self),
+        }
     }
 
     fn next_in_map(&mut self, _: usize) -> Parsed<MapStep> {

@@ -7,7 +7,7 @@ use core::mem;
 
 use jiter::{Jiter, Peek};
 
-use super::{Parsed, Parser, lasting};
+use super::{Parsed, Parser};
 use crate::format::{ErrorKind, Quoted};
 use crate::json::mask;
 use crate::reflect::assign::ValueSource;
@@ -29,7 +29,7 @@ impl<'de> Parser<'de, '_> {
             WellKnown::Any => return self.any(target),
             WellKnown::FieldMask => return self.field_mask(target),
             WellKnown::Timestamp | WellKnown::Duration => return self.time(which, target),
-            WellKnown::Value => match self.peek()? {
+            WellKnown::Value => match self.peek() {
                 Peek::Null => return self.step(Jiter::known_null).and_then(|()| self.set(target, 0, Value::Enum(0))),
                 Peek::String => 2,
                 Peek::True | Peek::False => 3,
@@ -55,10 +55,10 @@ impl<'de> Parser<'de, '_> {
     {
         let (text, parsed);
         if which == WellKnown::Timestamp {
-            text = self.lasting_string(r#"a string such as "2001-02-03T04:05:06Z""#)?;
+            text = self.string(r#"a string such as "2001-02-03T04:05:06Z""#)?;
             parsed = text.parse().map(|Timestamp { seconds, nanos }| (seconds, nanos));
         } else {
-            text = self.lasting_string(r#"a string such as "1.5s""#)?;
+            text = self.string(r#"a string such as "1.5s""#)?;
             parsed = text.parse().map(|Duration { seconds, nanos }| (seconds, nanos));
         }
         let invalid = |error| self.fail(ErrorKind::InvalidValue, format_args!("{}: {error}", Quoted(&text)));
@@ -71,7 +71,7 @@ impl<'de> Parser<'de, '_> {
     where
         'de: 't,
     {
-        let text = self.lasting_string("a string of paths with commas between")?;
+        let text = self.string("a string of paths with commas between")?;
         let mut paths = Vec::new();
         for json in text.split(',').filter(|json| !json.is_empty()) {
             self.guard.charge(size_of::<String>(), self.start)?;
@@ -87,11 +87,11 @@ impl<'de> Parser<'de, '_> {
         'de: 't,
     {
         self.expect(Peek::Object, "an object")?;
-        let (start, at_brace) = (self.start, self.tokens.clone());
+        let start = self.start;
         let Some(url) = self.type_url()? else { return Ok(()) };
         let descriptor = self.options.registry.message_for_url(&url);
         let descriptor = descriptor.ok_or_else(|| self.guard.unknown_type(self.start, &url))?;
-        (self.start, self.tokens) = (start, at_brace);
+        (self.start, self.offset) = (start, start);
         let mut packed = DynamicMessage::new(descriptor);
         let merging = mem::take(&mut self.merging);
         if descriptor.well_known().is_some() {
@@ -109,9 +109,9 @@ impl<'de> Parser<'de, '_> {
     /// Reads an `Any` as far as its `@type`. An empty one has none, and is read whole.
     fn type_url(&mut self) -> Parsed<Option<Cow<'de, str>>> {
         let (start, mut first) = (self.start, true);
-        while let Some(key) = self.key(first)? {
-            if key == "@type" {
-                return self.lasting_string("a type URL").map(Some);
+        while self.has_key(first)? {
+            if self.key()? == "@type" {
+                return self.string("a type URL").map(Some);
             }
             self.skip(false)?;
             first = false;
@@ -122,13 +122,10 @@ impl<'de> Parser<'de, '_> {
 
     /// Reads an `Any` that has its message under the key `value`, which `Empty` may leave out.
     fn packed_well_known(&mut self, packed: &mut DynamicMessage<'_>) -> Parsed {
-        let (start, input, mut first) = (self.start, self.input, true);
+        let (start, mut first) = (self.start, true);
         let (mut has_type, mut has_value) = (false, false);
-        loop {
-            let before = self.tokens.current_index();
-            let Some(key) = self.key(mem::take(&mut first))? else { break };
-            let key = lasting(input, key);
-            self.point_at_key(before);
+        while self.has_key(mem::take(&mut first))? {
+            let key = self.key()?;
             match &*key {
                 "@type" if !mem::replace(&mut has_type, true) => self.skip(false)?,
                 "value" if !mem::replace(&mut has_value, true) => {

@@ -2,18 +2,14 @@
 //!
 //! A value says what it is, so the descriptor is asked only for keys and for the names of enum values.
 
-mod buffer;
 mod well_known;
 
+use alloc::format;
 use alloc::string::String;
-use alloc::vec::Vec;
-use alloc::{format, vec};
 use core::ops::ControlFlow;
 
-use jiter::{JsonFormat, JsonWriter};
-
-pub(super) use self::buffer::Buffer;
-use super::{PrintOptions, bytes};
+use super::PrintOptions;
+use super::output::Output;
 use crate::format::{Error, Guard};
 use crate::reflect::{
     FieldDescriptor, ListAccess, MapAccess, MessageDescriptor, Reflect, ReflectError, Scalars, Value, WellKnown,
@@ -22,39 +18,26 @@ use crate::reflect::{
 type Printed = Result<(), ReflectError>;
 
 pub(super) fn print(message: &dyn Reflect, options: &PrintOptions<'_>) -> Result<String, Error> {
-    let mut buffer = Buffer::new();
-    if options.pretty {
-        Printer::run(JsonWriter::pretty(&mut buffer, 2), message, options)?;
-    } else {
-        Printer::run(JsonWriter::new(&mut buffer), message, options)?;
-    }
-    Ok(buffer.into_string())
+    let mut printer = Printer { out: Output::new(options.pretty), options, guard: Guard::new(options.limits, 0) };
+    printer.message(message).map_err(|error| printer.guard.finish(error, message.descriptor_for_type(), None))?;
+    Ok(printer.out.finish())
 }
 
-struct Printer<'a, F> {
-    out: JsonWriter<'a, F, Buffer>,
-    options: &'a PrintOptions<'a>,
+struct Printer<'o> {
+    out: Output,
+    options: &'o PrintOptions<'o>,
     guard: Guard,
-    /// For base64.
-    scratch: Vec<u8>,
 }
 
-impl<'a, F: JsonFormat> Printer<'a, F> {
-    fn run(out: JsonWriter<'a, F, Buffer>, message: &dyn Reflect, options: &'a PrintOptions<'a>) -> Result<(), Error> {
-        let mut printer = Self { out, options, guard: Guard::new(options.limits, 0), scratch: vec![] };
-        printer.message(message).map_err(|error| printer.guard.finish(error, message.descriptor_for_type(), None))?;
-        printer.out.finish();
-        Ok(())
-    }
-
+impl Printer<'_> {
     fn message(&mut self, message: &dyn Reflect) -> Printed {
         self.guard.descend(0)?;
         let descriptor = message.descriptor_for_type();
         match descriptor.well_known() {
             None | Some(WellKnown::Empty) => {
-                let Ok(()) = self.out.start_object();
+                self.out.open(b'{');
                 self.fields(message, descriptor)?;
-                let Ok(()) = self.out.end_object();
+                self.out.close(b'}');
             }
             Some(which) => self.well_known(which, message, descriptor)?,
         }
@@ -70,8 +53,8 @@ impl<'a, F: JsonFormat> Printer<'a, F> {
         } else {
             let mut failure = None;
             let _ = message.visit_fields(&mut |index, value| {
-                let field = descriptor.field(index).ok_or_else(|| ReflectError::no_field_at(index));
-                keep_failure(field.and_then(|field| self.field(field, &value)), &mut failure)
+                let Some(field) = descriptor.field(index) else { return ControlFlow::Continue(()) };
+                keep_failure(self.field(field, value), &mut failure)
             });
             failure.map_or(Ok(()), Err)?;
         }
@@ -82,13 +65,15 @@ impl<'a, F: JsonFormat> Printer<'a, F> {
     fn fields_and_defaults(&mut self, message: &dyn Reflect, descriptor: MessageDescriptor<'_>) -> Printed {
         descriptor.fields().try_for_each(|field| {
             let default = || (!field.has_presence()).then(|| Value::default_of(field));
-            message.field_value(field.index()).or_else(default).map_or(Ok(()), |value| self.field(field, &value))
+            message.field_value(field.index()).or_else(default).map_or(Ok(()), |value| self.field(field, value))
         })
     }
 
-    #[inline(always)]
-    fn field(&mut self, field: FieldDescriptor<'_>, value: &Value<'_>) -> Printed {
-        let Ok(()) = self.out.write_key(if self.options.proto_names { field.name() } else { field.json_name() });
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn field(&mut self, field: FieldDescriptor<'_>, value: Value<'_>) -> Printed {
+        if self.options.proto_names || !self.out.ready_key(field.json_key()) {
+            self.out.key(if self.options.proto_names { field.name() } else { field.json_name() });
+        }
         self.value(field, value).map_err(|error| error.in_field(field.name()))
     }
 
@@ -101,7 +86,7 @@ impl<'a, F: JsonFormat> Printer<'a, F> {
         let found = self.options.registry.extensions_of(message, &self.guard.decode_options(len));
         for holder in found.map_err(|error| self.guard.undecodable(0, &error))?.values {
             let key = format!("[{}]", holder.descriptor().full_name());
-            let Ok(()) = self.out.write_key(&key);
+            self.out.key(&key);
             self.field_or_default(&holder, 0).map_err(|error| error.in_field(&key))?;
         }
         Ok(())
@@ -110,138 +95,89 @@ impl<'a, F: JsonFormat> Printer<'a, F> {
     /// The value of the field at `index`, without its key.
     fn field_or_default(&mut self, message: &dyn Reflect, index: usize) -> Printed {
         let field = message.descriptor_for_type().field(index).ok_or_else(|| ReflectError::no_field_at(index))?;
-        self.value(field, &message.field_value(index).unwrap_or_else(|| Value::default_of(field)))
+        self.value(field, message.field_value(index).unwrap_or_else(|| Value::default_of(field)))
     }
 
     /// The value of `field`, or one of its elements, or the value of one of its entries.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value(&mut self, field: FieldDescriptor<'_>, value: &Value<'_>) -> Printed {
+    fn value(&mut self, field: FieldDescriptor<'_>, value: Value<'_>) -> Printed {
         match value {
-            Value::Bool(value) => self.bool(*value),
-            Value::I32(value) => self.number(*value),
-            Value::U32(value) => self.number(*value),
-            Value::I64(value) => self.quoted(*value),
-            Value::U64(value) => self.quoted(*value),
-            Value::F32(value) => self.f32(*value),
-            Value::F64(value) => self.f64(*value),
-            Value::Enum(number) => self.enum_value(field, *number),
-            Value::String(text) => self.string(text),
-            Value::Bytes(bytes) => self.bytes(bytes),
-            Value::Message(message) => return self.message(&**message),
-            Value::List(list) => return self.list(field, *list),
-            Value::Map(map) => return self.map(field, *map),
+            Value::Bool(value) => self.out.bool(value),
+            Value::I32(value) => self.out.integer(value.into()),
+            Value::U32(value) => self.out.integer(value.into()),
+            Value::I64(value) => self.out.quoted_integer(value < 0, value.unsigned_abs()),
+            Value::U64(value) => self.out.quoted_integer(false, value),
+            Value::F32(value) => self.out.float(value),
+            Value::F64(value) => self.out.float(value),
+            Value::Enum(number) => self.enum_value(field, number),
+            Value::String(text) => self.out.string(&text),
+            Value::Bytes(bytes) => self.out.bytes(&bytes),
+            Value::Message(message) => return self.message(&*message),
+            Value::List(list) => return self.list(field, list),
+            Value::Map(map) => return self.map(field, map),
         }
         Ok(())
     }
 
-    #[inline]
-    fn bool(&mut self, value: bool) {
-        let Ok(()) = self.out.write_bool(value);
-    }
-
-    #[inline(always)]
-    fn number(&mut self, value: impl Into<i64>) {
-        let Ok(()) = self.out.write_i64(value.into());
-    }
-
-    fn quoted(&mut self, value: impl itoa::Integer) {
-        self.string(itoa::Buffer::new().format(value));
-    }
-
-    fn f32(&mut self, value: f32) {
-        if value.is_finite() {
-            let Ok(()) = self.out.write_f32(value);
-        } else {
-            self.string(non_finite_name(value.into()));
-        }
-    }
-
-    fn f64(&mut self, value: f64) {
-        if value.is_finite() {
-            let Ok(()) = self.out.write_f64(value);
-        } else {
-            self.string(non_finite_name(value));
-        }
-    }
-
     #[inline(never)]
-    fn string(&mut self, text: &str) {
-        let Ok(()) = self.out.write_str(text);
-    }
-
-    fn bytes(&mut self, value: &[u8]) {
-        let Ok(()) = self.out.write_raw_ascii(bytes::encode_quoted(value, &mut self.scratch));
-    }
-
-    fn null(&mut self) {
-        let Ok(()) = self.out.write_null();
-    }
-
     fn enum_value(&mut self, field: FieldDescriptor<'_>, number: i32) {
         let enumeration = field.kind().as_enum();
         if enumeration.is_some_and(|enumeration| enumeration.is_null_value()) {
-            return self.null();
+            return self.out.null();
         }
         let by_name = enumeration.filter(|_| !self.options.enums_as_numbers);
         match by_name.and_then(|enumeration| enumeration.value_by_number(number)) {
-            Some(value) => self.string(value.name()),
-            None => self.number(number),
+            Some(value) => self.out.string(value.name()),
+            None => self.out.integer(number.into()),
         }
     }
 
     #[inline(never)]
     fn list(&mut self, field: FieldDescriptor<'_>, list: &dyn ListAccess) -> Printed {
-        let Ok(()) = self.out.start_array();
+        self.out.open(b'[');
         match list.as_scalars() {
-            Some(scalars) => self.scalars(scalars),
-            None => {
+            Some(Scalars::I32(values)) => self.out.integers(values),
+            Some(Scalars::U32(values)) => self.out.integers(values),
+            scalars => {
                 for index in 0..list.len() {
-                    let Some(element) = &list.get(index) else { break };
+                    let Some(element) = scalars.map_or_else(|| list.get(index), |scalars| scalars.get(index)) else {
+                        break;
+                    };
+                    self.out.line();
                     self.value(field, element).map_err(|error| error.in_element(index))?;
                 }
             }
         }
-        let Ok(()) = self.out.end_array();
+        self.out.close(b']');
         Ok(())
-    }
-
-    #[inline(never)]
-    fn scalars(&mut self, scalars: Scalars<'_>) {
-        match scalars {
-            Scalars::Bool(list) => list.iter().for_each(|&value| self.bool(value)),
-            Scalars::I32(list) => list.iter().for_each(|&value| self.number(value)),
-            Scalars::U32(list) => list.iter().for_each(|&value| self.number(value)),
-            Scalars::I64(list) => list.iter().for_each(|&value| self.quoted(value)),
-            Scalars::U64(list) => list.iter().for_each(|&value| self.quoted(value)),
-            Scalars::F32(list) => list.iter().for_each(|&value| self.f32(value)),
-            Scalars::F64(list) => list.iter().for_each(|&value| self.f64(value)),
-        }
     }
 
     #[inline(never)]
     fn map(&mut self, field: FieldDescriptor<'_>, map: &dyn MapAccess) -> Printed {
-        let Ok(()) = self.out.start_object();
+        self.out.open(b'{');
         if self.options.deterministic {
-            map.sorted_entries().iter().try_for_each(|(key, value)| self.entry(field, key, value))?;
+            map.sorted_entries().into_iter().try_for_each(|(key, value)| self.entry(field, &key, value))?;
         } else {
             let mut failure = None;
-            let _ = map.visit_entries(&mut |key, value| keep_failure(self.entry(field, &key, &value), &mut failure));
+            let _ = map.visit_entries(&mut |key, value| keep_failure(self.entry(field, &key, value), &mut failure));
             failure.map_or(Ok(()), Err)?;
         }
-        let Ok(()) = self.out.end_object();
+        self.out.close(b'}');
         Ok(())
     }
 
-    fn entry(&mut self, field: FieldDescriptor<'_>, key: &Value<'_>, value: &Value<'_>) -> Printed {
-        let Ok(()) = match key {
-            Value::String(key) => self.out.write_key(key),
-            Value::Bool(key) => self.out.write_key(if *key { "true" } else { "false" }),
-            Value::I32(key) => self.out.write_key_i64((*key).into()),
-            Value::I64(key) => self.out.write_key_i64(*key),
-            Value::U32(key) => self.out.write_key_u64((*key).into()),
-            Value::U64(key) => self.out.write_key_u64(*key),
+    fn entry(&mut self, field: FieldDescriptor<'_>, key: &Value<'_>, value: Value<'_>) -> Printed {
+        let mut digits = itoa::Buffer::new();
+        self.out.key(match *key {
+            Value::String(ref key) => key,
+            Value::Bool(true) => "true",
+            Value::Bool(false) => "false",
+            Value::I32(key) => digits.format(key),
+            Value::I64(key) => digits.format(key),
+            Value::U32(key) => digits.format(key),
+            Value::U64(key) => digits.format(key),
             _ => return Err(ReflectError::invalid_value("a map's key must be an integer, a bool or a string")),
-        };
+        });
         self.guard.descend(0).and_then(|()| self.value(field, value)).map_err(|error| error.in_entry(key))?;
         self.guard.ascend();
         Ok(())
@@ -254,13 +190,4 @@ fn keep_failure(result: Printed, failure: &mut Option<ReflectError>) -> ControlF
     let Err(error) = result else { return ControlFlow::Continue(()) };
     *failure = Some(error);
     ControlFlow::Break(())
-}
-
-#[cold]
-pub(super) fn non_finite_name(value: f64) -> &'static str {
-    match value {
-        f64::INFINITY => "Infinity",
-        f64::NEG_INFINITY => "-Infinity",
-        _ => "NaN",
-    }
 }

@@ -3,15 +3,13 @@
 use alloc::string::String;
 use core::fmt::Display;
 
-use jiter::JsonFormat;
-
 use super::{Printed, Printer};
 use crate::format::{ErrorKind, Quoted};
 use crate::json::mask;
 use crate::reflect::{MessageDescriptor, Reflect, ReflectError, Value, WellKnown};
 use crate::well_known::{Duration, Timestamp};
 
-impl<F: JsonFormat> Printer<'_, F> {
+impl Printer<'_> {
     #[inline(never)]
     pub(super) fn well_known(
         &mut self,
@@ -28,7 +26,7 @@ impl<F: JsonFormat> Printer<'_, F> {
                     _ => Duration { seconds, nanos }.text(),
                 };
                 let text = text.map_err(|error| self.invalid(error))?;
-                self.string(text.as_str());
+                self.out.string(text.as_str());
                 Ok(())
             }
             WellKnown::Any => self.any(message),
@@ -40,12 +38,12 @@ impl<F: JsonFormat> Printer<'_, F> {
 
     fn json_value(&mut self, message: &dyn Reflect, descriptor: MessageDescriptor<'_>) -> Printed {
         match descriptor.fields().find_map(|field| Some((field, message.field_value(field.index())?))) {
-            None | Some((_, Value::Enum(_))) => self.null(),
+            None | Some((_, Value::Enum(_))) => self.out.null(),
             // As a string it would come back as one.
             Some((_, Value::F64(number))) if !number.is_finite() => {
                 return Err(self.invalid(format_args!("a Value cannot hold {number} in JSON")));
             }
-            Some((field, value)) => return self.value(field, &value),
+            Some((field, value)) => return self.value(field, value),
         }
         Ok(())
     }
@@ -63,7 +61,7 @@ impl<F: JsonFormat> Printer<'_, F> {
                 })?;
             }
         }
-        self.string(&text);
+        self.out.string(&text);
         Ok(())
     }
 
@@ -71,11 +69,11 @@ impl<F: JsonFormat> Printer<'_, F> {
         let (url, bytes) = (message.field_value(0), message.field_value(1));
         let url = url.as_ref().and_then(Value::as_str).unwrap_or_default();
         let bytes = bytes.as_ref().and_then(Value::as_bytes).unwrap_or_default();
-        let Ok(()) = self.out.start_object();
+        self.out.open(b'{');
         if !url.is_empty() || !bytes.is_empty() {
             self.packed(url, bytes)?;
         }
-        let Ok(()) = self.out.end_object();
+        self.out.close(b'}');
         Ok(())
     }
 
@@ -84,10 +82,10 @@ impl<F: JsonFormat> Printer<'_, F> {
         let descriptor = self.options.registry.message_for_url(url).ok_or_else(|| self.guard.unknown_type(0, url))?;
         let packed = self.guard.decode_options(bytes.len()).decode_dynamic(descriptor, bytes);
         let packed = packed.map_err(|error| self.guard.undecodable(0, &error))?;
-        let Ok(()) = self.out.write_key("@type");
-        self.string(url);
+        self.out.key("@type");
+        self.out.string(url);
         if descriptor.well_known().is_some_and(|which| which != WellKnown::Empty) {
-            let Ok(()) = self.out.write_key("value");
+            self.out.key("value");
             return self.message(&packed).map_err(|error| error.in_field("value"));
         }
         self.guard.descend(0)?;

@@ -1,35 +1,28 @@
 //! Writes what a deserializer holds as JSON text for the parser, within the limits on depth and size.
 
 use alloc::string::String;
-use alloc::vec::Vec;
 use core::fmt;
 
-use jiter::{CompactFormat, JsonWriter};
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use crate::json::bytes;
-use crate::json::print::{Buffer, non_finite_name};
+use crate::json::output::Output;
 use crate::wire::context::Limits;
 
-type Writer<'b> = JsonWriter<'b, CompactFormat, Buffer>;
-
 pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D, limits: &Limits) -> Result<String, D::Error> {
-    let mut buffer = Buffer::new();
-    let mut out = JsonWriter::new(&mut buffer);
+    let mut out = Output::new(false);
     Next { out: &mut out, limits, depth: 0 }.deserialize(deserializer)?;
-    out.finish();
-    Ok(buffer.into_string())
+    Ok(out.finish())
 }
 
 /// Copies one value.
-struct Next<'a, 'b> {
-    out: &'a mut Writer<'b>,
+struct Next<'a> {
+    out: &'a mut Output,
     limits: &'a Limits,
     depth: usize,
 }
 
-impl<'b> Next<'_, 'b> {
-    fn inner<E: Error>(&mut self) -> Result<Next<'_, 'b>, E> {
+impl Next<'_> {
+    fn inner<E: Error>(&mut self) -> Result<Next<'_>, E> {
         // A level of messages is at most an object and a list. The parser has the exact count.
         let Limits { depth, size, .. } = *self.limits;
         if self.depth / 2 > depth {
@@ -37,7 +30,7 @@ impl<'b> Next<'_, 'b> {
                 "the nesting is over the limit of {depth} levels (raise it with `max_depth`)"
             )));
         }
-        if self.out.position() > size {
+        if self.out.len() > size {
             return Err(E::custom(format_args!(
                 "the input is over the limit of {size} bytes (raise it with `max_size`)"
             )));
@@ -46,7 +39,7 @@ impl<'b> Next<'_, 'b> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Next<'_, '_> {
+impl<'de> DeserializeSeed<'de> for Next<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -59,13 +52,13 @@ macro_rules! copy {
     ($($visit:ident($type:ty) => |$out:ident, $value:ident| $write:expr;)*) => {$(
         fn $visit<E: Error>(self, $value: $type) -> Result<(), E> {
             let $out = self.out;
-            let Ok(()) = $write;
+            $write;
             Ok(())
         }
     )*};
 }
 
-impl<'de> Visitor<'de> for Next<'_, '_> {
+impl<'de> Visitor<'de> for Next<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -73,21 +66,18 @@ impl<'de> Visitor<'de> for Next<'_, '_> {
     }
 
     copy! {
-        visit_bool(bool) => |out, value| out.write_bool(value);
-        visit_i64(i64) => |out, value| out.write_i64(value);
-        visit_u64(u64) => |out, value| out.write_u64(value);
-        visit_i128(i128) => |out, value| out.write_i128(value);
-        visit_u128(u128) => |out, value| out.write_u128(value);
-        visit_str(&str) => |out, value| out.write_str(value);
-        visit_bytes(&[u8]) => |out, value| out.write_raw_ascii(bytes::encode_quoted(value, &mut Vec::new()));
-        visit_f64(f64) => |out, value| match value.is_finite() {
-            true => out.write_f64(value),
-            false => out.write_str(non_finite_name(value)),
-        };
+        visit_bool(bool) => |out, value| out.bool(value);
+        visit_i64(i64) => |out, value| out.integer(value);
+        visit_u64(u64) => |out, value| out.number(itoa::Buffer::new().format(value));
+        visit_i128(i128) => |out, value| out.number(itoa::Buffer::new().format(value));
+        visit_u128(u128) => |out, value| out.number(itoa::Buffer::new().format(value));
+        visit_f64(f64) => |out, value| out.float(value);
+        visit_str(&str) => |out, value| out.string(value);
+        visit_bytes(&[u8]) => |out, value| out.bytes(value);
     }
 
     fn visit_unit<E: Error>(self) -> Result<(), E> {
-        let Ok(()) = self.out.write_null();
+        self.out.null();
         Ok(())
     }
 
@@ -104,9 +94,9 @@ impl<'de> Visitor<'de> for Next<'_, '_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
-        let Ok(()) = self.out.start_array();
+        self.out.open(b'[');
         while list.next_element_seed(self.inner()?)?.is_some() {}
-        let Ok(()) = self.out.end_array();
+        self.out.close(b']');
         Ok(())
     }
 
@@ -116,16 +106,16 @@ impl<'de> Visitor<'de> for Next<'_, '_> {
             if is_number {
                 let number: String = map.next_value()?;
                 jiter::NumberFloat::from_bytes(number.as_bytes(), false).map_err(Error::custom)?;
-                let Ok(()) = self.out.write_raw(&number);
+                self.out.number(&number);
                 return Ok(());
             }
             map.next_value_seed(self.inner()?)?;
             first = false;
         }
         if first {
-            let Ok(()) = self.out.start_object();
+            self.out.open(b'{');
         }
-        let Ok(()) = self.out.end_object();
+        self.out.close(b'}');
         Ok(())
     }
 }
@@ -136,12 +126,12 @@ const SERDE_JSON_NUMBER: &str = "$serde_json::private::Number";
 
 /// Copies one key, which formats other than JSON may give as an integer or a bool, and opens the object for the `first`.
 /// Tells whether the map is a number of serde_json's, for which it writes nothing.
-struct Key<'a, 'b> {
-    out: &'a mut Writer<'b>,
+struct Key<'a> {
+    out: &'a mut Output,
     first: bool,
 }
 
-impl<'de> DeserializeSeed<'de> for Key<'_, '_> {
+impl<'de> DeserializeSeed<'de> for Key<'_> {
     type Value = bool;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<bool, D::Error> {
@@ -149,7 +139,7 @@ impl<'de> DeserializeSeed<'de> for Key<'_, '_> {
     }
 }
 
-impl Visitor<'_> for Key<'_, '_> {
+impl Visitor<'_> for Key<'_> {
     type Value = bool;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -161,9 +151,9 @@ impl Visitor<'_> for Key<'_, '_> {
             if key == SERDE_JSON_NUMBER {
                 return Ok(true);
             }
-            let Ok(()) = self.out.start_object();
+            self.out.open(b'{');
         }
-        let Ok(()) = self.out.write_key(key);
+        self.out.key(key);
         Ok(false)
     }
 

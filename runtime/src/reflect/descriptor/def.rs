@@ -227,6 +227,8 @@ pub struct FieldSpec {
 pub struct FieldDef {
     pub(super) name: Text,
     pub(super) json_name: Text,
+    #[cfg(feature = "json")]
+    pub(super) json_key: super::JsonKey,
     pub(super) number: u32,
     pub(super) kind: KindDef,
     pub(super) shape: Shape,
@@ -269,6 +271,8 @@ impl FieldDef {
         Self {
             name: Cow::Borrowed(spec.name),
             json_name: Cow::Borrowed(spec.json_name),
+            #[cfg(feature = "json")]
+            json_key: super::JsonKey::new(spec.json_name),
             number: spec.number,
             kind: spec.kind,
             shape: match spec.shape {

@@ -32,6 +32,12 @@ impl<'p> FieldDescriptor<'p> {
         &self.def.json_name
     }
 
+    #[cfg(feature = "json")]
+    #[inline]
+    pub(crate) fn json_key(self) -> &'p super::JsonKey {
+        &self.def.json_key
+    }
+
     /// Whether its key in JSON is other than its name in lowerCamelCase.
     pub fn has_custom_json_name(self) -> bool {
         self.def.has_custom_json_name()

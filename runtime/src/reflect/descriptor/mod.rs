@@ -16,6 +16,8 @@ mod enumeration;
 mod field;
 mod file;
 pub(crate) mod graph;
+#[cfg(feature = "json")]
+mod json_key;
 mod kind;
 pub(crate) mod literal;
 mod load;
@@ -30,6 +32,8 @@ pub use enumeration::{EnumDescriptor, EnumValueDescriptor};
 pub use error::SchemaError;
 pub use field::{FieldDescriptor, OneofDescriptor};
 pub use file::{FileDescriptor, Syntax};
+#[cfg(feature = "json")]
+pub(crate) use json_key::JsonKey;
 pub use kind::{DefaultValue, Kind, Scalar, Shape};
 pub use message::{ExtensionDescriptor, MessageDescriptor};
 pub use pool::DescriptorPool;

@@ -53,13 +53,13 @@ pub fn view_unit<'a, O: ViewOneof>(oneof: &O) -> Option<Value<'a>> {
 }
 
 /// Lends the member `number`, if it is the one that is set.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn view_sole<O: ViewOneof>(oneof: &O, number: u32) -> Option<Value<'_>> {
     if oneof.field_number() == number { oneof.view_member() } else { None }
 }
 
 /// The same for a field.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn view_oneof<O: ViewOneof>(_: PhantomData<O>, field: &Option<O>, number: u32) -> Option<Value<'_>> {
     view_sole(field.as_ref()?, number)
 }

@@ -216,6 +216,8 @@ impl<'a> Loader<'a> {
         }
         Ok(FieldDef {
             name: Cow::Owned(proto.name().into()),
+            #[cfg(feature = "json")]
+            json_key: crate::reflect::descriptor::JsonKey::new(&json_name),
             json_name: Cow::Owned(json_name),
             number: proto.number() as u32,
             kind,
