@@ -6,6 +6,8 @@
 mod error;
 mod guard;
 mod suggest;
+mod word;
 
 pub use error::{Error, ErrorKind, Position};
 pub(crate) use guard::{Guard, Quoted, limit_options, utf8, without_bom};
+pub(crate) use word::{Word, run_length};

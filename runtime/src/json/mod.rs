@@ -33,8 +33,10 @@ pub use self::options::{ParseOptions, PrintOptions};
 use self::parse::Parser;
 #[cfg(feature = "serde")]
 pub use self::serde::IgnoreUnknown;
+use crate::field::encoding::Plain;
 pub use crate::format::{Error, ErrorKind, Position};
-use crate::reflect::typed::pull_message;
+use crate::message::codec::Messages;
+use crate::reflect::typed::EditCodec;
 use crate::reflect::{Described, DynamicMessage, MessageDescriptor, Reflect, ReflectMut};
 use crate::{Arena, Decode};
 
@@ -149,8 +151,10 @@ pub fn merge_str_with<'de>(
 
 #[inline]
 fn parse_new<'de, M: FromJson<'de>>(mut parser: Parser<'de, '_>) -> Result<M, Error> {
+    // The message is filled where it lies, since it may be large.
     let mut message = None;
-    parser.document(M::descriptor(), &mut |source| pull_message::<M>(source).map(|new| message = Some(new)))?;
+    parser
+        .document(M::descriptor(), &mut |source| <Messages<Plain> as EditCodec<'de, M>>::pull(&mut message, source))?;
     Ok(message.expect("a document that parses holds a message"))
 }
 

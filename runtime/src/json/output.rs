@@ -256,7 +256,7 @@ impl Output {
         let (text, end) = (text.as_bytes(), self.len + text.len() + 3);
         let [open, body @ .., close, comma] = self.room(text.len() + 3) else { unreachable!("there are three bytes") };
         (*open, *close, *comma) = (b'"', b'"', b',');
-        if copy_plain(text, body) { self.len = end } else { self.escaped(text) }
+        if plain::copy(text, body) { self.len = end } else { self.escaped(text) }
     }
 
     #[inline(never)]
@@ -278,35 +278,5 @@ impl Output {
             text = rest;
         }
         self.put(b"\",", 2);
-    }
-}
-
-/// Copies `text` to `to`, which has its length, if all of it is plain. A short one takes two moves that may overlap.
-#[inline(always)]
-fn copy_plain(text: &[u8], to: &mut [u8]) -> bool {
-    #[inline(always)]
-    fn ends<const N: usize>(text: &[u8], to: &mut [u8]) -> bool {
-        let (head, tail) = (&text[..N], &text[text.len() - N..]);
-        to[..N].copy_from_slice(head);
-        to[text.len() - N..][..N].copy_from_slice(tail);
-        let mut both = [b'a'; 32];
-        both[..N].copy_from_slice(head);
-        both[N..2 * N].copy_from_slice(tail);
-        both.as_chunks().0[..N.div_ceil(4)].iter().fold(0, |any, &word| any | plain::specials(word)) == 0
-    }
-    match text.len() {
-        0 => true,
-        1 => ends::<1>(text, to),
-        2..4 => ends::<2>(text, to),
-        4..8 => ends::<4>(text, to),
-        8..16 => ends::<8>(text, to),
-        16..=32 => ends::<16>(text, to),
-        len => {
-            let is_plain = plain::len(&text[..len & !7]) == len & !7 && ends::<8>(text, to);
-            if is_plain {
-                to.copy_from_slice(text);
-            }
-            is_plain
-        }
     }
 }

@@ -1,50 +1,79 @@
 //! Finds the *plain* part of a string: the bytes before the first quote, backslash or control character. That part is
 //! the same in JSON as in memory, so both directions copy it whole.
 
-const ONES: u64 = u64::MAX / 0xff;
+use crate::format::{Word, run_length};
+use crate::wire::utf8::high_bits;
 
+/// Marks the bytes that are not plain.
 #[inline(always)]
-fn is_special(byte: u8) -> bool {
-    (byte < b' ') | (byte == b'"') | (byte == b'\\')
+fn specials(word: Word) -> u64 {
+    word.below(b' ') | word.equal(b'"') | word.equal(b'\\')
 }
 
-/// Zero if all eight bytes are plain. Otherwise its lowest bit is in the first byte that is not.
+/// One bit for each byte that is not plain. The compiler makes a few vector instructions of it.
 #[inline(always)]
-pub(super) fn specials(bytes: [u8; 8]) -> u64 {
-    let word = u64::from_le_bytes(bytes);
-    // Flipping one bit makes a quote 0x20, and keeps control characters below that.
-    let low = (word ^ (ONES * 0x02)).wrapping_sub(ONES * 0x21);
-    let backslash = (word ^ (ONES * b'\\' as u64)).wrapping_sub(ONES);
-    (low | backslash) & !word & (ONES * 0x80)
+fn special_bits(block: &[u8; 32]) -> u32 {
+    let mut marks = [0; 32];
+    for (mark, &byte) in marks.iter_mut().zip(block) {
+        *mark = if (byte < b' ') | (byte == b'"') | (byte == b'\\') { 0xff } else { 0 };
+    }
+    high_bits(&marks)
 }
 
 /// The length of the plain part of `bytes`.
 #[inline(always)]
 pub(super) fn len(bytes: &[u8]) -> usize {
-    let Some(head) = bytes.first_chunk::<32>() else { return by_words(bytes) };
-    match by_words(head) {
-        32 => long_len(bytes),
-        len => len,
-    }
-}
-
-#[inline(never)]
-fn long_len(bytes: &[u8]) -> usize {
-    // With no early exit inside a block, the compiler tests it with vector instructions.
-    let is_plain = |block: &&[u8; 32]| block.iter().fold(0, |any, &byte| any | u8::from(is_special(byte))) == 0;
-    let len = 32 + 32 * bytes[32..].as_chunks().0.iter().take_while(is_plain).count();
-    len + by_words(&bytes[len..])
-}
-
-#[inline(always)]
-fn by_words(bytes: &[u8]) -> usize {
-    let (words, rest) = bytes.as_chunks();
-    for (index, &word) in words.iter().enumerate() {
-        if let found @ 1.. = specials(word) {
-            return 8 * index + found.trailing_zeros() as usize / 8;
+    let mut rest = bytes;
+    while let Some((block, after)) = rest.split_first_chunk() {
+        match special_bits(block) {
+            0 => rest = after,
+            found => return bytes.len() - rest.len() + found.trailing_zeros() as usize,
         }
     }
-    8 * words.len() + rest.iter().take_while(|&&byte| !is_special(byte)).count()
+    bytes.len() - rest.len() + run_length(rest, b'"', specials)
+}
+
+/// Copies `text` to `to`, which has its length, and tells whether all of it is plain. The last move overlaps the one
+/// before it, so there is no loop over single bytes.
+#[inline(always)]
+pub(super) fn copy(text: &[u8], to: &mut [u8]) -> bool {
+    #[inline(always)]
+    fn ends<const N: usize>(text: &[u8], to: &mut [u8]) -> [[u8; N]; 2] {
+        let (mut ends, last) = ([[0; N]; 2], text.len() - N);
+        ends[0].copy_from_slice(&text[..N]);
+        ends[1].copy_from_slice(&text[last..]);
+        to[..N].copy_from_slice(&ends[0]);
+        to[last..][..N].copy_from_slice(&ends[1]);
+        ends
+    }
+    let is_plain = |word| specials(Word::new(word)) == 0;
+    match *text {
+        [] => true,
+        [first, ..] if text.len() < 4 => {
+            let (middle, last) = (text[text.len() / 2], text[text.len() - 1]);
+            (to[0], to[text.len() / 2], to[text.len() - 1]) = (first, middle, last);
+            is_plain(u64::to_le_bytes(
+                u64::from(first) | u64::from(middle) << 8 | u64::from(last) << 16 | u64::MAX << 24,
+            ))
+        }
+        _ if text.len() < 8 => {
+            let [head, tail] = ends(text, to).map(|end| u64::from(u32::from_le_bytes(end)));
+            is_plain((head | tail << 32).to_le_bytes())
+        }
+        _ if text.len() < 16 => {
+            let [head, tail] = ends(text, to);
+            is_plain(head) & is_plain(tail)
+        }
+        _ if text.len() < 32 => ends::<16>(text, to).as_flattened().first_chunk().map(special_bits) == Some(0),
+        _ => {
+            let [_, last] = ends(text, to);
+            let blocks = text.as_chunks().0.iter().zip(to.as_chunks_mut().0);
+            blocks.fold(special_bits(&last), |found, (block, to)| {
+                *to = *block;
+                found | special_bits(block)
+            }) == 0
+        }
+    }
 }
 
 #[cfg(test)]

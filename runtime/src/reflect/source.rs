@@ -59,7 +59,8 @@ pub trait Source<'de> {
     /// What the map is to do next. An entry that is inserted will take `size` bytes of memory.
     fn next_in_map(&mut self, size: usize) -> Result<MapStep, ReflectError>;
 
-    /// Says that the last [`MapStep::Insert`] replaced an entry, for formats in which that is an error.
+    /// Says that a [`MapStep::Insert`] replaced an entry, for formats in which that is an error. It comes right after
+    /// that step, or after [`MapStep::End`].
     fn repeated_key(&mut self) -> Result<(), ReflectError> {
         Ok(())
     }

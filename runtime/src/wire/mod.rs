@@ -17,7 +17,7 @@ pub(crate) mod reader;
 pub(crate) mod shared_str;
 pub(crate) mod sink;
 pub(crate) mod skip;
-mod utf8;
+pub(crate) mod utf8;
 pub(crate) mod varint;
 pub(crate) mod writer;
 

@@ -64,7 +64,7 @@ fn is_ascii(bytes: &[u8]) -> bool {
 /// One bit for each byte of `window`: its highest.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[inline(always)]
-pub(super) fn high_bits(window: &[u8; WINDOW]) -> u32 {
+pub(crate) fn high_bits(window: &[u8; WINDOW]) -> u32 {
     use core::arch::x86_64::{_mm_loadu_si128, _mm_movemask_epi8};
     // SAFETY: SSE2 is enabled, and each caller below leaves 16 bytes to load.
     let half = |from: usize| unsafe { _mm_movemask_epi8(_mm_loadu_si128(window[from..].as_ptr().cast())) } as u32;
@@ -72,11 +72,11 @@ pub(super) fn high_bits(window: &[u8; WINDOW]) -> u32 {
 }
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-pub(super) use portable_high_bits as high_bits;
+pub(crate) use portable_high_bits as high_bits;
 
 #[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
 #[inline(always)]
-pub(super) fn portable_high_bits(window: &[u8; WINDOW]) -> u32 {
+pub(crate) fn portable_high_bits(window: &[u8; WINDOW]) -> u32 {
     // The multiplication moves the eight high bits of a word into its last byte.
     let byte =
         |word: &[u8; 8]| ((u64::from_le_bytes(*word) & CONTINUE).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u32;

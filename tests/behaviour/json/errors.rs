@@ -92,6 +92,16 @@ fn nothing_may_be_given_twice() {
 }
 
 #[test]
+fn a_repeated_key_is_found_in_a_large_map_and_in_another_spelling() {
+    let entries: String = (0..500).map(|key| format!("\"{}\":1,\n", key * 7 % 500)).collect();
+    let maps: Maps = json::from_str(&format!(r#"{{"int32":{{{entries}"500":1}}}}"#)).unwrap();
+    assert!(maps.int32.into_keys().eq(0..=500));
+    let error = refusal::<Maps>(&format!(r#"{{"int32":{{{entries}"77":1,"500":1}}}}"#));
+    assert_error(error, Duplicate, r#"Maps.int32: the key "77" is given twice at line 501, column 1"#);
+    assert_eq!(refusal::<Maps>(r#"{"int32":{"1":1,"01":2}}"#).kind(), Duplicate);
+}
+
+#[test]
 fn a_missing_required_field_points_at_its_object() {
     let text = "Legacy.tickets[1].id: missing required field at line 1, column 22";
     assert_error(refusal::<Legacy>(r#"{"tickets":[{"id":1},{"id":null,"note":""}]}"#), MissingField, text);

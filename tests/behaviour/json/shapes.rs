@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
+use serde_json::json;
 use tagwire::json::{self, ErrorKind, Position};
+use tagwire::reflect::DescriptorPool;
 use tagwire::well_known::{NullValue, borrowed};
 use tagwire::{Arena, Message, Open};
 
@@ -100,23 +102,17 @@ fn a_json_name_is_escaped_and_null_is_a_null_value() {
 
 #[test]
 fn a_wide_message_tells_apart_keys_of_every_length() {
-    use tagwire::reflect::DescriptorPool;
-    use tagwire::well_known::descriptor::field_descriptor_proto::{Label, Type};
-    use tagwire::well_known::descriptor::{DescriptorProto, FieldDescriptorProto, FileDescriptorProto, FileDescriptorSet};
-
     // Names of each length up to 60, which differ only in their middle.
     let name = |index: usize| {
         let mut name = "x".repeat(index / 10);
         name.insert(name.len() / 2, char::from(b'a' + (index % 10) as u8));
         name
     };
-    let mut wide = DescriptorProto::builder().set_name("Wide");
-    for index in 0..600 {
-        let field = FieldDescriptorProto::builder().set_name(name(index)).set_number(index as i32 + 1);
-        wide = wide.add_field(field.set_label(Label::Optional).set_type(Type::Int32));
-    }
-    let file = FileDescriptorProto::builder().set_name("wide.proto").add_message_type(wide);
-    let pool = DescriptorPool::new(FileDescriptorSet::builder().add_file(file).build()).unwrap();
+    let field =
+        |index| json!({"name": name(index), "number": index + 1, "label": "LABEL_OPTIONAL", "type": "TYPE_INT32"});
+    let wide = json!({"name": "Wide", "field": (0..600).map(field).collect::<Vec<_>>()});
+    let files = json!({"file": [{"name": "wide.proto", "messageType": [wide]}]});
+    let pool = DescriptorPool::new(json::from_str(&files.to_string()).unwrap()).unwrap();
     let parse = |input: &str| json::from_str_dynamic(pool.messages().next().unwrap(), input);
     let object = |indices: &[usize]| {
         let members: Vec<_> = indices.iter().map(|&index| format!(r#""{}":{index}"#, name(index))).collect();

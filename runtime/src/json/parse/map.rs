@@ -18,13 +18,15 @@ pub(super) struct Entries<'s, 'de, 'o> {
     step: MapStep,
     key: Cow<'de, str>,
     key_start: usize,
+    /// The offset of the object.
+    start: usize,
     /// The keys so far, when the map may have held others before and so cannot tell which are repeated.
     merged: BTreeSet<Cow<'de, str>>,
 }
 
 impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
     pub(super) fn new(values: Values<'s, 'de, 'o>) -> Self {
-        Self { values, step: MapStep::End, key: Cow::Borrowed(""), key_start: 0, merged: BTreeSet::new() }
+        Self { values, step: MapStep::End, key: Cow::Borrowed(""), key_start: 0, start: 0, merged: BTreeSet::new() }
     }
 
     /// Adds the entry that was being read, if any, to the path of `error`.
@@ -38,6 +40,7 @@ impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
         let mut first = self.step == MapStep::End;
         if first {
             self.values.parser.expect(Peek::Object, "an object")?;
+            self.start = self.values.parser.start;
         }
         loop {
             let parser = &mut *self.values.parser;
@@ -62,6 +65,21 @@ impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
             return self.values.parser.integer();
         }
         self.key.parse().map_err(|_| self.bad_key(ErrorKind::InvalidValue, "is not", T::NAME))
+    }
+
+    /// Reads the object again, to refuse the key that the map has found to be repeated.
+    #[cold]
+    fn find_duplicate(&mut self) -> Parsed {
+        let (parser, mut first) = (&mut *self.values.parser, true);
+        parser.offset = self.start;
+        while parser.has_key(core::mem::take(&mut first))? {
+            (self.key_start, self.key) = (parser.start, parser.key()?);
+            if !self.merged.insert(self.key.clone()) {
+                return Err(self.duplicate());
+            }
+            parser.skip(false)?;
+        }
+        Err(parser.guard.fail(ErrorKind::Duplicate, self.start, "two of the object's keys stand for the same one"))
     }
 
     #[cold]
@@ -147,7 +165,7 @@ impl<'t, 'de: 't> Source<'t> for Entries<'_, 'de, '_> {
     }
 
     fn repeated_key(&mut self) -> Parsed {
-        if self.values.parser.merging { Ok(()) } else { Err(self.duplicate()) }
+        if self.values.parser.merging { Ok(()) } else { self.find_duplicate() }
     }
 
     fn charge(&mut self, size: usize) -> Parsed {

@@ -4,6 +4,7 @@
 
 mod well_known;
 
+use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use core::ops::ControlFlow;
@@ -18,7 +19,8 @@ use crate::reflect::{
 type Printed = Result<(), ReflectError>;
 
 pub(super) fn print(message: &dyn Reflect, options: &PrintOptions<'_>) -> Result<String, Error> {
-    let mut printer = Printer { out: Output::new(options.pretty), options, guard: Guard::new(options.limits, 0) };
+    let mut printer =
+        Printer { out: Output::new(options.pretty), options, guard: Guard::new(options.limits, 0), failure: None };
     printer.message(message).map_err(|error| printer.guard.finish(error, message.descriptor_for_type(), None))?;
     Ok(printer.out.finish())
 }
@@ -27,9 +29,13 @@ struct Printer<'o> {
     out: Output,
     options: &'o PrintOptions<'o>,
     guard: Guard,
+    /// Why a visit has stopped.
+    failure: Option<ReflectError>,
 }
 
 impl Printer<'_> {
+    // Inlined, a level of nesting takes two frames. Processors predict only so many returns.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn message(&mut self, message: &dyn Reflect) -> Printed {
         self.guard.descend(0)?;
         let descriptor = message.descriptor_for_type();
@@ -51,12 +57,14 @@ impl Printer<'_> {
         if self.options.print_defaults {
             self.fields_and_defaults(message, descriptor)?;
         } else {
-            let mut failure = None;
-            let _ = message.visit_fields(&mut |index, value| {
+            let printer = &mut *self;
+            let visit = message.visit_fields(&mut move |index, value| {
                 let Some(field) = descriptor.field(index) else { return ControlFlow::Continue(()) };
-                keep_failure(self.field(field, value), &mut failure)
+                let result = printer.field(field, &value);
+                discard(value);
+                printer.keep_failure(result)
             });
-            failure.map_or(Ok(()), Err)?;
+            self.outcome(visit)?;
         }
         if descriptor.extension_ranges().is_empty() { Ok(()) } else { self.extensions(message) }
     }
@@ -65,12 +73,12 @@ impl Printer<'_> {
     fn fields_and_defaults(&mut self, message: &dyn Reflect, descriptor: MessageDescriptor<'_>) -> Printed {
         descriptor.fields().try_for_each(|field| {
             let default = || (!field.has_presence()).then(|| Value::default_of(field));
-            message.field_value(field.index()).or_else(default).map_or(Ok(()), |value| self.field(field, value))
+            message.field_value(field.index()).or_else(default).map_or(Ok(()), |value| self.field(field, &value))
         })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field(&mut self, field: FieldDescriptor<'_>, value: Value<'_>) -> Printed {
+    fn field(&mut self, field: FieldDescriptor<'_>, value: &Value<'_>) -> Printed {
         if self.options.proto_names || !self.out.ready_key(field.json_key()) {
             self.out.key(if self.options.proto_names { field.name() } else { field.json_name() });
         }
@@ -95,13 +103,13 @@ impl Printer<'_> {
     /// The value of the field at `index`, without its key.
     fn field_or_default(&mut self, message: &dyn Reflect, index: usize) -> Printed {
         let field = message.descriptor_for_type().field(index).ok_or_else(|| ReflectError::no_field_at(index))?;
-        self.value(field, message.field_value(index).unwrap_or_else(|| Value::default_of(field)))
+        self.value(field, &message.field_value(index).unwrap_or_else(|| Value::default_of(field)))
     }
 
     /// The value of `field`, or one of its elements, or the value of one of its entries.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value(&mut self, field: FieldDescriptor<'_>, value: Value<'_>) -> Printed {
-        match value {
+    fn value(&mut self, field: FieldDescriptor<'_>, value: &Value<'_>) -> Printed {
+        match *value {
             Value::Bool(value) => self.out.bool(value),
             Value::I32(value) => self.out.integer(value.into()),
             Value::U32(value) => self.out.integer(value.into()),
@@ -110,9 +118,9 @@ impl Printer<'_> {
             Value::F32(value) => self.out.float(value),
             Value::F64(value) => self.out.float(value),
             Value::Enum(number) => self.enum_value(field, number),
-            Value::String(text) => self.out.string(&text),
-            Value::Bytes(bytes) => self.out.bytes(&bytes),
-            Value::Message(message) => return self.message(&*message),
+            Value::String(ref text) => self.out.string(text),
+            Value::Bytes(ref bytes) => self.out.bytes(bytes),
+            Value::Message(ref message) => return self.message(&**message),
             Value::List(list) => return self.list(field, list),
             Value::Map(map) => return self.map(field, map),
         }
@@ -140,11 +148,11 @@ impl Printer<'_> {
             Some(Scalars::U32(values)) => self.out.integers(values),
             scalars => {
                 for index in 0..list.len() {
-                    let Some(element) = scalars.map_or_else(|| list.get(index), |scalars| scalars.get(index)) else {
-                        break;
-                    };
+                    // Read where it was written: moving it first would stall on those stores.
+                    let element = scalars.map_or_else(|| list.get(index), |scalars| scalars.get(index));
+                    let Some(value) = &element else { break };
                     self.out.line();
-                    self.value(field, element).map_err(|error| error.in_element(index))?;
+                    self.value(field, value).map_err(|error| error.in_element(index))?;
                 }
             }
         }
@@ -156,17 +164,21 @@ impl Printer<'_> {
     fn map(&mut self, field: FieldDescriptor<'_>, map: &dyn MapAccess) -> Printed {
         self.out.open(b'{');
         if self.options.deterministic {
-            map.sorted_entries().into_iter().try_for_each(|(key, value)| self.entry(field, &key, value))?;
+            map.sorted_entries().into_iter().try_for_each(|(key, value)| self.entry(field, &key, &value))?;
         } else {
-            let mut failure = None;
-            let _ = map.visit_entries(&mut |key, value| keep_failure(self.entry(field, &key, value), &mut failure));
-            failure.map_or(Ok(()), Err)?;
+            let visit = map.visit_entries(&mut |key, value| {
+                let result = self.entry(field, &key, &value);
+                discard(key);
+                discard(value);
+                self.keep_failure(result)
+            });
+            self.outcome(visit)?;
         }
         self.out.close(b'}');
         Ok(())
     }
 
-    fn entry(&mut self, field: FieldDescriptor<'_>, key: &Value<'_>, value: Value<'_>) -> Printed {
+    fn entry(&mut self, field: FieldDescriptor<'_>, key: &Value<'_>, value: &Value<'_>) -> Printed {
         let mut digits = itoa::Buffer::new();
         self.out.key(match *key {
             Value::String(ref key) => key,
@@ -182,12 +194,34 @@ impl Printer<'_> {
         self.guard.ascend();
         Ok(())
     }
+
+    /// Stops a visit at the first error.
+    #[inline(always)]
+    fn keep_failure(&mut self, result: Printed) -> ControlFlow<()> {
+        let Err(error) = result else { return ControlFlow::Continue(()) };
+        self.failure = Some(error);
+        ControlFlow::Break(())
+    }
+
+    #[inline(always)]
+    fn outcome(&mut self, visit: ControlFlow<()>) -> Printed {
+        if visit.is_break() { self.failure.take().map_or(Ok(()), Err) } else { Ok(()) }
+    }
 }
 
-/// Stops a visit at the first error, and leaves that in `failure`.
 #[inline(always)]
-fn keep_failure(result: Printed, failure: &mut Option<ReflectError>) -> ControlFlow<()> {
-    let Err(error) = result else { return ControlFlow::Continue(()) };
-    *failure = Some(error);
-    ControlFlow::Break(())
+fn owns_memory(value: &Value<'_>) -> bool {
+    match value {
+        Value::String(Cow::Owned(_)) | Value::Bytes(Cow::Owned(_)) => true,
+        Value::Message(message) => message.as_borrowed().is_none(),
+        _ => false,
+    }
+}
+
+/// Drops `value`, with no call unless it owns something.
+#[inline(always)]
+fn discard(value: Value<'_>) {
+    if !owns_memory(&value) {
+        core::mem::forget(value);
+    }
 }

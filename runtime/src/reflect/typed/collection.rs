@@ -146,13 +146,29 @@ pub trait EditPart<'de, T>: EditCodec<'de, T> + Empty<T> {}
 
 impl<'de, T, C: EditCodec<'de, T> + Empty<T>> EditPart<'de, T> for C {}
 
-fn insert_all<'de, M: MapMut, KC: EditPart<'de, M::Key>, VC: EditPart<'de, M::Value>>(
+fn insert_all<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: EditPart<'de, M::Value>>(
     map: &mut M,
+    source: &mut dyn Source<'de>,
+) -> Edited {
+    // A map that knows how many entries are coming can be built at once.
+    let (mut entries, before) = (Vec::new(), map.count());
+    let pulled = pull_entries::<_, _, KC, VC>(&mut entries, source);
+    let count = entries.len();
+    match if before == 0 && count > 0 { map.prepare::<KC>(count, |_| Some(())).flatten() } else { None } {
+        Some(collect) => *map = collect(entries),
+        None => entries.into_iter().for_each(|(key, value)| _ = map.put(key, value)),
+    }
+    pulled?;
+    if map.count() < before + count { source.repeated_key() } else { Ok(()) }
+}
+
+fn pull_entries<'de, K, V, KC: EditPart<'de, K>, VC: EditPart<'de, V>>(
+    entries: &mut Vec<(K, V)>,
     source: &mut dyn Source<'de>,
 ) -> Edited {
     let (mut key, mut value) = (None, None);
     loop {
-        match source.next_in_map(2 * size_of::<(M::Key, M::Value)>())? {
+        match source.next_in_map(3 * size_of::<(K, V)>())? {
             MapStep::Key => KC::pull(&mut key, source)?,
             MapStep::Value => match &mut value {
                 Some(value) => VC::pull_into(value, source)?,
@@ -162,9 +178,7 @@ fn insert_all<'de, M: MapMut, KC: EditPart<'de, M::Key>, VC: EditPart<'de, M::Va
                 return Err(ReflectError::invalid_value("the entry has no value"));
             }
             MapStep::Insert => {
-                if map.put(key.take().unwrap_or_else(KC::empty), value.take().unwrap_or_else(VC::empty)) {
-                    source.repeated_key()?;
-                }
+                entries.push((key.take().unwrap_or_else(KC::empty), value.take().unwrap_or_else(VC::empty)));
             }
             MapStep::End => return Ok(()),
         }

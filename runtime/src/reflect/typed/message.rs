@@ -56,7 +56,7 @@ impl<'de, M: Described + ReflectMut<'de> + Decode<'de>, F: Framing + 'static> Ed
 
 /// Reads a new message. It fails if a field whose type cannot show its absence is absent, but leaves `required` fields
 /// in an `Option` to the caller.
-#[cfg(any(feature = "json", feature = "text"))]
+#[cfg(feature = "text")]
 #[inline]
 pub(crate) fn pull_message<'de, M: Described + ReflectMut<'de> + Decode<'de>>(
     source: &mut dyn Source<'de>,

@@ -9,7 +9,7 @@ mod singular;
 pub(crate) mod value;
 
 pub use core::ops::ControlFlow;
-#[cfg(any(feature = "json", feature = "text"))]
+#[cfg(feature = "text")]
 pub(crate) use message::pull_message;
 pub use message::{EditUnknown, visit_stops};
 pub use oneof::*;

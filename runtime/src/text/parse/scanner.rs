@@ -6,9 +6,10 @@
 use alloc::borrow::Cow;
 use core::fmt::Display;
 
+use crate::format::run_length;
 use crate::format::{ErrorKind, Guard, Quoted};
 use crate::reflect::ReflectError;
-use crate::text::lexical::{is_full_name, is_type_url, is_url_byte, is_word_byte, run_length};
+use crate::text::lexical::{is_full_name, is_type_url, is_url_byte, is_word_byte};
 use crate::wire::context::Limits;
 
 pub(super) struct Scanner<'de> {

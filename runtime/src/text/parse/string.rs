@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 
 use super::scanner::Scanner;
 use crate::format::{ErrorKind, Quoted};
+use crate::format::{Word, run_length};
 use crate::reflect::ReflectError;
-use crate::text::lexical::{Word, run_length};
 
 /// Marks what ends a run of plain bytes: the quote, a backslash, a NUL, a line feed, and harmless others below that.
 #[inline(always)]

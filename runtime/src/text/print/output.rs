@@ -4,7 +4,7 @@
 
 use alloc::string::String;
 
-use crate::text::lexical::{Word, run_length};
+use crate::format::{Word, run_length};
 
 /// The spelling of each byte inside quotes, padded to four bytes, and its length.
 const SPELLINGS: [([u8; 4], u8); 256] = {
