@@ -67,15 +67,15 @@ def has_wide_tag(data: bytes, error: str) -> bool:
     return found is not None and re.match(rb"[\x80-\xff]{4}[\x10-\x7f]", data[int(found[1]) :]) is not None
 
 
-def contents(value: object) -> object:
-    """The value of a record, in a form that can be compared."""
-    return [(r.field_number, contents(r.data)) for r in value] if isinstance(value, UnknownFieldSet) else value
+def records(fields: UnknownFieldSet) -> list[tuple[int, int, object]]:
+    """The number, wire type and value of each of `fields`, in a form that can be compared."""
+    found = (fields[index] for index in range(len(fields)))
+    return [(f.field_number, f.wire_type, records(f.data) if f.wire_type == 3 else f.data) for f in found]
 
 
-def beside_entries(legacy: bytes) -> list[tuple[int, object]]:
+def beside_entries(legacy: bytes) -> list[object]:
     """The records of an encoded `Legacy`, without the contents of its map's entries."""
-    records = UnknownFieldSet(Empty.FromString(legacy))
-    return [(r.field_number, None if (r.field_number, r.wire_type) == (4, 2) else contents(r.data)) for r in records]
+    return [None if record[:2] == (4, 2) else record for record in records(UnknownFieldSet(Empty.FromString(legacy)))]
 
 
 def verdict(case: Case, ours: bytes | str, theirs: bytes | str, ours_by_them: bytes | str) -> str | None:
