@@ -100,7 +100,12 @@ fn amplification_in_json_and_text_is_refused_by_default() {
 #[test]
 fn amplification_in_an_arena_is_refused_by_default() {
     #[derive(Message, Clone, Copy)]
-    struct Heavy<'a>(#[field(1)] &'a [Heavy<'a>], #[field(skip)] Option<[u64; 512]>);
+    struct Heavy<'a> {
+        #[field(1)]
+        list: &'a [Heavy<'a>],
+        #[field(skip)]
+        _ballast: Option<[u64; 512]>,
+    }
 
     let (input, arena) = (hex("0a00").repeat(200_000), Arena::new());
     assert_says(Heavy::decode_in(&input, &arena), "max_memory");
