@@ -196,7 +196,7 @@ fn take_field<'de, 'p>(
             if enumeration.accepts(varint as i32) {
                 message.put(field, Stored::Enum(varint as i32));
             } else {
-                message.unknown.push(field.number(), UnknownValue::Varint(varint));
+                message.unknown.push(field.number(), unlisted(varint));
             }
             Some(rest)
         }
@@ -345,7 +345,7 @@ fn read_enums<'de>(
             reserve(list, 1, r, cx)?;
             list.push(varint as i32);
         } else {
-            unknown.push(at.number(), UnknownValue::Varint(varint));
+            unknown.push(at.number(), unlisted(varint));
         }
         Some(rest)
     };
@@ -459,4 +459,9 @@ pub(in crate::reflect) fn merge_record<'de>(
         Record::Field(bytes) => take_field(holder, field, field.kind(), Reader::new(bytes).tag(0, cx), cx).map(drop),
         Record::Item(body) => merge_fields(holder.nested(field, field.kind().as_message()?), Reader::new(body), cx),
     }
+}
+
+/// An unlisted number of a closed enum, as an unknown field. An enum's number has 32 bits, and C++ keeps only those.
+fn unlisted(varint: u64) -> UnknownValue<'static> {
+    UnknownValue::Varint(varint as i32 as u64)
 }
