@@ -80,7 +80,7 @@ impl<'a> Writer<'a> {
     fn grow(&mut self, to: usize) {
         let size = to.checked_add(SLACK + 1).expect("a message is larger than the address space");
         // The pages of a large buffer cost nothing until they are written, so it grows faster and is copied less.
-        let factor = if (8 << 20..128 << 20).contains(&self.buffer.len()) { 4 } else { 2 };
+        let factor = if (16 << 20..128 << 20).contains(&self.buffer.len()) { 8 } else { 2 };
         let mut buffer = vec![0; size.max(self.buffer.len().saturating_mul(factor)).max(512)];
         let kept = buffer.len() - self.buffer.len();
         buffer[kept..].copy_from_slice(&self.buffer);
