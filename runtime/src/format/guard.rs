@@ -69,6 +69,13 @@ impl Guard {
         Ok(())
     }
 
+    /// Whether [`charge`](Self::charge) would succeed.
+    #[cfg(feature = "json")]
+    #[inline]
+    pub(crate) fn affords(&self, bytes: usize) -> bool {
+        bytes <= self.memory
+    }
+
     /// Options for decoding the `len` bytes of an `Any` or of extensions, one level below the current one.
     pub(crate) fn decode_options(&self, len: usize) -> DecodeOptions<'static> {
         let options = DecodeOptions::new().max_depth(self.depth.saturating_sub(1)).max_size(self.limits.size);

@@ -24,6 +24,6 @@ pub(super) fn encode(bytes: &[u8], to: &mut [u8]) {
     ENGINES[0].encode_slice(bytes, to).expect("the room is that of padded base64");
 }
 
-pub(super) fn decode(text: &str) -> Option<Vec<u8>> {
+pub(super) fn decode(text: &[u8]) -> Option<Vec<u8>> {
     ENGINES.iter().find_map(|engine| engine.decode(text).ok())
 }

@@ -33,11 +33,10 @@ pub use self::options::{ParseOptions, PrintOptions};
 use self::parse::Parser;
 #[cfg(feature = "serde")]
 pub use self::serde::IgnoreUnknown;
-use crate::field::encoding::Plain;
 pub use crate::format::{Error, ErrorKind, Position};
-use crate::message::codec::Messages;
-use crate::reflect::typed::EditCodec;
+use crate::reflect::typed::fill_empty;
 use crate::reflect::{Described, DynamicMessage, MessageDescriptor, Reflect, ReflectMut};
+use crate::wire::place::built_in_place;
 use crate::{Arena, Decode};
 
 /// A derived message that can be parsed from JSON that lives for `'de`. It is the bound for generic code that parses.
@@ -146,16 +145,20 @@ pub fn merge_str_with<'de>(
     options: &ParseOptions<'_>,
 ) -> Result<(), Error> {
     let mut parser = Parser::new(input, message.paired_arena(), options).merging();
-    parser.document(message.detached_descriptor(), &mut |source| source.message(message))
+    parser.document(message.detached_descriptor(), |source| source.message(message))
 }
 
 #[inline]
 fn parse_new<'de, M: FromJson<'de>>(mut parser: Parser<'de, '_>) -> Result<M, Error> {
     // The message is filled where it lies, since it may be large.
-    let mut message = None;
-    parser
-        .document(M::descriptor(), &mut |source| <Messages<Plain> as EditCodec<'de, M>>::pull(&mut message, source))?;
-    Ok(message.expect("a document that parses holds a message"))
+    let fill = |result: &mut Result<M, Error>| {
+        if let Ok(message) = result
+            && let Err(error) = parser.document(M::descriptor(), |source| fill_empty(message, source))
+        {
+            *result = Err(error);
+        }
+    };
+    built_in_place(|| Ok(M::empty()), fill)
 }
 
 fn parse_dynamic<'de, 'p: 'de>(
@@ -163,6 +166,6 @@ fn parse_dynamic<'de, 'p: 'de>(
     mut parser: Parser<'de, '_>,
 ) -> Result<DynamicMessage<'p>, Error> {
     let mut message = DynamicMessage::new(descriptor);
-    parser.document(descriptor, &mut |source| source.message(&mut message))?;
+    parser.document(descriptor, |source| source.message(&mut message))?;
     Ok(message)
 }

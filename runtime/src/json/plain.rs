@@ -2,7 +2,7 @@
 //! the same in JSON as in memory, so both directions copy it whole.
 
 use crate::format::{Word, run_length};
-use crate::wire::utf8::high_bits;
+use crate::wire::window::{Window, among};
 
 /// Marks the bytes that are not plain.
 #[inline(always)]
@@ -10,14 +10,10 @@ fn specials(word: Word) -> u64 {
     word.below(b' ') | word.equal(b'"') | word.equal(b'\\')
 }
 
-/// One bit for each byte that is not plain. The compiler makes a few vector instructions of it.
+/// One bit for each byte that is not plain.
 #[inline(always)]
-fn special_bits(block: &[u8; 32]) -> u32 {
-    let mut marks = [0; 32];
-    for (mark, &byte) in marks.iter_mut().zip(block) {
-        *mark = if (byte < b' ') | (byte == b'"') | (byte == b'\\') { 0xff } else { 0 };
-    }
-    high_bits(&marks)
+pub(super) fn special_bits(window: &Window) -> u32 {
+    among(window, 0..=0x1f, *b"\"\\")
 }
 
 /// The length of the plain part of `bytes`.
@@ -30,7 +26,11 @@ pub(super) fn len(bytes: &[u8]) -> usize {
             found => return bytes.len() - rest.len() + found.trailing_zeros() as usize,
         }
     }
-    bytes.len() - rest.len() + run_length(rest, b'"', specials)
+    // The last window overlaps those before it, in which nothing was found.
+    match bytes.last_chunk() {
+        Some(last) => bytes.len() - last.len() + special_bits(last).trailing_zeros() as usize,
+        None => run_length(rest, b'"', specials),
+    }
 }
 
 /// Copies `text` to `to`, which has its length, and tells whether all of it is plain. The last move overlaps the one

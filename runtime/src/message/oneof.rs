@@ -202,7 +202,8 @@ impl<O, T> Member<O, T> {
     }
 }
 
-struct Selecting<'h, H, O, T>(&'h mut H, Member<O, T>);
+/// Makes a member the one that is set, when its value is put.
+pub(crate) struct Selecting<'h, H, O, T>(pub(crate) &'h mut H, pub(crate) Member<O, T>);
 
 impl<H: Holder<O>, O, T> Place<T> for Selecting<'_, H, O, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -19,6 +19,8 @@ pub(crate) mod sink;
 pub(crate) mod skip;
 pub(crate) mod utf8;
 pub(crate) mod varint;
+#[cfg(feature = "json")]
+pub(crate) mod window;
 pub(crate) mod writer;
 
 pub use coded::{CodedReader, CodedWriter};

@@ -7,6 +7,7 @@ mod options;
 mod properties;
 mod serde_impls;
 mod shapes;
+mod tokens;
 mod vectors;
 
 use tagwire::json::{self, Error, FromJson};

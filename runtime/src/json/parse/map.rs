@@ -21,12 +21,12 @@ pub(super) struct Entries<'s, 'de, 'o> {
     /// The offset of the object.
     start: usize,
     /// The keys so far, when the map may have held others before and so cannot tell which are repeated.
-    merged: BTreeSet<Cow<'de, str>>,
+    merged: Option<BTreeSet<Cow<'de, str>>>,
 }
 
 impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
     pub(super) fn new(values: Values<'s, 'de, 'o>) -> Self {
-        Self { values, step: MapStep::End, key: Cow::Borrowed(""), key_start: 0, start: 0, merged: BTreeSet::new() }
+        Self { values, step: MapStep::End, key: Cow::Borrowed(""), key_start: 0, start: 0, merged: None }
     }
 
     /// Adds the entry that was being read, if any, to the path of `error`.
@@ -36,6 +36,7 @@ impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
     }
 
     /// Reads up to the value of the next entry that is not ignored, and tells whether there is one.
+    #[inline(never)]
     fn next_entry(&mut self, size: usize) -> Parsed<bool> {
         let mut first = self.step == MapStep::End;
         if first {
@@ -49,7 +50,8 @@ impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
             }
             self.key_start = parser.start;
             self.key = parser.key()?;
-            if parser.merging && !self.merged.insert(self.key.clone()) {
+            parser.offset = parser.byte_from(parser.offset).1;
+            if parser.merging && !self.merged.get_or_insert_default().insert(self.key.clone()) {
                 return Err(self.duplicate());
             }
             if !self.values.skip_unknown_enum()? {
@@ -74,7 +76,7 @@ impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
         parser.offset = self.start;
         while parser.has_key(core::mem::take(&mut first))? {
             (self.key_start, self.key) = (parser.start, parser.key()?);
-            if !self.merged.insert(self.key.clone()) {
+            if !self.merged.get_or_insert_default().insert(self.key.clone()) {
                 return Err(self.duplicate());
             }
             parser.skip(false)?;

@@ -3,10 +3,12 @@
 //! This file has the parser's state. The methods that fill a message take one that
 //! may borrow for any `'t` within the input's lifetime, because the message inside an `Any` lives only for the call.
 
+mod digits;
 mod map;
 mod message;
 mod number;
 mod source;
+mod string;
 mod tokens;
 mod well_known;
 
@@ -21,11 +23,14 @@ use super::ParseOptions;
 use crate::Arena;
 use crate::format::{Error, ErrorKind, Guard, without_bom};
 use crate::reflect::{MessageDescriptor, ReflectError, Source};
+use crate::wire::window::Window;
 
 type Parsed<T = ()> = Result<T, ReflectError>;
 
 pub(super) struct Parser<'de, 'o> {
     input: &'de str,
+    /// The last bytes of the input, which end at the middle, and zeros.
+    tail: [u8; 2 * size_of::<Window>()],
     /// How much of the input has been read.
     offset: usize,
     /// The offset of the value or key that is being read, which is where errors point.
@@ -33,10 +38,12 @@ pub(super) struct Parser<'de, 'o> {
     /// Where jiter undoes escapes.
     tape: Vec<u8>,
     /// What each open object, known by its offset, has given and has no bit for.
-    seen: BTreeSet<(usize, usize)>,
+    seen: Option<BTreeSet<(usize, usize)>>,
     guard: Guard,
     options: &'o ParseOptions<'o>,
     arena: Option<&'de Arena>,
+    /// A copy of the option, which is asked for at each value.
+    ignoring: bool,
     /// Whether the message may hold something already.
     merging: bool,
     /// Whether numbers with a fraction or an exponent went through `f64` on their way here.
@@ -47,8 +54,26 @@ impl<'de, 'o> Parser<'de, 'o> {
     #[inline]
     pub(super) fn new(input: &'de str, arena: Option<&'de Arena>, options: &'o ParseOptions<'o>) -> Self {
         let input = without_bom(input);
-        let (tape, seen, guard) = (Vec::new(), BTreeSet::new(), Guard::new(options.limits, input.len()));
-        Self { input, offset: 0, start: 0, tape, seen, guard, options, arena, merging: false, rounded: false }
+        let mut tail = [0; _];
+        let end = &mut tail[..size_of::<Window>()];
+        match input.as_bytes().last_chunk() {
+            Some::<&Window>(last) => end.copy_from_slice(last),
+            None => end[size_of::<Window>() - input.len()..].copy_from_slice(input.as_bytes()),
+        }
+        Self {
+            input,
+            tail,
+            offset: 0,
+            start: 0,
+            tape: Vec::new(),
+            seen: None,
+            guard: Guard::new(options.limits, input.len()),
+            options,
+            arena,
+            ignoring: options.ignore_unknown_fields,
+            merging: false,
+            rounded: false,
+        }
     }
 
     pub(super) fn merging(self) -> Self {
@@ -61,13 +86,19 @@ impl<'de, 'o> Parser<'de, 'o> {
     }
 
     /// Lets `read` pull one message of the type `root`, which must be the whole input.
+    #[inline]
     pub(super) fn document(
         &mut self,
         root: MessageDescriptor<'_>,
-        read: &mut dyn FnMut(&mut dyn Source<'de>) -> Parsed,
+        read: impl FnOnce(&mut dyn Source<'de>) -> Parsed,
     ) -> Result<(), Error> {
-        let parsed = self.guard.admit().and_then(|()| read(&mut Values::new(self, None)));
-        let parsed = parsed.and_then(|()| if self.rest().is_empty() { Ok(()) } else { self.step(Jiter::finish) });
+        let parsed = self.guard.admit().and_then(|()| read(&mut Values::new(self, root, Values::NO_FIELD)));
+        if parsed.is_ok() && self.offset == self.input.len() { Ok(()) } else { self.finish(root, parsed) }
+    }
+
+    #[inline(never)]
+    fn finish(&mut self, root: MessageDescriptor<'_>, parsed: Parsed) -> Result<(), Error> {
+        let parsed = parsed.and_then(|()| self.step(Jiter::finish));
         parsed.map_err(|error| self.guard.finish(error, root, Some((self.input.as_bytes(), self.start))))
     }
 

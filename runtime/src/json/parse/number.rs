@@ -6,6 +6,7 @@ use core::str::FromStr;
 
 use jiter::{NumberFloat, Peek};
 
+use super::digits::{Number, narrowed};
 use super::{Parsed, Parser};
 use crate::format::{ErrorKind, Quoted};
 use crate::reflect::ReflectError;
@@ -13,7 +14,7 @@ use crate::reflect::ReflectError;
 /// Up to this size, an `f64` that is whole stands for one integer only.
 const EXACT_IN_F64: u128 = (1 << 53) - 1;
 
-pub(super) trait Integer: Copy + Default + TryFrom<i64> + TryFrom<u64> + TryFrom<i128> + FromStr {
+pub(super) trait Integer: Number + TryFrom<i128> + FromStr {
     const NAME: &'static str;
 }
 
@@ -33,43 +34,69 @@ integers! {
 }
 
 impl<'de> Parser<'de, '_> {
+    /// Reads the number that the parser is at, if it is plain.
+    #[inline(always)]
+    fn plain<T: Number>(&mut self) -> Option<T> {
+        let (value, len) = T::plain(self.window(self.offset))?;
+        (self.start, self.offset) = (self.offset, self.offset + len);
+        Some(value)
+    }
+
+    /// Appends a list's elements for as long as they are plain numbers, and counts them. The parser is at the bracket.
+    #[inline(always)]
+    pub(super) fn plain_elements<T: Number>(&mut self, list: &mut Vec<T>) -> Parsed<usize> {
+        // Gathered first, a short list takes one allocation of its own size.
+        let (mut run, before) = ([T::default(); 64], list.len());
+        let (mut end, mut more) = (self.offset, true);
+        while more {
+            let mut count = 0;
+            while more && let Some(slots) = run.get_mut(count..).and_then(<[T]>::first_chunk_mut) {
+                match T::several(self.window(end + 1), slots) {
+                    (read @ 1.., len) => (count, end) = (count + read, end + 1 + len),
+                    _ => {
+                        let (_, start) = self.byte_from(end + 1);
+                        let Some((value, len)) = T::plain(self.window(start)) else {
+                            more = false;
+                            break;
+                        };
+                        (slots[0], count, end) = (value, count + 1, start + len);
+                    }
+                }
+                more = self.byte(end) == b',';
+            }
+            let run = &run[..count];
+            // The element that is past the limit is found by reading them one at a time.
+            if !self.guard.affords(size_of_val(run)) {
+                break;
+            }
+            self.guard.charge(size_of_val(run), self.offset)?;
+            self.offset = end;
+            if list.capacity() == 0 { *list = run.to_vec() } else { list.extend_from_slice(run) }
+        }
+        Ok(list.len() - before)
+    }
+
     #[inline(always)]
     pub(super) fn integer<T: Integer>(&mut self) -> Parsed<T> {
-        self.peek();
-        let Some((value, len)) = plain_integer(self.rest()) else {
-            return T::try_from(self.exact_integer(T::NAME)?).map_err(|_| self.out_of_range(T::NAME));
-        };
-        self.offset += len;
-        Ok(value)
+        self.plain().map_or_else(|| self.any_integer(), Ok)
     }
 
-    /// Appends a list's elements for as long as they are plain integers with only a comma between, and counts them.
-    /// For the `first`, the parser is at the bracket.
     #[inline(always)]
-    pub(super) fn plain_integers<T: Integer>(&mut self, list: &mut Vec<T>, first: bool) -> Parsed<usize> {
-        let (mut rest, mut lead, before) = (self.rest(), if first { b'[' } else { b',' }, list.len());
-        // Gathered first, a short list takes one allocation of its own size.
-        let mut run = [T::default(); 32];
-        loop {
-            let mut count = 0;
-            while count < run.len()
-                && let Some(element) = rest.strip_prefix(&[lead])
-                && let Some((value, len)) = plain_integer(element)
-            {
-                run[count] = value;
-                (rest, lead, count) = (&element[len..], b',', count + 1);
-            }
-            self.guard.charge(count * size_of::<T>(), self.offset)?;
-            self.offset = self.input.len() - rest.len();
-            list.extend_from_slice(&run[..count]);
-            if count < run.len() {
-                return Ok(list.len() - before);
-            }
-        }
+    pub(super) fn f64(&mut self) -> Parsed<f64> {
+        self.plain().map_or_else(|| self.any_f64(), Ok)
     }
 
-    /// Reads an integer that is large, or has a fraction, an exponent or an escape.
+    #[inline(always)]
+    pub(super) fn f32(&mut self) -> Parsed<f32> {
+        self.plain().map_or_else(|| self.any_f32(), Ok)
+    }
+
     #[inline(never)]
+    fn any_integer<T: Integer>(&mut self) -> Parsed<T> {
+        T::try_from(self.exact_integer(T::NAME)?).map_err(|_| self.out_of_range(T::NAME))
+    }
+
+    /// Reads an integer that may be large, or have a fraction, an exponent or an escape.
     fn exact_integer(&mut self, name: &str) -> Parsed<i128> {
         let next = self.peek();
         let text = &*match next {
@@ -90,8 +117,8 @@ impl<'de> Parser<'de, '_> {
         Ok(value)
     }
 
-    #[inline]
-    pub(super) fn f64(&mut self) -> Parsed<f64> {
+    #[inline(never)]
+    fn any_f64(&mut self) -> Parsed<f64> {
         let value = match self.peek() {
             Peek::String => {
                 let text = &*self.string("a number")?;
@@ -110,15 +137,10 @@ impl<'de> Parser<'de, '_> {
         if value.is_finite() { Ok(value) } else { Err(self.out_of_range("a floating-point number")) }
     }
 
-    #[inline]
-    pub(super) fn f32(&mut self) -> Parsed<f32> {
-        let wide = self.f64()?;
-        // Rounding twice can go wrong only if the first lands halfway between two floats, which leaves these bits zero.
-        let value = if wide.to_bits().trailing_zeros() >= 28 && f64::from(wide as f32) != wide {
-            self.token().trim_matches('"').parse().unwrap_or(wide as f32)
-        } else {
-            wide as f32
-        };
+    #[inline(never)]
+    fn any_f32(&mut self) -> Parsed<f32> {
+        let wide = self.any_f64()?;
+        let value = narrowed(wide).or_else(|| self.token().trim_matches('"').parse().ok()).unwrap_or(wide as f32);
         if value.is_finite() || !wide.is_finite() { Ok(value) } else { Err(self.out_of_range("a 32-bit float")) }
     }
 
@@ -139,47 +161,6 @@ impl<'de> Parser<'de, '_> {
         let shown: &dyn Display = if token.len() <= 40 && !token.starts_with('"') { &token } else { &quoted };
         self.fail(ErrorKind::InvalidValue, format_args!("{shown} {fault} {name}"))
     }
-}
-
-/// The integer of up to 19 digits, bare or in quotes, that `input` starts with, and the length of its text.
-#[inline(always)]
-fn plain_integer<T: Integer>(input: &[u8]) -> Option<(T, usize)> {
-    if let Some(&word) = input.first_chunk() {
-        // Up to seven bare digits are read at once, with no branch on how many there are.
-        const ONES: u64 = u64::MAX / 0xff;
-        let digits = u64::from_le_bytes(word) ^ (ONES * b'0' as u64);
-        let len = ((digits.wrapping_add(ONES * 0x76) | digits) & (ONES * 0x80)).trailing_zeros() as usize / 8;
-        if (1..8).contains(&len) {
-            let is_plain = !matches!(word[len], b'.' | b'e' | b'E') & ((word[0] != b'0') | (len == 1));
-            let digits = digits << (64 - 8 * len);
-            let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-            let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-            let value = u64::from((fours.wrapping_mul(10_000) + (fours >> 32)) as u32);
-            return if is_plain { Some((T::try_from(value).ok()?, len)) } else { None };
-        }
-    }
-    long_plain_integer(input)
-}
-
-#[inline(never)]
-fn long_plain_integer<T: Integer>(input: &[u8]) -> Option<(T, usize)> {
-    let quote = usize::from(input.first() == Some(&b'"'));
-    let start = quote + usize::from(input.get(quote) == Some(&b'-'));
-    let (mut magnitude, mut end) = (0u64, start);
-    while let Some(digit @ 0..=9) = input.get(end).map(|byte| byte.wrapping_sub(b'0')) {
-        (magnitude, end) = (magnitude.wrapping_mul(10).wrapping_add(digit.into()), end + 1);
-    }
-    let next = *input.get(end)?;
-    let is_whole = if quote == 1 { next == b'"' } else { !matches!(next, b'.' | b'e' | b'E') };
-    if !is_whole || !(1..=19).contains(&(end - start)) || (input[start] == b'0' && end - start > 1) {
-        return None;
-    }
-    let value = if start > quote {
-        T::try_from(0i64.checked_sub_unsigned(magnitude)?).ok()
-    } else {
-        T::try_from(magnitude).ok()
-    };
-    Some((value?, end + quote))
 }
 
 /// The value of a valid JSON number, if it is whole. One that is too large for an `i128` gives the nearest that is not.

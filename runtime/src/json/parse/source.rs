@@ -5,25 +5,28 @@ use alloc::vec::Vec;
 
 use jiter::{Jiter, Peek};
 
-use super::number::Integer;
+use super::digits::Number;
 use super::{Parsed, Parser};
 use crate::Arena;
 use crate::format::ErrorKind;
-use crate::json::bytes;
-use crate::reflect::{Edit, EnumDescriptor, FieldDescriptor, MapStep, ReflectError, ReflectMut, ScalarsMut, Source};
+use crate::reflect::{Edit, EnumDescriptor, MapStep, MessageDescriptor, ReflectError, ReflectMut, ScalarsMut, Source};
 
 pub(super) struct Values<'s, 'de, 'o> {
     pub(super) parser: &'s mut Parser<'de, 'o>,
-    /// `None` for the outermost message.
-    field: Option<FieldDescriptor<'s>>,
+    pub(super) message: MessageDescriptor<'s>,
+    /// The field's index in `message`.
+    pub(super) index: usize,
     /// How many elements of the list have been started.
     elements: usize,
 }
 
 impl<'s, 'de, 'o> Values<'s, 'de, 'o> {
+    /// The index that stands for the outermost message, and comes before that of the first field.
+    pub(super) const NO_FIELD: usize = usize::MAX;
+
     #[inline(always)]
-    pub(super) fn new(parser: &'s mut Parser<'de, 'o>, field: Option<FieldDescriptor<'s>>) -> Self {
-        Self { parser, field, elements: 0 }
+    pub(super) fn new(parser: &'s mut Parser<'de, 'o>, message: MessageDescriptor<'s>, index: usize) -> Self {
+        Self { parser, message, index, elements: 0 }
     }
 
     /// Adds the element that was being read, if any, to the path of `error`.
@@ -34,23 +37,50 @@ impl<'s, 'de, 'o> Values<'s, 'de, 'o> {
 
     #[inline]
     fn enumeration(&self) -> Option<EnumDescriptor<'s>> {
-        self.field?.kind().as_enum()
+        self.message.field(self.index)?.kind().as_enum()
     }
 
     #[inline(never)]
-    fn integers<T: Integer>(&mut self, list: &mut Vec<T>) -> Parsed {
+    fn numbers<T: Number>(&mut self, list: &mut Vec<T>, read: fn(&mut Self) -> Parsed<T>) -> Parsed {
         self.parser.expect(Peek::Array, "a list")?;
-        self.elements = self.parser.plain_integers(list, true)?;
-        while self.next_element(size_of::<T>())? {
-            list.push(self.parser.integer()?);
+        let count = self.parser.plain_elements(list)?;
+        if count > 0 && self.parser.byte(self.parser.offset) == b']' {
+            self.parser.offset += 1;
+            return Ok(());
+        }
+        self.elements = count;
+        while self.any_next_element(size_of::<T>())? {
+            list.push(read(self)?);
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn any_next_element(&mut self, size: usize) -> Parsed<bool> {
+        if self.elements == 0 {
+            self.parser.expect(Peek::Array, "a list")?;
+        }
+        while self.parser.has_element(self.elements == 0)? {
+            self.elements += 1;
+            if !self.skip_unknown_enum()? {
+                self.parser.guard.charge(size, self.parser.offset)?;
+                return Ok(true);
+            }
+        }
+        self.elements = 0;
+        Ok(false)
+    }
+
+    /// Whether the options may have the next value skipped.
+    #[inline(always)]
+    pub(super) fn may_skip(&self) -> bool {
+        self.parser.ignoring && self.message.field(self.index).is_some_and(|field| field.is_enum())
     }
 
     /// Steps over the next value if the options ignore it, as one that the field's enum does not have.
     #[inline(always)]
     pub(super) fn skip_unknown_enum(&mut self) -> Parsed<bool> {
-        if !self.parser.options.ignore_unknown_fields {
+        if !self.may_skip() {
             return Ok(false);
         }
         self.enumeration().map_or(Ok(false), |enumeration| self.parser.skip_unknown_enum(enumeration))
@@ -59,12 +89,12 @@ impl<'s, 'de, 'o> Values<'s, 'de, 'o> {
 
 impl Parser<'_, '_> {
     /// Reads a value of `enumeration`. Gives `None` if it has no such name, or is closed and has no such number.
-    #[inline]
+    #[inline(always)]
     fn enum_number(&mut self, enumeration: EnumDescriptor<'_>) -> Parsed<Option<i32>> {
         let number = match self.peek() {
             Peek::String => {
                 let name = &*self.string("a name")?;
-                match enumeration.value_by_name(name) {
+                match enumeration.recall_value(name) {
                     Some(value) => return Ok(Some(value.number())),
                     None => name.parse().ok(),
                 }
@@ -144,36 +174,42 @@ impl<'t, 'de: 't> Source<'t> for Values<'_, 'de, '_> {
     }
 
     fn bytes(&mut self) -> Parsed<Cow<'_, [u8]>> {
-        let decoded = bytes::decode(&self.parser.string("a string of base64")?);
-        decoded.map(Cow::Owned).ok_or_else(|| self.parser.fail(ErrorKind::InvalidValue, "the string is not base64"))
+        self.parser.bytes().map(Cow::Owned)
     }
 
+    #[inline]
     fn message(&mut self, target: &mut dyn ReflectMut<'t>) -> Parsed {
         self.parser.message(target)
     }
 
-    #[inline(always)]
+    #[inline]
     fn next_element(&mut self, size: usize) -> Parsed<bool> {
-        if self.elements == 0 {
-            self.parser.expect(Peek::Array, "a list")?;
-        }
-        while self.parser.has_element(self.elements == 0)? {
-            self.elements += 1;
-            if !self.skip_unknown_enum()? {
-                self.parser.guard.charge(size, self.parser.offset)?;
-                return Ok(true);
+        let offset = self.parser.offset;
+        match (self.elements, self.parser.byte(offset)) {
+            (0, b'[') | (1.., b',')
+                if !matches!(self.parser.byte(offset + 1), 0..=b' ' | b']')
+                    && self.parser.guard.affords(size)
+                    && !self.may_skip() =>
+            {
+                (self.elements, self.parser.start, self.parser.offset) = (self.elements + 1, offset + 1, offset + 1);
+                self.parser.guard.charge(size, offset + 1).map(|()| true)
             }
+            (1.., b']') => {
+                (self.elements, self.parser.offset) = (0, offset + 1);
+                Ok(false)
+            }
+            _ => self.any_next_element(size),
         }
-        self.elements = 0;
-        Ok(false)
     }
 
     fn scalars(&mut self, list: ScalarsMut<'_>) -> Parsed {
         match list {
-            ScalarsMut::I32(list) => self.integers(list),
-            ScalarsMut::I64(list) => self.integers(list),
-            ScalarsMut::U32(list) => self.integers(list),
-            ScalarsMut::U64(list) => self.integers(list),
+            ScalarsMut::I32(list) => self.numbers(list, Self::i32),
+            ScalarsMut::I64(list) => self.numbers(list, Self::i64),
+            ScalarsMut::U32(list) => self.numbers(list, Self::u32),
+            ScalarsMut::U64(list) => self.numbers(list, Self::u64),
+            ScalarsMut::F32(list) => self.numbers(list, Self::f32),
+            ScalarsMut::F64(list) => self.numbers(list, Self::f64),
             other => other.extend_from(self),
         }
     }

@@ -1,18 +1,18 @@
 //! Reads the tokens of JSON.
 //!
-//! jiter is the parser of record: it reads escapes, floats and literals, and names what is malformed. Punctuation, and
-//! strings and integers that need no decoding, are taken in place, which spares a call and a second check of UTF-8.
+//! jiter is the parser of record: it reads escapes and unusual numbers, and names what is malformed. Punctuation, and
+//! strings and numbers that need no decoding, are taken in place, which spares a call and a second check of UTF-8.
 
 use alloc::borrow::Cow;
 use core::fmt::Display;
-use core::mem;
+use core::{hint, mem};
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 use super::{Parsed, Parser};
 use crate::format::{ErrorKind, Guard};
-use crate::json::plain;
 use crate::reflect::ReflectError;
+use crate::wire::window::{Window, among};
 
 impl<'de> Parser<'de, '_> {
     #[inline(always)]
@@ -29,14 +29,42 @@ impl<'de> Parser<'de, '_> {
         Ok(value)
     }
 
+    /// The bytes from `offset` on, with zeros past the end of the input.
+    #[inline(always)]
+    pub(super) fn window(&self, offset: usize) -> &Window {
+        let end = offset.wrapping_add(size_of::<Window>());
+        if let Some(window) = self.input.as_bytes().get(offset..end).and_then(<[u8]>::first_chunk) {
+            return window;
+        }
+        hint::cold_path();
+        let start = end.wrapping_sub(self.input.len()).min(size_of::<Window>());
+        self.tail[start..].first_chunk().expect("a window follows the middle")
+    }
+
+    /// The byte at `offset`. Zero at the end of the input.
+    #[inline(always)]
+    pub(super) fn byte(&self, offset: usize) -> u8 {
+        self.input.as_bytes().get(offset).copied().unwrap_or(0)
+    }
+
     /// The first byte from `offset` on that is not white space, and its place. Zero at the end of the input.
     #[inline(always)]
-    pub(super) fn byte_from(&self, mut offset: usize) -> (u8, usize) {
+    pub(super) fn byte_from(&self, offset: usize) -> (u8, usize) {
+        match self.byte(offset) {
+            byte @ b'!'.. => (byte, offset),
+            _ => self.byte_after_space(offset),
+        }
+    }
+
+    #[inline(never)]
+    fn byte_after_space(&self, mut offset: usize) -> (u8, usize) {
+        if let Some(&[b' ', byte @ b'!'..=u8::MAX, ..]) = self.input.as_bytes().get(offset..) {
+            return (byte, offset + 1);
+        }
         loop {
-            match self.input.as_bytes().get(offset) {
-                Some(&byte) if byte > b' ' => return (byte, offset),
-                Some(b' ' | b'\n' | b'\r' | b'\t') => offset += 1,
-                _ => return (0, offset),
+            match (!among(self.window(offset), b'\t'..=b'\n', *b"\r ")).trailing_zeros() as usize {
+                all @ 32 => offset += all,
+                len => return (Some(self.byte(offset + len)).filter(|&byte| byte > b' ').unwrap_or(0), offset + len),
             }
         }
     }
@@ -55,33 +83,12 @@ impl<'de> Parser<'de, '_> {
         if self.peek() == token { Ok(()) } else { Err(self.wrong_type(expected)) }
     }
 
-    /// Reads a string, which is borrowed from the input unless it has escapes.
-    #[inline(always)]
-    pub(super) fn string(&mut self, expected: &str) -> Parsed<Cow<'de, str>> {
-        self.expect(Peek::String, expected)?;
-        let (bytes, start) = (self.input.as_bytes(), self.offset + 1);
-        let end = start + plain::len(&bytes[start..]);
-        if bytes.get(end) != Some(&b'"') {
-            return self.escaped_string().map(Cow::Owned);
-        }
-        self.offset = end + 1;
-        Ok(Cow::Borrowed(&self.input[start..end]))
-    }
-
-    #[inline(never)]
-    fn escaped_string(&mut self) -> Parsed<alloc::string::String> {
-        let mut tokens = Jiter::with_tape(self.rest(), mem::take(&mut self.tape));
-        let text = tokens.known_str().map_err(|error| malformed(&mut self.guard, self.offset, error))?.into();
-        self.offset += tokens.current_index();
-        self.tape = tokens.into_tape();
-        Ok(text)
-    }
-
     #[inline]
     pub(super) fn bool(&mut self) -> Parsed<bool> {
         self.peek();
-        let value = self.rest().starts_with(b"true");
-        if !value && !self.rest().starts_with(b"false") {
+        let window = self.window(self.offset);
+        let value = window.starts_with(b"true");
+        if !(value | window.starts_with(b"false")) {
             return Err(self.wrong_type("true or false"));
         }
         self.offset += 5 - usize::from(value);
@@ -91,6 +98,22 @@ impl<'de> Parser<'de, '_> {
     /// Moves to an object's next key and tells whether there is one. For the `first`, the parser is at the brace.
     #[inline(always)]
     pub(super) fn has_key(&mut self, first: bool) -> Parsed<bool> {
+        let offset = self.offset;
+        match (first, self.byte(offset)) {
+            (true, _) | (false, b',') if self.byte(offset + 1) == b'"' => {
+                (self.start, self.offset) = (offset + 1, offset + 1);
+                Ok(true)
+            }
+            (false, b'}') => {
+                self.offset = offset + 1;
+                Ok(false)
+            }
+            _ => self.has_spaced_key(first),
+        }
+    }
+
+    #[inline(never)]
+    fn has_spaced_key(&mut self, first: bool) -> Parsed<bool> {
         let (byte, offset) = self.byte_from(self.offset);
         match if first || byte == b',' { (true, self.byte_from(offset + 1)) } else { (false, (byte, offset)) } {
             (true, (b'"', key)) => (self.start, self.offset) = (key, key),
@@ -110,6 +133,7 @@ impl<'de> Parser<'de, '_> {
     }
 
     /// Reads the key that the parser is at, and its colon.
+    #[inline(always)]
     pub(super) fn key(&mut self) -> Parsed<Cow<'de, str>> {
         let key = self.string("a key")?;
         match self.byte_from(self.offset) {
@@ -122,21 +146,21 @@ impl<'de> Parser<'de, '_> {
     /// Moves to a list's next element and tells whether there is one. For the `first`, the parser is at the bracket.
     #[inline(always)]
     pub(super) fn has_element(&mut self, first: bool) -> Parsed<bool> {
-        match (first, self.rest()) {
-            (true, [_, next, ..]) | (false, [b',', next, ..]) if *next > b' ' && *next != b']' => {
-                self.offset += 1;
-                Ok(true)
-            }
-            (false, [b']', ..]) => {
-                self.offset += 1;
-                Ok(false)
-            }
-            _ => self.has_spaced_element(first),
+        let (byte, offset) = if first { (b',', self.offset) } else { self.byte_from(self.offset) };
+        let (moved, (byte, offset)) =
+            if byte == b',' { (true, self.byte_from(offset + 1)) } else { (false, (byte, offset)) };
+        match byte {
+            b']' if moved == first => self.offset = offset + 1,
+            0 | b']' => return self.has_odd_element(first),
+            _ if moved => self.offset = offset,
+            _ => return self.has_odd_element(first),
         }
+        Ok(byte != b']')
     }
 
+    #[cold]
     #[inline(never)]
-    fn has_spaced_element(&mut self, first: bool) -> Parsed<bool> {
+    fn has_odd_element(&mut self, first: bool) -> Parsed<bool> {
         Ok(self.step(|tokens| if first { tokens.known_array() } else { tokens.array_step() })?.is_some())
     }
 
@@ -192,7 +216,7 @@ impl<'de> Parser<'de, '_> {
 /// The error of a jiter that started at `offset`.
 #[cold]
 #[inline(never)]
-fn malformed(guard: &mut Guard, offset: usize, error: JiterError) -> ReflectError {
+pub(super) fn malformed(guard: &mut Guard, offset: usize, error: JiterError) -> ReflectError {
     use JsonErrorType::*;
     let reason: &dyn Display = match &error.error_type {
         JiterErrorType::JsonError(EofWhileParsingList) => &"the input ends inside a list",

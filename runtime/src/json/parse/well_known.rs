@@ -98,7 +98,7 @@ impl<'de> Parser<'de, '_> {
             self.packed_well_known(&mut packed)?;
         } else {
             self.guard.descend(start)?;
-            self.fields(&mut packed, descriptor, true)?;
+            self.other_fields(&mut packed, descriptor, true)?;
             self.guard.ascend();
         }
         (self.start, self.merging) = (start, merging);

@@ -35,6 +35,18 @@ impl<'p> EnumDescriptor<'p> {
         find(&self.def.values, sorted, name, |value| &*value.name).map(|def| self.lend(def))
     }
 
+    /// [`value_by_name`](Self::value_by_name) for a parser, which asks for the same names again and again.
+    #[cfg(any(feature = "json", feature = "text"))]
+    #[inline]
+    pub(crate) fn recall_value(self, name: &str) -> Option<EnumValueDescriptor<'p>> {
+        let search = || Some(self.value_by_name(name)?.def);
+        match self.pool {
+            None => super::memo::recall(&self.def.values, name, |value| [&value.name], search),
+            Some(_) => search(),
+        }
+        .map(|def| self.lend(def))
+    }
+
     /// The number that an unset field reads as: 0 if the enum is open, and that of its first value if it is closed.
     pub fn default_number(self) -> i32 {
         self.def.values.first().filter(|_| self.def.closed).map_or(0, |value| value.number)

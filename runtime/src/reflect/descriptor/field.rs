@@ -67,6 +67,13 @@ impl<'p> FieldDescriptor<'p> {
         matches!(self.def.kind, KindDef::Group(_))
     }
 
+    /// Whether its values are of an enum, which is quicker to tell than its [`kind`](Self::kind).
+    #[cfg(feature = "json")]
+    #[inline]
+    pub(crate) fn is_enum(self) -> bool {
+        matches!(self.def.kind, KindDef::Enum(_))
+    }
+
     /// Whether it is a group that proto2 could declare: its type is declared beside it, and its name is the type's in
     /// lower case. Text format calls such a field by the name of its type.
     pub fn is_group_like(self) -> bool {
@@ -121,6 +128,13 @@ impl<'p> FieldDescriptor<'p> {
     #[inline]
     pub fn oneof(self) -> Option<OneofDescriptor<'p>> {
         Some(OneofDescriptor { owner: self.owner, def: self.owner.def.oneofs.get(self.def.oneof? as usize)? })
+    }
+
+    /// The index of that oneof.
+    #[cfg(feature = "json")]
+    #[inline]
+    pub(crate) fn oneof_index(self) -> Option<usize> {
+        Some(self.def.oneof? as usize)
     }
 
     /// The default that the schema gives it, if any.

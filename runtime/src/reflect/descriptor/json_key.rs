@@ -1,5 +1,7 @@
 //! A field's JSON name as it stands in compact JSON, made once with the descriptor, for printing and matching.
 
+use crate::wire::window::{Window, same};
+
 /// `"name":`, padded to a fixed size. `len` is zero if the name is too long, or would need an escape.
 #[derive(Clone, Copy)]
 pub(crate) struct JsonKey {
@@ -22,21 +24,25 @@ impl JsonKey {
         key
     }
 
-    /// Whether `input` starts with this key.
+    /// Whether `window` has the first bytes of this key. Most keys differ in them.
     #[inline(always)]
-    pub(crate) fn starts(&self, input: &[u8]) -> bool {
-        #[inline(always)]
-        fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
-            left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
-        }
-        let len = usize::from(self.len);
-        // Most keys differ in length, which puts the colon elsewhere.
-        let (Some(input @ [.., b':']), Some(key)) = (input.get(..len), self.text.get(..len)) else { return false };
-        match len {
-            4..8 => same_ends::<4>(input, key),
-            8..16 => same_ends::<8>(input, key),
-            16..=32 => same_ends::<16>(input, key),
-            _ => input == key,
-        }
+    pub(crate) fn may_start(&self, window: &Window) -> bool {
+        // No key is shorter than this.
+        window.first_chunk::<4>() == self.text.first_chunk()
+    }
+
+    /// Whether `window` starts with this key, or is all the start of it.
+    #[inline(always)]
+    pub(crate) fn starts(&self, window: &Window) -> bool {
+        let head = self.text.first_chunk().expect("a key has room for a window");
+        let same = (u64::from(same(window, head)) + 1).trailing_zeros() as usize;
+        self.len > 0 && same >= window.len().min(self.len.into())
+    }
+
+    /// Whether `input` has the last bytes of this key, which is longer than a window.
+    #[inline(always)]
+    pub(crate) fn ends_in(&self, input: &[u8]) -> bool {
+        let end = |text: &[u8]| text.get(..self.len.into())?.last_chunk::<16>().copied();
+        end(input).is_some_and(|found| Some(found) == end(&self.text))
     }
 }

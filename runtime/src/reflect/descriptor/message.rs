@@ -81,6 +81,18 @@ impl<'p> MessageDescriptor<'p> {
         find(&self.def.fields, sorted, name, |field| &*field.json_name).map(|def| self.lend(def))
     }
 
+    /// The field that a key in JSON stands for: that with this JSON name, or else that with this name.
+    #[cfg(feature = "json")]
+    #[inline]
+    pub(crate) fn field_by_json_key(self, key: &str) -> Option<FieldDescriptor<'p>> {
+        let search = || Some(self.field_by_json_name(key).or_else(|| self.field_by_name(key))?.def);
+        match self.pool {
+            None => super::memo::recall(&self.def.fields, key, |field| [&field.json_name, &field.name], search),
+            Some(_) => search(),
+        }
+        .map(|def| self.lend(def))
+    }
+
     /// The number of its own fields that are `required`.
     #[inline]
     pub fn required_count(self) -> usize {
@@ -88,6 +100,7 @@ impl<'p> MessageDescriptor<'p> {
     }
 
     /// The oneofs, without those that proto3 invents for `optional` fields.
+    #[inline]
     pub fn oneofs(self) -> impl ExactSizeIterator<Item = OneofDescriptor<'p>> + Clone {
         self.def.oneofs.iter().map(move |def| OneofDescriptor { owner: self, def })
     }
@@ -113,6 +126,7 @@ impl<'p> MessageDescriptor<'p> {
     }
 
     /// The numbers that extensions may have.
+    #[inline]
     pub fn extension_ranges(self) -> &'p [RangeInclusive<u32>] {
         &self.def.extension_ranges
     }

@@ -21,6 +21,8 @@ mod json_key;
 mod kind;
 pub(crate) mod literal;
 mod load;
+#[cfg(any(feature = "json", feature = "text"))]
+mod memo;
 mod message;
 pub(crate) mod names;
 pub(crate) mod pool;

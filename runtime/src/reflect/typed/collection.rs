@@ -7,7 +7,7 @@ use crate::field::map::{Entries, Key, KeyCodec, Map, MapMut};
 use crate::field::{Empty, Heap, InArena};
 use crate::reflect::descriptor::def::{KindDef, Shape};
 use crate::reflect::{Edit, EntryVisitor, ListAccess, MapAccess, MapStep, ReflectError, Scalars, Source, Value};
-use crate::wire::place;
+use crate::wire::place::{self, Place};
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::{marker::PhantomData, mem::discriminant, ops::ControlFlow};
 use ref_cast::RefCast;
@@ -46,9 +46,11 @@ fn append<'de, T, C: EditCodec<'de, T>>(list: &mut Vec<T>, source: &mut dyn Sour
     }
     while source.next_element(size_of::<T>())? {
         let len = list.len();
-        if len == list.capacity() {
+        if list.capacity() == 0 {
             // Most lists are short, and a message may be large.
-            list.reserve_exact(len.max(if size_of::<T>() > 128 { 1 } else { 4 }));
+            *list = Vec::with_capacity(if size_of::<T>() > 128 { 1 } else { 4 });
+        } else if len == list.capacity() {
+            list.reserve_exact(len);
         }
         C::pull(list, source).inspect_err(|_| list.truncate(len))?;
     }
@@ -162,27 +164,43 @@ fn insert_all<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: 
     if map.count() < before + count { source.repeated_key() } else { Ok(()) }
 }
 
+/// Appends an entry when its value is put, so that a message is filled where it lies.
+struct Pairing<'e, K, V>(&'e mut Vec<(K, V)>, Option<K>);
+
+impl<K, V> Place<V> for Pairing<'_, K, V> {
+    #[inline]
+    fn put(&mut self, value: V) -> &mut V {
+        &mut self.0.put((self.1.take().expect("a place is for one value"), value)).1
+    }
+}
+
 fn pull_entries<'de, K, V, KC: EditPart<'de, K>, VC: EditPart<'de, V>>(
     entries: &mut Vec<(K, V)>,
     source: &mut dyn Source<'de>,
 ) -> Edited {
-    let (mut key, mut value) = (None, None);
-    loop {
-        match source.next_in_map(3 * size_of::<(K, V)>())? {
-            MapStep::Key => KC::pull(&mut key, source)?,
-            MapStep::Value => match &mut value {
-                Some(value) => VC::pull_into(value, source)?,
-                None => VC::pull(&mut value, source)?,
-            },
-            MapStep::Insert if value.is_none() && !VC::HAS_ZERO => {
-                return Err(ReflectError::invalid_value("the entry has no value"));
+    // The pending entry is past `inserted` once it has a value. Until then its key is here.
+    let (mut key, mut inserted) = (None, 0);
+    let mut pull = || loop {
+        match (source.next_in_map(3 * size_of::<(K, V)>())?, entries.get_mut(inserted)) {
+            (MapStep::Key, None) => KC::pull(&mut key, source)?,
+            (MapStep::Key, Some((key, _))) => KC::pull_into(key, source)?,
+            (MapStep::Value, None) => {
+                entries.reserve(1);
+                VC::pull(&mut Pairing(entries, Some(key.take().unwrap_or_else(KC::empty))), source)?;
             }
-            MapStep::Insert => {
-                entries.push((key.take().unwrap_or_else(KC::empty), value.take().unwrap_or_else(VC::empty)));
+            (MapStep::Value, Some((_, value))) => VC::pull_into(value, source)?,
+            (MapStep::Insert, Some(_)) => inserted += 1,
+            (MapStep::Insert, None) if VC::HAS_ZERO => {
+                entries.push((key.take().unwrap_or_else(KC::empty), VC::empty()));
+                inserted += 1;
             }
-            MapStep::End => return Ok(()),
+            (MapStep::Insert, None) => return Err(ReflectError::invalid_value("the entry has no value")),
+            (MapStep::End, _) => return Ok(()),
         }
-    }
+    };
+    let pulled = pull();
+    entries.truncate(inserted);
+    pulled
 }
 
 impl<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: EditPart<'de, M::Value>> EditField<'de, M>

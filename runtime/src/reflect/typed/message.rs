@@ -40,17 +40,25 @@ impl<M: Described + Reflect, F: Framing + 'static> ViewCodec<M> for Messages<F> 
 impl<'de, M: Described + ReflectMut<'de> + Decode<'de>, F: Framing + 'static> EditCodec<'de, M> for Messages<F> {
     #[inline]
     fn pull(place: &mut impl Place<M>, source: &mut dyn Source<'de>) -> Edited {
-        let message = place.put(M::empty());
-        if const { M::NEEDED.is_empty() } {
-            source.message(message)
-        } else {
-            pull_needed(message, M::OUTLINE, M::NEEDED.numbers(), source)
-        }
+        fill_empty(place.put(M::empty()), source)
     }
 
     #[inline]
     fn pull_into(value: &mut M, source: &mut dyn Source<'de>) -> Edited {
         source.message(value)
+    }
+}
+
+/// Reads into a message that has just been made empty, and so may hold placeholders.
+#[inline]
+pub(crate) fn fill_empty<'de, M: Described + ReflectMut<'de> + Decode<'de>>(
+    message: &mut M,
+    source: &mut dyn Source<'de>,
+) -> Edited {
+    if const { M::NEEDED.is_empty() } {
+        source.message(message)
+    } else {
+        pull_needed(message, M::OUTLINE, M::NEEDED.numbers(), source)
     }
 }
 

@@ -9,6 +9,8 @@ mod singular;
 pub(crate) mod value;
 
 pub use core::ops::ControlFlow;
+#[cfg(feature = "json")]
+pub(crate) use message::fill_empty;
 #[cfg(feature = "text")]
 pub(crate) use message::pull_message;
 pub use message::{EditUnknown, visit_stops};

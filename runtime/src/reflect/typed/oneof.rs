@@ -1,7 +1,7 @@
 //! Viewing and editing the members of oneofs, and of enums that are whole messages.
 
 use super::{EditCodec, Edited, ViewCodec, pull_new};
-use crate::message::oneof::{DecodeOneof, Holder, Member, Oneof, Sole};
+use crate::message::oneof::{DecodeOneof, Holder, Member, Oneof, Selecting, Sole};
 use crate::reflect::descriptor::def::{FieldDef, FieldSpec, KindDef, Link, MessageDef, Shape};
 use crate::reflect::{Edit, MessageDescriptor, MessageRef, ReflectError, Source, Value};
 use core::marker::PhantomData;
@@ -109,6 +109,7 @@ pub fn edit_member<'de, O, T, C: EditCodec<'de, T>>(
 ) -> Edited {
     match (edit, member.within(holder)) {
         (Edit::Merge, Some(value)) if C::IS_MESSAGE => C::pull_into(value, source),
+        (Edit::Merge, None) if C::IS_MESSAGE => C::pull(&mut Selecting(holder, member), source),
         (Edit::Merge | Edit::Set, _) => pull_new::<T, C>(source).map(|value| _ = member.set(holder, value)),
         _ => Err(ReflectError::wrong_shape(edit)),
     }

@@ -46,7 +46,7 @@ impl<'de, T, C: EditCodec<'de, T>, const REQUIRED: bool> EditField<'de, Option<T
     fn edit(_: PhantomData<Self>, field: &mut Option<T>, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match (edit, &mut *field) {
             (Edit::Merge, Some(value)) => C::pull_into(value, source)?,
-            (Edit::Merge, None) => C::pull(field, source).inspect_err(|_| *field = None)?,
+            (Edit::Merge, None) => return C::pull(field, source),
             (Edit::Set, _) => *field = Some(pull_new::<T, C>(source)?),
             (Edit::Clear, _) => *field = None,
             _ => return Err(ReflectError::wrong_shape(edit)),
