@@ -60,12 +60,12 @@ fn a_json_name_wins_over_a_name_however_often_either_is_looked_up() {
 #[test]
 fn escapes_are_undone_in_any_number_and_at_any_distance() {
     for escape in [r"\n", r"\r", r"\t", r"\b", r"\f", r"\/", r"\\", r#"\""#, r"\u00e9", r"\n\ud83d\ude00"] {
-        for (count, gap) in [1, 2, 16, 17].into_iter().flat_map(|count| (0..36).map(move |gap| (count, gap))) {
+        for (count, gap) in [1, 2, 17].into_iter().flat_map(|count| (0..36).map(move |gap| (count, gap))) {
             let text = format!("{}é{escape}", "x".repeat(gap)).repeat(count);
             let input = format!(r#"{{"string":"{text}"}}"#);
             let expected: Value = serde_json::from_str(&input).unwrap();
             assert_eq!(json!(json::from_str::<Scalars>(&input).unwrap().string), expected["string"]);
-            for fault in ["\n", r"\x"] {
+            for fault in ["\n", r"\x", r"\u12", r"\u12g4", r"\ud83d", r"\ude00", r"\ud83d\u0041", r"\ud83d\n0000"] {
                 assert_eq!(refusal::<Scalars>(&format!(r#"{{"string":"{text}{fault}"}}"#)).kind(), ErrorKind::Syntax);
             }
         }

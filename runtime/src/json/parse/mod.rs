@@ -4,6 +4,7 @@
 //! may borrow for any `'t` within the input's lifetime, because the message inside an `Any` lives only for the call.
 
 mod digits;
+mod escapes;
 mod map;
 mod message;
 mod number;
@@ -13,7 +14,6 @@ mod tokens;
 mod well_known;
 
 use alloc::collections::BTreeSet;
-use alloc::vec::Vec;
 use core::fmt::Display;
 
 use jiter::Jiter;
@@ -35,8 +35,6 @@ pub(super) struct Parser<'de, 'o> {
     offset: usize,
     /// The offset of the value or key that is being read, which is where errors point.
     start: usize,
-    /// Where jiter undoes escapes.
-    tape: Vec<u8>,
     /// What each open object, known by its offset, has given and has no bit for.
     seen: Option<BTreeSet<(usize, usize)>>,
     guard: Guard,
@@ -65,7 +63,6 @@ impl<'de, 'o> Parser<'de, 'o> {
             tail,
             offset: 0,
             start: 0,
-            tape: Vec::new(),
             seen: None,
             guard: Guard::new(options.limits, input.len()),
             options,

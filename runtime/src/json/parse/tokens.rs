@@ -1,6 +1,6 @@
 //! Reads the tokens of JSON.
 //!
-//! jiter is the parser of record: it reads escapes and unusual numbers, and names what is malformed. Punctuation, and
+//! jiter is the parser of record: it reads unusual numbers, and names what is malformed. Punctuation, and
 //! strings and numbers that need no decoding, are taken in place, which spares a call and a second check of UTF-8.
 
 use alloc::borrow::Cow;
@@ -216,7 +216,7 @@ impl<'de> Parser<'de, '_> {
 /// The error of a jiter that started at `offset`.
 #[cold]
 #[inline(never)]
-pub(super) fn malformed(guard: &mut Guard, offset: usize, error: JiterError) -> ReflectError {
+fn malformed(guard: &mut Guard, offset: usize, error: JiterError) -> ReflectError {
     use JsonErrorType::*;
     let reason: &dyn Display = match &error.error_type {
         JiterErrorType::JsonError(EofWhileParsingList) => &"the input ends inside a list",
