@@ -13,8 +13,6 @@ use syn::{Generics, Ident, Lifetime, Type, parse_quote};
 pub(crate) enum Level {
     Encode,
     Decode,
-    View,
-    Edit,
 }
 
 /// The paths' first names and the lifetimes in some syntax.
@@ -51,7 +49,7 @@ impl Visit<'_> for Mentions {
     }
 }
 
-/// The item's generics with the bounds that `level` needs. Decoding and editing add the lifetime `'__de`.
+/// The item's generics with the bounds that `level` needs. Decoding adds the lifetime `'__de`.
 pub(crate) fn generics(item: &Item, level: Level) -> Generics {
     let mut generics = item.input.generics.clone();
     if generics.type_params().next().is_some() {
@@ -61,7 +59,7 @@ pub(crate) fn generics(item: &Item, level: Level) -> Generics {
             .predicates
             .extend(predicates.iter().map(|p| -> syn::WherePredicate { parse_quote!(#p) }));
     }
-    if matches!(level, Level::Decode | Level::Edit) {
+    if level == Level::Decode {
         let decoded = item.fields.iter().filter(|field| field.role != Role::Skip);
         let used: Vec<_> = decoded.flat_map(|field| Mentions::of(&field.ty()).lifetimes).collect();
         let outlived =
@@ -97,7 +95,7 @@ fn values(field: &Field, item: &Item) -> Vec<(Type, TokenStream)> {
         if is_parameter || field.has("with") || guess::parts(leaf).0 == "Open" {
             found.extend((!parameters.is_empty() && field.role != Role::Oneof).then(|| (leaf.clone(), encoding)));
         } else {
-            found.extend(parameters.iter().map(|parameter| (parse_quote!(#parameter), quote!(__p::As<__p::Plain>))));
+            found.extend(parameters.iter().map(|parameter| (parse_quote!(#parameter), quote!(__p::Unmarked))));
         }
     }
     found
@@ -107,10 +105,8 @@ fn predicates(field: &Field, item: &Item, level: Level) -> Vec<TokenStream> {
     let (ty, generics) = (field.ty(), &item.input.generics);
     let is_generic = |ty: &Type| !Mentions::of(ty).parameters(generics).is_empty();
     let bound = |(ty, encoding): (Type, TokenStream)| match level {
-        Level::Encode => quote!(#ty: __p::Element<#encoding>),
-        Level::Decode => quote!(#ty: __p::DecodeElement<'__de, #encoding>),
-        Level::View => quote!(#ty: __p::ViewElement<#encoding>),
-        Level::Edit => quote!(#ty: __p::EditElement<'__de, #encoding>),
+        Level::Encode => quote!(#ty: __p::Parameter<#encoding>),
+        Level::Decode => quote!(#ty: __p::DecodeParameter<'__de, #encoding>),
     };
     let mut all: Vec<_> = values(field, item).into_iter().map(bound).collect();
     if field.role == Role::Skip {

@@ -82,6 +82,11 @@ pub(crate) fn pointee(ty: &Type) -> &Type {
     }
 }
 
+/// Whether the type is a value whatever surrounds it: a number, a `bool` or a `String`.
+pub(crate) fn is_basic(ty: &Type) -> bool {
+    matches!(&*parts(ty).0, "bool" | "i32" | "i64" | "u32" | "u64" | "f32" | "f64" | "String")
+}
+
 /// Whether the type is plainly not a message.
 pub(crate) fn is_scalar(ty: &Type) -> bool {
     const SCALARS: &str = "bool i32 i64 u32 u64 f32 f64 str String Cow Vec Bytes SharedStr CompactString Open";

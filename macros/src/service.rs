@@ -168,8 +168,8 @@ impl Service {
             quote! {
                 __p::MethodDef::new(__p::MethodSpec {
                     name: #name,
-                    input: __p::Link::Static(<#input as __p::Described>::def),
-                    output: __p::Link::Static(<#output as __p::Described>::def),
+                    input: __p::Link::Static(<#input as __p::Message>::def),
+                    output: __p::Link::Static(<#output as __p::Message>::def),
                     client_streaming: #client_streaming,
                     server_streaming: #server_streaming,
                     docs: #docs,
@@ -178,7 +178,7 @@ impl Service {
             }
         });
         let Self { rust_name, package, name, about, .. } = self;
-        let header = crate::expand::reflect::header_spec(package, name, about, quote!(), quote!(()));
+        let header = crate::expand::reflect::header_spec(package, name, about, quote!(()));
         let rust_name = quote!(|| ::core::concat!(::core::module_path!(), "::", #rust_name));
         quote!(__p::ServiceDef::new(__p::HeaderSpec { rust_name: #rust_name, ..#header }, const { &[#(#methods),*] }))
     }

@@ -5,11 +5,11 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
-use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use tagwire::__private::{
-    As, Check, Context, Cursor, DecodeField, Field, FieldCodec, Memory, Needed, Outline, Plain, Sink,
+    Absorbing, Context, Cursor, Edit, Edited, Field, Fields, FieldsMut, Lent, LentMut, Memory, MessageSpec, Outline,
+    Sink, Source, Unmarked,
 };
 use tagwire::{Adapter, Arena, Decode, DecodeErrorKind, Message};
 
@@ -200,18 +200,49 @@ macro_rules! by_hand {
     ($type:ident, |$this:ident, $at:ident, $w:ident| $put:expr) => {
         impl Message for $type {
             const OUTLINE: &Outline = Honest::OUTLINE;
-            const NEEDED: &Needed = Honest::NEEDED;
+            const SPEC: MessageSpec = Honest::SPEC;
+            type Instances = ();
 
             fn empty() -> Self {
                 Self::default()
             }
 
+            fn lend_fields(&self) -> impl Lent<'_> {}
+
             fn put_fields<'a, W: Sink<'a>>(&'a self, $at: W::At, $w: &mut W) -> W::At {
                 let $this = self;
                 $put
             }
+        }
+    };
+}
 
-            fn check_fields(&self, _: &mut Check) {}
+/// Implements `Decode`, with the message as its own list of fields and this `take`.
+macro_rules! decoded_by_hand {
+    ($type:ident, |$this:ident, $at:ident, $cx:ident| $take:expr) => {
+        impl Decode<'static> for $type {
+            fn lend_fields_mut(&mut self) -> impl LentMut<'static> {
+                self
+            }
+
+            fn absorb_fields<A: Memory>(&mut self, _: &Self, _: &Absorbing<'static, A>) {}
+        }
+
+        impl FieldsMut<'static> for &mut $type {
+            fn last(&self) -> u32 {
+                0
+            }
+
+            fn take<A: Memory>(self, $at: &mut Cursor<'static>, $cx: &mut Context<'static, '_>) {
+                let $this = self;
+                $take
+            }
+        }
+
+        impl LentMut<'static> for &mut $type {
+            fn edit(self, _: u32, _: Edit, _: &mut dyn Source<'static>) -> Option<Edited> {
+                None
+            }
         }
     };
 }
@@ -222,20 +253,16 @@ struct Smuggler(Honest<'static>);
 
 by_hand!(Smuggler, |this, at, w| this.0.put_fields(at, w));
 
-impl Decode<'static> for Smuggler {
-    fn take_fields<A: Memory>(&mut self, at: &mut Cursor<'static>, cx: &mut Context<'static, '_>) {
-        match KEPT.take() {
-            Some(kept) => *at = kept,
-            None if next_call() == 0 => KEPT.set(Some(*at)),
-            None => {}
-        }
-        if KEPT.get().is_none() {
-            self.0.take_fields::<A>(at, cx);
-        }
+decoded_by_hand!(Smuggler, |this, at, cx| {
+    match KEPT.take() {
+        Some(kept) => *at = kept,
+        None if next_call() == 0 => KEPT.set(Some(*at)),
+        None => {}
     }
-
-    fn absorb_fields<A: Memory>(&mut self, _: &Self, _: bool, _: Option<&'static Arena>) {}
-}
+    if KEPT.get().is_none() {
+        this.0.lend_fields_mut().take::<A>(at, cx);
+    }
+});
 
 #[test]
 fn a_cursor_from_another_input_is_checked_against_its_own_bytes() {
@@ -265,27 +292,22 @@ impl Misnumbered {
 }
 
 by_hand!(Misnumbered, |this, at, w| {
-    let codec = <u64 as Field<As<Plain>, _>>::CODEC;
-    Self::NUMBERS.iter().fold(at, |at, &number| FieldCodec::put(codec, &this.0, number, at, w))
+    let codec = <u64 as Field<Unmarked, _>>::CODEC;
+    Self::NUMBERS.iter().fold(at, |at, &number| ((&this.0, number, codec),).put::<W, false>(at, w))
 });
 
-impl<'de> Decode<'de> for Misnumbered {
-    fn take_fields<A: Memory>(&mut self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
-        let codec: PhantomData<_> = <u64 as Field<As<Plain>, _>>::CODEC;
-        // The second round meets a cursor that has ended or halted.
-        for number in Self::NUMBERS.repeat(2) {
-            DecodeField::take::<A>(codec, &mut self.0, number, at, cx);
-        }
+decoded_by_hand!(Misnumbered, |this, at, cx| {
+    // The second round meets a cursor that has ended or halted.
+    for number in Misnumbered::NUMBERS.repeat(2) {
+        ((&mut this.0, number, <u64 as Field<Unmarked, _>>::CODEC),).take::<A>(at, cx);
     }
-
-    fn absorb_fields<A: Memory>(&mut self, _: &Self, _: bool, _: Option<&'de Arena>) {}
-}
+});
 
 #[test]
 fn no_field_number_matches_a_cursor_with_nothing_after_it() {
     assert_eq!(Misnumbered::decode(b"").unwrap().0, 0);
     for input in ["00", "f8ffffff0f", "f8ffffff0f80", "06", "ffffffff0f"] {
-        assert!(Misnumbered::decode(&hex(input)).is_err(), "{input}");
+        assert!(Misnumbered::decode(hex(input).leak()).is_err(), "{input}");
     }
     assert_eq!(Misnumbered(u64::MAX).encode_to_vec().len(), 2 * 11 + 2 * 15);
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use chrono::{DateTime, TimeDelta, Utc};
 use indexmap::IndexMap;
 use jiff::SignedDuration;
-use tagwire::reflect::{Described, DynamicMessage, Kind, Reflect, Scalar};
+use tagwire::reflect::{DynamicMessage, Kind, Reflect, Scalar};
 use tagwire::{CompactString, DecodeErrorKind, DecodeOwned, EncodeOptions, Message, UuidString, well_known};
 use uuid::Uuid;
 
@@ -67,7 +67,7 @@ fn pair(seconds: i64, nanos: i32) -> Vec<u8> {
 
 fn kind_of<T>() -> Kind<'static>
 where
-    One<T>: Message + Described,
+    One<T>: Message,
 {
     One::<T>::descriptor().fields().next().unwrap().kind()
 }

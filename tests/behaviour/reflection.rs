@@ -6,7 +6,7 @@ use tagwire::reflect::ReflectErrorKind::{
     ForeignDescriptor, IndexOutOfRange, InvalidValue, NeedsArena, NotFound, WrongType,
 };
 use tagwire::reflect::prelude::*;
-use tagwire::reflect::{Described, ReflectErrorKind, Scalars as Slice};
+use tagwire::reflect::{ReflectErrorKind, Scalars as Slice};
 use tagwire::{Arena, Message, Open, UnknownFields, UnknownValue};
 
 use crate::borrowed_vector_types as borrowed;
@@ -17,7 +17,7 @@ use crate::vectors::google;
 type Target<'m, 'de> = &'m mut dyn ReflectMut<'de>;
 
 /// Runs `test` on `message` and on a dynamic copy, checks that they end up alike, and gives the message.
-fn on_both<M: Described + for<'de> ReflectMut<'de>>(mut message: M, test: impl Fn(Target<'_, '_>)) -> M {
+fn on_both<M: Message + for<'de> ReflectMut<'de>>(mut message: M, test: impl Fn(Target<'_, '_>)) -> M {
     let mut dynamic = DynamicMessage::decode(M::descriptor(), &message.encode_to_vec()).unwrap();
     test(&mut message);
     test(&mut dynamic);
@@ -144,8 +144,8 @@ fn iteration_gives_the_set_fields_in_number_order() {
         let listed: Vec<_> = tree.present_fields().collect();
         assert!(listed.iter().map(|(field, _)| field.number()).eq([1, 2, 3, 4, 16, 2048]));
         let mut visited = Vec::new();
-        tree.for_each_field(|field, value| visited.push((field, value)));
-        assert_eq!(visited, listed);
+        tree.for_each_field(|field, value| visited.push(listed.iter().position(|it| it.0 == field && it.1 == value)));
+        assert!(visited.into_iter().eq((0..listed.len()).map(Some)));
         let mut ids = listed[5].1.as_list().unwrap().iter();
         assert_eq!((ids.next(), ids.last()), (Some(Value::U32(6)), Some(Value::U32(7))));
         assert_eq!(listed[2].1.as_list().unwrap().iter().last(), Some(Value::from(&leaf(4))));

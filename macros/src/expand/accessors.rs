@@ -1,6 +1,6 @@
 //! The methods and constants for each field: getters on the message, and setters on its builder.
 
-use super::encoding::{field_codec, of_value};
+use super::encoding::{empty, of_value};
 use super::{builder, ident, oneof};
 use crate::bounds::{self, Level, Mentions};
 use crate::errors::Errors;
@@ -13,6 +13,9 @@ use std::collections::HashMap;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Type, parse_quote};
+
+const GET_DOCS: &str = "The value of {}, or its default if it is not set.";
+const MUT_DOCS: &str = "The value of {}, which is first set to its default if it is not set.";
 
 #[derive(Default)]
 pub(super) struct Methods {
@@ -95,18 +98,46 @@ impl<'a> Adder<'a> {
         quote!(for<'__x> #ty: __p::Element<#encoding>)
     }
 
+    /// The getters of a struct's `Option<inner>`.
+    fn option(&mut self, inner: &Type) {
+        let (field, member) = (self.field, &self.field.member);
+        let is_set = quote!(__p::Option::is_some(&self.#member));
+        // Such a field is sure to be sound, so it needs none of the bounds, which are slow to compile.
+        if guess::is_basic(inner) && field.options.keys.0.is_empty() {
+            self.method("{}", GET_DOCS, quote!((&self) -> __p::Ref<'_, #inner> { __p::get_plain(&self.#member) }));
+            self.has(is_set);
+            return self.method(
+                "{}_mut",
+                MUT_DOCS,
+                quote!((&mut self) -> &mut #inner { __p::plain_mut(&mut self.#member) }),
+            );
+        }
+        let read = quote!(__p::Option::as_ref(&self.#member));
+        self.optional(inner, &read, is_set, |make| quote!(__p::Option::get_or_insert_with(&mut self.#member, #make)));
+        self.merge(inner, self.through_mut(quote!(self.0)));
+    }
+
+    fn has(&mut self, is_set: TokenStream) {
+        self.method("has_{}", "Whether {} is set.", quote!((&self) -> bool { #is_set }));
+    }
+
     /// `x()`, `has_x()` and `x_mut()`, for a value of type `inner` that `read` gives as an `Option<&T>`. `insert` gives
     /// `&mut T` from a function that makes a `T`.
-    fn optional(&mut self, inner: &Type, read: &TokenStream, insert: impl Fn(TokenStream) -> TokenStream) {
-        let (encoding, default) = (of_value(self.field), &self.field.options.default);
-        let docs = "The value of {}, or its default if it is not set.";
+    fn optional(
+        &mut self,
+        inner: &Type,
+        read: &TokenStream,
+        is_set: TokenStream,
+        insert: impl Fn(TokenStream) -> TokenStream,
+    ) {
+        let (encoding, default, docs) = (of_value(self.field), &self.field.options.default, GET_DOCS);
         let output = quote!((&self) -> __p::Ref<'_, #inner, #encoding>);
         if let Some(default) = default {
             self.method("{}", docs, quote!(#output { __p::get_or::<#inner, #encoding, _>(#read, #default) }));
         } else if !self.field.has("with") {
             self.method("{}", docs, quote!(#output where for<'__x> #inner: __p::Gettable<#encoding> { __p::get::<#inner, #encoding>(#read) }));
         }
-        self.method("has_{}", "Whether {} is set.", quote!((&self) -> bool { __p::Option::is_some(&#read) }));
+        self.has(is_set);
         if !guess::is_reference(inner) {
             let insert = insert(match default {
                 Some(default) => quote!(|| __p::IntoField::into_field(#default)),
@@ -114,11 +145,8 @@ impl<'a> Adder<'a> {
             });
             let bound = self.element_bound(inner);
             let target = if guess::is_scalar(inner) { inner } else { guess::unboxed(inner) };
-            self.method(
-                "{}_mut",
-                "The value of {}, which is first set to its default if it is not set.",
-                quote!((&mut self) -> &mut #target where #bound { let __value: &mut #inner = #insert; __value }),
-            );
+            let insert = if std::ptr::eq(target, inner) { insert } else { quote!(&mut **#insert) };
+            self.method("{}_mut", MUT_DOCS, quote!((&mut self) -> &mut #target where #bound { #insert }));
         }
     }
 
@@ -127,8 +155,8 @@ impl<'a> Adder<'a> {
         if !guess::is_scalar(inner) && !guess::is_reference(inner) {
             let (target, encoding) =
                 (if self.field.has("with") { inner } else { guess::unboxed(inner) }, of_value(self.field));
-            let bound = self.element_bound(inner);
-            let signature = quote!(<'__de>(mut self, __value: &#target) -> Self where #bound, for<'__x> #target: __p::Mergeable<'__de, #encoding>);
+            let bound = (!std::ptr::eq(target, inner)).then(|| self.element_bound(inner)).into_iter();
+            let signature = quote!(<'__de>(mut self, __value: &#target) -> Self where #(#bound,)* for<'__x> #target: __p::DecodeElement<'__de, #encoding>);
             self.bounded_setter(
                 "merge_{}",
                 "Merges a value into {}.",
@@ -138,16 +166,16 @@ impl<'a> Adder<'a> {
         }
     }
 
-    /// The builder's way to the value that `x_mut()` gives.
-    fn through_mut(&self) -> TokenStream {
+    /// The value that `x_mut()` gives of `message`.
+    fn through_mut(&self, message: TokenStream) -> TokenStream {
         let method = ident(&names::method("{}_mut", &self.field.stem), self.field.place().span());
-        quote!((*self).#method())
+        quote!(#message.#method())
     }
 
     fn list(&mut self, item: &Type) {
         let (member, encoding) = (&self.field.member, of_value(self.field));
         let (value, how) = (quote!(__value: impl __p::IntoField<#item, __H>), quote!(__H));
-        let (list, converted) = (quote!(self.0.#member), quote!(__p::IntoField::into_field(__value)));
+        let (list, converted) = (quote!(self.0.#member), quote!(__value.into_field()));
         self.setter("add_{}", "Appends to {}.", how.clone(), value.clone(), quote!(#list.push(#converted)));
         let values = quote!(__values: impl ::core::iter::IntoIterator<Item = impl __p::IntoField<#item, __H>>);
         self.setter(
@@ -155,7 +183,7 @@ impl<'a> Adder<'a> {
             "Appends several values to {}.",
             how.clone(),
             values,
-            quote!(for __value in __values { #list.push(#converted); }),
+            quote!(__p::push_all(&mut #list, __values)),
         );
         let indexed = quote!(__index: usize, #value);
         self.setter(
@@ -222,35 +250,20 @@ impl<'a> Adder<'a> {
     fn of_struct(&mut self) {
         let (field, ty, member) = (self.field, self.field.ty(), &self.field.member);
         let value = quote!(__value: impl __p::IntoField<#ty, __H>);
-        self.setter(
-            "set_{}",
-            "Sets {}.",
-            quote!(__H),
-            value,
-            quote!(self.0.#member = __p::IntoField::into_field(__value)),
-        );
-        let codec = field_codec(field);
-        let empty = if field.role == Role::Oneof {
-            quote!(::core::default::Default::default())
-        } else {
-            quote!(__p::FieldCodec::empty(#codec))
-        };
+        self.setter("set_{}", "Sets {}.", quote!(__H), value, quote!(self.0.#member = __value.into_field()));
+        let empty = empty(field);
         self.setter("clear_{}", "Clears {}.", quote!(), quote!(), quote!(self.0.#member = #empty));
         if field.role == Role::Oneof {
             return;
         }
         self.number();
-        let optional = |this: &mut Self, inner: &Type| {
-            this.optional(inner, &quote!(self.#member.as_ref()), |make| quote!(self.#member.get_or_insert_with(#make)));
-            this.merge(inner, this.through_mut());
-        };
         match guess::shape(&ty) {
-            _ if field.has("optional") => optional(self, &parse_quote!(<#ty as __p::IsOption>::Inner)),
+            _ if field.has("optional") => self.option(&parse_quote!(<#ty as __p::IsOption>::Inner)),
             _ if field.has("repeated") => self.list(&parse_quote!(<#ty as __p::List>::Item)),
             _ if field.has("map") => {
                 self.map(&parse_quote!(<#ty as __p::Map>::Key), &parse_quote!(<#ty as __p::Map>::Value))
             }
-            Guess::Optional(inner) => optional(self, inner),
+            Guess::Optional(inner) => self.option(inner),
             Guess::List(item) => self.list(item),
             Guess::Map { key, value, name, .. } if name != "MapRef" => self.map(key, value),
             Guess::Bare => self.merge(&ty, quote!(&mut self.0.#member)),
@@ -283,13 +296,19 @@ pub(super) fn on_parent(item: &Item, errors: &mut Errors) -> Option<(TokenStream
         let mut adder = Adder::new(&mut methods, field, item, errors);
         let (variant, (pattern, _)) = (&field.member, oneof::pattern(&oneof, field));
         adder.number();
+        let is_set = quote!(match self.#slot { __p::Some(#oneof::#variant { .. }) => true, _ => false });
         if let Some(ty) = &field.value {
             let (read, member) = (
                 quote!(match &self.#slot { __p::Some(#pattern) => __p::Some(__value), _ => __p::None }),
                 oneof::member(&oneof, field),
             );
-            adder.optional(ty, &read, |make| quote!(__p::Member::get_or_insert(#member, &mut self.#slot, #make)));
-            let set = quote!((*self).#slot = __p::Some(#oneof::#variant(__p::IntoField::into_field(__value))));
+            adder.optional(
+                ty,
+                &read,
+                is_set,
+                |make| quote!(__p::Member::get_or_insert(#member, &mut self.#slot, #make)),
+            );
+            let set = quote!((*self).#slot = __p::Some(#oneof::#variant(__value.into_field())));
             adder.setter(
                 "set_{}",
                 "Makes {} the member that is set.",
@@ -297,13 +316,9 @@ pub(super) fn on_parent(item: &Item, errors: &mut Errors) -> Option<(TokenStream
                 quote!(__value: impl __p::IntoField<#ty, __H>),
                 set,
             );
-            adder.merge(ty, adder.through_mut());
+            adder.merge(ty, adder.through_mut(quote!((*self))));
         } else {
-            adder.method(
-                "has_{}",
-                "Whether {} is set.",
-                quote!((&self) -> bool { ::core::matches!(self.#slot, __p::Some(#pattern)) }),
-            );
+            adder.has(is_set);
             adder.setter(
                 "set_{}",
                 "Makes {} the member that is set.",

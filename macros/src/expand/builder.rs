@@ -46,7 +46,7 @@ pub(super) fn expand(item: &Item, methods: &Methods) -> (TokenStream, TokenStrea
             /// Appends to the unknown fields.
             #[inline]
             #vis fn merge_unknown_fields(mut self, __fields: &#ty) -> Self {
-                __p::KeepUnknown::absorb::<__p::Heap>(&mut self.0.#member, __fields, __p::None);
+                __p::merge_unknown(&mut self.0.#member, __fields);
                 self
             }
         }
@@ -83,10 +83,8 @@ pub(super) fn expand(item: &Item, methods: &Methods) -> (TokenStream, TokenStrea
             /// # Errors
             /// Fails if they are not a valid message.
             #[inline]
-            #vis fn merge<'__de>(mut self, __bytes: &'__de [u8]) -> __p::Result<Self, __p::DecodeError>
-            where #message: __p::Decode<'__de> {
-                match __p::Message::merge(&mut self.0, __bytes) { __p::Ok(()) => __p::Ok(self), __p::Err(__error) => __p::Err(__error) }
-            }
+            #vis fn merge<'__de>(self, __bytes: &'__de [u8]) -> __p::Result<Self, __p::DecodeError>
+            where #message: __p::Decode<'__de> { __p::merged(self, __bytes) }
             /// Merges another message in, as `Message::merge_from` does.
             #[inline]
             #vis fn merge_from<'__de>(mut self, __other: &#message) -> Self where #message: __p::Decode<'__de> {

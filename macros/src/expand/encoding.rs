@@ -1,6 +1,7 @@
 //! From a field's options to its encoding, and to the expression through which all generated code finds its codec.
 
 use super::shown_at;
+use crate::guess::{self, Guess};
 use crate::model::{Field, Role};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -8,8 +9,8 @@ use syn::spanned::Spanned;
 
 fn builtin(has: impl Fn(&str) -> bool) -> TokenStream {
     let options = [("sint", quote!(Sint)), ("fixed", quote!(Fixed)), ("group", quote!(Group))];
-    let name = options.into_iter().find(|(option, _)| has(option)).map_or(quote!(Plain), |(_, name)| name);
-    quote!(__p::As<__p::#name>)
+    let chosen = options.into_iter().find(|(option, _)| has(option));
+    chosen.map_or_else(|| quote!(__p::Unmarked), |(_, name)| quote!(__p::As<__p::#name>))
 }
 
 /// The encoding of one of the field's values.
@@ -22,22 +23,58 @@ pub(crate) fn of_key(field: &Field) -> TokenStream {
     builtin(|option| field.options.key.as_ref().is_some_and(|key| key == option))
 }
 
-/// The codec of a struct's field.
-pub(super) fn field_codec(field: &Field) -> TokenStream {
-    let (ty, value, key) = (field.ty(), of_value(field), of_key(field));
+/// The item `name` of the trait that makes a struct's field one. All generated code reaches the type this way, with
+/// one span, so the compiler reports a wrong type once.
+pub(super) fn of_field(field: &Field, name: &str) -> TokenStream {
+    let (ty, value) = (field.ty(), of_value(field));
     let span = shown_at(ty.span());
-    let encoding = match () {
-        () if field.role == Role::Oneof => return quote_spanned!(span=> <#ty as __p::OneofField>::CODEC),
-        () if field.has("required") => quote!(__p::Required<#value>),
-        () if field.has("unpacked") => quote!(__p::Unpacked<#value>),
-        () if field.has("key") => quote!(__p::Keyed<#key, #value>),
-        () => value,
+    let name = proc_macro2::Ident::new(name, span);
+    let encoding = match field.role {
+        Role::Oneof => return quote_spanned!(span=> <#ty as __p::OneofField>::#name),
+        Role::Unknown => return quote_spanned!(span=> <#ty as __p::UnknownStore>::#name),
+        _ if field.has("required") => quote!(__p::Required<#value>),
+        _ if field.has("unpacked") => quote!(__p::Unpacked<#value>),
+        _ if field.has("key") => {
+            let key = of_key(field);
+            quote!(__p::Keyed<#key, #value>)
+        }
+        _ => value,
     };
-    quote_spanned!(span=> <#ty as __p::Field<#encoding, _>>::CODEC)
+    quote_spanned!(span=> <#ty as __p::Field<#encoding, _>>::#name)
 }
 
 /// The codec of a variant's value.
 pub(super) fn value_codec(field: &Field) -> TokenStream {
     let (ty, encoding) = (field.ty(), of_value(field));
     quote_spanned!(shown_at(ty.span())=> <#ty as __p::Value<#encoding>>::CODEC)
+}
+
+/// The value of an unset field, if the tokens of its type give it away: that is quicker to compile than asking its
+/// codec. A wrong guess does not compile.
+pub(super) fn evident_zero(field: &Field) -> Option<TokenStream> {
+    let ty = field.value.as_ref().filter(|_| field.role == Role::Numbered && !field.has("with"))?;
+    match (guess::shape(ty), &*guess::parts(ty).0) {
+        (Guess::Optional(_), _) => Some(quote!(__p::None)),
+        (Guess::List(_), _) => Some(quote!(__p::Vec::new())),
+        _ if field.has("required") => None,
+        (_, "i32" | "i64" | "u32" | "u64") => Some(quote!(0)),
+        (_, "f32" | "f64") => Some(quote!(0.0)),
+        (_, "bool") => Some(quote!(false)),
+        _ => None,
+    }
+}
+
+/// The value of a struct's field in a message that has decoded nothing.
+pub(super) fn empty(field: &Field) -> TokenStream {
+    let ty = field.ty();
+    match field.role {
+        Role::Numbered => evident_zero(field).unwrap_or_else(|| {
+            let empty = of_field(field, "empty_field");
+            quote!(#empty())
+        }),
+        Role::Oneof if matches!(guess::shape(&ty), Guess::Optional(_)) => quote!(__p::None),
+        Role::Oneof | Role::Unknown => quote!(::core::default::Default::default()),
+        Role::Skip => quote_spanned!(shown_at(ty.span())=> <#ty as ::core::default::Default>::default()),
+        Role::Broken => super::unreachable(),
+    }
 }

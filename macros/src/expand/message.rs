@@ -1,7 +1,8 @@
 //! `Message` and `Decode` for a struct, and what all messages have.
 
-use super::encoding::field_codec;
-use super::{header, shown_at, unreachable, with_static};
+use super::encoding::{empty, evident_zero, of_field};
+use super::list::lists;
+use super::{header, reflect, shown_at, with_static};
 use crate::attr::Range;
 use crate::bounds::{self, Level, Mentions};
 use crate::model::{Field, Item, Role};
@@ -9,9 +10,6 @@ use crate::valid::MAX_NUMBER;
 use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
-
-/// A wide message tests whole blocks of this many fields at once, so that a sparse one is quick.
-const BLOCK: usize = 8;
 
 /// `[a..=b, ..]`, in which an open range ends at `most`.
 pub(super) fn ranges(ranges: &[Range], most: i64) -> TokenStream {
@@ -34,7 +32,7 @@ pub(super) fn outline(item: &Item) -> TokenStream {
     let own_name = |field: &Field| if field.role == Role::Oneof { String::new() } else { field.name.clone() };
     let names: String = numbered.iter().map(|(_, field)| own_name(field) + " ").collect();
     let oneofs = item.with_role(Role::Oneof).map(|field| {
-        let (codec, span) = (field_codec(field), shown_at(field.options.oneof[0].span));
+        let (codec, span) = (of_field(field, "CODEC"), shown_at(field.options.oneof[0].span));
         let numbers = numbered.iter().filter(|(_, other)| other.position == field.position).map(|(number, _)| number);
         let message = format!("`oneof(..)` on `{}` must list exactly the numbers of its enum's variants", field.name);
         let check = quote_spanned!(span=> ::core::assert!(__p::members(#codec).fits(&[#(#numbers),*]), #message));
@@ -45,173 +43,56 @@ pub(super) fn outline(item: &Item) -> TokenStream {
         None if item.has("deny_unknown") || item.is_enum() => quote!(Deny),
         None => quote!(Skip),
     };
-    let (name, package) = (&item.name, &item.package);
-    let extendee_package = if item.has("extensions") { quote!(__p::Some(#package)) } else { quote!(__p::None) };
-    let has_required = item.fields.iter().any(|field| field.has("required"));
-    quote! {
-        &__p::Outline {
-            extendee_package: #extendee_package,
-            name: #name,
-            numbers: &[#(#numbers),*],
-            low_numbers: #low_numbers,
-            names: #names,
-            oneofs: &[#(#oneofs),*],
-            undeclared: __p::Undeclared::#undeclared,
-            has_required: #has_required,
-        }
-    }
-}
-
-/// One step of encoding or decoding, in number order.
-enum Step<'a> {
-    Field(&'a Field),
-    /// The members of a oneof from one number to another, with no other field between them.
-    Members(&'a Field, u32, u32),
-    Extensions(Range),
-}
-
-/// The steps, each with its first number.
-fn steps<'a>(item: &'a Item) -> Vec<(u32, Step<'a>)> {
-    let fields = item.numbered().into_iter().map(|(number, field)| match field.role {
-        Role::Oneof => (number, Step::Members(field, number, number)),
-        _ => (number, Step::Field(field)),
-    });
-    let extensions = item.options.extensions.iter().filter(|_| item.unknown().is_some() && !item.has("message_set"));
-    let mut all: Vec<_> =
-        fields.chain(extensions.map(|range| (range.start.value as u32, Step::Extensions(*range)))).collect();
-    all.sort_by_key(|(number, _)| *number);
-    all.dedup_by(|(_, next), (_, kept)| match (kept, next) {
-        (Step::Members(field, _, last), Step::Members(other, _, number)) if field.position == other.position => {
-            *last = *number;
-            true
-        }
-        _ => false,
-    });
-    all
-}
-
-fn put_fields(item: &Item, steps: &[(u32, Step)]) -> TokenStream {
-    let extensions = |ranges: TokenStream, inside: bool| quote!(__p::put_extensions(__p::Message::unknown_bytes(self), &#ranges, #inside, __at, __w));
-    let unknown = item.unknown().map(|Field { member, .. }| {
-        match steps.iter().any(|(_, step)| matches!(step, Step::Extensions(_))) {
-            true => extensions(ranges(&item.options.extensions, MAX_NUMBER), false),
-            false => quote!(__p::UnknownStore::put(&self.#member, __at, __w)),
-        }
-    });
-    let known = steps.iter().rev().map(|(number, step)| match *step {
-        Step::Field(field) => {
-            let (codec, member) = (field_codec(field), &field.member);
-            quote!(__p::FieldCodec::put(#codec, &self.#member, #number, __at, __w))
-        }
-        Step::Members(field, low, high) => {
-            let (codec, member) = (field_codec(field), &field.member);
-            let whole = field.numbers().all(|number| (low..=high).contains(&(number.value as u32)));
-            let range = if whole { quote!(__p::None) } else { quote!(__p::Some((#low, #high))) };
-            quote!(__p::put_oneof(#codec, &self.#member, #range, __at, __w))
-        }
-        Step::Extensions(range) => extensions(ranges(&[range], MAX_NUMBER), true),
-    });
-    let known: Vec<_> = known.zip(steps.iter().rev()).collect();
-    let blocks = known.chunks(BLOCK).map(|block| {
-        let puts = block.iter().map(|(put, _)| put);
-        let present = block.iter().map(|(_, (_, step))| match step {
-            Step::Field(field) => {
-                let (codec, member) = (field_codec(field), &field.member);
-                Some(quote!(__p::FieldCodec::is_present(#codec, &self.#member)))
-            }
-            _ => None,
-        });
-        match present.collect::<Option<Vec<_>>>().filter(|_| steps.len() > 8 * BLOCK) {
-            Some(present) => quote!(let __at = if #(#present)|* { #(let __at = #puts;)* __at } else { __at };),
-            None => quote!(#(let __at = #puts;)*),
-        }
-    });
-    let unknown = unknown.into_iter();
-    quote!(#(let __at = #unknown;)* #(#blocks)* __at)
-}
-
-fn take_fields(steps: &[(u32, Step)]) -> TokenStream {
-    let takes = steps.iter().filter_map(|(number, step)| match *step {
-        Step::Field(field) => {
-            let (codec, member) = (field_codec(field), &field.member);
-            Some((*number, quote!(__p::DecodeField::take::<__A>(#codec, &mut self.#member, #number, __at, __cx);)))
-        }
-        Step::Members(field, _, high) => {
-            let (codec, member) = (field_codec(field), &field.member);
-            Some((high, quote!(__p::take_oneof::<__A, _>(#codec, &mut self.#member, __at, __cx);)))
-        }
-        Step::Extensions(_) => None,
-    });
-    let (numbers, takes): (Vec<_>, Vec<_>) = takes.unzip();
-    if takes.len() < 2 * BLOCK {
-        return quote!(#(#takes)*);
-    }
-    let blocks = takes.chunks(BLOCK).zip(numbers.chunks(BLOCK).filter_map(<[u32]>::last));
-    blocks.map(|(takes, last)| quote!(if __at.is_at_most(#last) { #(#takes)* })).collect()
+    let (name, package, oneofs) = (&item.name, &item.package, oneofs.collect::<Vec<_>>());
+    let plain = quote!(__p::Outline::new(#name, &[#(#numbers),*], #low_numbers, #names, __p::Undeclared::#undeclared));
+    let more = [
+        item.has("extensions").then(|| quote!(extendee_package: __p::Some(#package),)),
+        (!oneofs.is_empty()).then(|| quote!(oneofs: &[#(#oneofs),*],)),
+        item.fields.iter().any(|field| field.has("required")).then(|| quote!(has_required: true,)),
+    ];
+    if more.iter().all(Option::is_none) { quote!(&#plain) } else { quote!(&__p::Outline { #(#more)* ..#plain }) }
 }
 
 pub(super) fn of_struct(item: &Item) -> TokenStream {
-    let (outline, steps) = (outline(item), steps(item));
-    let (put_fields, take_fields) = (put_fields(item, &steps), take_fields(&steps));
-    let (mut needed, mut empty, mut check, mut absorb, mut required) = (vec![], vec![], vec![], vec![], vec![]);
-    for field in &item.fields {
-        let (codec, member, number, ty) = (field_codec(field), &field.member, field.number(), field.ty());
-        let span = shown_at(ty.span());
-        let value = match field.role {
-            Role::Numbered => {
-                needed.push(quote!((#number, __p::is_needed::<#ty, _>(#codec))));
-                check.push(quote!(__p::FieldCodec::check(#codec, &self.#member, #number, __check);));
-                absorb.push(quote!(__p::DecodeField::absorb::<__A>(#codec, &mut self.#member, &__other.#member, __fresh, __arena);));
-                required
-                    .extend(field.has("required").then(|| quote!(__p::FieldCodec::is_present(#codec, &self.#member))));
-                quote!(__p::FieldCodec::empty(#codec))
-            }
-            Role::Oneof => {
-                check.push(quote!(__p::check_oneof(#codec, &self.#member, __check);));
-                absorb.push(quote!(__p::absorb_oneof::<__A, _>(#codec, &mut self.#member, &__other.#member, __arena);));
-                quote!(::core::default::Default::default())
-            }
-            Role::Unknown => {
-                absorb.push(quote_spanned!(span=> __p::KeepUnknown::absorb::<__A>(&mut self.#member, &__other.#member, __arena);));
-                quote!(::core::default::Default::default())
-            }
-            Role::Skip => quote_spanned!(span=> <#ty as ::core::default::Default>::default()),
-            Role::Broken => unreachable(),
-        };
-        empty.push(quote!(#member: #value));
-    }
-    let has_required_fields =
-        (!required.is_empty()).then(|| quote!(#[inline] fn has_required_fields(&self) -> bool { #(#required)&&* }));
-    let unknown = item.unknown().map(|field| &field.member);
-    let unknown_bytes = unknown
-        .map(|member| quote!(#[inline] fn unknown_bytes(&self) -> &[u8] { __p::UnknownStore::stored(&self.#member) }));
-    let keep_unknown =
-        unknown.map(|member| keep_unknown(quote!(__p::KeepUnknown::keep::<__A>(&mut self.#member, __unknown, __cx))));
-    let message = Impls {
-        outline,
-        needed: quote!(#(#needed),*),
+    let (fields, fields_mut) = lists(item);
+    let empty = item.fields.iter().map(|field| {
+        let (member, empty) = (&field.member, empty(field));
+        quote!(#member: #empty)
+    });
+    let needed = item.with_role(Role::Numbered).filter(|field| evident_zero(field).is_none()).map(|field| {
+        let (codec, number, ty) = (of_field(field, "CODEC"), field.number(), field.ty());
+        quote!((#number, __p::is_needed::<#ty, _>(#codec)),)
+    });
+    let absorbed = item.fields.iter().filter(|field| !matches!(field.role, Role::Skip | Role::Broken));
+    let absorb = absorbed.map(|field| {
+        let (absorb, member) = (of_field(field, "absorb_field"), &field.member);
+        quote!(#absorb(&mut self.#member, &__other.#member, __how);)
+    });
+    let unknown = item.unknown().map(|field| {
+        let (member, stored, keeper) = (&field.member, of_field(field, "stored"), of_field(field, "keeper"));
+        UnknownParts { bytes: quote!(#stored(&self.#member)), store: quote!(#keeper(&mut self.#member)) }
+    });
+    let impls = Impls {
+        outline: outline(item),
+        needed: needed.collect(),
         empty: quote!(Self { #(#empty),* }),
-        put_fields,
-        check_fields: quote!(#(#check)*),
-        more: quote!(#has_required_fields #unknown_bytes),
-        take_fields,
-        absorb_fields: quote!(#(#absorb)*),
-        keep_unknown,
+        fields,
+        fields_mut,
+        absorb: absorb.collect(),
+        unknown,
     };
-    message.expand(item)
+    impls.expand(item)
 }
 
-pub(super) fn keep_unknown(body: TokenStream) -> TokenStream {
-    quote! {
-        #[inline]
-        fn keep_unknown<__A: __p::Memory>(
-            &mut self,
-            __unknown: __p::Unknown<'__de>,
-            __cx: &mut __p::Context<'__de, '_>,
-        ) -> __p::Option<()> {
-            #body
-        }
-    }
+/// The ranges of extensions that are encoded among the message's own fields.
+pub(super) fn placed_extensions<'a>(item: &'a Item) -> &'a [Range] {
+    if item.unknown().is_some() && !item.is_enum() && !item.has("message_set") { &item.options.extensions } else { &[] }
+}
+
+/// The bodies of `unknown_bytes` and `unknown_store`.
+pub(super) struct UnknownParts {
+    pub(super) bytes: TokenStream,
+    pub(super) store: TokenStream,
 }
 
 /// The parts of `impl Message` and `impl Decode`.
@@ -219,85 +100,94 @@ pub(super) struct Impls {
     pub(super) outline: TokenStream,
     pub(super) needed: TokenStream,
     pub(super) empty: TokenStream,
-    pub(super) put_fields: TokenStream,
-    pub(super) check_fields: TokenStream,
-    /// Further methods of `Message`.
-    pub(super) more: TokenStream,
-    pub(super) take_fields: TokenStream,
-    pub(super) absorb_fields: TokenStream,
-    pub(super) keep_unknown: Option<TokenStream>,
+    pub(super) fields: TokenStream,
+    pub(super) fields_mut: TokenStream,
+    pub(super) absorb: TokenStream,
+    pub(super) unknown: Option<UnknownParts>,
 }
 
 impl Impls {
     pub(super) fn expand(self, item: &Item) -> TokenStream {
-        let Self { outline, needed, empty, put_fields, check_fields, more, take_fields, absorb_fields, keep_unknown } =
-            self;
+        let Self { outline, needed, empty, fields, fields_mut, absorb, unknown } = self;
         let message = header(item, Level::Encode, quote!(__p::Message));
         let decode = header(item, Level::Decode, quote!(__p::Decode<'__de>));
         // Naming the outline makes a wrong `oneof(..)` an error even if the message is never used.
-        let ty = with_static(item.ty.clone());
-        let is_concrete = item.input.generics.params.len() == item.input.generics.lifetimes().count();
-        let checked = (is_concrete && item.with_role(Role::Oneof).next().is_some())
-            .then(|| quote!(const _: &__p::Outline = <#ty as __p::Message>::OUTLINE;));
+        let checked = (has_only_lifetimes(item) && item.with_role(Role::Oneof).next().is_some()).then(|| {
+            let ty = with_static(item.ty.clone());
+            quote!(const _: &__p::Outline = <#ty as __p::Message>::OUTLINE;)
+        });
+        let needed =
+            (!needed.is_empty()).then(|| quote!(const NEEDED: &'static __p::Needed = &__p::Needed::of(&[#needed]);));
+        let extensions = Some(placed_extensions(item)).filter(|all| !all.is_empty()).map(|all| {
+            let ranges = ranges(all, MAX_NUMBER);
+            quote!(const EXTENSIONS: &'static [::core::ops::RangeInclusive<u32>] = &#ranges;)
+        });
+        let (unknown_bytes, unknown_store) = unknown.map_or_else(Default::default, |UnknownParts { bytes, store }| {
+            let bytes = quote!(#[inline] fn unknown_bytes(&self) -> &[u8] { #bytes });
+            let output = quote!(__p::Option<&mut dyn __p::Keep<'__de, __A>>);
+            (bytes, quote!(#[inline] fn unknown_store<__A: __p::Memory>(&mut self) -> #output { #store }))
+        });
+        let (spec, (instances, own_instances)) = (reflect::message(item), instances(item));
         quote! {
             #checked
             #message {
                 const OUTLINE: &'static __p::Outline = #outline;
-                const NEEDED: &'static __p::Needed = &__p::Needed::of(&[#needed]);
+                #needed
+                #extensions
+                #spec
+                type Instances = #instances;
                 #[inline]
                 fn empty() -> Self { #empty }
-                fn put_fields<'__a, __W: __p::Sink<'__a>>(&'__a self, __at: __W::At, __w: &mut __W) -> __W::At { #put_fields }
-                #[inline]
-                fn check_fields(&self, __check: &mut __p::Check) { #check_fields }
-                #more
+                #[inline(always)]
+                fn lend_fields(&self) -> impl __p::Lent<'_> { #fields }
+                #unknown_bytes
             }
             #decode {
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                fn take_fields<__A: __p::Memory>(&mut self, __at: &mut __p::Cursor<'__de>, __cx: &mut __p::Context<'__de, '_>) {
-                    #take_fields
-                }
-                fn absorb_fields<__A: __p::Memory>(
-                    &mut self,
-                    __other: &Self,
-                    __fresh: bool,
-                    __arena: __p::Option<&'__de __p::Arena>,
-                ) {
-                    #absorb_fields
-                }
-                #keep_unknown
+                #[inline(always)]
+                fn lend_fields_mut(&mut self) -> impl __p::LentMut<'__de> { #fields_mut }
+                fn absorb_fields<__A: __p::Memory>(&mut self, __other: &Self, __how: &__p::Absorbing<'__de, __A>) { #absorb }
+                #unknown_store
             }
+            #own_instances
         }
     }
 }
 
-/// What a struct and an enum have alike: being a value, a default instance, extension ranges and serde.
-pub(super) fn common(item: &Item) -> TokenStream {
+fn has_only_lifetimes(item: &Item) -> bool {
+    item.input.generics.params.len() == item.input.generics.lifetimes().count()
+}
+
+/// The type that lends the default instance, and its impl if that is the message itself.
+fn instances(item: &Item) -> (TokenStream, TokenStream) {
+    // One instance serves every lifetime only if the type is covariant, which a skipped field need not be.
+    let is_covariant = item.with_role(Role::Skip).all(|field| Mentions::of(&field.ty()).lifetimes.is_empty());
+    if item.input.generics.params.is_empty() || !has_only_lifetimes(item) || !is_covariant {
+        return (quote!(__p::Table), quote!());
+    }
     let (ty, family) = (&item.ty, with_static(item.ty.clone()));
+    let (parameters, _, predicates) = item.input.generics.split_for_impl();
+    let predicates = predicates.map(|clause| &clause.predicates);
+    let own = quote! {
+        #[automatically_derived]
+        impl #parameters __p::Instances<Self> for #ty
+        where for<'__x> #family: ::core::marker::Send + ::core::marker::Sync, #predicates {
+            #[inline]
+            fn get<'__a>() -> &'__a Self { <__p::Table as __p::Instances<#family>>::get() }
+        }
+    };
+    (quote!(Self), own)
+}
+
+/// What a struct and an enum have alike: being a value, extension ranges and serde.
+pub(super) fn common(item: &Item) -> TokenStream {
+    let ty = &item.ty;
     let mut generics = bounds::generics(item, Level::Encode);
     generics.params.push(syn::parse_quote!(__F: __p::Framing));
     let (parameters, _, predicates) = generics.split_for_impl();
     let value = quote!(#[automatically_derived] impl #parameters __p::Value<__p::As<__F>> for #ty #predicates { type Codec = __p::Messages<__F>; });
 
-    let (parameters, _, predicates) = item.input.generics.split_for_impl();
-    let predicates = predicates.map(|clause| &clause.predicates);
-    // One instance serves every lifetime only if the type is covariant, which a skipped field need not be.
-    let shareable = item.input.generics.params.len() == item.input.generics.lifetimes().count()
-        && item.with_role(Role::Skip).all(|field| Mentions::of(&field.ty()).lifetimes.is_empty());
-    let instance = shareable.then(|| {
-        quote! {
-            #[automatically_derived]
-            impl #parameters __p::DefaultInstance for #ty
-            where for<'__x> #family: ::core::marker::Send + ::core::marker::Sync, #predicates {
-                #[inline]
-                fn instance<'__a>() -> &'__a Self {
-                    static __CELL: __p::InstanceCell = __p::InstanceCell::new();
-                    __CELL.get::<#family>()
-                }
-            }
-        }
-    });
     let extendable = item.has("extensions").then(|| {
-        let header = header(item, Level::Encode, quote!(__p::Extendable));
+        let (header, family) = (header(item, Level::Encode, quote!(__p::Extendable)), with_static(ty.clone()));
         let (ranges, message_set) = (ranges(&item.options.extensions, most(item)), item.has("message_set"));
         quote! {
             #header {
@@ -308,11 +198,13 @@ pub(super) fn common(item: &Item) -> TokenStream {
         }
     });
     let serde = item.has("serde").then(|| {
+        let (parameters, _, predicates) = item.input.generics.split_for_impl();
+        let predicates = predicates.map(|clause| &clause.predicates);
         let parameters = quote!(#parameters).into_iter().collect::<Vec<_>>();
         let parameters = parameters.get(1..parameters.len().saturating_sub(1)).unwrap_or_default();
         quote!(__p::impl_serde! { [#(#parameters)*] [#ty] [#predicates] })
     });
-    quote!(#value #instance #extendable #serde)
+    quote!(#value #extendable #serde)
 }
 
 /// The extendee of an extension, with `'static` lifetimes.

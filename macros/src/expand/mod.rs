@@ -7,6 +7,7 @@ mod accessors;
 mod builder;
 pub(crate) mod encoding;
 mod enumeration;
+mod list;
 mod message;
 mod newtype;
 mod oneof;
@@ -34,14 +35,12 @@ pub(crate) fn message(input: &DeriveInput, errors: &mut Errors) -> Option<TokenS
     valid::message(&item, errors);
     let common = message::common(&item);
     if item.is_enum() {
-        let parts =
-            [oneof::members(&item), oneof::as_message(&item), common, reflect::members(&item), reflect::message(&item)];
+        let parts = [oneof::members(&item), oneof::as_message(&item), common, reflect::members(&item)];
         return Some(scoped(&item, parts.into_iter().collect()));
     }
     let methods = accessors::of_struct(&item, errors);
     let (builder_type, builder) = builder::expand(&item, &methods);
-    let impls =
-        scoped(&item, [message::of_struct(&item), common, builder, reflect::message(&item)].into_iter().collect());
+    let impls = scoped(&item, [message::of_struct(&item), common, builder].into_iter().collect());
     Some(quote!(#builder_type #impls))
 }
 
@@ -90,10 +89,7 @@ pub(crate) fn extension(input: &DeriveInput, errors: &mut Errors) -> Option<Toke
             return None;
         }
     }
-    Some(scoped(
-        &item,
-        [message::of_struct(&item), message::extension(&item), reflect::message(&item)].into_iter().collect(),
-    ))
+    Some(scoped(&item, [message::of_struct(&item), message::extension(&item)].into_iter().collect()))
 }
 
 /// Puts impls where `__p` is the runtime's hidden module.

@@ -1,7 +1,7 @@
 //! `Oneof` for an enum, and `Message` for an enum that is a whole message.
 
-use super::encoding::{of_value, value_codec};
-use super::message::{Impls, keep_unknown, outline};
+use super::encoding::{of_field, of_value, value_codec};
+use super::message::{Impls, UnknownParts, outline};
 use super::{header, unreachable};
 use crate::bounds::Level;
 use crate::guess;
@@ -53,11 +53,12 @@ pub(super) fn members(item: &Item) -> TokenStream {
         quote!(__p::put_member(#codec, #value, #number, __at, __w))
     };
     let put = each_member(item, quote!(self), put, quote!(__at));
-    let check = |field: &Field, codec, value| {
-        let number = field.number();
-        quote!(__p::check_member(#codec, #value, #number, __check))
-    };
-    let check = each_member(item, quote!(self), check, quote!({}));
+    let check = |_: &Field, codec, value| quote!(__p::check_member(#codec, #value, __check));
+    let check = each_member(item, quote!(self), check, quote!(false));
+    let vacant = item
+        .unknown()
+        .map(vacant)
+        .map(|vacant| quote!(#[inline] fn vacant() -> __p::Option<Self> { __p::Some(#vacant) }));
     let absorb = |field: &Field, codec, value| {
         let member = member(&this, field);
         quote!(__p::absorb_member::<__A, _, _, _>(#codec, __holder, #member, #value, __arena))
@@ -77,7 +78,8 @@ pub(super) fn members(item: &Item) -> TokenStream {
             #[inline]
             fn put_member<'__a, __W: __p::Sink<'__a>>(&'__a self, __at: __W::At, __w: &mut __W) -> __W::At { #put }
             #[inline]
-            fn check_member(&self, __check: &mut __p::Check) { #check }
+            fn check_member(&self, __check: &mut __p::Check) -> bool { #check }
+            #vacant
         }
         #decode {
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -110,14 +112,13 @@ fn placeholder<'a>(item: &'a Item) -> Option<&'a Field> {
 }
 
 /// The unknown variant with nothing in it.
-pub(super) fn vacant(unknown: &Field) -> TokenStream {
+fn vacant(unknown: &Field) -> TokenStream {
     let (variant, value) =
         (&unknown.member, unknown.value.as_ref().map(|_| quote!((::core::default::Default::default()))));
     quote!(Self::#variant #value)
 }
 
 pub(super) fn as_message(item: &Item) -> TokenStream {
-    let must_have_member = item.unknown().is_none();
     let (empty, needed) = match (item.unknown(), placeholder(item)) {
         (Some(unknown), _) => (vacant(unknown), quote!()),
         (None, Some(Field { member, value: None, .. })) => (quote!(Self::#member), quote!((0, true))),
@@ -131,46 +132,23 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
         }
         (None, None) => (unreachable(), quote!()),
     };
-    let mut impls = Impls {
-        outline: quote!(<Self as __p::Oneof>::MEMBERS),
-        needed,
-        empty,
-        put_fields: quote!(__p::Oneof::put_member(self, __at, __w)),
-        check_fields: quote!(__p::Oneof::check_member(self, __check);),
-        more: quote!(),
-        take_fields: quote!(__p::take_sole::<__A, _>(self, #must_have_member, __at, __cx);),
-        absorb_fields: quote! {
-            __p::DecodeOneof::absorb_member::<__A>(&mut __p::Sole { value: self, vacant: __fresh }, __other, __arena);
-        },
-        keep_unknown: None,
-    };
-    match item.unknown() {
-        None => {}
-        Some(Field { member, value: None, .. }) => {
-            impls.keep_unknown = Some(keep_unknown(quote!(*self = Self::#member; __p::discard_unknown(__cx))));
+    let mut absorb = quote!(__p::Whole::absorb_field(self, __other, __how););
+    let unknown = item.unknown().map(|unknown @ Field { member, .. }| {
+        if unknown.value.is_none() {
+            return UnknownParts { bytes: quote!(&[]), store: quote!(*self = Self::#member; __p::Discard::keeper()) };
         }
-        Some(unknown @ Field { member, .. }) => {
-            let vacant = vacant(unknown);
-            let with_store = |call: TokenStream| quote!(loop { match self { Self::#member(__store) => break #call, _ => *self = #vacant } });
-            let keep = with_store(quote!(__p::KeepUnknown::keep::<__A>(__store, __unknown, __cx)));
-            let absorb = with_store(quote!(__p::KeepUnknown::absorb::<__A>(__store, __from, __arena)));
-            impls.keep_unknown = Some(keep_unknown(keep));
-            impls.absorb_fields.extend(quote! {
-                if let Self::#member(__from) = __other { if !__p::UnknownStore::stored(__from).is_empty() { #absorb } }
-            });
-            impls.put_fields = quote! {
-                match self {
-                    Self::#member(__store) => __p::UnknownStore::put(__store, __at, __w),
-                    _ => __p::Oneof::put_member(self, __at, __w),
-                }
-            };
-            impls.more = quote! {
-                #[inline]
-                fn unknown_bytes(&self) -> &[u8] {
-                    match self { Self::#member(__store) => __p::UnknownStore::stored(__store), _ => &[] }
-                }
-            };
+        let [stored, keeper, absorb_field] = ["stored", "keeper", "absorb_field"].map(|name| of_field(unknown, name));
+        let vacant = vacant(unknown);
+        let with_store =
+            |call| quote!(loop { match self { Self::#member(__store) => break #call, _ => *self = #vacant } });
+        let append = with_store(quote!(#absorb_field(__store, __from, __how)));
+        absorb.extend(quote!(if let Self::#member(__from) = __other { if !#stored(__from).is_empty() { #append } }));
+        UnknownParts {
+            bytes: quote!(match self { Self::#member(__store) => #stored(__store), _ => &[] }),
+            store: with_store(quote!(#keeper(__store))),
         }
-    }
-    impls.expand(item)
+    });
+    let fields = quote!(((self, 0u32, __p::Whole::CODEC),));
+    let outline = quote!(<Self as __p::Oneof>::MEMBERS);
+    Impls { outline, needed, empty, fields_mut: fields.clone(), fields, absorb, unknown }.expand(item)
 }

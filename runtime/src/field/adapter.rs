@@ -87,10 +87,8 @@ impl<T, D: Adapter<T>, C: Codec<D::Proto>> Codec<T> for Adapted<D, C> {
     }
 
     #[inline]
-    fn check(value: &T, check: &mut Check) {
-        if C::IS_MESSAGE {
-            C::check(&D::to_proto(value), check);
-        }
+    fn check(value: &T, check: &mut Check) -> bool {
+        C::IS_MESSAGE && C::check(&D::to_proto(value), check)
     }
 }
 
@@ -112,9 +110,8 @@ impl<D, C> Adapted<D, C> {
         if C::IS_MESSAGE && !cx.is_plain() {
             // A `required` field that the conversion is about to lose sight of.
             let mut check = Check::default();
-            C::check(&proto, &mut check);
-            if let Some(trail) = check.found {
-                *cx.trail() = trail;
+            if C::check(&proto, &mut check) {
+                *cx.trail() = check.trail;
                 return cx.fail(DecodeErrorKind::MissingField, r);
             }
         }

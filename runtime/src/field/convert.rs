@@ -6,7 +6,7 @@ use super::enumeration::{Enumeration, Enums, Open};
 use super::newtype::{Newtype, Newtypes};
 use super::pointer::Pointers;
 use super::scalar::{Bits, Fixeds, Varint, Varints};
-use super::{Codec, DecodeCodec, Element, Empty, Heap, Value};
+use super::{Codec, DecodeCodec, DecodeElement, Element, Empty, Heap, Value};
 use crate::wire::shared_str::SharedStr;
 use alloc::{borrow::Cow, boxed::Box, string::String, sync::Arc, vec::Vec};
 use bytes::Bytes;
@@ -127,6 +127,24 @@ pub fn get<T: Gettable<E>, E>(value: Option<&T>) -> Ref<'_, T, E> {
     value.map_or_else(T::Codec::unset, T::Codec::get)
 }
 
+/// [`get`] for a struct's field with no options.
+#[inline]
+pub fn get_plain<T: Gettable<As<Plain>>>(field: &Option<T>) -> Ref<'_, T> {
+    get(field.as_ref())
+}
+
+/// The value of such a field, which is first set to protobuf's default if it is not set.
+#[inline]
+pub fn plain_mut<T: Element>(field: &mut Option<T>) -> &mut T {
+    field.get_or_insert_with(T::Codec::empty)
+}
+
+/// Appends `values` to `list`.
+#[inline]
+pub fn push_all<T, How>(list: &mut Vec<T>, values: impl IntoIterator<Item = impl IntoField<T, How>>) {
+    list.extend(values.into_iter().map(IntoField::into_field));
+}
+
 /// The value of an optional field, or else `default`.
 #[inline]
 pub fn get_or<'s, T: Gettable<E>, E, How>(
@@ -155,14 +173,9 @@ pub const fn has_zero<T: Value<E>, E>() -> bool {
     <T::Codec as Codec<T>>::HAS_ZERO
 }
 
-/// A value that a builder can merge into.
-pub trait Mergeable<'de, E>: Value<E, Codec: DecodeCodec<'de, Self>> {}
-
-impl<'de, E, T: Value<E, Codec: DecodeCodec<'de, T>>> Mergeable<'de, E> for T {}
-
 /// Merges `other` into `value`.
 #[inline]
-pub fn merge_value<'de, T: Mergeable<'de, E>, E>(value: &mut T, other: &T) {
+pub fn merge_value<'de, T: DecodeElement<'de, E>, E>(value: &mut T, other: &T) {
     T::Codec::absorb::<Heap>(value, other, None);
 }
 

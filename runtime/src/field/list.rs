@@ -143,32 +143,36 @@ pub(crate) fn put_list<'a, T, C: Codec<T>, W: Sink<'a>, const PACKED: bool>(
 }
 
 impl<L: List, C: Codec<L::Item>, const PACKED: bool> FieldCodec<L> for Repeated<C, PACKED> {
+    const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
+
     #[inline(always)]
-    fn empty(_: PhantomData<Self>) -> L {
+    fn empty() -> L {
         L::default()
     }
 
     #[inline(always)]
-    fn is_present(_: PhantomData<Self>, field: &L) -> bool {
+    fn is_present(field: &L) -> bool {
         !field.is_empty()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(_: PhantomData<Self>, field: &'a L, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn put<'a, W: Sink<'a>>(field: &'a L, number: u32, at: W::At, w: &mut W) -> W::At {
         let wire = const { if PACKED && C::WIRE.packs() { WireType::Len } else { C::WIRE } };
         if field.is_empty() { at } else { put_list::<_, C, W, PACKED>(field, Tag::new(number, wire), at, w) }
     }
 
     #[inline]
-    fn check(_: PhantomData<Self>, field: &L, number: u32, check: &mut Check) {
+    fn check(field: &L, number: u32, check: &mut Check) -> Option<u32> {
         // A plain loop: an iterator would be compiled once for each type of message.
         let (values, mut index): (&[L::Item], _) = (field, 0);
-        while C::IS_MESSAGE && index < values.len() {
-            if check.ends_in::<_, C>(&values[index], number) {
-                return check.ended_at(&index);
+        while index < values.len() {
+            if C::check(&values[index], check) {
+                check.trail.element(&index);
+                return Some(number);
             }
             index += 1;
         }
+        None
     }
 }
 
@@ -251,13 +255,7 @@ impl<'de, L: Growable<'de>, C: DecodeCodec<'de, L::Item>, const PACKED: bool> De
     for Repeated<C, PACKED>
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<A: Memory>(
-        _: PhantomData<Self>,
-        field: &mut L,
-        number: u32,
-        at: &mut Cursor<'de>,
-        cx: &mut Context<'de, '_>,
-    ) {
+    fn take<A: Memory>(field: &mut L, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         let rest = if const { C::WIRE.packs() }
             && let Some(r) = at.enter(number, WireType::Len)
         {
@@ -270,7 +268,7 @@ impl<'de, L: Growable<'de>, C: DecodeCodec<'de, L::Item>, const PACKED: bool> De
         at.resume(number, rest, C::CAN_STRAY, cx);
     }
 
-    fn absorb<A: Memory>(_: PhantomData<Self>, field: &mut L, other: &L, _: bool, arena: Option<&'de Arena>) {
+    fn absorb<A: Memory>(field: &mut L, other: &L, _: bool, arena: Option<&'de Arena>) {
         let copy = |value: &L::Item| C::duplicate::<A>(value, arena);
         if other.is_empty() {
         } else if let Some(same) = other.share().filter(|_| field.is_empty()) {

@@ -253,28 +253,28 @@ fn put_entries<'a, M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Va
 }
 
 impl<M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Value>, S> FieldCodec<M> for Entries<KC, VC, S> {
+    const HOLDS_MESSAGES: bool = VC::IS_MESSAGE;
+
     #[inline(always)]
-    fn empty(_: PhantomData<Self>) -> M {
+    fn empty() -> M {
         M::default()
     }
 
     #[inline(always)]
-    fn is_present(_: PhantomData<Self>, field: &M) -> bool {
+    fn is_present(field: &M) -> bool {
         field.count() > 0
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(_: PhantomData<Self>, field: &'a M, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn put<'a, W: Sink<'a>>(field: &'a M, number: u32, at: W::At, w: &mut W) -> W::At {
         if field.count() == 0 { at } else { put_entries::<M, KC, VC, W>(field, Tag::new(number, WireType::Len), at, w) }
     }
 
     #[inline]
-    fn check(_: PhantomData<Self>, field: &M, number: u32, check: &mut Check) {
-        if VC::IS_MESSAGE
-            && let Some((key, _)) = field.entries().find(|(_, value)| check.ends_in::<_, VC>(value, number))
-        {
-            check.ended_at(&KC::key(key));
-        }
+    fn check(field: &M, number: u32, check: &mut Check) -> Option<u32> {
+        let (key, _) = field.entries().find(|(_, value)| VC::check(value, check))?;
+        check.trail.element(&KC::key(key));
+        Some(number)
     }
 }
 
@@ -375,20 +375,14 @@ impl<'de, M: MapMut, KC: DecodeKey<'de, M::Key>, VC: DecodeCodec<'de, M::Value> 
     for Entries<KC, VC, Heap>
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<A: Memory>(
-        _: PhantomData<Self>,
-        field: &mut M,
-        number: u32,
-        at: &mut Cursor<'de>,
-        cx: &mut Context<'de, '_>,
-    ) {
+    fn take<A: Memory>(field: &mut M, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         if let Some(r) = at.enter(number, WireType::Len) {
             let rest = read_entries::<A, M, KC, VC>(field, number, r, cx);
             at.resume(number, rest, VC::CAN_STRAY, cx);
         }
     }
 
-    fn absorb<A: Memory>(_: PhantomData<Self>, field: &mut M, other: &M, _: bool, arena: Option<&'de Arena>) {
+    fn absorb<A: Memory>(field: &mut M, other: &M, _: bool, arena: Option<&'de Arena>) {
         for (key, value) in other.entries() {
             field.put(KC::duplicate::<A>(key, arena), VC::duplicate::<A>(value, arena));
         }

@@ -12,7 +12,7 @@ use crate::wire::context::Context;
 use crate::wire::place::Place;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::{WireType, skip};
-use core::{borrow::Borrow, cmp::Ordering, fmt, hash::Hash, hash::Hasher, iter::FusedIterator, marker::PhantomData};
+use core::{borrow::Borrow, cmp::Ordering, fmt, hash::Hash, hash::Hasher, iter::FusedIterator};
 
 /// A map field that borrows its entries: from an [`Arena`] when decoded, or from anywhere to be encoded.
 ///
@@ -350,26 +350,14 @@ impl<'de: 'a, 'a, K: Ord, V, KC: DecodeKey<'de, K>, VC: DecodeCodec<'de, V> + Em
     DecodeField<'de, MapRef<'a, K, V>> for Entries<KC, VC, InArena>
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<A: Memory>(
-        _: PhantomData<Self>,
-        field: &mut MapRef<'a, K, V>,
-        number: u32,
-        at: &mut Cursor<'de>,
-        cx: &mut Context<'de, '_>,
-    ) {
+    fn take<A: Memory>(field: &mut MapRef<'a, K, V>, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         if let Some(r) = at.enter(number, WireType::Len) {
             let rest = Self::read_run::<A, K, V>(field, number, r, cx);
             at.resume(number, rest, VC::CAN_STRAY, cx);
         }
     }
 
-    fn absorb<A: Memory>(
-        _: PhantomData<Self>,
-        field: &mut MapRef<'a, K, V>,
-        other: &MapRef<'a, K, V>,
-        _: bool,
-        arena: Option<&'de Arena>,
-    ) {
+    fn absorb<A: Memory>(field: &mut MapRef<'a, K, V>, other: &MapRef<'a, K, V>, _: bool, arena: Option<&'de Arena>) {
         if field.is_empty() {
             *field = *other;
         } else {

@@ -92,37 +92,23 @@ pub(crate) fn arena_of<A: Memory>(arena: Option<&Arena>) -> &Arena {
 #[derive(Default)]
 pub struct Check<'r> {
     /// Once one is found, the path to it so far.
-    pub(crate) found: Option<Trail>,
-    /// The field of the current message that the path goes through, until the message adds its name.
-    pub(crate) number: u32,
+    pub(crate) trail: Trail,
     /// The extensions to look inside as well.
     pub(crate) extensions: Option<&'r dyn ExtensionCheck>,
 }
 
-impl Check<'_> {
-    /// Looks inside `value`, of field `number`, unless the search is over. Tells whether that ended it.
-    #[inline]
-    pub(crate) fn ends_in<T, C: Codec<T>>(&mut self, value: &T, number: u32) -> bool {
-        if self.found.is_some() {
-            return false;
-        }
-        C::check(value, self);
-        self.number = number;
-        self.found.is_some()
-    }
+/// How one message is merged into another.
+pub struct Absorbing<'de, A> {
+    /// Whether the target was just made, so that its placeholders are replaced and not merged into.
+    pub(crate) fresh: bool,
+    pub(crate) arena: Option<&'de Arena>,
+    memory: PhantomData<A>,
+}
 
-    /// Ends the search at field `number`, unless it is over.
-    #[cold]
-    pub(crate) fn unset(&mut self, number: u32) {
-        if self.found.is_none() {
-            (self.found, self.number) = (Some(Trail::default()), number);
-        }
-    }
-
-    /// Adds the list index or map key at which the search ended.
-    #[cold]
-    pub(crate) fn ended_at(&mut self, key: &dyn core::fmt::Debug) {
-        self.found.get_or_insert_default().element(key);
+impl<'de, A> Absorbing<'de, A> {
+    #[inline(always)]
+    pub(crate) fn new(fresh: bool, arena: Option<&'de Arena>) -> Self {
+        Self { fresh, arena, memory: PhantomData }
     }
 }
 
@@ -165,9 +151,11 @@ pub trait Codec<T> {
         values.iter().rev().fold(at, |at, value| Self::put(value, Tag::NONE, at, w))
     }
 
-    /// Looks inside `value` for a `required` field that is not set.
+    /// Whether a `required` field inside `value` is not set.
     #[inline(always)]
-    fn check(_value: &T, _check: &mut Check) {}
+    fn check(_value: &T, _check: &mut Check) -> bool {
+        false
+    }
 }
 
 /// Makes the value that an absent field holds. It is apart from [`Codec`] because a `&M` may have none.
@@ -241,8 +229,23 @@ impl<'de, E, T: Value<E, Codec: Empty<T> + DecodeCodec<'de, T>>> DecodeElement<'
 pub trait Field<E, S>: Sized {
     /// The logic.
     type Codec: FieldCodec<Self>;
-    /// The same, as an argument for inference. All generated code goes through it, so a wrong type is one error.
+    /// The same, as an argument for inference. All generated code goes through this trait, so a wrong type is one error.
     const CODEC: PhantomData<Self::Codec> = PhantomData;
+
+    /// [`FieldCodec::empty`].
+    #[inline(always)]
+    fn empty_field() -> Self {
+        Self::Codec::empty()
+    }
+
+    /// [`DecodeField::absorb`].
+    #[inline(always)]
+    fn absorb_field<'de, A: Memory>(field: &mut Self, other: &Self, how: &Absorbing<'de, A>)
+    where
+        Self::Codec: DecodeField<'de, Self>,
+    {
+        Self::Codec::absorb::<A>(field, other, how.fresh, how.arena);
+    }
 }
 
 /// Marks a shape that is not a bare value.
@@ -252,18 +255,24 @@ pub struct Compound<S>(PhantomData<S>);
 pub trait FieldCodec<T> {
     /// Whether decoding must see the field, though its type cannot show that it is absent.
     const NEEDED: bool = false;
+    /// Whether it is `required`, and its type can show that it is absent.
+    const REQUIRED: bool = false;
+    /// Whether its values have fields of their own.
+    const HOLDS_MESSAGES: bool;
+    /// How many of its message's field numbers it has. Only a oneof has several.
+    const WIDTH: usize = 1;
 
     /// The field of a message that has decoded nothing.
-    fn empty(_: PhantomData<Self>) -> T;
+    fn empty() -> T;
 
     /// Whether encoding writes the field.
-    fn is_present(_: PhantomData<Self>, field: &T) -> bool;
+    fn is_present(field: &T) -> bool;
 
     /// Puts the field, if it is present.
-    fn put<'a, W: Sink<'a>>(_: PhantomData<Self>, field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At;
+    fn put<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At;
 
-    /// Looks at and inside the field for a `required` field that is not set.
-    fn check(_: PhantomData<Self>, field: &T, number: u32, check: &mut Check);
+    /// The field's number, if a `required` field inside it is not set. For a oneof, the member's.
+    fn check(field: &T, number: u32, check: &mut Check) -> Option<u32>;
 }
 
 /// [`FieldCodec::NEEDED`], by inference.
@@ -274,14 +283,8 @@ pub const fn is_needed<T, C: FieldCodec<T>>(_: PhantomData<C>) -> bool {
 /// Decodes and merges fields of type `T`, from input that lives for `'de`.
 pub trait DecodeField<'de, T>: FieldCodec<T> {
     /// If `at` is at field `number`, with a wire type that fits, decodes it and moves on.
-    fn take<A: Memory>(
-        _: PhantomData<Self>,
-        field: &mut T,
-        number: u32,
-        at: &mut Cursor<'de>,
-        cx: &mut Context<'de, '_>,
-    );
+    fn take<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
 
     /// Does what merging the encoding of `other` would do. A `fresh` field holds at most a placeholder.
-    fn absorb<A: Memory>(_: PhantomData<Self>, field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>);
+    fn absorb<A: Memory>(field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>);
 }

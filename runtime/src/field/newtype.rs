@@ -42,8 +42,8 @@ impl<N: Newtype, C: Codec<N::Inner>> Codec<N> for Newtypes<C> {
     }
 
     #[inline(always)]
-    fn check(value: &N, check: &mut Check) {
-        C::check(value.inner(), check);
+    fn check(value: &N, check: &mut Check) -> bool {
+        C::check(value.inner(), check)
     }
 }
 
@@ -109,41 +109,37 @@ impl<E, S, N: Newtype<Inner: Field<E, Compound<S>>>> Field<E, Wrapped<S>> for N 
 }
 
 impl<N: Newtype, C: FieldCodec<N::Inner>> FieldCodec<N> for Newtypes<C> {
+    const HOLDS_MESSAGES: bool = C::HOLDS_MESSAGES;
+
     #[inline(always)]
-    fn empty(_: PhantomData<Self>) -> N {
-        N::wrap(C::empty(PhantomData))
+    fn empty() -> N {
+        N::wrap(C::empty())
     }
 
     #[inline(always)]
-    fn is_present(_: PhantomData<Self>, field: &N) -> bool {
-        C::is_present(PhantomData, field.inner())
+    fn is_present(field: &N) -> bool {
+        C::is_present(field.inner())
     }
 
     #[inline(always)]
-    fn put<'a, W: Sink<'a>>(_: PhantomData<Self>, field: &'a N, number: u32, at: W::At, w: &mut W) -> W::At {
-        C::put(PhantomData, field.inner(), number, at, w)
+    fn put<'a, W: Sink<'a>>(field: &'a N, number: u32, at: W::At, w: &mut W) -> W::At {
+        C::put(field.inner(), number, at, w)
     }
 
     #[inline(always)]
-    fn check(_: PhantomData<Self>, field: &N, number: u32, check: &mut Check) {
-        C::check(PhantomData, field.inner(), number, check);
+    fn check(field: &N, number: u32, check: &mut Check) -> Option<u32> {
+        C::check(field.inner(), number, check)
     }
 }
 
 impl<'de, N: Newtype, C: DecodeField<'de, N::Inner>> DecodeField<'de, N> for Newtypes<C> {
     #[inline(always)]
-    fn take<A: Memory>(
-        _: PhantomData<Self>,
-        field: &mut N,
-        number: u32,
-        at: &mut Cursor<'de>,
-        cx: &mut Context<'de, '_>,
-    ) {
-        C::take::<A>(PhantomData, field.inner_mut(), number, at, cx);
+    fn take<A: Memory>(field: &mut N, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        C::take::<A>(field.inner_mut(), number, at, cx);
     }
 
     #[inline]
-    fn absorb<A: Memory>(_: PhantomData<Self>, field: &mut N, other: &N, fresh: bool, arena: Option<&'de Arena>) {
-        C::absorb::<A>(PhantomData, field.inner_mut(), other.inner(), fresh, arena);
+    fn absorb<A: Memory>(field: &mut N, other: &N, fresh: bool, arena: Option<&'de Arena>) {
+        C::absorb::<A>(field.inner_mut(), other.inner(), fresh, arena);
     }
 }

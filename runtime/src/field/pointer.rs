@@ -43,8 +43,8 @@ impl<P: Deref<Target: Sized>, C: Codec<P::Target>> Codec<P> for Pointers<C> {
     }
 
     #[inline(always)]
-    fn check(value: &P, check: &mut Check) {
-        C::check(value, check);
+    fn check(value: &P, check: &mut Check) -> bool {
+        C::check(value, check)
     }
 }
 

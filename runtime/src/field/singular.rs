@@ -24,39 +24,32 @@ impl<E, T: Element<E>> Field<Required<E>, Bare<(), true>> for T {
 
 impl<T, C: Empty<T>, const REQUIRED: bool> FieldCodec<T> for Bare<C, REQUIRED> {
     const NEEDED: bool = REQUIRED || !C::HAS_ZERO;
+    const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn empty(_: PhantomData<Self>) -> T {
+    fn empty() -> T {
         C::empty()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn is_present(_: PhantomData<Self>, field: &T) -> bool {
+    fn is_present(field: &T) -> bool {
         Self::NEEDED || !C::is_zero(field)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(codec: PhantomData<Self>, field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
-        if Self::is_present(codec, field) { C::put(field, Tag::new(number, C::WIRE), at, w) } else { at }
+    fn put<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
+        if Self::is_present(field) { C::put(field, Tag::new(number, C::WIRE), at, w) } else { at }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn check(_: PhantomData<Self>, field: &T, number: u32, check: &mut Check) {
-        if C::IS_MESSAGE {
-            check.ends_in::<T, C>(field, number);
-        }
+    fn check(field: &T, number: u32, check: &mut Check) -> Option<u32> {
+        if C::check(field, check) { Some(number) } else { None }
     }
 }
 
 impl<'de, T, C: Empty<T> + DecodeCodec<'de, T>, const REQUIRED: bool> DecodeField<'de, T> for Bare<C, REQUIRED> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<A: Memory>(
-        _: PhantomData<Self>,
-        field: &mut T,
-        number: u32,
-        at: &mut Cursor<'de>,
-        cx: &mut Context<'de, '_>,
-    ) {
+    fn take<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         let Some(r) = at.enter(number, C::WIRE) else { return };
         let rest = if Self::NEEDED && cx.awaits(number) {
             let rest = C::read::<A>(&mut Overwrite(field), number, r, cx);
@@ -71,10 +64,10 @@ impl<'de, T, C: Empty<T> + DecodeCodec<'de, T>, const REQUIRED: bool> DecodeFiel
     }
 
     #[inline]
-    fn absorb<A: Memory>(codec: PhantomData<Self>, field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>) {
+    fn absorb<A: Memory>(field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>) {
         if C::IS_MESSAGE && fresh {
             *field = C::duplicate::<A>(other, arena);
-        } else if Self::is_present(codec, other) {
+        } else if Self::is_present(other) {
             C::absorb::<A>(field, other, arena);
         }
     }
@@ -94,18 +87,21 @@ impl<E, T: Value<E>> Field<Required<E>, Optional<(), true>> for Option<T> {
 }
 
 impl<T, C: Codec<T>, const REQUIRED: bool> FieldCodec<Option<T>> for Optional<C, REQUIRED> {
+    const REQUIRED: bool = REQUIRED;
+    const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
+
     #[inline(always)]
-    fn empty(_: PhantomData<Self>) -> Option<T> {
+    fn empty() -> Option<T> {
         None
     }
 
     #[inline(always)]
-    fn is_present(_: PhantomData<Self>, field: &Option<T>) -> bool {
+    fn is_present(field: &Option<T>) -> bool {
         field.is_some()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(_: PhantomData<Self>, field: &'a Option<T>, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn put<'a, W: Sink<'a>>(field: &'a Option<T>, number: u32, at: W::At, w: &mut W) -> W::At {
         match field {
             Some(value) => C::put(value, Tag::new(number, C::WIRE), at, w),
             None => at,
@@ -113,11 +109,10 @@ impl<T, C: Codec<T>, const REQUIRED: bool> FieldCodec<Option<T>> for Optional<C,
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn check(_: PhantomData<Self>, field: &Option<T>, number: u32, check: &mut Check) {
+    fn check(field: &Option<T>, number: u32, check: &mut Check) -> Option<u32> {
         match field {
-            Some(value) if C::IS_MESSAGE => _ = check.ends_in::<T, C>(value, number),
-            None if REQUIRED => check.unset(number),
-            _ => {}
+            Some(value) if C::check(value, check) => Some(number),
+            _ => None,
         }
     }
 }
@@ -152,13 +147,7 @@ pub(crate) fn merge_again<'de, A: Memory, T, C: DecodeCodec<'de, T>>(
 
 impl<'de, T, C: DecodeCodec<'de, T>, const REQUIRED: bool> DecodeField<'de, Option<T>> for Optional<C, REQUIRED> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<A: Memory>(
-        _: PhantomData<Self>,
-        field: &mut Option<T>,
-        number: u32,
-        at: &mut Cursor<'de>,
-        cx: &mut Context<'de, '_>,
-    ) {
+    fn take<A: Memory>(field: &mut Option<T>, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         if let Some(r) = at.enter(number, C::WIRE) {
             let rest = merge_optional::<A, T, C>(field, number, r, cx);
             at.resume(number, rest, C::CAN_STRAY, cx);
@@ -166,13 +155,7 @@ impl<'de, T, C: DecodeCodec<'de, T>, const REQUIRED: bool> DecodeField<'de, Opti
     }
 
     #[inline]
-    fn absorb<A: Memory>(
-        _: PhantomData<Self>,
-        field: &mut Option<T>,
-        other: &Option<T>,
-        _: bool,
-        arena: Option<&'de Arena>,
-    ) {
+    fn absorb<A: Memory>(field: &mut Option<T>, other: &Option<T>, _: bool, arena: Option<&'de Arena>) {
         match (field, other) {
             (_, None) => {}
             (Some(value), Some(other)) => C::absorb::<A>(value, other, arena),

@@ -35,14 +35,14 @@ use self::parse::Parser;
 pub use self::serde::IgnoreUnknown;
 pub use crate::format::{Error, ErrorKind, Position};
 use crate::reflect::typed::fill_empty;
-use crate::reflect::{Described, DynamicMessage, MessageDescriptor, Reflect, ReflectMut};
+use crate::reflect::{DynamicMessage, MessageDescriptor, Reflect, ReflectMut};
 use crate::wire::place::built_in_place;
 use crate::{Arena, Decode};
 
 /// A derived message that can be parsed from JSON that lives for `'de`. It is the bound for generic code that parses.
-pub trait FromJson<'de>: Decode<'de> + Described + ReflectMut<'de> {}
+pub trait FromJson<'de>: Decode<'de> + ReflectMut<'de> {}
 
-impl<'de, M: Decode<'de> + Described + ReflectMut<'de>> FromJson<'de> for M {}
+impl<'de, M: Decode<'de> + ReflectMut<'de>> FromJson<'de> for M {}
 
 /// Prints `message` on one line. Unknown fields are left out.
 ///

@@ -1,22 +1,21 @@
 //! The traits of a message. The derive writes the hidden items, and all that users call is provided here.
 
-use super::decode::Unknown;
 use super::encode::EncodeOptions;
+use super::extension::put_extensions;
+use super::fields::{Fields, Lent, LentMut};
+use super::instance::DefaultInstance;
 use super::options::DecodeOptions;
 use super::outline::Outline;
 use super::required;
-use crate::field::convert::IntoField;
-use crate::field::{Check, Heap, InArena, Memory};
+use super::store::Keep;
+use crate::field::{Absorbing, Heap, InArena, Memory};
 use crate::wire::arena::Arena;
-use crate::wire::context::Context;
 use crate::wire::error::{DecodeError, EncodeError};
 use crate::wire::presence::Needed;
-use crate::wire::reader::Cursor;
 use crate::wire::sink::{Counter, Sink};
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 use bytes::{BufMut, Bytes};
-use core::any::Any;
-use once_cell::race::OnceBox;
+use core::ops::RangeInclusive;
 #[cfg(feature = "std")]
 use std::io::{self, Read, Write};
 
@@ -42,22 +41,45 @@ pub trait Message: Sized {
     #[doc(hidden)]
     const OUTLINE: &Outline;
     #[doc(hidden)]
-    const NEEDED: &Needed;
+    const NEEDED: &Needed = &Needed::of(&[]);
+    /// The numbers of the unknown fields that are encoded among the known ones.
+    #[doc(hidden)]
+    const EXTENSIONS: &[RangeInclusive<u32>] = &[];
+    #[cfg(feature = "reflect")]
+    #[doc(hidden)]
+    const SPEC: crate::reflect::descriptor::def::MessageSpec;
+    /// Where its default instance comes from.
+    #[doc(hidden)]
+    type Instances;
 
     /// The message with no field set, from which decoding starts. It ignores a hand-written `Default`.
     fn empty() -> Self;
 
     #[doc(hidden)]
-    fn put_fields<'a, W: Sink<'a>>(&'a self, at: W::At, w: &mut W) -> W::At;
+    fn lend_fields(&self) -> impl Lent<'_>;
 
     #[doc(hidden)]
-    fn check_fields(&self, check: &mut Check);
+    fn put_fields<'a, W: Sink<'a>>(&'a self, mut at: W::At, w: &mut W) -> W::At {
+        let unknown = self.unknown_bytes();
+        if !unknown.is_empty() {
+            at = if const { Self::EXTENSIONS.is_empty() } {
+                w.raw(unknown, at)
+            } else {
+                put_extensions(unknown, Self::EXTENSIONS, false, at, w)
+            };
+        }
+        if const { Self::OUTLINE.is_wide() } {
+            self.lend_fields().put::<W, true>(at, w)
+        } else {
+            self.lend_fields().put::<W, false>(at, w)
+        }
+    }
 
-    /// Whether the message's own `required` fields are set.
+    #[cfg(feature = "reflect")]
     #[doc(hidden)]
-    #[inline(always)]
-    fn has_required_fields(&self) -> bool {
-        true
+    #[inline]
+    fn def() -> &'static crate::reflect::descriptor::def::MessageDef {
+        const { &crate::reflect::descriptor::def::MessageDef::new(Self::SPEC) }
     }
 
     /// The encoded fields that the type does not declare. Empty if it has no `#[field(unknown)]`.
@@ -118,7 +140,7 @@ pub trait Message: Sized {
     where
         Self: Decode<'de>,
     {
-        self.absorb_fields::<Heap>(other, false, None);
+        self.absorb_fields(other, &Absorbing::<Heap>::new(false, None));
     }
 
     /// [`merge_from`](Self::merge_from) for a message that needs an arena.
@@ -127,7 +149,7 @@ pub trait Message: Sized {
     where
         Self: Decode<'de>,
     {
-        self.absorb_fields::<InArena>(other, false, Some(arena));
+        self.absorb_fields(other, &Absorbing::<InArena>::new(false, Some(arena)));
     }
 
     /// Makes the message [`empty`](Self::empty).
@@ -199,8 +221,8 @@ pub trait Message: Sized {
         required::find_unset(self, None).is_none()
     }
 
-    /// A shared [`empty`](Self::empty) message. There is one for each type that is `Send` and `Sync` and has no type
-    /// parameters.
+    /// A shared [`empty`](Self::empty) message. There is one for each type that is `Send` and `Sync`, unless it has
+    /// both type parameters and a lifetime that is not `'static`.
     #[inline]
     #[must_use]
     fn default_instance<'a>() -> &'a Self
@@ -213,10 +235,7 @@ pub trait Message: Sized {
     /// The message's type: its name and its fields.
     #[cfg(feature = "reflect")]
     #[must_use]
-    fn descriptor() -> crate::reflect::MessageDescriptor<'static>
-    where
-        Self: crate::reflect::Described,
-    {
+    fn descriptor() -> crate::reflect::MessageDescriptor<'static> {
         crate::reflect::MessageDescriptor::from_def(Self::def())
     }
 }
@@ -225,61 +244,20 @@ pub trait Message: Sized {
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a protobuf message", note = "add `#[derive(Message)]` to it")]
 pub trait Decode<'de>: Message {
     #[doc(hidden)]
-    fn take_fields<A: Memory>(&mut self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+    fn lend_fields_mut(&mut self) -> impl LentMut<'de>;
 
+    /// Where its unknown fields go. An enum becomes its unknown variant.
     #[doc(hidden)]
     #[inline(always)]
-    fn keep_unknown<A: Memory>(&mut self, _unknown: Unknown<'de>, _cx: &mut Context<'de, '_>) -> Option<()> {
-        Some(())
+    fn unknown_store<A: Memory>(&mut self) -> Option<&mut dyn Keep<'de, A>> {
+        None
     }
 
-    /// Merges `other` in. If `fresh`, this message was just made, and its placeholders are replaced, not merged into.
     #[doc(hidden)]
-    fn absorb_fields<A: Memory>(&mut self, other: &Self, fresh: bool, arena: Option<&'de Arena>);
+    fn absorb_fields<A: Memory>(&mut self, other: &Self, how: &Absorbing<'de, A>);
 }
 
 /// A message that borrows nothing from its input.
 pub trait DecodeOwned: for<'de> Decode<'de> {}
 
 impl<M: for<'de> Decode<'de>> DecodeOwned for M {}
-
-/// A message that has a [`default_instance`](Message::default_instance).
-#[diagnostic::on_unimplemented(message = "`{Self}` has no default instance: it is generic, or not `Send` and `Sync`")]
-pub trait DefaultInstance: Message {
-    /// The instance.
-    fn instance<'a>() -> &'a Self;
-}
-
-/// Holds a default instance. It hides the type, so that a `static` of it compiles even for a message that is not `Sync`.
-#[derive(Default)]
-pub struct InstanceCell(OnceBox<Box<dyn Any + Send + Sync>>);
-
-impl InstanceCell {
-    /// A cell with nothing in it.
-    pub const fn new() -> Self {
-        Self(OnceBox::new())
-    }
-
-    /// The instance. Each cell serves one type.
-    pub fn get<M: Message + Send + Sync + 'static>(&self) -> &M {
-        self.0.get_or_init(|| Box::new(Box::new(M::empty()))).downcast_ref().expect("a cell serves one type")
-    }
-}
-
-/// A generated builder.
-pub trait Builder {
-    /// What it builds.
-    type Message;
-    /// The message.
-    fn into_message(self) -> Self::Message;
-}
-
-/// A builder, standing for its message.
-pub enum Built {}
-
-impl<B: Builder> IntoField<B::Message, Built> for B {
-    #[inline]
-    fn into_field(self) -> B::Message {
-        self.into_message()
-    }
-}

@@ -1,12 +1,14 @@
 //! A message as the value of a field: behind a length, or as a group.
 
-use super::api::{Decode, DefaultInstance, Message};
+use super::api::{Decode, Message};
 use super::decode::merge_fields;
+use super::fields::Fields;
+use super::instance::DefaultInstance;
 use super::required;
 use crate::field::convert::Get;
 use crate::field::encoding::{Group, Plain};
 use crate::field::pointer::SharedEmpty;
-use crate::field::{Check, Codec, DecodeCodec, Empty, Memory};
+use crate::field::{Absorbing, Check, Codec, DecodeCodec, Empty, Memory};
 use crate::wire::WireType;
 use crate::wire::arena::Arena;
 use crate::wire::context::Context;
@@ -55,9 +57,10 @@ impl<M: Message, F: Framing> Codec<M> for Messages<F> {
         w.close(tag, mark, at)
     }
 
-    #[inline]
-    fn check(value: &M, check: &mut Check) {
-        required::check(value, check);
+    fn check(value: &M, check: &mut Check) -> bool {
+        let number = value.lend_fields().check(check);
+        let unknown = if const { M::OUTLINE.extendee_package.is_some() } { value.unknown_bytes() } else { &[] };
+        required::conclude(M::OUTLINE, number, unknown, check)
     }
 }
 
@@ -129,12 +132,12 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeCodec<'de, M> for Messages<F> {
 
     fn duplicate<A: Memory>(value: &M, arena: Option<&'de Arena>) -> M {
         let mut copy = M::empty();
-        copy.absorb_fields::<A>(value, true, arena);
+        copy.absorb_fields(value, &Absorbing::<A>::new(true, arena));
         copy
     }
 
     #[inline]
     fn absorb<A: Memory>(value: &mut M, other: &M, arena: Option<&'de Arena>) {
-        value.absorb_fields::<A>(other, false, arena);
+        value.absorb_fields(other, &Absorbing::<A>::new(false, arena));
     }
 }

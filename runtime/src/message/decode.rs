@@ -1,31 +1,18 @@
 //! The loop that decodes a message.
 //!
-//! Generated code is a straight list of the fields in number order, each of which takes the current tag if it is its
+//! A message is a straight list of its fields in number order, each of which takes the current tag if it is its
 //! own. Input in that order needs one pass. The loop runs the list again for as long as it makes progress, and leaves
 //! what no field takes to one function that all messages share.
 
 use super::api::Decode;
+use super::fields::{Fields, FieldsMut};
 use super::outline::{Outline, Undeclared};
+use super::store::Unknown;
 use crate::field::Memory;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind as Kind;
 use crate::wire::reader::Reader;
 use crate::wire::{WireType, skip, unlikely};
-
-/// Records on their way to a message's unknown fields.
-#[derive(Clone, Copy)]
-pub enum Unknown<'de> {
-    /// These bytes of the input.
-    Input(&'de [u8]),
-    /// Those that the context has set aside.
-    Strays,
-}
-
-/// Drops what an enum's unit `#[field(unknown)]` variant does not keep.
-pub fn discard_unknown(cx: &mut Context<'_, '_>) -> Option<()> {
-    cx.truncate_strays(0);
-    Some(())
-}
 
 /// Decodes the fields in `body` into `message`, which is `fresh` if this is its first piece.
 pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
@@ -40,15 +27,17 @@ pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
     let mut at = body.tag(0, cx);
     loop {
         let before = at.rest().address();
-        message.take_fields::<A>(&mut at, cx);
+        message.lend_fields_mut().take::<A>(&mut at, cx);
         if at.is_end() {
             break;
         }
         unlikely();
         if at.rest().address() == before {
             let (unknown, rest) = untaken(M::OUTLINE, at.tag(), at.rest(), cx)?;
-            if let Some(unknown) = unknown {
-                message.keep_unknown::<A>(unknown, cx)?;
+            if let Some(unknown) = unknown
+                && let Some(store) = message.unknown_store::<A>()
+            {
+                store.keep(unknown, cx)?;
             }
             at = rest.tag(0, cx);
         }
@@ -59,7 +48,7 @@ pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
     {
         return missing(M::OUTLINE, number, body, cx);
     }
-    if const { M::OUTLINE.has_required } && !message.has_required_fields() {
+    if const { M::OUTLINE.has_required } && message.lend_fields().lacks_required() {
         cx.suspect_unset();
     }
     cx.ascend();

@@ -4,10 +4,12 @@
 //! moves them to their place in number order.
 
 use super::api::Message;
+use super::store::UnknownStore;
 use super::unknown::UnknownFieldsRef;
+use crate::field::{Check, FieldCodec};
 use crate::wire::sink::Sink;
 use alloc::vec::Vec;
-use core::ops::RangeInclusive;
+use core::{marker::PhantomData, ops::RangeInclusive};
 
 /// A message that has `#[message(extensions(..))]`.
 #[diagnostic::on_unimplemented(
@@ -50,10 +52,41 @@ pub const fn in_ranges(mut ranges: &[RangeInclusive<u32>], number: u32) -> bool 
     false
 }
 
+/// The codec that encodes those of a message's unknown fields whose numbers are from `LOW` to `HIGH`.
+pub struct Extensions<const LOW: u32, const HIGH: u32>;
+
+impl<const LOW: u32, const HIGH: u32> Extensions<LOW, HIGH> {
+    /// This codec, for a list of fields.
+    pub const CODEC: PhantomData<Self> = PhantomData;
+}
+
+impl<U: UnknownStore, const LOW: u32, const HIGH: u32> FieldCodec<U> for Extensions<LOW, HIGH> {
+    const HOLDS_MESSAGES: bool = false;
+    const WIDTH: usize = 0;
+
+    fn empty() -> U {
+        U::default()
+    }
+
+    #[inline(always)]
+    fn is_present(unknown: &U) -> bool {
+        !unknown.stored().is_empty()
+    }
+
+    #[inline(always)]
+    fn put<'a, W: Sink<'a>>(unknown: &'a U, _: u32, at: W::At, w: &mut W) -> W::At {
+        put_extensions(unknown.stored(), const { &[LOW..=HIGH] }, true, at, w)
+    }
+
+    fn check(_: &U, _: u32, _: &mut Check) -> Option<u32> {
+        None
+    }
+}
+
 /// Puts the records of `unknown` whose numbers are in `ranges`, in number order; or, unless `inside`, all the others, in
 /// the order of their arrival.
 #[inline(always)]
-pub fn put_extensions<'a, W: Sink<'a>>(
+pub(crate) fn put_extensions<'a, W: Sink<'a>>(
     unknown: &'a [u8],
     ranges: &[RangeInclusive<u32>],
     inside: bool,

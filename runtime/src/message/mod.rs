@@ -1,15 +1,19 @@
 //! Messages: the traits that the derives implement, and everything that users call on them.
 
 pub(crate) mod api;
+pub(crate) mod builder;
 pub(crate) mod codec;
 pub(crate) mod decode;
 pub(crate) mod encode;
 pub(crate) mod extension;
+pub(crate) mod fields;
+pub(crate) mod instance;
 pub(crate) mod oneof;
 pub(crate) mod options;
 pub(crate) mod outline;
 pub(crate) mod required;
 mod serde_impls;
+pub(crate) mod store;
 #[cfg(feature = "std")]
 pub(crate) mod stream;
 pub(crate) mod unknown;

@@ -1,8 +1,10 @@
 //! Oneofs, and enums that are whole messages.
 
 use crate::field::singular::merge_again;
-use crate::field::{Check, Codec, DecodeCodec, Memory};
-use crate::message::outline::Outline;
+use crate::field::{Absorbing, Check, Codec, DecodeCodec, DecodeField, FieldCodec, Memory};
+use crate::message::api::Message;
+use crate::message::outline::{Outline, Undeclared};
+use crate::wire::MAX_FIELD_NUMBER;
 use crate::wire::arena::Arena;
 use crate::wire::context::Context;
 use crate::wire::place::Place;
@@ -37,7 +39,14 @@ pub trait Oneof: Sized {
     fn put_member<'a, W: Sink<'a>>(&'a self, at: W::At, w: &mut W) -> W::At;
 
     #[doc(hidden)]
-    fn check_member(&self, check: &mut Check);
+    fn check_member(&self, check: &mut Check) -> bool;
+
+    /// The unknown variant of an enum that is a whole message, with nothing in it.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn vacant() -> Option<Self> {
+        None
+    }
 }
 
 /// Decodes and merges a oneof, from input that lives for `'de`.
@@ -54,68 +63,98 @@ pub trait DecodeOneof<'de>: Oneof {
     message = "`{Self}` cannot be a `oneof` field",
     note = "write `Option<E>`, where the enum `E` derives `Oneof`"
 )]
-pub trait OneofField {
+pub trait OneofField: Sized {
     /// The enum.
     type Oneof: Oneof;
-    /// The same, as an argument for inference.
-    const CODEC: PhantomData<Self::Oneof> = PhantomData;
+    /// The field's codec, as an argument for inference.
+    const CODEC: PhantomData<Members<Self::Oneof>> = PhantomData;
+
+    /// [`DecodeField::absorb`].
+    #[inline(always)]
+    fn absorb_field<'de, A: Memory>(field: &mut Self, other: &Self, how: &Absorbing<'de, A>)
+    where
+        Members<Self::Oneof>: DecodeField<'de, Self>,
+    {
+        Members::<Self::Oneof>::absorb::<A>(field, other, how.fresh, how.arena);
+    }
 }
 
 impl<O: Oneof> OneofField for Option<O> {
     type Oneof = O;
 }
 
+/// The codec of those members of the oneof `O` whose numbers are from `LOW` to `HIGH`. Other fields may have numbers
+/// between the members', and then a oneof is in its message's shared list more than once.
+pub struct Members<O, const LOW: u32 = 0, const HIGH: u32 = MAX_FIELD_NUMBER>(PhantomData<O>);
+
+impl<O: Oneof, const LOW: u32, const HIGH: u32> Members<O, LOW, HIGH> {
+    /// How many members come before these.
+    pub(crate) const BEFORE: usize = O::MEMBERS.count_below(LOW);
+
+    /// The member that is set, if it is one of these.
+    #[inline(always)]
+    pub(crate) fn among(field: &Option<O>) -> Option<&O> {
+        match field {
+            Some(oneof) if LOW == 0 || (LOW <= oneof.field_number() && oneof.field_number() <= HIGH) => Some(oneof),
+            _ => None,
+        }
+    }
+}
+
 /// The outline of a oneof, by inference.
-pub const fn members<O: Oneof>(_: PhantomData<O>) -> &'static Outline {
+pub const fn members<O: Oneof>(_: PhantomData<Members<O>>) -> &'static Outline {
     O::MEMBERS
 }
 
-/// Puts the member that is set, if its number is within `range`. Other fields may have numbers between the members'.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn put_oneof<'a, O: Oneof, W: Sink<'a>>(
-    _: PhantomData<O>,
-    field: &'a Option<O>,
-    range: Option<(u32, u32)>,
-    at: W::At,
-    w: &mut W,
-) -> W::At {
-    match field {
-        Some(oneof) if range.is_none_or(|(low, high)| (low..=high).contains(&oneof.field_number())) => {
-            oneof.put_member(at, w)
+/// The codec of some of a oneof's members, by inference.
+#[inline(always)]
+pub const fn members_between<const LOW: u32, const HIGH: u32, O>(
+    _: PhantomData<Members<O>>,
+) -> PhantomData<Members<O, LOW, HIGH>> {
+    PhantomData
+}
+
+impl<O: Oneof, const LOW: u32, const HIGH: u32> FieldCodec<Option<O>> for Members<O, LOW, HIGH> {
+    const HOLDS_MESSAGES: bool = true;
+    const WIDTH: usize = O::MEMBERS.count_below(HIGH + 1) - Self::BEFORE;
+
+    fn empty() -> Option<O> {
+        None
+    }
+
+    #[inline(always)]
+    fn is_present(field: &Option<O>) -> bool {
+        Self::among(field).is_some()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<'a, W: Sink<'a>>(field: &'a Option<O>, _: u32, at: W::At, w: &mut W) -> W::At {
+        match Self::among(field) {
+            Some(oneof) => oneof.put_member(at, w),
+            None => at,
         }
-        _ => at,
+    }
+
+    #[inline]
+    fn check(field: &Option<O>, _: u32, check: &mut Check) -> Option<u32> {
+        match Self::among(field) {
+            Some(oneof) if oneof.check_member(check) => Some(oneof.field_number()),
+            _ => None,
+        }
     }
 }
 
-/// Looks inside the member that is set for a `required` field that is not.
-#[inline]
-pub fn check_oneof<O: Oneof>(_: PhantomData<O>, field: &Option<O>, check: &mut Check) {
-    if let Some(oneof) = field {
-        oneof.check_member(check);
+impl<'de, O: DecodeOneof<'de>> DecodeField<'de, Option<O>> for Members<O> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take<A: Memory>(field: &mut Option<O>, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        O::take_member::<A>(field, at, cx);
     }
-}
 
-/// [`DecodeOneof::take_member`] for a field.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn take_oneof<'de, A: Memory, O: DecodeOneof<'de>>(
-    _: PhantomData<O>,
-    field: &mut Option<O>,
-    at: &mut Cursor<'de>,
-    cx: &mut Context<'de, '_>,
-) {
-    O::take_member::<A>(field, at, cx);
-}
-
-/// [`DecodeOneof::absorb_member`] for a field.
-#[inline]
-pub fn absorb_oneof<'de, A: Memory, O: DecodeOneof<'de>>(
-    _: PhantomData<O>,
-    field: &mut Option<O>,
-    other: &Option<O>,
-    arena: Option<&'de Arena>,
-) {
-    if let Some(other) = other {
-        O::absorb_member::<A>(field, other, arena);
+    #[inline]
+    fn absorb<A: Memory>(field: &mut Option<O>, other: &Option<O>, _: bool, arena: Option<&'de Arena>) {
+        if let Some(other) = other {
+            O::absorb_member::<A>(field, other, arena);
+        }
     }
 }
 
@@ -133,11 +172,11 @@ impl<O> Holder<O> for Option<O> {
 }
 
 /// An enum that is a whole message. While it is `vacant`, its variant is only a placeholder.
-pub struct Sole<'s, O> {
+pub(crate) struct Sole<'s, O> {
     /// The message.
-    pub value: &'s mut O,
+    pub(crate) value: &'s mut O,
     /// Whether no member has been put in it.
-    pub vacant: bool,
+    pub(crate) vacant: bool,
 }
 
 impl<O> Place<O> for Sole<'_, O> {
@@ -155,18 +194,63 @@ impl<O> Holder<O> for Sole<'_, O> {
     }
 }
 
-/// Decodes a member into an enum that is a whole message. If it must have one, it waits for it as field number 0.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn take_sole<'de, A: Memory, O: DecodeOneof<'de>>(
-    value: &mut O,
-    needed: bool,
-    at: &mut Cursor<'de>,
-    cx: &mut Context<'de, '_>,
-) {
-    let mut holder = Sole { value, vacant: needed && cx.awaits(0) };
-    O::take_member::<A>(&mut holder, at, cx);
-    if needed && !holder.vacant {
-        cx.saw(0);
+/// The codec of an enum that is a whole message, as the one entry in its own list of fields.
+pub struct Whole;
+
+impl Whole {
+    /// This codec, for a list of fields.
+    pub const CODEC: PhantomData<Self> = PhantomData;
+
+    /// [`DecodeField::absorb`].
+    #[inline(always)]
+    pub fn absorb_field<'de, A: Memory, O: DecodeOneof<'de> + Message>(
+        value: &mut O,
+        other: &O,
+        how: &Absorbing<'de, A>,
+    ) {
+        Self::absorb::<A>(value, other, how.fresh, how.arena);
+    }
+}
+
+impl<O: Oneof + Message> FieldCodec<O> for Whole {
+    const HOLDS_MESSAGES: bool = true;
+    const WIDTH: usize = O::MEMBERS.numbers.len();
+
+    fn empty() -> O {
+        O::empty()
+    }
+
+    #[inline(always)]
+    fn is_present(_: &O) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn put<'a, W: Sink<'a>>(value: &'a O, _: u32, at: W::At, w: &mut W) -> W::At {
+        value.put_member(at, w)
+    }
+
+    #[inline]
+    fn check(value: &O, _: u32, check: &mut Check) -> Option<u32> {
+        if value.check_member(check) { Some(value.field_number()) } else { None }
+    }
+}
+
+impl<'de, O: DecodeOneof<'de> + Message> DecodeField<'de, O> for Whole {
+    /// An enum that must have a member waits for it as field number 0.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take<A: Memory>(value: &mut O, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        let needed = const { !matches!(O::MEMBERS.undeclared, Undeclared::Keep) };
+        let mut holder = Sole { value, vacant: needed && cx.awaits(0) };
+        O::take_member::<A>(&mut holder, at, cx);
+        if needed && !holder.vacant {
+            cx.saw(0);
+        }
+    }
+
+    #[inline]
+    fn absorb<A: Memory>(value: &mut O, other: &O, fresh: bool, arena: Option<&'de Arena>) {
+        O::absorb_member::<A>(&mut Sole { value, vacant: fresh }, other, arena);
     }
 }
 
@@ -224,12 +308,10 @@ pub fn put_member<'a, T, C: Codec<T>, W: Sink<'a>>(
     C::put(value, Tag::new(number, C::WIRE), at, w)
 }
 
-/// Looks inside the member `number` for a `required` field that is not set.
+/// Whether a `required` field inside a member is not set.
 #[inline]
-pub fn check_member<T, C: Codec<T>>(_: PhantomData<C>, value: &T, number: u32, check: &mut Check) {
-    if C::IS_MESSAGE {
-        check.ends_in::<T, C>(value, number);
-    }
+pub fn check_member<T, C: Codec<T>>(_: PhantomData<C>, value: &T, check: &mut Check) -> bool {
+    if const { C::IS_MESSAGE } { C::check(value, check) } else { false }
 }
 
 /// If `at` is at the member `number`, with a wire type that fits, decodes it and moves on.

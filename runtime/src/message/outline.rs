@@ -36,16 +36,32 @@ pub struct Outline {
 
 impl Outline {
     /// The outline of a oneof whose derive reported an error.
-    pub const BROKEN: &Self = &Self {
-        extendee_package: None,
-        name: "",
-        numbers: &[],
-        low_numbers: 0,
-        names: "",
-        oneofs: &[],
-        undeclared: Undeclared::Deny,
-        has_required: false,
-    };
+    pub const BROKEN: &Self = &Self::new("", &[], 0, "", Undeclared::Deny);
+
+    /// The outline of a message with no oneofs, extensions or `required` fields.
+    pub const fn new(
+        name: &'static str,
+        numbers: &'static [u32],
+        low_numbers: u64,
+        names: &'static str,
+        undeclared: Undeclared,
+    ) -> Self {
+        Self { extendee_package: None, name, numbers, low_numbers, names, oneofs: &[], undeclared, has_required: false }
+    }
+
+    /// Whether it has so many fields that few are likely to be set.
+    pub(crate) const fn is_wide(&self) -> bool {
+        self.numbers.len() > 64
+    }
+
+    /// How many of the declared numbers are below `number`.
+    pub(crate) const fn count_below(&self, number: u32) -> usize {
+        let mut count = 0;
+        while count < self.numbers.len() && self.numbers[count] < number {
+            count += 1;
+        }
+        count
+    }
 
     #[inline(always)]
     pub(crate) fn declares(&self, number: u32) -> bool {

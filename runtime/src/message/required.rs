@@ -1,31 +1,34 @@
 //! Finding a `required` field that is not set, at any depth.
 
 use super::api::Message;
-use crate::field::Check;
+use super::codec::Messages;
+use super::outline::Outline;
+use crate::field::encoding::Plain;
+use crate::field::{Check, Codec};
 use crate::wire::context::ExtensionCheck;
 use alloc::{boxed::Box, string::String};
 use core::fmt;
 
-/// Looks through `message` and all that it holds.
-pub(crate) fn check<M: Message>(message: &M, check: &mut Check) {
-    message.check_fields(check);
-    if let Some(trail) = &mut check.found {
-        M::OUTLINE.trace(check.number, trail);
-    } else if let (Some(package), Some(extensions)) = (M::OUTLINE.extendee_package, check.extensions) {
-        check.found = extensions.find_unset(package, M::OUTLINE.name, message.unknown_bytes());
+/// Ends the look through one message, which has found something in its field `number`, or nothing yet. Tells whether a
+/// `required` field is not set.
+#[inline]
+pub(crate) fn conclude(outline: &Outline, number: Option<u32>, unknown: &[u8], check: &mut Check) -> bool {
+    if let Some(number) = number {
+        outline.trace(number, &mut check.trail);
+    } else if let (Some(package), Some(extensions)) = (outline.extendee_package, check.extensions)
+        && let Some(trail) = extensions.find_unset(package, outline.name, unknown)
+    {
+        check.trail = trail;
+    } else {
+        return false;
     }
+    true
 }
 
 /// The path to the first `required` field of `message` that is not set, also inside the `extensions` that are known.
 pub(crate) fn find_unset<M: Message>(message: &M, extensions: Option<&dyn ExtensionCheck>) -> Option<String> {
-    let mut search = Check { extensions, ..Check::default() };
-    check(message, &mut search);
-    Some(search.found?.join(M::OUTLINE.name))
-}
-
-/// Gives `message` back if all its `required` fields are set.
-pub fn try_build<M: Message>(message: M) -> Result<M, MissingField> {
-    find_unset(&message, None).map_or(Ok(message), |path| Err(MissingField::new(path)))
+    let mut check = Check { extensions, ..Check::default() };
+    if Messages::<Plain>::check(message, &mut check) { Some(check.trail.join(M::OUTLINE.name)) } else { None }
 }
 
 /// A `required` field that is not set, found by a builder's `try_build`.

@@ -1,14 +1,9 @@
 //! Fields that a message does not declare, kept as they arrived. The stored bytes are always whole, well-formed records.
 
-use super::decode::Unknown;
-use crate::field::list::Growable;
-use crate::field::{InArena, Memory, arena_of};
-use crate::wire::arena::Arena;
 use crate::wire::context::{Context, Limits};
 use crate::wire::error::DecodeError;
 use crate::wire::reader::Reader;
-use crate::wire::sink::Sink;
-use crate::wire::{CodedWriter, WireType, place, skip};
+use crate::wire::{CodedWriter, WireType, skip};
 use alloc::{boxed::Box, vec::Vec};
 use core::{fmt, hash::Hash, hash::Hasher};
 
@@ -33,7 +28,7 @@ pub struct UnknownFields(Option<Box<Vec<u8>>>);
 
 /// [`UnknownFields`] for arena structs: `Copy`, and borrowed from the input or the arena.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct UnknownFieldsRef<'a>(&'a [u8]);
+pub struct UnknownFieldsRef<'a>(pub(super) &'a [u8]);
 
 /// One unknown field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -229,91 +224,5 @@ impl fmt::Debug for UnknownFields {
 impl fmt::Debug for UnknownFieldsRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.iter().map(|field| (field.number, field.value))).finish()
-    }
-}
-
-/// The type of a `#[field(unknown)]`.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot keep unknown fields",
-    note = "use `tagwire::UnknownFields`, or `tagwire::UnknownFieldsRef<'a>` in an arena struct"
-)]
-pub trait UnknownStore: Default {
-    /// The encoded fields.
-    fn stored(&self) -> &[u8];
-
-    /// Puts them.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(&'a self, at: W::At, w: &mut W) -> W::At {
-        if self.stored().is_empty() { at } else { w.raw(self.stored(), at) }
-    }
-}
-
-/// An [`UnknownStore`] that can take records that live for `'de`.
-pub trait KeepUnknown<'de>: UnknownStore {
-    /// Appends what decoding found.
-    fn keep<A: Memory>(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()>;
-    /// Appends the fields of `other`.
-    fn absorb<A: Memory>(&mut self, other: &Self, arena: Option<&'de Arena>);
-}
-
-impl UnknownStore for UnknownFields {
-    #[inline(always)]
-    fn stored(&self) -> &[u8] {
-        self.as_bytes()
-    }
-}
-
-impl<'de> KeepUnknown<'de> for UnknownFields {
-    #[inline(never)]
-    fn keep<A: Memory>(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-        match unknown {
-            Unknown::Input(records) => self.append(records),
-            Unknown::Strays => self.append(&cx.take_strays()),
-        }
-        Some(())
-    }
-
-    #[inline]
-    fn absorb<A: Memory>(&mut self, other: &Self, _: Option<&'de Arena>) {
-        self.merge(other);
-    }
-}
-
-impl UnknownStore for UnknownFieldsRef<'_> {
-    #[inline(always)]
-    fn stored(&self) -> &[u8] {
-        self.0
-    }
-}
-
-impl<'a> UnknownFieldsRef<'a> {
-    /// Appends a copy of whole, well-formed records.
-    fn append(&mut self, records: &[u8], arena: &'a Arena, admit: impl FnOnce(usize) -> Option<()>) -> Option<()> {
-        let mut tail = self.0.open::<InArena>(records.len(), Some(arena), admit, |&byte| byte)?;
-        place::extend(&mut tail, records.iter().copied());
-        self.0 = tail.finish();
-        Some(())
-    }
-}
-
-impl<'de: 'a, 'a> KeepUnknown<'de> for UnknownFieldsRef<'a> {
-    #[inline(never)]
-    fn keep<A: Memory>(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-        let arena = arena_of::<A>(cx.arena);
-        match unknown {
-            Unknown::Input(records) if self.is_empty() => self.0 = records,
-            Unknown::Input(records) => self.append(records, arena, |bytes| cx.charge(bytes, Reader::new(records)))?,
-            Unknown::Strays => self.append(&cx.take_strays(), arena, |_| Some(()))?,
-        }
-        Some(())
-    }
-
-    #[inline]
-    fn absorb<A: Memory>(&mut self, other: &Self, arena: Option<&'de Arena>) {
-        if self.is_empty() {
-            *self = *other;
-        } else if !other.is_empty() {
-            self.append(other.0, arena_of::<A>(arena), |_| Some(()));
-        }
     }
 }

@@ -210,7 +210,7 @@ pub(super) fn merge<'de>(
     }
 
     let mut result = Ok(());
-    let _ = from.visit_fields(&mut |index, value| {
+    let _ = crate::reflect::visitor::visit_values(from, |index, value| {
         let mut source = ValueSource::new(&value, arena);
         let Err(error) = target.apply_edit(index, Edit::Merge, &mut source) else { return ControlFlow::Continue(()) };
         result = Err(source.locate(error).in_field(ours.field(index).map_or("?", |field| field.name())));

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::cmp::Ordering;
 use core::ops::ControlFlow;
 
-use super::Value;
+use super::{Value, Visitor};
 
 /// A repeated field. A `Vec` or an array of [`Value`]s is one too, for setting a whole field.
 #[expect(clippy::len_without_is_empty, reason = "it is on the trait object, where it costs no code for each type")]
@@ -21,6 +21,16 @@ pub trait ListAccess {
     fn as_scalars(&self) -> Option<Scalars<'_>> {
         None
     }
+
+    /// Passes each element to `visitor`, with its index, until it breaks.
+    fn visit_elements(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        visit_by_index(self, visitor)
+    }
+}
+
+pub(super) fn visit_by_index(list: &(impl ListAccess + ?Sized), visitor: &mut dyn Visitor) -> ControlFlow<()> {
+    let mut elements = (0..).map_while(|index| Some((index, list.get(index)?)));
+    elements.try_for_each(|(index, element)| element.visit(index, visitor))
 }
 
 impl dyn ListAccess + '_ {

@@ -74,7 +74,7 @@ impl Debug for dyn Reflect + '_ {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let descriptor = self.descriptor_for_type();
         let mut out = f.debug_struct(&descriptor.full_name());
-        let _ = self.visit_fields(&mut |index, value| {
+        let _ = crate::reflect::visitor::visit_values(self, |index, value| {
             out.field(descriptor.field(index).map_or("?", |field| field.name()), &value);
             ControlFlow::Continue(())
         });

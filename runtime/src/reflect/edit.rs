@@ -8,8 +8,8 @@ use super::assign::{Editor, ValueSource, merge};
 use super::collections::Entries;
 use super::extension;
 use super::{
-    DynamicMessage, Edit, ExtensionDescriptor, FieldDescriptor, FieldKey, FieldVisitor, MessageDescriptor, OneofKey,
-    Reflect, ReflectError, ReflectErrorKind, ReflectMut, Source, Value,
+    DynamicMessage, Edit, ExtensionDescriptor, FieldDescriptor, FieldKey, MessageDescriptor, OneofKey, Reflect,
+    ReflectError, ReflectErrorKind, ReflectMut, Source, Value, Visitor,
 };
 use crate::{Arena, UnknownFields};
 
@@ -315,7 +315,7 @@ impl Reflect for InArena<'_, '_> {
         self.message.unknown_field_bytes()
     }
 
-    fn visit_fields<'a>(&'a self, visitor: &mut FieldVisitor<'_, 'a>) -> ControlFlow<()> {
+    fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
         self.message.visit_fields(visitor)
     }
 }

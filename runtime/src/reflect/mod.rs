@@ -21,6 +21,7 @@ mod source;
 mod traits;
 pub(crate) mod typed;
 mod value;
+pub(crate) mod visitor;
 
 pub use collections::{EntryVisitor, ListAccess, MapAccess, Scalars};
 pub use descriptor::*;
@@ -32,9 +33,10 @@ pub use key::{FieldKey, OneofKey};
 pub use read::ReflectExt;
 pub use registry::Registry;
 pub use source::{MapStep, ScalarsMut, Source};
-pub use traits::{Edit, FieldVisitor, Reflect, ReflectMut};
-pub use typed::{Described, DescribedEnum};
+pub use traits::{Edit, Reflect, ReflectMut};
+pub use typed::DescribedEnum;
 pub use value::{MessageRef, Value};
+pub use visitor::Visitor;
 
 /// What code that uses reflection needs in scope.
 pub mod prelude {

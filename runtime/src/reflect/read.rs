@@ -4,6 +4,7 @@ use core::ops::ControlFlow;
 
 use super::collections::NO_ENTRIES;
 use super::compare::messages_equal;
+use super::visitor::visit_values;
 use super::{
     DefaultValue, DynamicMessage, ExtensionDescriptor, FieldDescriptor, FieldKey, Kind, MessageRef, OneofKey, Reflect,
     ReflectError, ReflectMut, Shape, Value,
@@ -68,12 +69,12 @@ pub trait ReflectExt {
         fields.filter_map(|(index, field)| Some((field, message.field_value(index)?)))
     }
 
-    /// Calls `visit` with each of [`present_fields`](Self::present_fields). Unset fields cost less this way.
+    /// Calls `visit` with each of [`present_fields`](Self::present_fields). It is quicker, but only lends each value.
     #[inline]
-    fn for_each_field<'a>(&'a self, mut visit: impl FnMut(FieldDescriptor<'a>, Value<'a>)) {
+    fn for_each_field<'a>(&'a self, mut visit: impl FnMut(FieldDescriptor<'a>, Value<'_>)) {
         let message = self.as_reflect();
         let descriptor = message.descriptor_for_type();
-        let _ = message.visit_fields(&mut |index, value| {
+        let _ = visit_values(message, |index, value| {
             if let Some(field) = descriptor.field(index) {
                 visit(field, value);
             }

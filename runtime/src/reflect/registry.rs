@@ -8,7 +8,7 @@ use alloc::collections::btree_map::Entry;
 use alloc::vec;
 
 use super::compare::same_type;
-use super::{Described, DescriptorPool, ExtensionDescriptor, MessageDescriptor, ReflectError, ReflectErrorKind};
+use super::{DescriptorPool, ExtensionDescriptor, MessageDescriptor, ReflectError, ReflectErrorKind};
 use crate::{Extension, Message, well_known};
 
 /// The types that an `Any` may hold and the extensions that a message may have, for decoding, JSON and text format.
@@ -60,7 +60,7 @@ impl<'p> Registry<'p> {
 
     /// Adds the derived type `M`, as [`add_message`](Self::add_message) does.
     #[must_use]
-    pub fn with_message<M: Described>(mut self) -> Self {
+    pub fn with_message<M: Message>(mut self) -> Self {
         self.add_message(M::descriptor());
         self
     }
@@ -70,7 +70,7 @@ impl<'p> Registry<'p> {
     /// # Errors
     ///
     /// If it clashes with one that is already there.
-    pub fn with_extension<E: Extension + Described>(mut self) -> Result<Self, ReflectError> {
+    pub fn with_extension<E: Extension>(mut self) -> Result<Self, ReflectError> {
         self.add_extension(ExtensionDescriptor::of::<E>())?;
         Ok(self)
     }

@@ -1,16 +1,13 @@
 //! The two object-safe traits that every message implements: one to read its fields, one to change them.
 //!
-//! They are few and non-generic methods, because each derived message pays for them in build time. A field is named by
+//! A field is named by
 //! its *index*, its place in the descriptor's fields, which are in number order and include oneof members. Nothing
 //! here checks a type against the descriptor: the methods that users call, which do, are written once on top.
 
 use core::ops::ControlFlow;
 
-use super::{MessageDescriptor, ReflectError, Source, Value};
+use super::{MessageDescriptor, ReflectError, Source, Value, Visitor};
 use crate::{Arena, UnknownFields};
-
-/// Receives the present fields of a message, each with its index, and can stop the visit.
-pub type FieldVisitor<'v, 'a> = dyn FnMut(usize, Value<'a>) -> ControlFlow<()> + 'v;
 
 /// A message whose fields can be read without knowing its Rust type. `#[derive(Message)]` implements it.
 pub trait Reflect {
@@ -27,10 +24,10 @@ pub trait Reflect {
     fn unknown_field_bytes(&self) -> &[u8];
 
     /// Passes each field that has a [`field_value`](Self::field_value) to `visitor`, in number order, until it breaks.
-    fn visit_fields<'a>(&'a self, visitor: &mut FieldVisitor<'_, 'a>) -> ControlFlow<()> {
+    fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
         for index in 0..self.descriptor_for_type().fields().len() {
             if let Some(value) = self.field_value(index) {
-                visitor(index, value)?;
+                value.visit(index, visitor)?;
             }
         }
         ControlFlow::Continue(())

@@ -240,7 +240,7 @@ impl Reflect for Empty<'_> {
         &[]
     }
 
-    fn visit_fields<'a>(&'a self, _: &mut super::FieldVisitor<'_, 'a>) -> ControlFlow<()> {
+    fn visit_fields(&self, _: &mut dyn super::Visitor) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
 }

@@ -31,13 +31,13 @@ pub use self::options::{ParseOptions, PrintOptions};
 use self::parse::Parser;
 pub use crate::format::{Error, ErrorKind, Position};
 use crate::reflect::typed::pull_message;
-use crate::reflect::{Described, DynamicMessage, MessageDescriptor, Reflect, ReflectMut};
+use crate::reflect::{DynamicMessage, MessageDescriptor, Reflect, ReflectMut};
 use crate::{Arena, Decode};
 
 /// A derived message that can be parsed from text that lives for `'de`. It is the bound for generic code.
-pub trait FromText<'de>: Decode<'de> + Described + ReflectMut<'de> {}
+pub trait FromText<'de>: Decode<'de> + ReflectMut<'de> {}
 
-impl<'de, M: Decode<'de> + Described + ReflectMut<'de>> FromText<'de> for M {}
+impl<'de, M: Decode<'de> + ReflectMut<'de>> FromText<'de> for M {}
 
 /// Prints a message, one value a line.
 ///

@@ -5,7 +5,7 @@
 use alloc::format;
 
 use super::{Any, borrowed};
-use crate::reflect::{Described, DynamicMessage, ReflectError, ReflectErrorKind, Registry};
+use crate::reflect::{DynamicMessage, ReflectError, ReflectErrorKind, Registry};
 use crate::{Arena, Decode, DecodeOptions, Message, UnknownFields};
 
 const PREFIX: &str = "type.googleapis.com";
@@ -27,13 +27,13 @@ impl Any {
     ///
     /// Like the other ways to pack, if the message is past protobuf's limit of 2 GiB - 1.
     #[track_caller]
-    pub fn pack<M: Message + Described>(message: &M) -> Self {
+    pub fn pack<M: Message>(message: &M) -> Self {
         Self::pack_with_prefix(message, PREFIX)
     }
 
     /// [`pack`](Self::pack) with another start for the URL, which may end in a slash.
     #[track_caller]
-    pub fn pack_with_prefix<M: Message + Described>(message: &M, prefix: &str) -> Self {
+    pub fn pack_with_prefix<M: Message>(message: &M, prefix: &str) -> Self {
         Self::of(prefix, &M::descriptor().full_name(), message.encode_to_vec())
     }
 
@@ -56,7 +56,7 @@ impl Any {
 impl<'a> borrowed::Any<'a> {
     /// [`Any::pack`], into `arena`.
     #[track_caller]
-    pub fn pack_in<M: Message + Described>(message: &M, arena: &'a Arena) -> Self {
+    pub fn pack_in<M: Message>(message: &M, arena: &'a Arena) -> Self {
         let Any { type_url, value, .. } = Any::pack(message);
         Self { type_url: arena.alloc_str(&type_url), value: arena.alloc_slice(&value), ..Self::default() }
     }
@@ -76,7 +76,7 @@ macro_rules! unpacking {
             }
 
             /// Whether the message inside has the full name of `M`.
-            pub fn is<M: Message + Described>(&self) -> bool {
+            pub fn is<M: Message>(&self) -> bool {
                 self.type_name() == Some(&*M::descriptor().full_name())
             }
 
@@ -85,12 +85,12 @@ macro_rules! unpacking {
             /// # Errors
             ///
             /// [`WrongType`](ReflectErrorKind::WrongType) unless it [`is`](Self::is) an `M`. Also if decoding fails.
-            pub fn unpack<$($inner,)? M: Decode<$de> + Described>(&$($inner)? self) -> Result<M, ReflectError> {
+            pub fn unpack<$($inner,)? M: Decode<$de>>(&$($inner)? self) -> Result<M, ReflectError> {
                 self.unpack_with(DecodeOptions::DEFAULT)
             }
 
             /// [`unpack`](Self::unpack) with other limits.
-            pub fn unpack_with<$($inner,)? M: Decode<$de> + Described>(
+            pub fn unpack_with<$($inner,)? M: Decode<$de>>(
                 &$($inner)? self,
                 options: &DecodeOptions<'_>,
             ) -> Result<M, ReflectError> {
@@ -98,7 +98,7 @@ macro_rules! unpacking {
             }
 
             /// [`unpack`](Self::unpack) for a message that needs an arena.
-            pub fn unpack_in<$($inner,)? M: Decode<$de> + Described>(
+            pub fn unpack_in<$($inner,)? M: Decode<$de>>(
                 &$($inner)? self,
                 arena: &$de Arena,
             ) -> Result<M, ReflectError> {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use tagwire::reflect::Described;
 use tagwire::schema::{Schema, differences};
 use tagwire::well_known::{Any, Timestamp, borrowed};
 use tagwire::{Enumeration, Message, Oneof, Open};
@@ -16,7 +15,7 @@ fn text(schema: Schema<'_>) -> String {
     files[0].text.split_once("\n\n").unwrap().1.into()
 }
 
-fn error<M: Described>() -> String {
+fn error<M: Message>() -> String {
     Schema::of::<M>().to_proto_files().unwrap_err().to_string()
 }
 

@@ -58,7 +58,7 @@ impl Printer<'_> {
             self.fields_and_defaults(message, descriptor)?;
         } else {
             let printer = &mut *self;
-            let visit = message.visit_fields(&mut move |index, value| {
+            let visit = crate::reflect::visitor::visit_values(message, move |index, value| {
                 let Some(field) = descriptor.field(index) else { return ControlFlow::Continue(()) };
                 let result = printer.field(field, &value);
                 discard(value);

@@ -59,6 +59,18 @@ pub struct HeaderSpec {
     pub deprecated: bool,
 }
 
+impl HeaderSpec {
+    /// The header of the Rust type `T`, with no type arguments.
+    pub const fn of<T: ?Sized>(
+        full_name: &'static str,
+        package: &'static str,
+        docs: &'static str,
+        deprecated: bool,
+    ) -> Self {
+        Self { full_name, package, arguments: &[], rust_name: core::any::type_name::<T>, docs, deprecated }
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Header {
     pub(super) full_name: Text,
@@ -126,6 +138,8 @@ pub struct MessageSpec {
     /// The empty message of a unit variant. It is exported inside the message that has the variant as a field, so
     /// only the last part of its name counts.
     pub unit: bool,
+    /// Whether it is declared as a Rust enum.
+    pub is_enum: bool,
 }
 
 impl MessageSpec {
@@ -133,6 +147,7 @@ impl MessageSpec {
     pub const fn named(header: HeaderSpec) -> Self {
         Self {
             header,
+            is_enum: false,
             fields: &[],
             oneofs: &[],
             reserved_ranges: &[],

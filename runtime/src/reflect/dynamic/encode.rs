@@ -1,7 +1,6 @@
 //! Binary encoding of dynamic messages: backwards, into the sinks and through the codecs that derived ones use.
 
 use alloc::vec::Vec;
-use core::marker::PhantomData;
 
 use bytes::BufMut;
 
@@ -196,9 +195,9 @@ fn put_scalars<'a, T, C: Codec<T>, W: Sink<'a>>(
     w: &mut W,
 ) -> W::At {
     if field.is_packed() {
-        Repeated::<C, true>::put(PhantomData, list, field.number(), at, w)
+        Repeated::<C, true>::put(list, field.number(), at, w)
     } else {
-        Repeated::<C, false>::put(PhantomData, list, field.number(), at, w)
+        Repeated::<C, false>::put(list, field.number(), at, w)
     }
 }
 

@@ -15,10 +15,7 @@ use core::ops::ControlFlow;
 
 use self::store::Stored;
 use super::compare::{messages_equal, same_type};
-use super::{
-    Described, FieldDescriptor, FieldVisitor, MessageDescriptor, Reflect, ReflectError, ReflectExt, ReflectMutExt,
-    Value,
-};
+use super::{FieldDescriptor, MessageDescriptor, Reflect, ReflectError, ReflectExt, ReflectMutExt, Value, Visitor};
 use crate::wire::place::Place;
 use crate::{DecodeOwned, UnknownFields};
 
@@ -74,7 +71,7 @@ impl<'p> DynamicMessage<'p> {
     /// # Errors
     ///
     /// If `M` has another full name, or cannot decode this message's bytes.
-    pub fn to_message<M: DecodeOwned + Described>(&self) -> Result<M, ReflectError> {
+    pub fn to_message<M: DecodeOwned>(&self) -> Result<M, ReflectError> {
         same_type(M::descriptor(), self.descriptor)
             .then_some(())
             .ok_or_else(|| ReflectError::wrong_type(M::descriptor().full_name(), self.descriptor.full_name()))?;
@@ -193,8 +190,8 @@ impl Reflect for DynamicMessage<'_> {
         self.unknown.as_bytes()
     }
 
-    fn visit_fields<'a>(&'a self, visitor: &mut FieldVisitor<'_, 'a>) -> ControlFlow<()> {
-        self.slots.iter().try_for_each(|slot| visitor(slot.index, slot.value.value()))
+    fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        self.slots.iter().try_for_each(|slot| slot.value.value().visit(slot.index, visitor))
     }
 }
 

@@ -9,8 +9,9 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use super::DynamicMessage;
+use crate::reflect::collections::visit_by_index;
 use crate::reflect::{
-    EntryVisitor, FieldDescriptor, Kind, ListAccess, MapAccess, MessageRef, Scalar, Scalars, Shape, Value,
+    EntryVisitor, FieldDescriptor, Kind, ListAccess, MapAccess, MessageRef, Scalar, Scalars, Shape, Value, Visitor,
 };
 
 /// A field's value, or a map's. Its variant is always the one for the field's type and shape.
@@ -175,6 +176,14 @@ impl ListAccess for List<'_> {
             Self::Bytes(blobs) => blobs.get(index).map(Value::from),
             Self::Message(messages) => messages.get(index).map(Value::from),
             _ => self.as_scalars()?.get(index),
+        }
+    }
+
+    fn visit_elements(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        match self {
+            Self::Message(messages) => (0..).zip(messages).try_for_each(|(index, each)| visitor.message(index, each)),
+            Self::String(texts) => (0..).zip(texts).try_for_each(|(index, text)| visitor.string(index, text)),
+            _ => visit_by_index(self, visitor),
         }
     }
 

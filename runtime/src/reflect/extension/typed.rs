@@ -1,7 +1,7 @@
 //! Extensions by their Rust types.
 
 use super::{read, records, replace};
-use crate::reflect::{Described, ExtensionDescriptor, Reflect, ReflectMut};
+use crate::reflect::{ExtensionDescriptor, Reflect, ReflectMut};
 use crate::{Arena, Decode, DecodeError, DecodeOwned, Extendable, Extension, UnknownFieldsRef, UnknownValue};
 
 impl ExtensionDescriptor<'static> {
@@ -10,7 +10,7 @@ impl ExtensionDescriptor<'static> {
     /// # Panics
     ///
     /// If `E` is a plain message for which [`Extension`] was implemented by hand.
-    pub fn of<E: Extension + Described>() -> Self {
+    pub fn of<E: Extension>() -> Self {
         E::descriptor().as_extension().expect("`#[derive(Extension)]` describes an extension")
     }
 }
@@ -48,7 +48,7 @@ pub trait ExtendableExt: Extendable {
     /// If its stored bytes are malformed, or do not convert to its Rust type.
     fn get_extension<E>(&self) -> Result<E::Value, DecodeError>
     where
-        E: Extension<Extendee = Self::Family> + Described + DecodeOwned,
+        E: Extension<Extendee = Self::Family> + DecodeOwned,
     {
         E::decode(&own_records::<E>(self.unknown_bytes())?).map(E::into_value)
     }
@@ -56,13 +56,13 @@ pub trait ExtendableExt: Extendable {
     /// The same, for a value that borrows: it is kept in `arena`.
     fn get_extension_in<'a, E>(&self, arena: &'a Arena) -> Result<E::Value, DecodeError>
     where
-        E: Extension<Extendee = Self::Family> + Described + Decode<'a>,
+        E: Extension<Extendee = Self::Family> + Decode<'a>,
     {
         E::decode_in(arena.alloc_slice(&own_records::<E>(self.unknown_bytes())?), arena).map(E::into_value)
     }
 
     /// Whether the extension `E` is set, even to something malformed.
-    fn has_extension<E: Extension<Extendee = Self::Family> + Described>(&self) -> bool {
+    fn has_extension<E: Extension<Extendee = Self::Family>>(&self) -> bool {
         read(self.unknown_bytes(), ExtensionDescriptor::of::<E>())
             .map_or(true, |holder| holder.field_value(0).is_some())
     }
@@ -72,7 +72,7 @@ pub trait ExtendableExt: Extendable {
     /// # Panics
     ///
     /// If the value is past protobuf's limit of 2 GiB - 1.
-    fn set_extension<E: Extension<Extendee = Self::Family> + Described>(&mut self, value: E::Value)
+    fn set_extension<E: Extension<Extendee = Self::Family>>(&mut self, value: E::Value)
     where
         Self: for<'de> ReflectMut<'de>,
     {
@@ -80,18 +80,15 @@ pub trait ExtendableExt: Extendable {
     }
 
     /// The same, for a borrowed message, which keeps the extension in `arena`.
-    fn set_extension_in<'a, E: Extension<Extendee = Self::Family> + Described>(
-        &mut self,
-        value: E::Value,
-        arena: &'a Arena,
-    ) where
+    fn set_extension_in<'a, E: Extension<Extendee = Self::Family>>(&mut self, value: E::Value, arena: &'a Arena)
+    where
         Self: ReflectMut<'a>,
     {
         store(self, ExtensionDescriptor::of::<E>(), &E::from_value(value).encode_to_vec(), Some(arena));
     }
 
     /// Removes the extension `E`. For a borrowed message, set it to `None` or an empty list.
-    fn clear_extension<E: Extension<Extendee = Self::Family> + Described>(&mut self)
+    fn clear_extension<E: Extension<Extendee = Self::Family>>(&mut self)
     where
         Self: for<'de> ReflectMut<'de>,
     {
@@ -102,7 +99,7 @@ pub trait ExtendableExt: Extendable {
 impl<M: Extendable> ExtendableExt for M {}
 
 /// The encoding of an `E` with the value that the `unknown` fields of its extendee hold.
-fn own_records<E: Extension + Described>(unknown: &[u8]) -> Result<alloc::vec::Vec<u8>, DecodeError> {
+fn own_records<E: Extension>(unknown: &[u8]) -> Result<alloc::vec::Vec<u8>, DecodeError> {
     let too_large = |error| DecodeError::new(crate::DecodeErrorKind::TooLarge, 0, alloc::format!("{error}"));
     read(unknown, ExtensionDescriptor::of::<E>())?.try_encode_to_vec().map_err(too_large)
 }

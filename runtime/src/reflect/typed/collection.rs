@@ -6,7 +6,9 @@ use crate::field::list::{Growable, List, Repeated};
 use crate::field::map::{Entries, Key, KeyCodec, Map, MapMut};
 use crate::field::{Empty, Heap, InArena};
 use crate::reflect::descriptor::def::{KindDef, Shape};
-use crate::reflect::{Edit, EntryVisitor, ListAccess, MapAccess, MapStep, ReflectError, Scalars, Source, Value};
+use crate::reflect::{
+    Edit, EntryVisitor, ListAccess, MapAccess, MapStep, ReflectError, Scalars, Source, Value, Visitor,
+};
 use crate::wire::place::{self, Place};
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::{marker::PhantomData, mem::discriminant, ops::ControlFlow};
@@ -29,13 +31,20 @@ impl<L: List, C: ViewCodec<L::Item>> ListAccess for WithCodec<L, C> {
     fn as_scalars(&self) -> Option<Scalars<'_>> {
         C::view_all(&self.0)
     }
+
+    fn visit_elements(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        for (index, element) in self.0.iter().enumerate() {
+            C::view(element).visit(index, visitor)?;
+        }
+        ControlFlow::Continue(())
+    }
 }
 
 impl<L: List, C: ViewCodec<L::Item>, const PACKED: bool> ViewField<L> for Repeated<C, PACKED> {
     const TYPE: (KindDef, Shape) = (C::KIND, Shape::Repeated { packed: PACKED });
 
     #[inline]
-    fn view(_: PhantomData<Self>, field: &L) -> Option<Value<'_>> {
+    fn view(field: &L) -> Option<Value<'_>> {
         if field.is_empty() { None } else { Some(Value::List(WithCodec::<L, C>::ref_cast(field))) }
     }
 }
@@ -58,7 +67,7 @@ fn append<'de, T, C: EditCodec<'de, T>>(list: &mut Vec<T>, source: &mut dyn Sour
 }
 
 impl<'de, T, C: EditCodec<'de, T>, const PACKED: bool> EditField<'de, Vec<T>> for Repeated<C, PACKED> {
-    fn edit(_: PhantomData<Self>, list: &mut Vec<T>, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+    fn edit(list: &mut Vec<T>, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match edit {
             Edit::Merge => append::<T, C>(list, source)?,
             Edit::Set => {
@@ -80,7 +89,7 @@ impl<'de, T, C: EditCodec<'de, T>, const PACKED: bool> EditField<'de, Vec<T>> fo
 }
 
 impl<'de: 'a, 'a, T, C: EditCodec<'de, T>, const PACKED: bool> EditField<'de, &'a [T]> for Repeated<C, PACKED> {
-    fn edit(codec: PhantomData<Self>, list: &mut &'a [T], edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+    fn edit(list: &mut &'a [T], _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         if edit == Edit::Clear {
             *list = &[];
             return Ok(());
@@ -89,7 +98,7 @@ impl<'de: 'a, 'a, T, C: EditCodec<'de, T>, const PACKED: bool> EditField<'de, &'
         let copy = |value: &T| C::duplicate::<InArena>(value, arena);
         let mut edited =
             if matches!(edit, Edit::Merge | Edit::Set) { Vec::new() } else { list.iter().map(copy).collect() };
-        <Self as EditField<'de, Vec<T>>>::edit(codec, &mut edited, edit, source)?;
+        <Self as EditField<'de, Vec<T>>>::edit(&mut edited, 0, edit, source)?;
         if edit != Edit::Merge {
             *list = &[];
         }
@@ -138,7 +147,7 @@ impl<M: Map, KC: ViewCodec<M::Key> + KeyCodec<M::Key>, VC: ViewCodec<M::Value>, 
     };
 
     #[inline]
-    fn view(_: PhantomData<Self>, field: &M) -> Option<Value<'_>> {
+    fn view(field: &M) -> Option<Value<'_>> {
         if field.count() == 0 { None } else { Some(Value::Map(WithCodec::<M, (KC, VC)>::ref_cast(field))) }
     }
 }
@@ -206,7 +215,7 @@ fn pull_entries<'de, K, V, KC: EditPart<'de, K>, VC: EditPart<'de, V>>(
 impl<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: EditPart<'de, M::Value>> EditField<'de, M>
     for Entries<KC, VC, Heap>
 {
-    fn edit(_: PhantomData<Self>, map: &mut M, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+    fn edit(map: &mut M, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match edit {
             Edit::Merge => insert_all::<M, KC, VC>(map, source)?,
             Edit::Set => {
@@ -232,7 +241,7 @@ impl<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: EditPart<
 impl<'de: 'a, 'a, K: Ord, V, KC: EditPart<'de, K> + KeyCodec<K>, VC: EditPart<'de, V>> EditField<'de, MapRef<'a, K, V>>
     for Entries<KC, VC, InArena>
 {
-    fn edit(_: PhantomData<Self>, map: &mut MapRef<'a, K, V>, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+    fn edit(map: &mut MapRef<'a, K, V>, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         if edit == Edit::Clear {
             *map = MapRef::default();
             return Ok(());
@@ -242,7 +251,7 @@ impl<'de: 'a, 'a, K: Ord, V, KC: EditPart<'de, K> + KeyCodec<K>, VC: EditPart<'d
         if !matches!(edit, Edit::Merge | Edit::Set) {
             edited.extend(map.iter().map(|entry| Self::copy(entry, arena)));
         }
-        <Entries<KC, VC, Heap>>::edit(PhantomData, &mut edited, edit, source)?;
+        <Entries<KC, VC, Heap>>::edit(&mut edited, 0, edit, source)?;
         let below = if edit == Edit::Merge { *map } else { MapRef::default() };
         *map = below
             .with_level(arena.alloc_iter(edited), arena, |_| Some(()), |(k, v)| Self::copy((k, v), arena))

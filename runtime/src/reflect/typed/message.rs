@@ -1,26 +1,59 @@
-//! Viewing and pulling messages, and their unknown fields.
+//! Reflection for every derived message, and viewing and pulling one as a value.
 
-use super::{Described, EditCodec, Edited, ViewCodec};
+use super::{EditCodec, EditFields, Edited, ViewCodec, ViewFields, no_field_at};
+use crate::field::InArena;
 use crate::message::codec::{Framing, Messages};
 use crate::message::outline::Outline;
 use crate::reflect::descriptor::def::{KindDef, Link};
-use crate::reflect::{
-    Edit, FieldVisitor, MessageDescriptor, MessageRef, Reflect, ReflectError, ReflectMut, Source, Value,
-};
+use crate::reflect::{Edit, MessageDescriptor, MessageRef, Reflect, ReflectError, ReflectMut, Source, Value, Visitor};
 use crate::wire::place::Place;
-use crate::{Arena, Decode, UnknownFields, UnknownFieldsRef};
+use crate::{Arena, Decode, Message, UnknownFields};
 use alloc::boxed::Box;
+use core::ops::ControlFlow;
 
-/// Passes the field at `index` to `visitor` if it has a `value`, and tells whether the visit is to stop.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn visit_stops<'a>(visitor: &mut FieldVisitor<'_, 'a>, index: usize, value: Option<Value<'a>>) -> bool {
-    match value {
-        Some(value) => visitor(index, value).is_break(),
-        None => false,
+impl<M: Message> Reflect for M {
+    fn descriptor_for_type(&self) -> MessageDescriptor<'_> {
+        M::descriptor()
+    }
+
+    fn field_value(&self, index: usize) -> Option<Value<'_>> {
+        self.lend_fields().view(index)
+    }
+
+    fn unknown_field_bytes(&self) -> &[u8] {
+        self.unknown_bytes()
+    }
+
+    fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        if const { M::OUTLINE.is_wide() } {
+            self.lend_fields().visit::<true>(0, visitor)
+        } else {
+            self.lend_fields().visit::<false>(0, visitor)
+        }
     }
 }
 
-impl<M: Described + Reflect, F: Framing + 'static> ViewCodec<M> for Messages<F> {
+impl<'de, M: Decode<'de>> ReflectMut<'de> for M {
+    fn detached_descriptor(&self) -> MessageDescriptor<'de> {
+        M::descriptor()
+    }
+
+    fn apply_edit(&mut self, index: usize, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        let edited =
+            M::OUTLINE.numbers.get(index).and_then(|&number| self.lend_fields_mut().edit(number, edit, source));
+        edited.unwrap_or_else(|| no_field_at(index))
+    }
+
+    fn edit_unknown_fields(&mut self, arena: Option<&'de Arena>, edit: &mut dyn FnMut(&mut UnknownFields)) -> Edited {
+        // An enum would give up its member for them.
+        match if const { M::SPEC.is_enum } { None } else { self.unknown_store::<InArena>() } {
+            Some(store) => store.change(arena, edit).ok_or_else(ReflectError::needs_arena),
+            None => Err(ReflectError::no_unknown_fields()),
+        }
+    }
+}
+
+impl<M: Message, F: Framing + 'static> ViewCodec<M> for Messages<F> {
     const KIND: KindDef =
         if F::GROUP { KindDef::Group(Link::Static(M::def)) } else { KindDef::Message(Link::Static(M::def)) };
 
@@ -37,7 +70,7 @@ impl<M: Described + Reflect, F: Framing + 'static> ViewCodec<M> for Messages<F> 
     }
 }
 
-impl<'de, M: Described + ReflectMut<'de> + Decode<'de>, F: Framing + 'static> EditCodec<'de, M> for Messages<F> {
+impl<'de, M: Decode<'de>, F: Framing + 'static> EditCodec<'de, M> for Messages<F> {
     #[inline]
     fn pull(place: &mut impl Place<M>, source: &mut dyn Source<'de>) -> Edited {
         fill_empty(place.put(M::empty()), source)
@@ -51,7 +84,7 @@ impl<'de, M: Described + ReflectMut<'de> + Decode<'de>, F: Framing + 'static> Ed
 
 /// Reads into a message that has just been made empty, and so may hold placeholders.
 #[inline]
-pub(crate) fn fill_empty<'de, M: Described + ReflectMut<'de> + Decode<'de>>(
+pub(crate) fn fill_empty<'de, M: Decode<'de>>(
     message: &mut M,
     source: &mut dyn Source<'de>,
 ) -> Edited {
@@ -66,9 +99,7 @@ pub(crate) fn fill_empty<'de, M: Described + ReflectMut<'de> + Decode<'de>>(
 /// in an `Option` to the caller.
 #[cfg(feature = "text")]
 #[inline]
-pub(crate) fn pull_message<'de, M: Described + ReflectMut<'de> + Decode<'de>>(
-    source: &mut dyn Source<'de>,
-) -> Result<M, ReflectError> {
+pub(crate) fn pull_message<'de, M: Decode<'de>>(source: &mut dyn Source<'de>) -> Result<M, ReflectError> {
     super::pull_new::<M, Messages<crate::field::encoding::Plain>>(source)
 }
 
@@ -135,27 +166,5 @@ impl<'de> ReflectMut<'de> for Awaiting<'_, 'de> {
 
     fn edit_unknown_fields(&mut self, arena: Option<&'de Arena>, edit: &mut dyn FnMut(&mut UnknownFields)) -> Edited {
         self.message.edit_unknown_fields(arena, edit)
-    }
-}
-
-/// The type of a `#[field(unknown)]`, as reflection changes it.
-pub trait EditUnknown<'de> {
-    /// Lets `edit` change the fields.
-    fn edit(&mut self, arena: Option<&'de Arena>, edit: &mut dyn FnMut(&mut UnknownFields)) -> Edited;
-}
-
-impl<'de> EditUnknown<'de> for UnknownFields {
-    fn edit(&mut self, _: Option<&'de Arena>, edit: &mut dyn FnMut(&mut UnknownFields)) -> Edited {
-        edit(self);
-        Ok(())
-    }
-}
-
-impl<'de: 'a, 'a> EditUnknown<'de> for UnknownFieldsRef<'a> {
-    fn edit(&mut self, arena: Option<&'de Arena>, edit: &mut dyn FnMut(&mut UnknownFields)) -> Edited {
-        let (arena, mut fields) = (arena.ok_or_else(ReflectError::needs_arena)?, UnknownFields::from(*self));
-        edit(&mut fields);
-        *self = Self::from_checked(arena.alloc_slice(fields.as_bytes()));
-        Ok(())
     }
 }

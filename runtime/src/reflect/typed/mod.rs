@@ -3,42 +3,42 @@
 //! Each codec gets a *view* trait, which describes and reads, and an *edit* trait, which pulls from a [`Source`].
 
 mod collection;
+mod fields;
 mod message;
 mod oneof;
 mod singular;
 pub(crate) mod value;
 
-pub use core::ops::ControlFlow;
+pub use fields::{EditFields, FieldEntry, ViewFields, field_defs};
 #[cfg(feature = "json")]
 pub(crate) use message::fill_empty;
 #[cfg(feature = "text")]
 pub(crate) use message::pull_message;
-pub use message::{EditUnknown, visit_stops};
 pub use oneof::*;
 pub use value::ToDefault;
 
-use super::descriptor::def::{DefaultValue, EnumDef, FieldSpec, KindDef, MessageDef, Shape};
-use super::{Edit, EnumDescriptor, ReflectError, Scalars, ScalarsMut, Source, Value};
+use super::descriptor::def::{DefaultValue, EnumDef, EnumSpec, FieldSpec, KindDef, Shape};
+use super::{Edit, EnumDescriptor, ReflectError, Scalars, ScalarsMut, Source, Value, Visitor};
 use crate::field::encoding::{As, Plain};
 use crate::field::{Codec, DecodeCodec, DecodeField, Empty, FieldCodec, Value as Typed};
 use crate::wire::place::Place;
-use crate::{Arena, Enumeration, Message};
+use crate::{Arena, Enumeration};
 use alloc::vec::Vec;
-use core::marker::PhantomData;
+use core::ops::ControlFlow;
 
 /// The outcome of an edit.
 pub type Edited = Result<(), ReflectError>;
 
-/// A message that has a descriptor. `#[derive(Message)]` implements it.
-pub trait Described: Message {
-    #[doc(hidden)]
-    fn def() -> &'static MessageDef;
-}
-
 /// An enum that has a descriptor. `#[derive(Enumeration)]` implements it.
 pub trait DescribedEnum: Enumeration {
     #[doc(hidden)]
-    fn def() -> &'static EnumDef;
+    const SPEC: EnumSpec;
+
+    #[doc(hidden)]
+    #[inline]
+    fn def() -> &'static EnumDef {
+        const { &EnumDef::new(Self::SPEC) }
+    }
 
     /// The enum's type: its name and its values.
     fn descriptor() -> EnumDescriptor<'static> {
@@ -119,24 +119,43 @@ pub trait ViewField<T>: FieldCodec<T> {
     /// The type of its values, and how many it holds.
     const TYPE: (KindDef, Shape);
 
+    /// For a oneof, all of its members.
+    const MEMBERS: &[FieldSpec] = &[];
+
     /// Lends the field, if it is present.
-    fn view(_: PhantomData<Self>, field: &T) -> Option<Value<'_>>;
+    fn view(field: &T) -> Option<Value<'_>>;
+
+    /// For a oneof, which of the [`WIDTH`](FieldCodec::WIDTH) members that is.
+    #[inline(always)]
+    fn rank(_field: &T) -> usize {
+        0
+    }
+
+    /// Passes the field to `visitor`, if it is present. `index` is that of a oneof's first member.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn visit(field: &T, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        match Self::view(field) {
+            Some(value) => value.visit(index + Self::rank(field), visitor),
+            None => ControlFlow::Continue(()),
+        }
+    }
 }
 
 /// Changes fields of type `T`.
 pub trait EditField<'de, T>: ViewField<T> + DecodeField<'de, T> {
-    /// Applies `edit`.
-    fn edit(_: PhantomData<Self>, field: &mut T, edit: Edit, source: &mut dyn Source<'de>) -> Edited;
+    /// Whether `number` is that of the field whose entry has the number `own`.
+    #[inline(always)]
+    fn owns(own: u32, number: u32) -> bool {
+        own == number
+    }
+
+    /// Applies `edit`: for a oneof, to the member `number`.
+    fn edit(field: &mut T, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited;
 }
 
 /// The protobuf type of a type argument.
 pub const fn kind_of<T: Typed<E, Codec: ViewCodec<T>>, E>() -> KindDef {
     <T::Codec as ViewCodec<T>>::KIND
-}
-
-/// [`ViewField::TYPE`], by inference.
-pub const fn field_type<T, C: ViewField<T>>(_: PhantomData<C>) -> (KindDef, Shape) {
-    C::TYPE
 }
 
 /// A `FieldSpec`, in fewer tokens than a literal takes.

@@ -1,8 +1,11 @@
 //! Viewing and editing the members of oneofs, and of enums that are whole messages.
 
-use super::{EditCodec, Edited, ViewCodec, pull_new};
-use crate::message::oneof::{DecodeOneof, Holder, Member, Oneof, Selecting, Sole};
-use crate::reflect::descriptor::def::{FieldDef, FieldSpec, KindDef, Link, MessageDef, Shape};
+use super::{EditCodec, EditField, Edited, ViewCodec, ViewField, pull_new};
+use crate::Message;
+use crate::message::extension::Extensions;
+use crate::message::oneof::{DecodeOneof, Holder, Member, Members, Oneof, Selecting, Sole, Whole};
+use crate::message::store::UnknownStore;
+use crate::reflect::descriptor::def::{FieldSpec, KindDef, Link, MessageDef, Scalar, Shape};
 use crate::reflect::{Edit, MessageDescriptor, MessageRef, ReflectError, Source, Value};
 use core::marker::PhantomData;
 
@@ -10,6 +13,9 @@ use core::marker::PhantomData;
 pub trait ViewOneof: Oneof {
     /// Its members.
     const SPECS: &[FieldSpec];
+
+    /// The place of the member that this is, in number order. An unknown variant is past them all.
+    fn rank(&self) -> usize;
 
     /// Lends the value of the member that this is.
     fn view_member(&self) -> Option<Value<'_>>;
@@ -31,11 +37,6 @@ pub const fn unit_type(def: fn() -> &'static MessageDef) -> (KindDef, Shape) {
     (KindDef::Message(Link::Static(def)), Shape::Optional)
 }
 
-/// The member `number` as a field of its parent.
-pub const fn member_def<O: ViewOneof>(_: PhantomData<O>, number: u32, oneof: u32, position: u32) -> FieldDef {
-    FieldDef::member(O::SPECS, number, oneof, position)
-}
-
 /// Lends the value of a variant.
 #[inline]
 pub fn view_member<T, C: ViewCodec<T>>(_: PhantomData<C>, value: &T) -> Option<Value<'_>> {
@@ -52,50 +53,79 @@ pub fn view_unit<'a, O: ViewOneof>(oneof: &O) -> Option<Value<'a>> {
     }
 }
 
-/// Lends the member `number`, if it is the one that is set.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn view_sole<O: ViewOneof>(oneof: &O, number: u32) -> Option<Value<'_>> {
-    if oneof.field_number() == number { oneof.view_member() } else { None }
+/// The type of a list's entry that has no type of its own.
+pub(super) const NO_TYPE: (KindDef, Shape) = (KindDef::Scalar(Scalar::Bytes), Shape::Optional);
+
+impl<O: ViewOneof, const LOW: u32, const HIGH: u32> ViewField<Option<O>> for Members<O, LOW, HIGH> {
+    const TYPE: (KindDef, Shape) = NO_TYPE;
+    const MEMBERS: &[FieldSpec] = O::SPECS;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn view(field: &Option<O>) -> Option<Value<'_>> {
+        Self::among(field)?.view_member()
+    }
+
+    #[inline(always)]
+    fn rank(field: &Option<O>) -> usize {
+        field.as_ref().map_or(0, O::rank).wrapping_sub(Self::BEFORE)
+    }
 }
 
-/// The same for a field.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn view_oneof<O: ViewOneof>(_: PhantomData<O>, field: &Option<O>, number: u32) -> Option<Value<'_>> {
-    view_sole(field.as_ref()?, number)
+impl<'de, O: EditOneof<'de>> EditField<'de, Option<O>> for Members<O> {
+    #[inline(always)]
+    fn owns(_: u32, number: u32) -> bool {
+        O::MEMBERS.declares(number)
+    }
+
+    fn edit(field: &mut Option<O>, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        if edit != Edit::Clear {
+            return O::edit_member(field, number, edit, source);
+        }
+        field.take_if(|oneof| oneof.field_number() == number);
+        Ok(())
+    }
 }
 
-/// Applies `edit` to the member `number` of a field.
-pub fn edit_oneof<'de, O: EditOneof<'de>>(
-    _: PhantomData<O>,
-    field: &mut Option<O>,
-    number: u32,
-    edit: Edit,
-    source: &mut dyn Source<'de>,
-) -> Edited {
-    if edit != Edit::Clear {
-        return O::edit_member(field, number, edit, source);
+impl<O: ViewOneof + Message> ViewField<O> for Whole {
+    const TYPE: (KindDef, Shape) = NO_TYPE;
+    const MEMBERS: &[FieldSpec] = O::SPECS;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn view(value: &O) -> Option<Value<'_>> {
+        value.view_member()
     }
-    field.take_if(|oneof| oneof.field_number() == number);
-    Ok(())
+
+    #[inline(always)]
+    fn rank(value: &O) -> usize {
+        value.rank()
+    }
 }
 
-/// The same for an enum that is a whole message. `vacant` makes its unknown variant, if it has one.
-pub fn edit_sole<'de, O: EditOneof<'de>>(
-    value: &mut O,
-    vacant: Option<fn() -> O>,
-    number: u32,
-    edit: Edit,
-    source: &mut dyn Source<'de>,
-) -> Edited {
-    if edit != Edit::Clear {
-        return O::edit_member(&mut Sole { value, vacant: false }, number, edit, source);
+impl<'de, O: EditOneof<'de> + Message> EditField<'de, O> for Whole {
+    #[inline(always)]
+    fn owns(_: u32, number: u32) -> bool {
+        O::MEMBERS.declares(number)
     }
-    if value.field_number() == number {
-        *value = vacant
-            .ok_or_else(|| ReflectError::invalid_value("an enum must hold a variant: set another in its place"))?(
-        );
+
+    fn edit(value: &mut O, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        if edit != Edit::Clear {
+            return O::edit_member(&mut Sole { value, vacant: false }, number, edit, source);
+        }
+        if value.field_number() == number {
+            let refusal = || ReflectError::invalid_value("an enum must hold a variant: set another in its place");
+            *value = O::vacant().ok_or_else(refusal)?;
+        }
+        Ok(())
     }
-    Ok(())
+}
+
+impl<U: UnknownStore, const LOW: u32, const HIGH: u32> ViewField<U> for Extensions<LOW, HIGH> {
+    const TYPE: (KindDef, Shape) = NO_TYPE;
+
+    #[inline(always)]
+    fn view(_: &U) -> Option<Value<'_>> {
+        None
+    }
 }
 
 /// Applies `edit` to one member.

@@ -6,7 +6,6 @@ use crate::field::singular::{Bare, Optional};
 use crate::field::{Empty, FieldCodec};
 use crate::reflect::descriptor::def::{KindDef, Shape};
 use crate::reflect::{Edit, ReflectError, Source, Value};
-use core::marker::PhantomData;
 
 impl<T, C: Empty<T> + ViewCodec<T>, const REQUIRED: bool> ViewField<T> for Bare<C, REQUIRED> {
     const TYPE: (KindDef, Shape) = match (Self::NEEDED, C::IS_MESSAGE) {
@@ -16,13 +15,13 @@ impl<T, C: Empty<T> + ViewCodec<T>, const REQUIRED: bool> ViewField<T> for Bare<
     };
 
     #[inline]
-    fn view(codec: PhantomData<Self>, field: &T) -> Option<Value<'_>> {
-        if Self::is_present(codec, field) { Some(C::view(field)) } else { None }
+    fn view(field: &T) -> Option<Value<'_>> {
+        if Self::is_present(field) { Some(C::view(field)) } else { None }
     }
 }
 
 impl<'de, T, C: Empty<T> + EditCodec<'de, T>, const REQUIRED: bool> EditField<'de, T> for Bare<C, REQUIRED> {
-    fn edit(_: PhantomData<Self>, field: &mut T, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+    fn edit(field: &mut T, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match edit {
             Edit::Set if C::IS_MESSAGE => *field = pull_new::<T, C>(source)?,
             Edit::Merge | Edit::Set => C::pull_into(field, source)?,
@@ -37,13 +36,13 @@ impl<T, C: ViewCodec<T>, const REQUIRED: bool> ViewField<Option<T>> for Optional
     const TYPE: (KindDef, Shape) = (C::KIND, if REQUIRED { Shape::Required } else { Shape::Optional });
 
     #[inline]
-    fn view(_: PhantomData<Self>, field: &Option<T>) -> Option<Value<'_>> {
+    fn view(field: &Option<T>) -> Option<Value<'_>> {
         Some(C::view(field.as_ref()?))
     }
 }
 
 impl<'de, T, C: EditCodec<'de, T>, const REQUIRED: bool> EditField<'de, Option<T>> for Optional<C, REQUIRED> {
-    fn edit(_: PhantomData<Self>, field: &mut Option<T>, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+    fn edit(field: &mut Option<T>, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match (edit, &mut *field) {
             (Edit::Merge, Some(value)) => C::pull_into(value, source)?,
             (Edit::Merge, None) => return C::pull(field, source),
@@ -59,14 +58,14 @@ impl<N: Newtype, C: ViewField<N::Inner>> ViewField<N> for Newtypes<C> {
     const TYPE: (KindDef, Shape) = C::TYPE;
 
     #[inline]
-    fn view(_: PhantomData<Self>, field: &N) -> Option<Value<'_>> {
-        C::view(PhantomData, field.inner())
+    fn view(field: &N) -> Option<Value<'_>> {
+        C::view(field.inner())
     }
 }
 
 impl<'de, N: Newtype, C: EditField<'de, N::Inner>> EditField<'de, N> for Newtypes<C> {
     #[inline]
-    fn edit(_: PhantomData<Self>, field: &mut N, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
-        C::edit(PhantomData, field.inner_mut(), edit, source)
+    fn edit(field: &mut N, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        C::edit(field.inner_mut(), number, edit, source)
     }
 }

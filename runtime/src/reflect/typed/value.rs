@@ -11,7 +11,7 @@ use crate::field::scalar::{Fixeds, Varints};
 use crate::field::{DecodeCodec, InArena};
 use crate::reflect::descriptor::def::{DefaultValue, KindDef, Link, Scalar};
 use crate::reflect::{
-    FieldVisitor, MessageDescriptor, MessageRef, Reflect, ReflectError, Scalars, ScalarsMut, Source, Value,
+    MessageDescriptor, MessageRef, Reflect, ReflectError, Scalars, ScalarsMut, Source, Value, Visitor,
 };
 use crate::wire::place::Place;
 use crate::{Bytes, Enumeration, Open, SharedStr};
@@ -430,7 +430,7 @@ impl<T, C: ViewCodec<T>> Reflect for Kept<T, C> {
         self.message().unknown_field_bytes()
     }
 
-    fn visit_fields<'a>(&'a self, visitor: &mut FieldVisitor<'_, 'a>) -> ControlFlow<()> {
+    fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
         self.message().visit_fields(visitor)
     }
 }

@@ -40,7 +40,7 @@ impl Printer<'_> {
         }
         if !(descriptor.well_known() == Some(WellKnown::Any) && self.expand_any(message)?) {
             let mut failure = None;
-            let _ = message.visit_fields(&mut |index, value| {
+            let _ = crate::reflect::visitor::visit_values(message, |index, value| {
                 let Some(field) = descriptor.field(index) else { return ControlFlow::Continue(()) };
                 let Err(error) = self.field(text_name(field), field, &value) else { return ControlFlow::Continue(()) };
                 failure = Some(error.in_field(field.name()));

@@ -9,7 +9,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use owned::conformance::conformance_request::Payload;
 use owned::conformance::conformance_response::Result as Outcome;
 use owned::conformance::{ConformanceRequest, ConformanceResponse, TestCategory, WireFormat};
-use tagwire::reflect::{Described, DescriptorPool, Reflect, ReflectMut, Registry};
+use tagwire::reflect::{DescriptorPool, Reflect, ReflectMut, Registry};
 use tagwire::{Arena, Decode, DecodeOptions, Message, json, text};
 
 #[allow(dead_code, reason = "the runner reaches fields through reflection, not accessors")]
@@ -48,7 +48,7 @@ impl<'a> Case<'a> {
         text::ParseOptions::new().registry(self.registry)
     }
 
-    fn derived<M: Decode<'a> + Described + ReflectMut<'a>>(&self) -> Result<Outcome, Failure> {
+    fn derived<M: Decode<'a> + ReflectMut<'a>>(&self) -> Result<Outcome, Failure> {
         let message: M = match self.payload {
             Payload::ProtobufPayload(bytes) => self.binary_options().decode(bytes)?,
             Payload::JsonPayload(input) => json::from_str_with(input, &self.json_options())?,
@@ -58,7 +58,7 @@ impl<'a> Case<'a> {
         Ok(self.print(&message, || message.encode_to_vec()))
     }
 
-    fn borrowed<M: Decode<'a> + Described + ReflectMut<'a>>(&self) -> Result<Outcome, Failure> {
+    fn borrowed<M: Decode<'a> + ReflectMut<'a>>(&self) -> Result<Outcome, Failure> {
         let message: M = match self.payload {
             Payload::ProtobufPayload(bytes) => self.binary_options().decode_in(bytes, self.arena)?,
             Payload::JsonPayload(input) => json::from_str_in_with(input, self.arena, &self.json_options())?,

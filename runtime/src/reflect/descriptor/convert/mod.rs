@@ -20,7 +20,7 @@ use super::{
     DescriptorPool, EnumDescriptor, ExtensionDescriptor, FileDescriptor, MessageDescriptor, SchemaError,
     ServiceDescriptor,
 };
-use crate::reflect::Described;
+use crate::Message;
 use crate::well_known::descriptor::{FileDescriptorProto, FileDescriptorSet};
 
 type Result<T = ()> = core::result::Result<T, SchemaError>;
@@ -56,12 +56,12 @@ impl<'p> Schema<'p> {
     }
 
     /// The schema of the derived message `M`.
-    pub fn of<M: Described>() -> Self {
+    pub fn of<M: Message>() -> Self {
         Self::new().and::<M>()
     }
 
     /// Adds the derived message `M`.
-    pub fn and<M: Described>(self) -> Self {
+    pub fn and<M: Message>(self) -> Self {
         self.message(M::descriptor())
     }
 

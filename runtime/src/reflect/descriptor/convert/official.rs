@@ -3,8 +3,9 @@
 use alloc::{boxed::Box, format};
 
 use super::collect::Item;
+use crate::Message;
+use crate::reflect::DescribedEnum;
 use crate::reflect::descriptor::names::camel_case;
-use crate::reflect::{Described, DescribedEnum};
 use crate::well_known as w;
 use crate::well_known::descriptor::{self as d, FileOptions};
 
@@ -17,7 +18,7 @@ pub(crate) struct OfficialFile {
     declarations: &'static [fn() -> Item<'static>],
 }
 
-fn message<M: Described>() -> Item<'static> {
+fn message<M: Message>() -> Item<'static> {
     Item::Message(M::descriptor())
 }
 

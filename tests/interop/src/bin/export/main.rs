@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use tagwire::reflect::prelude::*;
-use tagwire::reflect::{Described, DescriptorPool, MessageDescriptor};
+use tagwire::reflect::{DescriptorPool, MessageDescriptor};
 use tagwire::schema::Schema;
 use tagwire::well_known::descriptor::FileDescriptorSet;
 use tagwire::{DecodeOwned, Message};
@@ -27,7 +27,7 @@ fn with_extensions(schema: Schema<'_>) -> Schema<'_> {
     schema.and::<legacy::Bonus>().and::<legacy::BagNote>()
 }
 
-fn answer<M: Described + DecodeOwned>(request: &Request) -> Answer {
+fn answer<M: Message + DecodeOwned>(request: &Request) -> Answer {
     match (request.operation, &request.inputs[..]) {
         ("recode", [bytes]) => Ok(M::decode(bytes)?.encode_to_vec()),
         _ if request.type_name == "legacy.Record" => export(with_extensions(Schema::of::<M>()), request),

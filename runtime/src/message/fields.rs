@@ -1,0 +1,176 @@
+//! A message's list of fields, and the walks over it that encode, decode and check them.
+//!
+//! The derive writes the list twice, shared and mutable, as a tuple with an entry `(reference, number, codec)` for each
+//! field, in number order. A long list is a tree of [`Halves`]. No list exists at run time: the walks are inlined, and
+//! leave a straight line of code for each message. A oneof's entry has the number of its last member.
+
+use crate::field::{Check, DecodeField, FieldCodec, Memory};
+use crate::wire::context::Context;
+use crate::wire::reader::Cursor;
+use crate::wire::sink::Sink;
+use core::marker::PhantomData;
+
+/// An entry in a list of fields.
+pub(crate) type Entry<R, C> = (R, u32, PhantomData<C>);
+
+/// A list of shared references to fields.
+pub trait Fields<'a>: Copy {
+    /// How many field numbers it has.
+    const WIDTH: usize;
+
+    /// Puts the fields that are present. If `SPARSE`, few are likely to be.
+    fn put<W: Sink<'a>, const SPARSE: bool>(self, at: W::At, w: &mut W) -> W::At;
+
+    /// Whether any is present.
+    fn has_any(self) -> bool;
+
+    /// Whether one is `required` and not set.
+    fn lacks_required(self) -> bool;
+
+    /// The number of the first that is `required` and not set, or has such a field inside it.
+    fn check(self, check: &mut Check) -> Option<u32>;
+}
+
+/// A list of mutable references to fields.
+pub trait FieldsMut<'de> {
+    /// Its largest field number.
+    fn last(&self) -> u32;
+
+    /// Lets each field in turn take the record at `at`, if it is its own.
+    fn take<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+}
+
+/// Calls `$then!` for each length of tuple, with each entry's place and the names of its type and its codec.
+macro_rules! for_each_tuple {
+    ($then:ident) => {
+        for_each_tuple!($then [] (0 T0 C0) (1 T1 C1) (2 T2 C2) (3 T3 C3) (4 T4 C4) (5 T5 C5) (6 T6 C6) (7 T7 C7)
+            (8 T8 C8) (9 T9 C9) (10 T10 C10) (11 T11 C11));
+    };
+    ($then:ident [$($done:tt)*]) => {
+        $then!($($done)*);
+    };
+    ($then:ident [$($done:tt)*] $next:tt $($rest:tt)*) => {
+        $then!($($done)*);
+        for_each_tuple!($then [$($done)* $next] $($rest)*);
+    };
+}
+
+#[cfg(feature = "reflect")]
+pub(crate) use for_each_tuple;
+
+/// Runs the statements from the last to the first.
+macro_rules! backwards {
+    () => {};
+    ($first:block $($rest:block)*) => { backwards!($($rest)*); $first };
+}
+
+macro_rules! walks {
+    ($(($place:tt $type:ident $codec:ident))*) => {
+        #[allow(unused_variables, unused_mut, reason = "the empty list uses nothing")]
+        impl<'a, $($type, $codec: FieldCodec<$type>),*> Fields<'a> for ($(Entry<&'a $type, $codec>,)*) {
+            const WIDTH: usize = 0 $(+ $codec::WIDTH)*;
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn put<W: Sink<'a>, const SPARSE: bool>(self, mut at: W::At, w: &mut W) -> W::At {
+                if SPARSE && !self.has_any() {
+                    return at;
+                }
+                backwards!($({ at = $codec::put(self.$place.0, self.$place.1, at, w) })*);
+                at
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn has_any(self) -> bool {
+                false $(| $codec::is_present(self.$place.0))*
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn lacks_required(self) -> bool {
+                false $(|| $codec::REQUIRED && !$codec::is_present(self.$place.0))*
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn check(self, check: &mut Check) -> Option<u32> {
+                $(
+                    if $codec::REQUIRED && !$codec::is_present(self.$place.0) {
+                        return Some(self.$place.1);
+                    }
+                    if $codec::HOLDS_MESSAGES && let Some(number) = $codec::check(self.$place.0, self.$place.1, check) {
+                        return Some(number);
+                    }
+                )*
+                None
+            }
+        }
+
+        #[allow(unused_variables, reason = "the empty list uses nothing")]
+        impl<'de, $($type, $codec: DecodeField<'de, $type>),*> FieldsMut<'de> for ($(Entry<&mut $type, $codec>,)*) {
+            #[inline(always)]
+            fn last(&self) -> u32 {
+                0u32 $(.max(self.$place.1))*
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn take<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+                $($codec::take::<A>(self.$place.0, self.$place.1, at, cx);)*
+            }
+        }
+    };
+}
+
+for_each_tuple!(walks);
+
+/// Two lists, one after the other. Decoding steps over a whole half with one comparison.
+#[derive(Clone, Copy)]
+pub struct Halves<L, R>(pub L, pub R);
+
+impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
+    const WIDTH: usize = L::WIDTH + R::WIDTH;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<W: Sink<'a>, const SPARSE: bool>(self, at: W::At, w: &mut W) -> W::At {
+        let at = self.1.put::<W, SPARSE>(at, w);
+        self.0.put::<W, SPARSE>(at, w)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn has_any(self) -> bool {
+        self.0.has_any() | self.1.has_any()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn lacks_required(self) -> bool {
+        self.0.lacks_required() || self.1.lacks_required()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn check(self, check: &mut Check) -> Option<u32> {
+        match self.0.check(check) {
+            None => self.1.check(check),
+            found => found,
+        }
+    }
+}
+
+impl<'de, L: FieldsMut<'de>, R: FieldsMut<'de>> FieldsMut<'de> for Halves<L, R> {
+    #[inline(always)]
+    fn last(&self) -> u32 {
+        self.0.last().max(self.1.last())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        if at.is_at_most(self.0.last()) {
+            self.0.take::<A>(at, cx);
+        }
+        if at.is_at_most(self.1.last()) {
+            self.1.take::<A>(at, cx);
+        }
+    }
+}
+
+// A list's type has no name, so its bound must say all that will be asked of it, reflection included.
+#[cfg(feature = "reflect")]
+pub use crate::reflect::typed::{EditFields as LentMut, ViewFields as Lent};
+#[cfg(not(feature = "reflect"))]
+pub use {Fields as Lent, FieldsMut as LentMut};

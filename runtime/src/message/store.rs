@@ -1,0 +1,160 @@
+//! What encoding and decoding ask of a `#[field(unknown)]`.
+
+use super::unknown::{UnknownFields, UnknownFieldsRef};
+use crate::field::list::Growable;
+use crate::field::{Absorbing, InArena, Memory, arena_of};
+use crate::wire::arena::Arena;
+use crate::wire::context::Context;
+use crate::wire::place;
+use crate::wire::reader::Reader;
+use alloc::boxed::Box;
+
+/// Records on their way to a message's unknown fields.
+#[derive(Clone, Copy)]
+pub enum Unknown<'de> {
+    /// These bytes of the input.
+    Input(&'de [u8]),
+    /// Those that the context has set aside.
+    Strays,
+}
+
+/// The type of a `#[field(unknown)]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot keep unknown fields",
+    note = "use `tagwire::UnknownFields`, or `tagwire::UnknownFieldsRef<'a>` in an arena struct"
+)]
+pub trait UnknownStore: Default {
+    /// The encoded fields.
+    fn stored(&self) -> &[u8];
+
+    /// This store, as decoding sees it.
+    #[inline(always)]
+    fn keeper<'de, A>(&mut self) -> Option<&mut dyn Keep<'de, A>>
+    where
+        Self: Keep<'de, A>,
+    {
+        Some(self)
+    }
+
+    /// Appends the fields of `other`.
+    #[inline]
+    fn absorb_field<'de, A>(field: &mut Self, other: &Self, how: &Absorbing<'de, A>)
+    where
+        Self: Keep<'de, A>,
+    {
+        field.absorb(other, how.arena);
+    }
+}
+
+/// Takes records that live for `'de`, in a call whose memory is `A`.
+pub trait Keep<'de, A> {
+    /// Appends what decoding found.
+    fn keep(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()>;
+
+    /// Lets `change` change the fields. Fails if that needs an arena, and there is none.
+    fn change(&mut self, arena: Option<&'de Arena>, change: &mut dyn FnMut(&mut UnknownFields)) -> Option<()>;
+
+    /// Appends the fields of `other`.
+    fn absorb(&mut self, other: &Self, arena: Option<&'de Arena>)
+    where
+        Self: Sized;
+}
+
+impl UnknownStore for UnknownFields {
+    #[inline(always)]
+    fn stored(&self) -> &[u8] {
+        self.as_bytes()
+    }
+}
+
+impl<'de, A> Keep<'de, A> for UnknownFields {
+    #[inline(never)]
+    fn keep(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+        match unknown {
+            Unknown::Input(records) => self.append(records),
+            Unknown::Strays => self.append(&cx.take_strays()),
+        }
+        Some(())
+    }
+
+    fn change(&mut self, _: Option<&'de Arena>, change: &mut dyn FnMut(&mut UnknownFields)) -> Option<()> {
+        change(self);
+        Some(())
+    }
+
+    #[inline]
+    fn absorb(&mut self, other: &Self, _: Option<&'de Arena>) {
+        self.merge(other);
+    }
+}
+
+impl UnknownStore for UnknownFieldsRef<'_> {
+    #[inline(always)]
+    fn stored(&self) -> &[u8] {
+        self.0
+    }
+}
+
+impl<'a> UnknownFieldsRef<'a> {
+    /// Appends a copy of whole, well-formed records.
+    fn append(&mut self, records: &[u8], arena: &'a Arena, admit: impl FnOnce(usize) -> Option<()>) -> Option<()> {
+        let mut tail = self.0.open::<InArena>(records.len(), Some(arena), admit, |&byte| byte)?;
+        place::extend(&mut tail, records.iter().copied());
+        self.0 = tail.finish();
+        Some(())
+    }
+}
+
+impl<'de: 'a, 'a, A: Memory> Keep<'de, A> for UnknownFieldsRef<'a> {
+    #[inline(never)]
+    fn keep(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+        let arena = arena_of::<A>(cx.arena);
+        match unknown {
+            Unknown::Input(records) if self.is_empty() => self.0 = records,
+            Unknown::Input(records) => self.append(records, arena, |bytes| cx.charge(bytes, Reader::new(records)))?,
+            Unknown::Strays => self.append(&cx.take_strays(), arena, |_| Some(()))?,
+        }
+        Some(())
+    }
+
+    fn change(&mut self, arena: Option<&'de Arena>, change: &mut dyn FnMut(&mut UnknownFields)) -> Option<()> {
+        let (arena, mut fields) = (arena?, UnknownFields::from(*self));
+        change(&mut fields);
+        self.0 = arena.alloc_slice(fields.as_bytes());
+        Some(())
+    }
+
+    #[inline]
+    fn absorb(&mut self, other: &Self, arena: Option<&'de Arena>) {
+        if self.is_empty() {
+            *self = *other;
+        } else if !other.is_empty() {
+            self.append(other.0, arena_of::<A>(arena), |_| Some(()));
+        }
+    }
+}
+
+/// The store of an enum's unit `#[field(unknown)]` variant, which keeps nothing.
+pub struct Discard;
+
+impl Discard {
+    /// One to lend. It has no size, so nothing is allocated.
+    #[inline(always)]
+    pub fn keeper<'s, 'de, A>() -> Option<&'s mut dyn Keep<'de, A>> {
+        Some(Box::leak(Box::new(Self)))
+    }
+}
+
+impl<'de, A> Keep<'de, A> for Discard {
+    fn keep(&mut self, _: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+        cx.truncate_strays(0);
+        Some(())
+    }
+
+    fn change(&mut self, _: Option<&'de Arena>, change: &mut dyn FnMut(&mut UnknownFields)) -> Option<()> {
+        change(&mut UnknownFields::new());
+        Some(())
+    }
+
+    fn absorb(&mut self, _: &Self, _: Option<&'de Arena>) {}
+}

@@ -1,0 +1,162 @@
+//! The walks over a message's list of fields that describe, view and edit them. Reading goes by index, and an entry
+//! of the list has as many indices as it has numbers.
+
+use super::{EditField, Edited, ViewField};
+use crate::Message;
+use crate::message::fields::{Entry, Fields, FieldsMut, Halves, for_each_tuple};
+use crate::reflect::descriptor::def::{DefaultValue, FieldDef, FieldSpec, KindDef, Shape};
+use crate::reflect::{Edit, Source, Value, Visitor};
+use core::ops::ControlFlow;
+
+/// A list of fields that reflection can read.
+pub trait ViewFields<'a>: Fields<'a> {
+    /// What the fields' Rust types say of them.
+    const TYPES: Types;
+
+    /// Lends the field at `index`, if it is present.
+    fn view(self, index: usize) -> Option<Value<'a>>;
+
+    /// Passes the fields that are present to `visitor`. The first has `index`. If `SPARSE`, few are likely to be.
+    fn visit<const SPARSE: bool>(self, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()>;
+}
+
+/// A list of fields that reflection can change.
+pub trait EditFields<'de>: FieldsMut<'de> {
+    /// Applies `edit` to the field with this `number`, if it is in the list.
+    fn edit(self, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Option<Edited>;
+}
+
+macro_rules! walks {
+    ($(($place:tt $type:ident $codec:ident))*) => {
+        #[allow(unused_variables, reason = "nothing follows the last entry")]
+        impl<'a, $($type, $codec: ViewField<$type>),*> ViewFields<'a> for ($(Entry<&'a $type, $codec>,)*) {
+            const TYPES: Types = Types::Entries(&[$(Typed { width: $codec::WIDTH, own: $codec::TYPE, members: $codec::MEMBERS }),*]);
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn view(self, index: usize) -> Option<Value<'a>> {
+                $(
+                    if index < $codec::WIDTH {
+                        return if $codec::rank(self.$place.0) == index { $codec::view(self.$place.0) } else { None };
+                    }
+                    let index = index - $codec::WIDTH;
+                )*
+                None
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn visit<const SPARSE: bool>(self, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+                if SPARSE && !self.has_any() {
+                    return ControlFlow::Continue(());
+                }
+                $(
+                    $codec::visit(self.$place.0, index, visitor)?;
+                    let index = index + $codec::WIDTH;
+                )*
+                ControlFlow::Continue(())
+            }
+        }
+
+        #[allow(unused_variables, reason = "the empty list uses nothing")]
+        impl<'de, $($type, $codec: EditField<'de, $type>),*> EditFields<'de> for ($(Entry<&mut $type, $codec>,)*) {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn edit(self, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Option<Edited> {
+                $(
+                    if $codec::owns(self.$place.1, number) {
+                        return Some($codec::edit(self.$place.0, number, edit, source));
+                    }
+                )*
+                None
+            }
+        }
+    };
+}
+
+for_each_tuple!(walks);
+
+impl<'a, L: ViewFields<'a>, R: ViewFields<'a>> ViewFields<'a> for Halves<L, R> {
+    const TYPES: Types = Types::Halves(L::WIDTH, &L::TYPES, &R::TYPES);
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn view(self, index: usize) -> Option<Value<'a>> {
+        if index < L::WIDTH { self.0.view(index) } else { self.1.view(index - L::WIDTH) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn visit<const SPARSE: bool>(self, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        self.0.visit::<SPARSE>(index, visitor)?;
+        self.1.visit::<SPARSE>(index + L::WIDTH, visitor)
+    }
+}
+
+impl<'de, L: EditFields<'de>, R: EditFields<'de>> EditFields<'de> for Halves<L, R> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn edit(self, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Option<Edited> {
+        // A oneof in the first half may have numbers between those of the second.
+        if number <= self.0.last()
+            && let Some(edited) = self.0.edit(number, edit, source)
+        {
+            return Some(edited);
+        }
+        self.1.edit(number, edit, source)
+    }
+}
+
+/// What the Rust types in a list say of its fields.
+pub enum Types {
+    /// Those of a tuple.
+    Entries(&'static [Typed]),
+    /// The width of the first half, and both.
+    Halves(usize, &'static Self, &'static Self),
+}
+
+/// What one entry's Rust type says.
+pub struct Typed {
+    width: usize,
+    own: (KindDef, Shape),
+    members: &'static [FieldSpec],
+}
+
+impl Types {
+    const fn of<'a, M, F: ViewFields<'a>>(_: fn(&'a M) -> F) -> Self {
+        F::TYPES
+    }
+
+    const fn at(&self, index: usize) -> &'static Typed {
+        match *self {
+            Self::Halves(width, left, _) if index < width => left.at(index),
+            Self::Halves(width, _, right) => right.at(index - width),
+            Self::Entries([first, ..]) if index < first.width => first,
+            Self::Entries([first, rest @ ..]) => Self::Entries(rest).at(index - first.width),
+            Self::Entries([]) => panic!("the list has an entry for each number"),
+        }
+    }
+}
+
+/// What the derive says of one field number.
+#[derive(Clone, Copy)]
+pub enum FieldEntry {
+    /// A field's name, JSON name, place in its struct, docs, whether it is deprecated, and default.
+    Own(&'static str, &'static str, u32, &'static str, bool, Option<fn() -> DefaultValue<'static>>),
+    /// For a member, its oneof's index and place in the struct.
+    Member(u32, u32),
+}
+
+/// The fields of `M`, from one of `entries` for each of its numbers.
+pub const fn field_defs<M: Message, const N: usize>(entries: [FieldEntry; N]) -> [FieldDef; N] {
+    const BLANK: FieldDef = FieldDef::new(super::field_spec(super::NO_TYPE, "", "", 0, 0, "", false, None));
+    let (types, mut index) = (Types::of(M::lend_fields), 0);
+    let mut defs = [BLANK; N];
+    while index < N {
+        let (typed, number) = (types.at(index), M::OUTLINE.numbers[index]);
+        let def = match entries[index] {
+            FieldEntry::Own(name, json_name, position, docs, deprecated, default) => FieldDef::new(super::field_spec(
+                typed.own, name, json_name, number, position, docs, deprecated, default,
+            )),
+            FieldEntry::Member(oneof, position) => FieldDef::member(typed.members, number, oneof, position),
+        };
+        // Constant code cannot drop, and a blank has nothing to free.
+        core::mem::forget(core::mem::replace(&mut defs[index], def));
+        index += 1;
+    }
+    defs
+}
