@@ -84,10 +84,7 @@ impl<'de, M: Decode<'de>, F: Framing + 'static> EditCodec<'de, M> for Messages<F
 
 /// Reads into a message that has just been made empty, and so may hold placeholders.
 #[inline]
-pub(crate) fn fill_empty<'de, M: Decode<'de>>(
-    message: &mut M,
-    source: &mut dyn Source<'de>,
-) -> Edited {
+pub(crate) fn fill_empty<'de, M: Decode<'de>>(message: &mut M, source: &mut dyn Source<'de>) -> Edited {
     if const { M::NEEDED.is_empty() } {
         source.message(message)
     } else {
