@@ -18,9 +18,11 @@
 //! ```
 
 mod bytes;
+mod literal;
 mod mask;
 mod options;
 mod output;
+mod padded;
 mod parse;
 mod plain;
 mod print;

@@ -7,6 +7,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::Cell;
 
+use super::literal::{self, Room};
+use super::padded::Padded;
 use super::{bytes, plain};
 use crate::reflect::descriptor::JsonKey;
 
@@ -16,19 +18,6 @@ const MOST_KEPT: usize = 512 << 10;
 std::thread_local! {
     static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
-
-/// For each number below 1000, its digits and a comma, padded to four bytes; then how many of those count.
-static SMALL: [([u8; 4], u8); 1000] = {
-    let (mut table, mut n) = ([([0; 4], 0); 1000], 0);
-    while n < 1000 {
-        let text =
-            u32::from_le_bytes([b'0' + (n / 100) as u8, b'0' + (n / 10 % 10) as u8, b'0' + (n % 10) as u8, b',']);
-        let zeros = (n < 100) as u8 + (n < 10) as u8;
-        table[n] = ((text >> (8 * zeros)).to_le_bytes(), 4 - zeros);
-        n += 1;
-    }
-    table
-};
 
 pub(super) struct Output {
     buffer: Vec<u8>,
@@ -46,9 +35,12 @@ impl Output {
 
     /// The text of the one value that has been written.
     #[inline]
-    pub(super) fn finish(self) -> String {
-        let text = &self.buffer[..self.len.saturating_sub(1)];
-        let text = simdutf8::basic::from_utf8(text).expect("JSON made of strings is UTF-8").into();
+    pub(super) fn finish(mut self) -> String {
+        // The check is quickest on whole blocks.
+        let len = self.len.saturating_sub(1);
+        self.put(&[0; 64], 0);
+        let padded = simdutf8::basic::from_utf8(&self.buffer[..len.next_multiple_of(64)]);
+        let text = padded.expect("JSON made of strings is UTF-8")[..len].into();
         if self.buffer.capacity() <= MOST_KEPT {
             _ = SPARE.try_with(|spare| spare.set(self.buffer));
         }
@@ -62,12 +54,24 @@ impl Output {
 
     /// The `size` bytes after the text.
     #[inline(always)]
-    fn room(&mut self, size: usize) -> &mut [u8] {
+    fn span(&mut self, size: usize) -> &mut [u8] {
         let (start, end) = (self.len, self.len + size);
         if end > self.buffer.len() {
             self.grow(end);
         }
         &mut self.buffer[start..end]
+    }
+
+    #[inline(always)]
+    fn room<const N: usize>(&mut self) -> &mut [u8; N] {
+        self.span(N).first_chunk_mut().expect("the span has that size")
+    }
+
+    /// Adds what one of [`literal`]'s functions writes.
+    #[inline(always)]
+    pub(super) fn literal(&mut self, write: impl FnOnce(&mut Room) -> usize) {
+        let start = self.len;
+        self.len = start + write(self.room());
     }
 
     #[cold]
@@ -81,14 +85,8 @@ impl Output {
     #[inline(always)]
     fn put<const N: usize>(&mut self, bytes: &[u8; N], len: usize) {
         let end = self.len + len;
-        self.room(N).copy_from_slice(bytes);
+        *self.room() = *bytes;
         self.len = end;
-    }
-
-    #[inline]
-    fn append(&mut self, bytes: &[u8]) {
-        self.room(bytes.len()).copy_from_slice(bytes);
-        self.len += bytes.len();
     }
 
     /// Starts a list or an object.
@@ -129,154 +127,89 @@ impl Output {
         self.put(b": ", 1 + usize::from(self.pretty));
     }
 
-    /// Writes a key that is ready in one store, or tells that it cannot.
+    /// Adds a `key` that is ready, and then what `write` does. Does nothing if that declines, or if room must be made.
     #[inline(always)]
-    pub(super) fn ready_key(&mut self, key: &JsonKey) -> bool {
-        let is_ready = key.len > 0 && !self.pretty;
-        if is_ready {
-            self.put(&key.text, key.len.into());
-        }
-        is_ready
+    pub(super) fn try_literal(
+        &mut self,
+        key: Option<&JsonKey>,
+        write: impl FnOnce(&mut Room) -> Option<usize>,
+    ) -> bool {
+        let start = self.len;
+        let Some(room) = self.buffer.get_mut(start..start.wrapping_add(64 + size_of::<Room>())) else { return false };
+        let lead = key.map_or(0, |key| {
+            room[..key.text.len()].copy_from_slice(&key.text);
+            usize::from(key.len) % 64
+        });
+        room[lead..].first_chunk_mut().and_then(write).map(|len| self.len = start + lead + len).is_some()
     }
 
     pub(super) fn null(&mut self) {
-        self.put(b"null,", 5);
+        self.literal(literal::null);
     }
 
-    #[inline(always)]
-    pub(super) fn bool(&mut self, value: bool) {
-        self.put(if value { b"true,   " } else { b"false,  " }, 6 - usize::from(value));
-    }
-
-    #[inline(always)]
-    pub(super) fn integer(&mut self, value: i64) {
-        match SMALL.get(usize::try_from(value).unwrap_or(usize::MAX)) {
-            Some((text, len)) => self.put(text, (*len).into()),
-            None => self.long_integer(value),
-        }
-    }
-
+    /// A list's elements, on one line, for integers that are written bare.
     #[inline(never)]
-    fn long_integer(&mut self, value: i64) {
-        if value < 0 {
-            self.put(b"-", 1);
-        }
-        self.digits(value.unsigned_abs());
-    }
-
-    /// An integer in quotes, as 64-bit ones are written.
-    #[inline(never)]
-    pub(super) fn quoted_integer(&mut self, negative: bool, magnitude: u64) {
-        self.put(b"\"-", 1 + usize::from(negative));
-        self.digits(magnitude);
-        self.len -= 1;
-        self.put(b"\",", 2);
-    }
-
-    /// Writes `value` three digits at a time.
-    #[inline(always)]
-    fn digits(&mut self, mut value: u64) {
-        let (mut groups, mut count) = ([0; 6], 0);
-        while value >= 1000 {
-            groups[count] = (value % 1000) as usize;
-            (value, count) = (value / 1000, count + 1);
-        }
-        let (start, room) = (self.len, self.room(24));
-        let (text, len) = SMALL[value as usize];
-        room[..4].copy_from_slice(&text);
-        let mut end = usize::from(len);
-        for &group in groups[..count].iter().rev() {
-            let (text, len) = SMALL[group];
-            let padded = (u64::from(u32::from_le_bytes(text)) << 16 | 0x3030) >> (8 * (len - 2));
-            room[end - 1..][..4].copy_from_slice(&(padded as u32).to_le_bytes());
-            end += 3;
-        }
-        self.len = start + end;
-    }
-
-    /// A list's elements, for integers that are written bare.
-    #[inline(always)]
-    pub(super) fn integers(&mut self, values: &[impl Copy + Into<i64>]) {
-        if self.pretty {
-            return values.iter().for_each(|&value| {
-                self.indent();
-                self.long_integer(value.into());
-            });
-        }
-        let mut rest = values;
-        while !rest.is_empty() {
-            // Through a run of small numbers, the position stays in a register.
-            let (mut count, mut end, room) = (0, 0, self.room(256 + 4));
-            for &value in rest.iter().take(64) {
-                let Some((text, len)) = SMALL.get(usize::try_from(value.into()).unwrap_or(usize::MAX)) else { break };
-                room[end % 256..][..4].copy_from_slice(text);
-                (count, end) = (count + 1, end + usize::from(*len));
+    pub(super) fn integers<T: Copy + Into<i64>>(&mut self, values: &[T]) {
+        const { assert!(size_of::<T>() <= 4, "a run must fit in its room") };
+        // Through a run of numbers, the position stays in a register.
+        for run in values.chunks(40) {
+            let (mut end, room) = (0, self.room::<{ 512 + size_of::<Room>() }>());
+            for &value in run {
+                end += literal::integer(room[end % 512..].first_chunk_mut().expect("there is room"), value.into());
             }
             self.len += end;
-            let Some((&value, after)) = rest[count..].split_first() else { return };
-            self.integer(value.into());
-            rest = after;
-        }
-    }
-
-    #[inline(never)]
-    pub(super) fn float(&mut self, value: impl zmij::Float + Into<f64>) {
-        /// Below this, a whole `f32` or `f64` is the shortest form of itself.
-        const EXACT: f64 = (1 << 24) as f64;
-        match value.into() {
-            f64::INFINITY => self.string("Infinity"),
-            f64::NEG_INFINITY => self.string("-Infinity"),
-            wide if wide.is_nan() => self.string("NaN"),
-            wide if wide.abs() < EXACT && f64::from(wide as i32).to_bits() == wide.to_bits() => {
-                self.integer(wide as i64);
-                self.len -= 1;
-                self.put(b".0, ", 3);
-            }
-            _ => self.number(zmij::Buffer::new().format_finite(value)),
         }
     }
 
     /// `text` must be a JSON number.
-    #[inline]
+    #[cfg(feature = "serde")]
     pub(super) fn number(&mut self, text: &str) {
-        self.append(text.as_bytes());
+        self.span(text.len()).copy_from_slice(text.as_bytes());
+        self.len += text.len();
         self.put(b",", 1);
     }
 
     pub(super) fn bytes(&mut self, value: &[u8]) {
         let len = value.len().div_ceil(3) * 4;
         self.put(b"\"", 1);
-        bytes::encode(value, self.room(len));
+        bytes::encode(value, self.span(len));
         self.len += len;
         self.put(b"\",", 2);
     }
 
     #[inline(never)]
     pub(super) fn string(&mut self, text: &str) {
-        let (text, end) = (text.as_bytes(), self.len + text.len() + 3);
-        let [open, body @ .., close, comma] = self.room(text.len() + 3) else { unreachable!("there are three bytes") };
-        (*open, *close, *comma) = (b'"', b'"', b',');
-        if plain::copy(text, body) { self.len = end } else { self.escaped(text) }
+        match literal::string(self.room(), text) {
+            Some(len) => self.len += len,
+            None => self.any_string(text),
+        }
     }
 
+    /// Writes a string that may be long or need escapes.
     #[inline(never)]
-    fn escaped(&mut self, mut text: &[u8]) {
+    pub(super) fn any_string(&mut self, text: &str) {
         self.put(b"\"", 1);
+        let (padded, mut at) = (Padded::new(text), 0);
         loop {
-            let (run, rest) = text.split_at(plain::len(text));
-            match text.first_chunk::<32>() {
-                Some(head) if run.len() <= 32 => self.put(head, run.len()),
-                _ => self.append(run),
+            let window = padded.window(at);
+            let found = plain::special_bits(window);
+            if found == 0 {
+                self.put(window, window.len());
+                at += window.len();
+                continue;
             }
-            let [special, rest @ ..] = rest else { break };
+            let run = found.trailing_zeros() as usize;
+            self.put(window, run);
+            at += run + 1;
+            if at > text.len() {
+                return self.put(b"\",", 2);
+            }
             let hex = |digit: u8| b"0123456789abcdef"[usize::from(digit & 15)];
-            match *special {
-                b'"' | b'\\' => self.put(&[b'\\', *special], 2),
+            match window[run] {
+                byte @ (b'"' | b'\\') => self.put(&[b'\\', byte], 2),
                 byte @ (8..=10 | 12 | 13) => self.put(&[b'\\', b"btn fr"[usize::from(byte - 8)]], 2),
                 byte => self.put(&[b'\\', b'u', b'0', b'0', hex(byte >> 4), hex(byte)], 6),
             }
-            text = rest;
         }
-        self.put(b"\",", 2);
     }
 }

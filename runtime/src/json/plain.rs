@@ -33,45 +33,37 @@ pub(super) fn len(bytes: &[u8]) -> usize {
     }
 }
 
-/// Copies `text` to `to`, which has its length, and tells whether all of it is plain. The last move overlaps the one
-/// before it, so there is no loop over single bytes.
+/// Copies `text`, of up to 64 bytes, to `to`, which has its length, and tells whether all of it is plain.
 #[inline(always)]
-pub(super) fn copy(text: &[u8], to: &mut [u8]) -> bool {
-    #[inline(always)]
-    fn ends<const N: usize>(text: &[u8], to: &mut [u8]) -> [[u8; N]; 2] {
-        let (mut ends, last) = ([[0; N]; 2], text.len() - N);
-        ends[0].copy_from_slice(&text[..N]);
-        ends[1].copy_from_slice(&text[last..]);
-        to[..N].copy_from_slice(&ends[0]);
-        to[last..][..N].copy_from_slice(&ends[1]);
-        ends
-    }
-    let is_plain = |word| specials(Word::new(word)) == 0;
-    match *text {
-        [] => true,
-        [first, ..] if text.len() < 4 => {
-            let (middle, last) = (text[text.len() / 2], text[text.len() - 1]);
-            (to[0], to[text.len() / 2], to[text.len() - 1]) = (first, middle, last);
-            is_plain(u64::to_le_bytes(
-                u64::from(first) | u64::from(middle) << 8 | u64::from(last) << 16 | u64::MAX << 24,
-            ))
+pub(super) fn copy_short(text: &[u8], to: &mut [u8]) -> bool {
+    let pieces = |size: usize| {
+        let last = text.len() - size;
+        [0, last.min(size), last.saturating_sub(size), last]
+    };
+    let mut window = [b' '; 32];
+    match text.len() {
+        4..=16 => {
+            for (piece, start) in window.as_chunks_mut::<4>().0.iter_mut().zip(pieces(4)) {
+                piece.copy_from_slice(&text[start..][..4]);
+                to[start..][..4].copy_from_slice(piece);
+            }
+            special_bits(&window) == 0
         }
-        _ if text.len() < 8 => {
-            let [head, tail] = ends(text, to).map(|end| u64::from(u32::from_le_bytes(end)));
-            is_plain((head | tail << 32).to_le_bytes())
+        17.. => {
+            let mut found = 0;
+            for start in pieces(16) {
+                window[..16].copy_from_slice(&text[start..][..16]);
+                to[start..][..16].copy_from_slice(&window[..16]);
+                found |= special_bits(&window);
+            }
+            found == 0
         }
-        _ if text.len() < 16 => {
-            let [head, tail] = ends(text, to);
-            is_plain(head) & is_plain(tail)
-        }
-        _ if text.len() < 32 => ends::<16>(text, to).as_flattened().first_chunk().map(special_bits) == Some(0),
-        _ => {
-            let [_, last] = ends(text, to);
-            let blocks = text.as_chunks().0.iter().zip(to.as_chunks_mut().0);
-            blocks.fold(special_bits(&last), |found, (block, to)| {
-                *to = *block;
-                found | special_bits(block)
-            }) == 0
+        0 => true,
+        len => {
+            let (first, middle, last) = (text[0], text[len / 2], text[len - 1]);
+            (to[0], to[len / 2], to[len - 1]) = (first, middle, last);
+            let word = u64::from(first) | u64::from(middle) << 8 | u64::from(last) << 16 | u64::MAX << 24;
+            specials(Word::new(word.to_le_bytes())) == 0
         }
     }
 }

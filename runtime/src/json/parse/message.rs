@@ -133,7 +133,7 @@ impl<'de> Parser<'de, '_> {
     /// fields in number order. Gives the field and its index.
     #[inline(always)]
     fn guess<'p>(&mut self, descriptor: MessageDescriptor<'p>, next: usize) -> Option<(usize, FieldDescriptor<'p>)> {
-        let window = self.window(self.offset);
+        let window = self.input.window(self.offset);
         let mut index = next;
         while index < descriptor.fields().len().min(next + GUESSES) {
             let field = descriptor.field(index)?;

@@ -20,17 +20,15 @@ use jiter::Jiter;
 
 use self::source::Values;
 use super::ParseOptions;
+use super::padded::Padded;
 use crate::Arena;
 use crate::format::{Error, ErrorKind, Guard, without_bom};
 use crate::reflect::{MessageDescriptor, ReflectError, Source};
-use crate::wire::window::Window;
 
 type Parsed<T = ()> = Result<T, ReflectError>;
 
 pub(super) struct Parser<'de, 'o> {
-    input: &'de str,
-    /// The last bytes of the input, which end at the middle, and zeros.
-    tail: [u8; 2 * size_of::<Window>()],
+    input: Padded<'de>,
     /// How much of the input has been read.
     offset: usize,
     /// The offset of the value or key that is being read, which is where errors point.
@@ -52,15 +50,8 @@ impl<'de, 'o> Parser<'de, 'o> {
     #[inline]
     pub(super) fn new(input: &'de str, arena: Option<&'de Arena>, options: &'o ParseOptions<'o>) -> Self {
         let input = without_bom(input);
-        let mut tail = [0; _];
-        let end = &mut tail[..size_of::<Window>()];
-        match input.as_bytes().last_chunk() {
-            Some::<&Window>(last) => end.copy_from_slice(last),
-            None => end[size_of::<Window>() - input.len()..].copy_from_slice(input.as_bytes()),
-        }
         Self {
-            input,
-            tail,
+            input: Padded::new(input),
             offset: 0,
             start: 0,
             seen: None,
@@ -90,13 +81,13 @@ impl<'de, 'o> Parser<'de, 'o> {
         read: impl FnOnce(&mut dyn Source<'de>) -> Parsed,
     ) -> Result<(), Error> {
         let parsed = self.guard.admit().and_then(|()| read(&mut Values::new(self, root, Values::NO_FIELD)));
-        if parsed.is_ok() && self.offset == self.input.len() { Ok(()) } else { self.finish(root, parsed) }
+        if parsed.is_ok() && self.offset == self.input.text.len() { Ok(()) } else { self.finish(root, parsed) }
     }
 
     #[inline(never)]
     fn finish(&mut self, root: MessageDescriptor<'_>, parsed: Parsed) -> Result<(), Error> {
         let parsed = parsed.and_then(|()| self.step(Jiter::finish));
-        parsed.map_err(|error| self.guard.finish(error, root, Some((self.input.as_bytes(), self.start))))
+        parsed.map_err(|error| self.guard.finish(error, root, Some((self.input.text.as_bytes(), self.start))))
     }
 
     #[cold]

@@ -37,7 +37,7 @@ impl<'de> Parser<'de, '_> {
     /// Reads the number that the parser is at, if it is plain.
     #[inline(always)]
     fn plain<T: Number>(&mut self) -> Option<T> {
-        let (value, len) = T::plain(self.window(self.offset))?;
+        let (value, len) = T::plain(self.input.window(self.offset))?;
         (self.start, self.offset) = (self.offset, self.offset + len);
         Some(value)
     }
@@ -51,11 +51,11 @@ impl<'de> Parser<'de, '_> {
         while more {
             let mut count = 0;
             while more && let Some(slots) = run.get_mut(count..).and_then(<[T]>::first_chunk_mut) {
-                match T::several(self.window(end + 1), slots) {
+                match T::several(self.input.window(end + 1), slots) {
                     (read @ 1.., len) => (count, end) = (count + read, end + 1 + len),
                     _ => {
                         let (_, start) = self.byte_from(end + 1);
-                        let Some((value, len)) = T::plain(self.window(start)) else {
+                        let Some((value, len)) = T::plain(self.input.window(start)) else {
                             more = false;
                             break;
                         };
@@ -146,7 +146,7 @@ impl<'de> Parser<'de, '_> {
 
     /// The text of the value that has just been read.
     fn token(&self) -> &'de str {
-        &self.input[self.start..self.offset]
+        &self.input.text[self.start..self.offset]
     }
 
     #[cold]

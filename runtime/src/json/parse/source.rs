@@ -119,8 +119,8 @@ impl Parser<'_, '_> {
     /// The error for the value that has just been read.
     #[cold]
     fn unknown_enum(&mut self, enumeration: EnumDescriptor<'_>) -> ReflectError {
-        let mut tokens = Jiter::new(&self.input.as_bytes()[self.start..]);
-        let number = &self.input[self.start..self.offset];
+        let mut tokens = Jiter::new(&self.input.text.as_bytes()[self.start..]);
+        let number = &self.input.text[self.start..self.offset];
         let (what, name) = (alloc::format!("{} value", enumeration.name()), tokens.next_str().unwrap_or(number));
         let names = enumeration.values().map(|value| value.name());
         self.guard.unknown(ErrorKind::UnknownEnumValue, self.start, &what, name, names)

@@ -19,7 +19,7 @@ impl<'de> Parser<'de, '_> {
             return self.spaced_string(expected);
         }
         let start = self.offset + 1;
-        match plain::special_bits(self.window(start)) {
+        match plain::special_bits(self.input.window(start)) {
             0 => self.long_string(),
             found => self.string_to(start + found.trailing_zeros() as usize),
         }
@@ -35,14 +35,14 @@ impl<'de> Parser<'de, '_> {
     #[inline(never)]
     fn long_string(&mut self) -> Parsed<Cow<'de, str>> {
         let known = self.offset + 1 + size_of::<Window>();
-        self.string_to(known + plain::len(self.input.as_bytes().get(known..).unwrap_or_default()))
+        self.string_to(known + plain::len(self.input.text.as_bytes().get(known..).unwrap_or_default()))
     }
 
     /// Reads a string whose plain part stops at `end`.
     #[inline(always)]
     fn string_to(&mut self, end: usize) -> Parsed<Cow<'de, str>> {
         if self.byte(end) == b'"'
-            && let Some(text) = self.input.get(self.offset + 1..end)
+            && let Some(text) = self.input.text.get(self.offset + 1..end)
         {
             (self.start, self.offset) = (self.offset, end + 1);
             return Ok(Cow::Borrowed(text));
@@ -53,7 +53,7 @@ impl<'de> Parser<'de, '_> {
     #[inline(never)]
     fn escaped_string(&mut self, end: usize) -> Parsed<Cow<'de, str>> {
         self.start = self.offset;
-        let unescaped = self.input.get(self.offset + 1..).and_then(|rest| unescape(rest, end - self.offset - 1));
+        let unescaped = self.input.text.get(self.offset + 1..).and_then(|rest| unescape(rest, end - self.offset - 1));
         let Some((text, len)) = unescaped else {
             return self.step(|tokens| tokens.known_str().map(|text| Cow::Owned(text.into())));
         };

@@ -5,19 +5,19 @@
 
 use alloc::borrow::Cow;
 use core::fmt::Display;
-use core::{hint, mem};
+use core::mem;
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 use super::{Parsed, Parser};
 use crate::format::{ErrorKind, Guard};
 use crate::reflect::ReflectError;
-use crate::wire::window::{Window, among};
+use crate::wire::window::among;
 
 impl<'de> Parser<'de, '_> {
     #[inline(always)]
     pub(super) fn rest(&self) -> &'de [u8] {
-        self.input.as_bytes().get(self.offset..).unwrap_or_default()
+        self.input.text.as_bytes().get(self.offset..).unwrap_or_default()
     }
 
     /// Lets jiter read on from here.
@@ -29,22 +29,10 @@ impl<'de> Parser<'de, '_> {
         Ok(value)
     }
 
-    /// The bytes from `offset` on, with zeros past the end of the input.
-    #[inline(always)]
-    pub(super) fn window(&self, offset: usize) -> &Window {
-        let end = offset.wrapping_add(size_of::<Window>());
-        if let Some(window) = self.input.as_bytes().get(offset..end).and_then(<[u8]>::first_chunk) {
-            return window;
-        }
-        hint::cold_path();
-        let start = end.wrapping_sub(self.input.len()).min(size_of::<Window>());
-        self.tail[start..].first_chunk().expect("a window follows the middle")
-    }
-
     /// The byte at `offset`. Zero at the end of the input.
     #[inline(always)]
     pub(super) fn byte(&self, offset: usize) -> u8 {
-        self.input.as_bytes().get(offset).copied().unwrap_or(0)
+        self.input.text.as_bytes().get(offset).copied().unwrap_or(0)
     }
 
     /// The first byte from `offset` on that is not white space, and its place. Zero at the end of the input.
@@ -58,11 +46,11 @@ impl<'de> Parser<'de, '_> {
 
     #[inline(never)]
     fn byte_after_space(&self, mut offset: usize) -> (u8, usize) {
-        if let Some(&[b' ', byte @ b'!'..=u8::MAX, ..]) = self.input.as_bytes().get(offset..) {
+        if let Some(&[b' ', byte @ b'!'..=u8::MAX, ..]) = self.input.text.as_bytes().get(offset..) {
             return (byte, offset + 1);
         }
         loop {
-            match (!among(self.window(offset), b'\t'..=b'\n', *b"\r ")).trailing_zeros() as usize {
+            match (!among(self.input.window(offset), b'\t'..=b'\n', *b"\r ")).trailing_zeros() as usize {
                 all @ 32 => offset += all,
                 len => return (Some(self.byte(offset + len)).filter(|&byte| byte > b' ').unwrap_or(0), offset + len),
             }
@@ -86,7 +74,7 @@ impl<'de> Parser<'de, '_> {
     #[inline]
     pub(super) fn bool(&mut self) -> Parsed<bool> {
         self.peek();
-        let window = self.window(self.offset);
+        let window = self.input.window(self.offset);
         let value = window.starts_with(b"true");
         if !(value | window.starts_with(b"false")) {
             return Err(self.wrong_type("true or false"));

@@ -2,13 +2,14 @@
 //!
 //! A value says what it is, so the descriptor is asked only for keys and for the names of enum values.
 
+mod values;
 mod well_known;
 
-use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use core::ops::ControlFlow;
 
+use self::values::{Values, Within};
 use super::PrintOptions;
 use super::output::Output;
 use crate::format::{Error, Guard};
@@ -19,8 +20,9 @@ use crate::reflect::{
 type Printed = Result<(), ReflectError>;
 
 pub(super) fn print(message: &dyn Reflect, options: &PrintOptions<'_>) -> Result<String, Error> {
+    let (out, guard) = (Output::new(options.pretty), Guard::new(options.limits, 0));
     let mut printer =
-        Printer { out: Output::new(options.pretty), options, guard: Guard::new(options.limits, 0), failure: None };
+        Printer { out, options, is_compact: !options.pretty && !options.proto_names, guard, failure: None };
     printer.message(message).map_err(|error| printer.guard.finish(error, message.descriptor_for_type(), None))?;
     Ok(printer.out.finish())
 }
@@ -28,6 +30,8 @@ pub(super) fn print(message: &dyn Reflect, options: &PrintOptions<'_>) -> Result
 struct Printer<'o> {
     out: Output,
     options: &'o PrintOptions<'o>,
+    /// Whether nothing comes before a value but the key that its descriptor has ready.
+    is_compact: bool,
     guard: Guard,
     /// Why a visit has stopped.
     failure: Option<ReflectError>,
@@ -57,13 +61,7 @@ impl Printer<'_> {
         if self.options.print_defaults {
             self.fields_and_defaults(message, descriptor)?;
         } else {
-            let printer = &mut *self;
-            let visit = crate::reflect::visitor::visit_values(message, move |index, value| {
-                let Some(field) = descriptor.field(index) else { return ControlFlow::Continue(()) };
-                let result = printer.field(field, &value);
-                discard(value);
-                printer.keep_failure(result)
-            });
+            let visit = message.visit_fields(&mut Values { printer: self, place: descriptor });
             self.outcome(visit)?;
         }
         if descriptor.extension_ranges().is_empty() { Ok(()) } else { self.extensions(message) }
@@ -71,18 +69,13 @@ impl Printer<'_> {
 
     #[inline(never)]
     fn fields_and_defaults(&mut self, message: &dyn Reflect, descriptor: MessageDescriptor<'_>) -> Printed {
-        descriptor.fields().try_for_each(|field| {
+        let mut values = Values { printer: self, place: descriptor };
+        let visit = descriptor.fields().try_for_each(|field| {
             let default = || (!field.has_presence()).then(|| Value::default_of(field));
-            message.field_value(field.index()).or_else(default).map_or(Ok(()), |value| self.field(field, &value))
-        })
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field(&mut self, field: FieldDescriptor<'_>, value: &Value<'_>) -> Printed {
-        if self.options.proto_names || !self.out.ready_key(field.json_key()) {
-            self.out.key(if self.options.proto_names { field.name() } else { field.json_name() });
-        }
-        self.value(field, value).map_err(|error| error.in_field(field.name()))
+            let value = message.field_value(field.index()).or_else(default);
+            value.map_or(ControlFlow::Continue(()), |value| value.visit(field.index(), &mut values))
+        });
+        self.outcome(visit)
     }
 
     #[inline(never)]
@@ -103,57 +96,25 @@ impl Printer<'_> {
     /// The value of the field at `index`, without its key.
     fn field_or_default(&mut self, message: &dyn Reflect, index: usize) -> Printed {
         let field = message.descriptor_for_type().field(index).ok_or_else(|| ReflectError::no_field_at(index))?;
-        self.value(field, &message.field_value(index).unwrap_or_else(|| Value::default_of(field)))
+        self.value(field, message.field_value(index).unwrap_or_else(|| Value::default_of(field)))
     }
 
-    /// The value of `field`, or one of its elements, or the value of one of its entries.
+    /// The value of `field`, or of one of its entries, without its key.
+    #[inline]
+    fn value(&mut self, field: FieldDescriptor<'_>, value: Value<'_>) -> Printed {
+        let visit = value.visit(0, &mut Values { printer: self, place: Within::<false>(field) });
+        self.outcome(visit)
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value(&mut self, field: FieldDescriptor<'_>, value: &Value<'_>) -> Printed {
-        match *value {
-            Value::Bool(value) => self.out.bool(value),
-            Value::I32(value) => self.out.integer(value.into()),
-            Value::U32(value) => self.out.integer(value.into()),
-            Value::I64(value) => self.out.quoted_integer(value < 0, value.unsigned_abs()),
-            Value::U64(value) => self.out.quoted_integer(false, value),
-            Value::F32(value) => self.out.float(value),
-            Value::F64(value) => self.out.float(value),
-            Value::Enum(number) => self.enum_value(field, number),
-            Value::String(ref text) => self.out.string(text),
-            Value::Bytes(ref bytes) => self.out.bytes(bytes),
-            Value::Message(ref message) => return self.message(&**message),
-            Value::List(list) => return self.list(field, list),
-            Value::Map(map) => return self.map(field, map),
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn enum_value(&mut self, field: FieldDescriptor<'_>, number: i32) {
-        let enumeration = field.kind().as_enum();
-        if enumeration.is_some_and(|enumeration| enumeration.is_null_value()) {
-            return self.out.null();
-        }
-        let by_name = enumeration.filter(|_| !self.options.enums_as_numbers);
-        match by_name.and_then(|enumeration| enumeration.value_by_number(number)) {
-            Some(value) => self.out.string(value.name()),
-            None => self.out.integer(number.into()),
-        }
-    }
-
-    #[inline(never)]
     fn list(&mut self, field: FieldDescriptor<'_>, list: &dyn ListAccess) -> Printed {
         self.out.open(b'[');
         match list.as_scalars() {
-            Some(Scalars::I32(values)) => self.out.integers(values),
-            Some(Scalars::U32(values)) => self.out.integers(values),
-            scalars => {
-                for index in 0..list.len() {
-                    // Read where it was written: moving it first would stall on those stores.
-                    let element = scalars.map_or_else(|| list.get(index), |scalars| scalars.get(index));
-                    let Some(value) = &element else { break };
-                    self.out.line();
-                    self.value(field, value).map_err(|error| error.in_element(index))?;
-                }
+            Some(Scalars::I32(values)) if self.is_compact => self.out.integers(values),
+            Some(Scalars::U32(values)) if self.is_compact => self.out.integers(values),
+            _ => {
+                let visit = list.visit_elements(&mut Values { printer: self, place: Within::<true>(field) });
+                self.outcome(visit)?;
             }
         }
         self.out.close(b']');
@@ -164,13 +125,10 @@ impl Printer<'_> {
     fn map(&mut self, field: FieldDescriptor<'_>, map: &dyn MapAccess) -> Printed {
         self.out.open(b'{');
         if self.options.deterministic {
-            map.sorted_entries().into_iter().try_for_each(|(key, value)| self.entry(field, &key, &value))?;
+            map.sorted_entries().into_iter().try_for_each(|(key, value)| self.entry(field, &key, value))?;
         } else {
             let visit = map.visit_entries(&mut |key, value| {
-                let result = self.entry(field, &key, &value);
-                discard(key);
-                discard(value);
-                self.keep_failure(result)
+                self.entry(field, &key, value).map_or_else(|error| self.stop(error), ControlFlow::Continue)
             });
             self.outcome(visit)?;
         }
@@ -178,7 +136,8 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn entry(&mut self, field: FieldDescriptor<'_>, key: &Value<'_>, value: &Value<'_>) -> Printed {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn entry(&mut self, field: FieldDescriptor<'_>, key: &Value<'_>, value: Value<'_>) -> Printed {
         let mut digits = itoa::Buffer::new();
         self.out.key(match *key {
             Value::String(ref key) => key,
@@ -195,10 +154,9 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// Stops a visit at the first error.
-    #[inline(always)]
-    fn keep_failure(&mut self, result: Printed) -> ControlFlow<()> {
-        let Err(error) = result else { return ControlFlow::Continue(()) };
+    /// Stops a visit.
+    #[cold]
+    fn stop(&mut self, error: ReflectError) -> ControlFlow<()> {
         self.failure = Some(error);
         ControlFlow::Break(())
     }
@@ -206,22 +164,5 @@ impl Printer<'_> {
     #[inline(always)]
     fn outcome(&mut self, visit: ControlFlow<()>) -> Printed {
         if visit.is_break() { self.failure.take().map_or(Ok(()), Err) } else { Ok(()) }
-    }
-}
-
-#[inline(always)]
-fn owns_memory(value: &Value<'_>) -> bool {
-    match value {
-        Value::String(Cow::Owned(_)) | Value::Bytes(Cow::Owned(_)) => true,
-        Value::Message(message) => message.as_borrowed().is_none(),
-        _ => false,
-    }
-}
-
-/// Drops `value`, with no call unless it owns something.
-#[inline(always)]
-fn discard(value: Value<'_>) {
-    if !owns_memory(&value) {
-        core::mem::forget(value);
     }
 }

@@ -43,7 +43,7 @@ impl Printer<'_> {
             Some((_, Value::F64(number))) if !number.is_finite() => {
                 return Err(self.invalid(format_args!("a Value cannot hold {number} in JSON")));
             }
-            Some((field, value)) => return self.value(field, &value),
+            Some((field, value)) => return self.value(field, value),
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use core::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
+use crate::json::literal;
 use crate::json::output::Output;
 use crate::wire::context::Limits;
 
@@ -66,12 +67,12 @@ impl<'de> Visitor<'de> for Next<'_> {
     }
 
     copy! {
-        visit_bool(bool) => |out, value| out.bool(value);
-        visit_i64(i64) => |out, value| out.integer(value);
+        visit_bool(bool) => |out, value| out.literal(|to| literal::bool(to, value));
+        visit_i64(i64) => |out, value| out.literal(|to| literal::integer(to, value));
         visit_u64(u64) => |out, value| out.number(itoa::Buffer::new().format(value));
         visit_i128(i128) => |out, value| out.number(itoa::Buffer::new().format(value));
         visit_u128(u128) => |out, value| out.number(itoa::Buffer::new().format(value));
-        visit_f64(f64) => |out, value| out.float(value);
+        visit_f64(f64) => |out, value| out.literal(|to| literal::float(to, value));
         visit_str(&str) => |out, value| out.string(value);
         visit_bytes(&[u8]) => |out, value| out.bytes(value);
     }

@@ -1,0 +1,159 @@
+//! Writes a scalar and its comma into room of a fixed size, with stores of fixed sizes. Each function gives the length
+//! of what it wrote that counts.
+
+use super::plain;
+
+/// The longest string that is written into a [`Room`].
+const SHORT: usize = 64;
+
+/// Room for a number or a short string, and for what the last store spills.
+pub(super) type Room = [u8; SHORT + 8];
+
+const TEN_TO_8: u64 = 100_000_000;
+const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+
+/// For each number below 1000, its digits and a comma, padded to four bytes; then how many of those count.
+static SMALL: [([u8; 4], u8); 1000] = {
+    let (mut table, mut n) = ([([0; 4], 0); 1000], 0);
+    while n < 1000 {
+        let text =
+            u32::from_le_bytes([b'0' + (n / 100) as u8, b'0' + (n / 10 % 10) as u8, b'0' + (n % 10) as u8, b',']);
+        let zeros = (n < 100) as u8 + (n < 10) as u8;
+        table[n] = ((text >> (8 * zeros)).to_le_bytes(), 4 - zeros);
+        n += 1;
+    }
+    table
+};
+
+/// Stores `bytes` at `at`, which is below 32.
+#[inline(always)]
+fn store<const N: usize>(to: &mut Room, at: usize, bytes: [u8; N]) {
+    to[at % 32..][..N].copy_from_slice(&bytes);
+}
+
+/// The eight digits of a number below 10^8, as a byte each.
+#[inline(always)]
+fn eight_digits(value: u64) -> u64 {
+    // Each step halves every group at once, dividing by a multiplication that is exact for the group's range.
+    let high = u64::from(value as u32 / 10_000);
+    let fours = high | (value - high * 10_000) << 32;
+    let high = ((fours * 10_486) >> 20) & 0x0000_007f_0000_007f;
+    let pairs = high | (fours - high * 100) << 16;
+    let high = ((pairs * 103) >> 10) & 0x000f_000f_000f_000f;
+    high | (pairs - high * 10) << 8
+}
+
+/// Writes the digits of `value` at `at`, and gives their end.
+#[inline(always)]
+fn digits(to: &mut Room, at: usize, value: u64) -> usize {
+    #[inline(always)]
+    fn first(to: &mut Room, at: usize, value: u64) -> usize {
+        let digits = eight_digits(value);
+        let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
+        store(to, at, ((digits | ZEROS) >> (8 * zeros)).to_le_bytes());
+        at + 8 - zeros
+    }
+    #[inline(always)]
+    fn next(to: &mut Room, at: usize, value: u64) -> usize {
+        store(to, at, (eight_digits(value % TEN_TO_8) | ZEROS).to_le_bytes());
+        at + 8
+    }
+    let high = value / TEN_TO_8;
+    let at = match high {
+        0 => return first(to, at, value),
+        1..1000 => {
+            let (text, len) = SMALL[high as usize];
+            store(to, at, text);
+            at + usize::from(len) - 1
+        }
+        1000..TEN_TO_8 => first(to, at, high),
+        _ => {
+            let at = first(to, at, high / TEN_TO_8);
+            next(to, at, high)
+        }
+    };
+    next(to, at, value)
+}
+
+pub(super) fn null(to: &mut Room) -> usize {
+    store(to, 0, *b"null,");
+    5
+}
+
+#[inline(always)]
+pub(super) fn bool(to: &mut Room, value: bool) -> usize {
+    store(to, 0, if value { *b"true,   " } else { *b"false,  " });
+    6 - usize::from(value)
+}
+
+#[inline(always)]
+pub(super) fn integer(to: &mut Room, value: i64) -> usize {
+    if let Some(&(text, len)) = SMALL.get(usize::try_from(value).unwrap_or(usize::MAX)) {
+        store(to, 0, text);
+        return len.into();
+    }
+    to[0] = b'-';
+    let end = digits(to, usize::from(value < 0), value.unsigned_abs());
+    store(to, end, *b",");
+    end + 1
+}
+
+/// An integer in quotes, as 64-bit ones are written.
+#[inline(always)]
+pub(super) fn quoted_integer(to: &mut Room, negative: bool, magnitude: u64) -> usize {
+    store(to, 0, *b"\"-");
+    let start = 1 + usize::from(negative);
+    let end = match SMALL.get(usize::try_from(magnitude).unwrap_or(usize::MAX)) {
+        Some(&(text, len)) => {
+            store(to, start, text);
+            start + usize::from(len) - 1
+        }
+        None => digits(to, start, magnitude),
+    };
+    store(to, end, *b"\",");
+    end + 2
+}
+
+#[inline(always)]
+pub(super) fn float(to: &mut Room, value: impl zmij::Float + Into<f64>) -> usize {
+    /// Below this, a whole `f32` or `f64` is the shortest form of itself.
+    const EXACT: f64 = (1 << 24) as f64;
+    let (wide, mut buffer) = (value.into(), zmij::Buffer::new());
+    let text = match wide {
+        _ if wide.abs() < EXACT && f64::from(wide as i32).to_bits() == wide.to_bits() => {
+            let len = integer(to, (wide as i32).into());
+            store(to, len - 1, *b".0, ");
+            return len + 2;
+        }
+        _ if wide.is_finite() => buffer.format_finite(value),
+        f64::INFINITY => "\"Infinity\"",
+        f64::NEG_INFINITY => "\"-Infinity\"",
+        _ => "\"NaN\"",
+    };
+    to[..text.len()].copy_from_slice(text.as_bytes());
+    store(to, text.len(), *b",");
+    text.len() + 1
+}
+
+/// Gives `None` unless the string is short and needs no escapes.
+#[inline(always)]
+pub(super) fn string(to: &mut Room, text: &str) -> Option<usize> {
+    let len = Some(text.len()).filter(|&len| len <= SHORT)?;
+    to[0] = b'"';
+    to[len + 1..][..2].copy_from_slice(b"\",");
+    plain::copy_short(text.as_bytes(), &mut to[1..=len]).then_some(len + 3)
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::format;
+
+    #[test]
+    fn every_group_of_four_digits_is_written_in_every_place() {
+        for (group, place) in (0..10_000u64).flat_map(|group| (0..17).map(move |place| (group, place))) {
+            let (value, mut room) = (group.saturating_mul(10u64.pow(place)).saturating_add(group), [0; _]);
+            let len = super::quoted_integer(&mut room, place % 2 == 1, value);
+            assert_eq!(room[..len], *format!("\"{}{value}\",", ["", "-"][place as usize % 2]).as_bytes());
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! The visitor that prints values. What comes before each depends on its [`Place`].
+
+use core::ops::ControlFlow;
+
+use super::{Printed, Printer};
+use crate::json::literal::{self, Room};
+use crate::reflect::descriptor::JsonKey;
+use crate::reflect::{
+    FieldDescriptor, ListAccess, MapAccess, MessageDescriptor, Reflect, ReflectError, Value, Visitor,
+};
+
+type Flow = ControlFlow<()>;
+
+/// Where the values of a visit stand in the text.
+pub(super) trait Place: Copy {
+    /// Whether each comes after its field's key.
+    const KEYED: bool = false;
+    /// Whether each is an element of a list.
+    const LISTED: bool = false;
+
+    /// The field of the value that has `index`.
+    fn field(&self, index: usize) -> Option<FieldDescriptor<'_>>;
+}
+
+/// The fields of a message.
+impl Place for MessageDescriptor<'_> {
+    const KEYED: bool = true;
+
+    #[inline(always)]
+    fn field(&self, index: usize) -> Option<FieldDescriptor<'_>> {
+        Self::field(*self, index)
+    }
+}
+
+/// The elements of a field's list; or, if not `LISTED`, a value of that field whose key is written or is not wanted.
+#[derive(Clone, Copy)]
+pub(super) struct Within<'p, const LISTED: bool>(pub(super) FieldDescriptor<'p>);
+
+impl<const LISTED: bool> Place for Within<'_, LISTED> {
+    const LISTED: bool = LISTED;
+
+    #[inline(always)]
+    fn field(&self, _: usize) -> Option<FieldDescriptor<'_>> {
+        Some(self.0)
+    }
+}
+
+pub(super) struct Values<'v, 'o, P> {
+    pub(super) printer: &'v mut Printer<'o>,
+    pub(super) place: P,
+}
+
+impl<P: Place> Values<'_, '_, P> {
+    /// Writes what comes before the value at `index` and what `write` does, with one check for room. Does nothing if
+    /// `write` declines, or if anything is out of the ordinary.
+    #[inline(always)]
+    fn at_once(&mut self, index: usize, write: impl FnOnce(&mut Room) -> Option<usize>) -> bool {
+        let key = self.place.field(index).map(|field| field.json_key()).filter(|key| key.len > 0);
+        match if P::KEYED { key.map(Some::<&JsonKey>) } else { Some(None) } {
+            Some(key) if self.printer.is_compact => self.printer.out.try_literal(key, write),
+            _ => false,
+        }
+    }
+
+    /// Writes what comes before the value at `index`.
+    #[inline(always)]
+    fn lead(&mut self, index: usize) {
+        if (P::KEYED || P::LISTED) && !self.at_once(index, |_| Some(0)) {
+            self.any_lead(index);
+        }
+    }
+
+    #[inline(never)]
+    fn any_lead(&mut self, index: usize) {
+        let Printer { out, options, .. } = self.printer;
+        match self.place.field(index).filter(|_| P::KEYED) {
+            Some(field) => out.key(if options.proto_names { field.name() } else { field.json_name() }),
+            None if P::LISTED => out.line(),
+            None => {}
+        }
+    }
+
+    #[inline(always)]
+    fn literal(&mut self, index: usize, write: impl Fn(&mut Room) -> usize) -> Flow {
+        if self.at_once(
+            index,
+            #[inline(always)]
+            |to| Some(write(to)),
+        ) {
+            Flow::Continue(())
+        } else {
+            self.any_literal(index, write)
+        }
+    }
+
+    #[inline(never)]
+    fn any_literal(&mut self, index: usize, write: impl Fn(&mut Room) -> usize) -> Flow {
+        self.any_lead(index);
+        self.printer.out.literal(write);
+        Flow::Continue(())
+    }
+
+    #[inline(never)]
+    fn any_string(&mut self, index: usize, text: &str) -> Flow {
+        self.lead(index);
+        if self.printer.is_compact {
+            self.printer.out.any_string(text)
+        } else {
+            self.printer.out.string(text)
+        }
+        Flow::Continue(())
+    }
+
+    /// Prints a value that has others inside it, and stops the visit if that fails.
+    #[inline(always)]
+    fn nested(&mut self, index: usize, print: impl FnOnce(&mut Printer<'_>, &P) -> Printed) -> Flow {
+        self.lead(index);
+        print(self.printer, &self.place).map_or_else(|error| self.fail(index, error), Flow::Continue)
+    }
+
+    #[cold]
+    fn fail(&mut self, index: usize, error: ReflectError) -> Flow {
+        self.printer.stop(match self.place.field(index).filter(|_| P::KEYED) {
+            Some(field) => error.in_field(field.name()),
+            None if P::LISTED => error.in_element(index),
+            None => error,
+        })
+    }
+}
+
+impl<P: Place> Visitor for Values<'_, '_, P> {
+    fn value(&mut self, index: usize, value: Value<'_>) -> Flow {
+        value.visit(index, self)
+    }
+
+    fn bool(&mut self, index: usize, value: bool) -> Flow {
+        self.literal(
+            index,
+            #[inline(always)]
+            move |to| literal::bool(to, value),
+        )
+    }
+
+    fn i32(&mut self, index: usize, value: i32) -> Flow {
+        self.literal(
+            index,
+            #[inline(always)]
+            move |to| literal::integer(to, value.into()),
+        )
+    }
+
+    fn i64(&mut self, index: usize, value: i64) -> Flow {
+        self.literal(
+            index,
+            #[inline(always)]
+            move |to| literal::quoted_integer(to, value < 0, value.unsigned_abs()),
+        )
+    }
+
+    fn u32(&mut self, index: usize, value: u32) -> Flow {
+        self.literal(
+            index,
+            #[inline(always)]
+            move |to| literal::integer(to, value.into()),
+        )
+    }
+
+    fn u64(&mut self, index: usize, value: u64) -> Flow {
+        self.literal(
+            index,
+            #[inline(always)]
+            move |to| literal::quoted_integer(to, false, value),
+        )
+    }
+
+    fn f32(&mut self, index: usize, value: f32) -> Flow {
+        self.literal(
+            index,
+            #[inline(always)]
+            move |to| literal::float(to, value),
+        )
+    }
+
+    fn f64(&mut self, index: usize, value: f64) -> Flow {
+        self.literal(
+            index,
+            #[inline(always)]
+            move |to| literal::float(to, value),
+        )
+    }
+
+    fn enum_number(&mut self, index: usize, number: i32) -> Flow {
+        let place = self.place;
+        let enumeration = place.field(index).and_then(|field| field.kind().as_enum());
+        if enumeration.is_some_and(|enumeration| enumeration.is_null_value()) {
+            return self.any_literal(index, literal::null);
+        }
+        let by_name = enumeration.filter(|_| !self.printer.options.enums_as_numbers);
+        match by_name.and_then(|enumeration| enumeration.value_by_number(number)) {
+            Some(value) => self.string(index, value.name()),
+            None => self.i32(index, number),
+        }
+    }
+
+    #[inline(never)]
+    fn string(&mut self, index: usize, text: &str) -> Flow {
+        if self.at_once(
+            index,
+            #[inline(always)]
+            |to| literal::string(to, text),
+        ) {
+            Flow::Continue(())
+        } else {
+            self.any_string(index, text)
+        }
+    }
+
+    fn bytes(&mut self, index: usize, bytes: &[u8]) -> Flow {
+        self.lead(index);
+        self.printer.out.bytes(bytes);
+        Flow::Continue(())
+    }
+
+    #[inline(never)]
+    fn message(&mut self, index: usize, message: &dyn Reflect) -> Flow {
+        self.nested(
+            index,
+            #[inline(always)]
+            |printer, _| printer.message(message),
+        )
+    }
+
+    #[inline(never)]
+    fn list(&mut self, index: usize, list: &dyn ListAccess) -> Flow {
+        self.nested(
+            index,
+            #[inline(always)]
+            |printer, place| printer.list(field_at(place, index)?, list),
+        )
+    }
+
+    fn map(&mut self, index: usize, map: &dyn MapAccess) -> Flow {
+        self.nested(index, |printer, place| printer.map(field_at(place, index)?, map))
+    }
+}
+
+#[inline(always)]
+fn field_at(place: &impl Place, index: usize) -> Result<FieldDescriptor<'_>, ReflectError> {
+    place.field(index).ok_or_else(|| ReflectError::no_field_at(index))
+}
