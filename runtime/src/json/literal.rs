@@ -118,29 +118,39 @@ pub(super) fn quoted_integer(to: &mut Room, negative: bool, magnitude: u64) -> u
 pub(super) fn float(to: &mut Room, value: impl zmij::Float + Into<f64>) -> usize {
     /// Below this, a whole `f32` or `f64` is the shortest form of itself.
     const EXACT: f64 = (1 << 24) as f64;
-    let (wide, mut buffer) = (value.into(), zmij::Buffer::new());
-    let text = match wide {
-        _ if wide.abs() < EXACT && f64::from(wide as i32).to_bits() == wide.to_bits() => {
-            let len = integer(to, (wide as i32).into());
-            store(to, len - 1, *b".0, ");
-            return len + 2;
-        }
-        _ if wide.is_finite() => buffer.format_finite(value),
+    let wide = value.into();
+    if wide.abs() < EXACT && f64::from(wide as i32).to_bits() == wide.to_bits() {
+        let len = integer(to, (wide as i32).into());
+        store(to, len - 1, *b".0, ");
+        return len + 2;
+    }
+    verbatim(to, float_text(value, &mut zmij::Buffer::new()))
+}
+
+#[inline(always)]
+pub(super) fn float_text(value: impl zmij::Float + Into<f64>, buffer: &mut zmij::Buffer) -> &str {
+    match value.into() {
+        wide if wide.is_finite() => buffer.format_finite(value),
         f64::INFINITY => "\"Infinity\"",
         f64::NEG_INFINITY => "\"-Infinity\"",
         _ => "\"NaN\"",
-    };
+    }
+}
+
+/// `text` is JSON, of under 32 bytes.
+#[inline(always)]
+pub(super) fn verbatim(to: &mut Room, text: &str) -> usize {
     to[..text.len()].copy_from_slice(text.as_bytes());
     store(to, text.len(), *b",");
     text.len() + 1
 }
 
-/// Gives `None` unless the string is short and needs no escapes.
+/// Writes `then` in place of the comma. Gives `None` unless the string is short and needs no escapes.
 #[inline(always)]
-pub(super) fn string(to: &mut Room, text: &str) -> Option<usize> {
+pub(super) fn string(to: &mut Room, text: &str, then: u8) -> Option<usize> {
     let len = Some(text.len()).filter(|&len| len <= SHORT)?;
     to[0] = b'"';
-    to[len + 1..][..2].copy_from_slice(b"\",");
+    to[len + 1..][..2].copy_from_slice(&[b'"', then]);
     plain::copy_short(text.as_bytes(), &mut to[1..=len]).then_some(len + 3)
 }
 

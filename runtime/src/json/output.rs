@@ -6,6 +6,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::Cell;
+use core::mem;
 
 use super::literal::{self, Room};
 use super::padded::Padded;
@@ -18,6 +19,18 @@ const MOST_KEPT: usize = 512 << 10;
 std::thread_local! {
     static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
+
+/// What follows the backslash, for the bytes that have a short escape.
+static LETTERS: [u8; 128] = {
+    let mut letters = [0; 128];
+    (letters[8], letters[9], letters[10], letters[12], letters[13]) = (b'b', b't', b'n', b'f', b'r');
+    (letters[b'"' as usize], letters[b'\\' as usize]) = (b'"', b'\\');
+    letters
+};
+
+/// Where the contents of a list or an object start.
+#[derive(Clone, Copy)]
+pub(super) struct Opened(usize);
 
 pub(super) struct Output {
     buffer: Vec<u8>,
@@ -35,14 +48,15 @@ impl Output {
 
     /// The text of the one value that has been written.
     #[inline]
-    pub(super) fn finish(mut self) -> String {
+    pub(super) fn finish(&mut self) -> String {
         // The check is quickest on whole blocks.
         let len = self.len.saturating_sub(1);
         self.put(&[0; 64], 0);
         let padded = simdutf8::basic::from_utf8(&self.buffer[..len.next_multiple_of(64)]);
         let text = padded.expect("JSON made of strings is UTF-8")[..len].into();
+        self.len = 0;
         if self.buffer.capacity() <= MOST_KEPT {
-            _ = SPARE.try_with(|spare| spare.set(self.buffer));
+            _ = SPARE.try_with(|spare| spare.set(mem::take(&mut self.buffer)));
         }
         text
     }
@@ -91,15 +105,16 @@ impl Output {
 
     /// Starts a list or an object.
     #[inline(always)]
-    pub(super) fn open(&mut self, bracket: u8) {
+    pub(super) fn open(&mut self, bracket: u8) -> Opened {
         self.put(&[bracket], 1);
         self.depth += 1;
+        Opened(self.len)
     }
 
     #[inline(always)]
-    pub(super) fn close(&mut self, bracket: u8) {
+    pub(super) fn close(&mut self, opened: Opened, bracket: u8) {
         self.depth -= 1;
-        if self.buffer[self.len - 1] == b',' {
+        if self.len != opened.0 {
             self.len -= 1;
             self.line();
         }
@@ -121,6 +136,13 @@ impl Output {
     }
 
     pub(super) fn key(&mut self, key: &str) {
+        if self.pretty || !self.try_literal(None, #[inline(always)] |to| literal::string(to, key, b':')) {
+            self.any_key(key);
+        }
+    }
+
+    #[inline(never)]
+    fn any_key(&mut self, key: &str) {
         self.line();
         self.string(key);
         self.len -= 1;
@@ -161,6 +183,19 @@ impl Output {
         }
     }
 
+    /// A list's elements, on one line.
+    #[inline(never)]
+    pub(super) fn floats<T: zmij::Float + Into<f64>>(&mut self, values: &[T]) {
+        // Text cannot be copied until its stores are done, so several numbers are made before any is copied.
+        for run in values.chunks(8) {
+            let (mut buffers, mut texts) = ([(); 8].map(|()| zmij::Buffer::new()), [""; 8]);
+            for ((&value, buffer), text) in run.iter().zip(&mut buffers).zip(&mut texts) {
+                *text = literal::float_text(value, buffer);
+            }
+            texts[..run.len()].iter().for_each(|text| self.literal(|to| literal::verbatim(to, text)));
+        }
+    }
+
     /// `text` must be a JSON number.
     #[cfg(feature = "serde")]
     pub(super) fn number(&mut self, text: &str) {
@@ -179,7 +214,7 @@ impl Output {
 
     #[inline(never)]
     pub(super) fn string(&mut self, text: &str) {
-        match literal::string(self.room(), text) {
+        match literal::string(self.room(), text, b',') {
             Some(len) => self.len += len,
             None => self.any_string(text),
         }
@@ -188,6 +223,18 @@ impl Output {
     /// Writes a string that may be long or need escapes.
     #[inline(never)]
     pub(super) fn any_string(&mut self, text: &str) {
+        if let [open, body @ .., close, comma] = self.span(text.len() + 3)
+            && plain::copy_long(text.as_bytes(), body)
+        {
+            (*open, *close, *comma) = (b'"', b'"', b',');
+            self.len += text.len() + 3;
+        } else {
+            self.escaped(text);
+        }
+    }
+
+    #[inline(never)]
+    fn escaped(&mut self, text: &str) {
         self.put(b"\"", 1);
         let (padded, mut at) = (Padded::new(text), 0);
         loop {
@@ -205,10 +252,9 @@ impl Output {
                 return self.put(b"\",", 2);
             }
             let hex = |digit: u8| b"0123456789abcdef"[usize::from(digit & 15)];
-            match window[run] {
-                byte @ (b'"' | b'\\') => self.put(&[b'\\', byte], 2),
-                byte @ (8..=10 | 12 | 13) => self.put(&[b'\\', b"btn fr"[usize::from(byte - 8)]], 2),
-                byte => self.put(&[b'\\', b'u', b'0', b'0', hex(byte >> 4), hex(byte)], 6),
+            match (window[run], LETTERS[usize::from(window[run] & 0x7f)]) {
+                (byte, 0) => self.put(&[b'\\', b'u', b'0', b'0', hex(byte >> 4), hex(byte)], 6),
+                (_, letter) => self.put(&[b'\\', letter], 2),
             }
         }
     }

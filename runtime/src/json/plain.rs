@@ -68,6 +68,18 @@ pub(super) fn copy_short(text: &[u8], to: &mut [u8]) -> bool {
     }
 }
 
+/// Copies `text` to `to`, which has its length, and tells whether all of it is plain. Gives up as soon as it is not, or
+/// if it is shorter than a window.
+#[inline(always)]
+pub(super) fn copy_long(text: &[u8], to: &mut [u8]) -> bool {
+    let copy = |(from, to): (&Window, &mut Window)| {
+        *to = *from;
+        special_bits(from) == 0
+    };
+    text.last_chunk().zip(to.last_chunk_mut()).is_some_and(copy)
+        && text.as_chunks().0.iter().zip(to.as_chunks_mut().0).all(copy)
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -45,9 +45,9 @@ impl Printer<'_> {
         let descriptor = message.descriptor_for_type();
         match descriptor.well_known() {
             None | Some(WellKnown::Empty) => {
-                self.out.open(b'{');
+                let opened = self.out.open(b'{');
                 self.fields(message, descriptor)?;
-                self.out.close(b'}');
+                self.out.close(opened, b'}');
             }
             Some(which) => self.well_known(which, message, descriptor)?,
         }
@@ -100,7 +100,7 @@ impl Printer<'_> {
     }
 
     /// The value of `field`, or of one of its entries, without its key.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, field: FieldDescriptor<'_>, value: Value<'_>) -> Printed {
         let visit = value.visit(0, &mut Values { printer: self, place: Within::<false>(field) });
         self.outcome(visit)
@@ -108,22 +108,24 @@ impl Printer<'_> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn list(&mut self, field: FieldDescriptor<'_>, list: &dyn ListAccess) -> Printed {
-        self.out.open(b'[');
+        let opened = self.out.open(b'[');
         match list.as_scalars() {
             Some(Scalars::I32(values)) if self.is_compact => self.out.integers(values),
             Some(Scalars::U32(values)) if self.is_compact => self.out.integers(values),
+            Some(Scalars::F32(values)) if self.is_compact => self.out.floats(values),
+            Some(Scalars::F64(values)) if self.is_compact => self.out.floats(values),
             _ => {
                 let visit = list.visit_elements(&mut Values { printer: self, place: Within::<true>(field) });
                 self.outcome(visit)?;
             }
         }
-        self.out.close(b']');
+        self.out.close(opened, b']');
         Ok(())
     }
 
     #[inline(never)]
     fn map(&mut self, field: FieldDescriptor<'_>, map: &dyn MapAccess) -> Printed {
-        self.out.open(b'{');
+        let opened = self.out.open(b'{');
         if self.options.deterministic {
             map.sorted_entries().into_iter().try_for_each(|(key, value)| self.entry(field, &key, value))?;
         } else {
@@ -132,7 +134,7 @@ impl Printer<'_> {
             });
             self.outcome(visit)?;
         }
-        self.out.close(b'}');
+        self.out.close(opened, b'}');
         Ok(())
     }
 
@@ -149,7 +151,8 @@ impl Printer<'_> {
             Value::U64(key) => digits.format(key),
             _ => return Err(ReflectError::invalid_value("a map's key must be an integer, a bool or a string")),
         });
-        self.guard.descend(0).and_then(|()| self.value(field, value)).map_err(|error| error.in_entry(key))?;
+        self.guard.descend(0).map_err(|error| error.in_entry(key))?;
+        self.value(field, value).map_err(|error| error.in_entry(key))?;
         self.guard.ascend();
         Ok(())
     }

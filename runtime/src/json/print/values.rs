@@ -207,7 +207,7 @@ impl<P: Place> Visitor for Values<'_, '_, P> {
         if self.at_once(
             index,
             #[inline(always)]
-            |to| literal::string(to, text),
+            |to| literal::string(to, text, b','),
         ) {
             Flow::Continue(())
         } else {

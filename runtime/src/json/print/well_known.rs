@@ -69,11 +69,11 @@ impl Printer<'_> {
         let (url, bytes) = (message.field_value(0), message.field_value(1));
         let url = url.as_ref().and_then(Value::as_str).unwrap_or_default();
         let bytes = bytes.as_ref().and_then(Value::as_bytes).unwrap_or_default();
-        self.out.open(b'{');
+        let opened = self.out.open(b'{');
         if !url.is_empty() || !bytes.is_empty() {
             self.packed(url, bytes)?;
         }
-        self.out.close(b'}');
+        self.out.close(opened, b'}');
         Ok(())
     }
 

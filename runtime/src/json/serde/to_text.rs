@@ -6,7 +6,7 @@ use core::fmt;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 use crate::json::literal;
-use crate::json::output::Output;
+use crate::json::output::{Opened, Output};
 use crate::wire::context::Limits;
 
 pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D, limits: &Limits) -> Result<String, D::Error> {
@@ -95,15 +95,15 @@ impl<'de> Visitor<'de> for Next<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
-        self.out.open(b'[');
+        let opened = self.out.open(b'[');
         while list.next_element_seed(self.inner()?)?.is_some() {}
-        self.out.close(b']');
+        self.out.close(opened, b']');
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
-        let mut first = true;
-        while let Some(is_number) = map.next_key_seed(Key { out: self.out, first })? {
+        let mut opened = None;
+        while let Some(is_number) = map.next_key_seed(Key { out: self.out, opened: &mut opened })? {
             if is_number {
                 let number: String = map.next_value()?;
                 jiter::NumberFloat::from_bytes(number.as_bytes(), false).map_err(Error::custom)?;
@@ -111,12 +111,9 @@ impl<'de> Visitor<'de> for Next<'_> {
                 return Ok(());
             }
             map.next_value_seed(self.inner()?)?;
-            first = false;
         }
-        if first {
-            self.out.open(b'{');
-        }
-        self.out.close(b'}');
+        let opened = opened.unwrap_or_else(|| self.out.open(b'{'));
+        self.out.close(opened, b'}');
         Ok(())
     }
 }
@@ -129,7 +126,8 @@ const SERDE_JSON_NUMBER: &str = "$serde_json::private::Number";
 /// Tells whether the map is a number of serde_json's, for which it writes nothing.
 struct Key<'a> {
     out: &'a mut Output,
-    first: bool,
+    /// The object, which its first key opens.
+    opened: &'a mut Option<Opened>,
 }
 
 impl<'de> DeserializeSeed<'de> for Key<'_> {
@@ -148,11 +146,11 @@ impl Visitor<'_> for Key<'_> {
     }
 
     fn visit_str<E: Error>(self, key: &str) -> Result<bool, E> {
-        if self.first {
+        if self.opened.is_none() {
             if key == SERDE_JSON_NUMBER {
                 return Ok(true);
             }
-            self.out.open(b'{');
+            *self.opened = Some(self.out.open(b'{'));
         }
         self.out.key(key);
         Ok(false)
