@@ -124,22 +124,13 @@ pub(super) fn float(to: &mut Room, value: impl zmij::Float + Into<f64>) -> usize
         store(to, len - 1, *b".0, ");
         return len + 2;
     }
-    verbatim(to, float_text(value, &mut zmij::Buffer::new()))
-}
-
-#[inline(always)]
-pub(super) fn float_text(value: impl zmij::Float + Into<f64>, buffer: &mut zmij::Buffer) -> &str {
-    match value.into() {
-        wide if wide.is_finite() => buffer.format_finite(value),
+    let mut buffer = zmij::Buffer::new();
+    let text = match wide {
+        _ if wide.is_finite() => buffer.format_finite(value),
         f64::INFINITY => "\"Infinity\"",
         f64::NEG_INFINITY => "\"-Infinity\"",
         _ => "\"NaN\"",
-    }
-}
-
-/// `text` is JSON, of under 32 bytes.
-#[inline(always)]
-pub(super) fn verbatim(to: &mut Room, text: &str) -> usize {
+    };
     to[..text.len()].copy_from_slice(text.as_bytes());
     store(to, text.len(), *b",");
     text.len() + 1

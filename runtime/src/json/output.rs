@@ -136,7 +136,13 @@ impl Output {
     }
 
     pub(super) fn key(&mut self, key: &str) {
-        if self.pretty || !self.try_literal(None, #[inline(always)] |to| literal::string(to, key, b':')) {
+        if self.pretty
+            || !self.try_literal(
+                None,
+                #[inline(always)]
+                |to| literal::string(to, key, b':'),
+            )
+        {
             self.any_key(key);
         }
     }
@@ -180,19 +186,6 @@ impl Output {
                 end += literal::integer(room[end % 512..].first_chunk_mut().expect("there is room"), value.into());
             }
             self.len += end;
-        }
-    }
-
-    /// A list's elements, on one line.
-    #[inline(never)]
-    pub(super) fn floats<T: zmij::Float + Into<f64>>(&mut self, values: &[T]) {
-        // Text cannot be copied until its stores are done, so several numbers are made before any is copied.
-        for run in values.chunks(8) {
-            let (mut buffers, mut texts) = ([(); 8].map(|()| zmij::Buffer::new()), [""; 8]);
-            for ((&value, buffer), text) in run.iter().zip(&mut buffers).zip(&mut texts) {
-                *text = literal::float_text(value, buffer);
-            }
-            texts[..run.len()].iter().for_each(|text| self.literal(|to| literal::verbatim(to, text)));
         }
     }
 

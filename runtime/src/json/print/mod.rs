@@ -112,8 +112,17 @@ impl Printer<'_> {
         match list.as_scalars() {
             Some(Scalars::I32(values)) if self.is_compact => self.out.integers(values),
             Some(Scalars::U32(values)) if self.is_compact => self.out.integers(values),
-            Some(Scalars::F32(values)) if self.is_compact => self.out.floats(values),
-            Some(Scalars::F64(values)) if self.is_compact => self.out.floats(values),
+            // Visited, each level of nesting would take two more frames.
+            None if field.is_message() => {
+                for index in 0..list.len() {
+                    self.out.line();
+                    match &list.get(index) {
+                        Some(Value::Message(message)) => self.message(&**message),
+                        _ => Err(ReflectError::invalid_value("the element is not a message")),
+                    }
+                    .map_err(|error| error.in_element(index))?;
+                }
+            }
             _ => {
                 let visit = list.visit_elements(&mut Values { printer: self, place: Within::<true>(field) });
                 self.outcome(visit)?;

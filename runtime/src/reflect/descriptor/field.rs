@@ -74,6 +74,13 @@ impl<'p> FieldDescriptor<'p> {
         matches!(self.def.kind, KindDef::Enum(_))
     }
 
+    /// The same for messages that are not groups.
+    #[cfg(feature = "json")]
+    #[inline]
+    pub(crate) fn is_message(self) -> bool {
+        matches!(self.def.kind, KindDef::Message(_))
+    }
+
     /// Whether it is a group that proto2 could declare: its type is declared beside it, and its name is the type's in
     /// lower case. Text format calls such a field by the name of its type.
     pub fn is_group_like(self) -> bool {
