@@ -66,11 +66,12 @@ pub(super) fn of_struct(item: &Item) -> TokenStream {
     let absorbed = item.fields.iter().filter(|field| !matches!(field.role, Role::Skip | Role::Broken));
     let absorb = absorbed.map(|field| {
         let (absorb, member) = (of_field(field, "absorb_field"), &field.member);
-        quote!(#absorb(&mut self.#member, &__other.#member, __how);)
+        // Inside braces, a wrong type is blamed and not the call.
+        quote!(({ #absorb })(&mut self.#member, &__other.#member, __how);)
     });
     let unknown = item.unknown().map(|field| {
         let (member, stored, keeper) = (&field.member, of_field(field, "stored"), of_field(field, "keeper"));
-        UnknownParts { bytes: quote!(#stored(&self.#member)), store: quote!(#keeper(&mut self.#member)) }
+        UnknownParts { bytes: quote!(({ #stored })(&self.#member)), store: quote!(({ #keeper })(&mut self.#member)) }
     });
     let impls = Impls {
         outline: outline(item),

@@ -238,13 +238,13 @@ pub trait Field<E, S>: Sized {
         Self::Codec::empty()
     }
 
-    /// [`DecodeField::absorb`]. `T` is `Self`: named so, an argument would be blamed for a wrong type as well.
+    /// [`DecodeField::absorb`].
     #[inline(always)]
-    fn absorb_field<'de, A: Memory, T>(field: &mut T, other: &T, how: &Absorbing<'de, A>)
+    fn absorb_field<'de, A: Memory>(field: &mut Self, other: &Self, how: &Absorbing<'de, A>)
     where
-        Self::Codec: DecodeField<'de, T>,
+        Self::Codec: DecodeField<'de, Self>,
     {
-        <Self::Codec as DecodeField<'de, T>>::absorb::<A>(field, other, how.fresh, how.arena);
+        Self::Codec::absorb::<A>(field, other, how.fresh, how.arena);
     }
 }
 

@@ -71,9 +71,9 @@ pub trait OneofField: Sized {
 
     /// [`DecodeField::absorb`].
     #[inline(always)]
-    fn absorb_field<'de, A: Memory, T>(field: &mut T, other: &T, how: &Absorbing<'de, A>)
+    fn absorb_field<'de, A: Memory>(field: &mut Self, other: &Self, how: &Absorbing<'de, A>)
     where
-        Members<Self::Oneof>: DecodeField<'de, T>,
+        Members<Self::Oneof>: DecodeField<'de, Self>,
     {
         Members::<Self::Oneof>::absorb::<A>(field, other, how.fresh, how.arena);
     }
