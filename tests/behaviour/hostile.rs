@@ -229,6 +229,8 @@ macro_rules! decoded_by_hand {
         }
 
         impl FieldsMut<'static> for &mut $type {
+            const REUSING: usize = 0;
+
             fn last(&self) -> u32 {
                 0
             }
@@ -237,6 +239,14 @@ macro_rules! decoded_by_hand {
                 let $this = self;
                 $take
             }
+
+            fn ready(self) -> usize {
+                0
+            }
+
+            fn retake(self, _: &mut [usize], _: &mut Cursor<'static>, _: &mut Context<'static, '_>) {}
+
+            fn trim(self, _: &[usize]) {}
         }
 
         impl LentMut<'static> for &mut $type {
@@ -293,7 +303,7 @@ impl Misnumbered {
 
 by_hand!(Misnumbered, |this, at, w| {
     let codec = <u64 as Field<Unmarked, _>>::CODEC;
-    Self::NUMBERS.iter().fold(at, |at, &number| ((&this.0, number, codec),).put::<W, false>(at, w))
+    Self::NUMBERS.iter().fold(at, |at, &number| ((&this.0, number, codec),).put(at, w))
 });
 
 decoded_by_hand!(Misnumbered, |this, at, cx| {

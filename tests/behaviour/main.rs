@@ -13,6 +13,7 @@ mod errors;
 mod extensions;
 mod hostile;
 mod import;
+mod in_place;
 mod java_api;
 mod json;
 mod limits;

@@ -35,7 +35,7 @@ fn unknown() -> impl Strategy<Value = UnknownFields> {
     })
 }
 
-fn tree() -> impl Strategy<Value = Tree> {
+pub fn tree() -> impl Strategy<Value = Tree> {
     let pick = prop_oneof![
         Just(None),
         any::<i32>().prop_map(|n| Some(Pick::Number(n))),

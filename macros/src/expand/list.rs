@@ -13,6 +13,9 @@ const LONGEST: usize = 12;
 /// A longer list is cut into blocks of this many entries, which decoding and encoding can step over.
 const BLOCK: usize = 8;
 
+/// In a longer list than this, few fields are likely to be set.
+const WIDE: usize = 64;
+
 /// One entry of the list.
 enum Step<'a> {
     Field(&'a Field),
@@ -65,15 +68,17 @@ pub(super) fn lists(item: &Item) -> (TokenStream, TokenStream) {
             mutable.push(quote!((&mut self.#member, #last, #codec)));
         }
     }
-    (tree(&shared, LONGEST), tree(&mutable, LONGEST))
+    let mark = (shared.len() > WIDE).then(|| quote!(__p::Sparse));
+    (tree(&shared, LONGEST, mark.as_ref()), tree(&mutable, LONGEST, None))
 }
 
-/// One tuple if there are at `most` so many `entries`, and otherwise a balanced tree of blocks.
-fn tree(entries: &[TokenStream], most: usize) -> TokenStream {
+/// One tuple if there are at `most` so many `entries`, and otherwise a balanced tree of blocks, each inside `mark`.
+fn tree(entries: &[TokenStream], most: usize, mark: Option<&TokenStream>) -> TokenStream {
     if entries.len() <= most {
-        return quote!((#(#entries,)*));
+        let tuple = quote!((#(#entries,)*));
+        return if mark.is_some() { quote!(#mark(#tuple)) } else { tuple };
     }
     let (left, right) = entries.split_at(entries.len().div_ceil(BLOCK) / 2 * BLOCK);
-    let (left, right) = (tree(left, BLOCK), tree(right, BLOCK));
+    let (left, right) = (tree(left, BLOCK, mark), tree(right, BLOCK, mark));
     quote!(__p::Halves(#left, #right))
 }

@@ -65,13 +65,18 @@ pub(super) fn of_struct(item: &Item) -> TokenStream {
     });
     let absorbed = item.fields.iter().filter(|field| !matches!(field.role, Role::Skip | Role::Broken));
     let absorb = absorbed.map(|field| {
-        let (absorb, member) = (of_field(field, "absorb_field"), &field.member);
-        // Inside braces, a wrong type is blamed and not the call.
-        quote!(({ #absorb })(&mut self.#member, &__other.#member, __how);)
+        let (member, is_store) = (&field.member, field.role == Role::Unknown);
+        let item = of_field(field, if is_store { "absorb_field" } else { "CODEC" });
+        let both = quote!(&mut self.#member, &__other.#member);
+        if is_store { quote!(#item(#both, __how);) } else { quote!(__how.field(#item, #both);) }
     });
     let unknown = item.unknown().map(|field| {
-        let (member, stored, keeper) = (&field.member, of_field(field, "stored"), of_field(field, "keeper"));
-        UnknownParts { bytes: quote!(({ #stored })(&self.#member)), store: quote!(({ #keeper })(&mut self.#member)) }
+        let (member, [stored, keeper]) = (&field.member, ["stored", "keeper"].map(|name| of_field(field, name)));
+        UnknownParts { bytes: quote!(#stored(&self.#member)), store: quote!(#keeper(&mut self.#member)) }
+    });
+    let reset = item.with_role(Role::Skip).map(|field| {
+        let (member, empty) = (&field.member, super::encoding::empty(field));
+        quote!(self.#member = #empty;)
     });
     let impls = Impls {
         outline: outline(item),
@@ -81,6 +86,7 @@ pub(super) fn of_struct(item: &Item) -> TokenStream {
         fields_mut,
         absorb: absorb.collect(),
         unknown,
+        reset: reset.collect(),
     };
     impls.expand(item)
 }
@@ -105,11 +111,14 @@ pub(super) struct Impls {
     pub(super) fields_mut: TokenStream,
     pub(super) absorb: TokenStream,
     pub(super) unknown: Option<UnknownParts>,
+    /// Resets the skipped fields.
+    pub(super) reset: TokenStream,
 }
 
 impl Impls {
     pub(super) fn expand(self, item: &Item) -> TokenStream {
-        let Self { outline, needed, empty, fields, fields_mut, absorb, unknown } = self;
+        let Self { outline, needed, empty, fields, fields_mut, absorb, unknown, reset } = self;
+        let reset = (!reset.is_empty()).then(|| quote!(#[inline] fn reset_skipped(&mut self) { #reset }));
         let message = header(item, Level::Encode, quote!(__p::Message));
         let decode = header(item, Level::Decode, quote!(__p::Decode<'__de>));
         // Naming the outline makes a wrong `oneof(..)` an error even if the message is never used.
@@ -148,6 +157,7 @@ impl Impls {
                 fn lend_fields_mut(&mut self) -> impl __p::LentMut<'__de> { #fields_mut }
                 fn absorb_fields<__A: __p::Memory>(&mut self, __other: &Self, __how: &__p::Absorbing<'__de, __A>) { #absorb }
                 #unknown_store
+                #reset
             }
             #own_instances
         }

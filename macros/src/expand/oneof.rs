@@ -132,7 +132,7 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
         }
         (None, None) => (unreachable(), quote!()),
     };
-    let mut absorb = quote!(__p::Whole::absorb_field(self, __other, __how););
+    let mut absorb = quote!(__how.field(__p::Whole::CODEC, self, __other););
     let unknown = item.unknown().map(|unknown @ Field { member, .. }| {
         if unknown.value.is_none() {
             return UnknownParts { bytes: quote!(&[]), store: quote!(*self = Self::#member; __p::Discard::keeper()) };
@@ -150,5 +150,5 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
     });
     let fields = quote!(((self, 0u32, __p::Whole::CODEC),));
     let outline = quote!(<Self as __p::Oneof>::MEMBERS);
-    Impls { outline, needed, empty, fields_mut: fields.clone(), fields, absorb, unknown }.expand(item)
+    Impls { outline, needed, empty, fields_mut: fields.clone(), fields, absorb, unknown, reset: quote!() }.expand(item)
 }

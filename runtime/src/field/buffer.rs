@@ -2,10 +2,11 @@
 
 use super::encoding::{As, Plain};
 use super::map::{Key, KeyCodec};
-use super::{Codec, DecodeCodec, Empty, Memory, Value};
+use super::{Codec, DecodeCodec, Empty, Heap, Memory, Value};
 use crate::wire::WireType;
 use crate::wire::arena::Arena;
 use crate::wire::context::Context;
+use crate::wire::copy::Refill;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::place::{Overwrite, Place};
 use crate::wire::reader::Reader;
@@ -110,6 +111,8 @@ fn assign_copy<'de, T: Buffer<'de>>(value: &mut T, r: Reader<'de>, cx: &mut Cont
 }
 
 impl<'de, T: Buffer<'de>> DecodeCodec<'de, T> for Buffers {
+    const REUSES: bool = !T::BORROWS;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<A: Memory>(
         place: &mut impl Place<T>,
@@ -123,6 +126,11 @@ impl<'de, T: Buffer<'de>> DecodeCodec<'de, T> for Buffers {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge<A: Memory>(value: &mut T, _: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
         if T::BORROWS { read(&mut Overwrite(value), r, cx) } else { assign_copy(value, r, cx) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn reread(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+        Self::merge::<Heap>(value, number, r, cx)
     }
 
     #[inline]
@@ -155,27 +163,27 @@ values!(String, Box<str>, Arc<str>, &str, Cow<'_, str>, SharedStr);
 values!(Vec<u8>, Box<[u8]>, Arc<[u8]>, &[u8], Cow<'_, [u8]>, Bytes);
 
 macro_rules! growable {
-    ($($type:ty: $append:ident),*) => {$(
+    ($($type:ty),*) => {$(
         impl<'de> Buffer<'de> for $type {
             #[inline(always)]
             fn from_input(content: &'de Self::Target, _: Option<&Bytes>) -> Self {
-                content.into()
+                let mut new = Self::with_capacity(content.len());
+                new.refill(content);
+                new
             }
 
             #[inline(always)]
             fn assign(&mut self, content: &'de Self::Target, _: Option<&Bytes>) {
                 if self.capacity() < content.len() {
-                    *self = content.into();
-                } else {
-                    self.clear();
-                    self.$append(content);
+                    *self = Self::with_capacity(content.len());
                 }
+                self.refill(content);
             }
         }
     )*};
 }
 
-growable!(String: push_str, Vec<u8>: extend_from_slice);
+growable!(String, Vec<u8>);
 
 macro_rules! converted {
     ($borrows:literal: $($type:ty),*) => {$(

@@ -4,9 +4,9 @@
 //! interleave lists, so after the first run a list grows geometrically.
 
 use super::encoding::Unpacked;
-use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Field, FieldCodec, Memory, Value, arena_of};
+use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Field, FieldCodec, Heap, Memory, Value, arena_of};
 use crate::wire::arena::{Arena, ArenaList};
-use crate::wire::context::Context;
+use crate::wire::context::{Budget, Context};
 use crate::wire::place::{self, Tail};
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{Sink, Tag};
@@ -33,12 +33,12 @@ pub trait Growable<'de>: List {
     /// Its end, while it grows.
     type Tail: Tail<Self::Item>;
 
-    /// Makes room for `extra` elements, if `admit` allows the bytes. `copy` copies elements that cannot be moved.
+    /// Makes room for `extra` elements, if `memory` has the bytes. `copy` copies elements that cannot be moved.
     fn open<A: Memory>(
         &mut self,
         extra: usize,
         arena: Option<&'de Arena>,
-        admit: impl FnOnce(usize) -> Option<()>,
+        memory: &mut Budget,
         copy: impl FnMut(&Self::Item) -> Self::Item,
     ) -> Option<Self::Tail>;
 
@@ -47,6 +47,19 @@ pub trait Growable<'de>: List {
 
     /// The same list again, if that needs no copy.
     fn share(&self) -> Option<Self>;
+
+    /// The list, if it is a `Vec`.
+    #[inline(always)]
+    fn as_vec(&mut self) -> Option<&mut Vec<Self::Item>> {
+        None
+    }
+}
+
+/// How many elements of `size` bytes to reserve after the `len` of a `Vec` that lacks room for `extra`.
+#[inline(never)]
+fn growth(len: usize, capacity: usize, extra: usize, size: usize, memory: &mut Budget) -> Option<usize> {
+    let wanted = (len + extra).max(2 * capacity).max(4);
+    memory.spend(wanted - capacity, size).then_some(wanted - len)
 }
 
 impl<'de, T> Growable<'de> for Vec<T> {
@@ -57,20 +70,16 @@ impl<'de, T> Growable<'de> for Vec<T> {
         &mut self,
         extra: usize,
         _: Option<&'de Arena>,
-        admit: impl FnOnce(usize) -> Option<()>,
+        memory: &mut Budget,
         _: impl FnMut(&T) -> T,
     ) -> Option<Self> {
-        let (len, capacity) = (self.len(), self.capacity());
-        if capacity == 0 {
-            admit(extra.saturating_mul(size_of::<T>()))?;
-            return Some(Self::with_capacity(extra));
+        if self.capacity() == 0 {
+            return if memory.spend(extra, const { size_of::<T>() }) { Some(Self::with_capacity(extra)) } else { None };
         }
-        if capacity - len < extra {
-            let wanted = (len + extra).max(2 * capacity).max(4);
-            admit((wanted - capacity).saturating_mul(size_of::<T>()))?;
-            self.reserve_exact(wanted - len);
+        if self.capacity() - self.len() < extra {
+            self.reserve_exact(growth(self.len(), self.capacity(), extra, const { size_of::<T>() }, memory)?);
         }
-        Some(core::mem::take(self))
+        Some(core::mem::replace(self, const { Self::new() }))
     }
 
     #[inline(always)]
@@ -83,6 +92,11 @@ impl<'de, T> Growable<'de> for Vec<T> {
     fn share(&self) -> Option<Self> {
         None
     }
+
+    #[inline(always)]
+    fn as_vec(&mut self) -> Option<&mut Self> {
+        Some(self)
+    }
 }
 
 impl<'de: 'a, 'a, T> Growable<'de> for &'a [T] {
@@ -93,10 +107,10 @@ impl<'de: 'a, 'a, T> Growable<'de> for &'a [T] {
         &mut self,
         extra: usize,
         arena: Option<&'de Arena>,
-        admit: impl FnOnce(usize) -> Option<()>,
+        memory: &mut Budget,
         copy: impl FnMut(&T) -> T,
     ) -> Option<ArenaList<'a, T>> {
-        arena_of::<A>(arena).extend(self, extra, admit, copy)
+        arena_of::<A>(arena).extend(self, extra, memory, copy)
     }
 
     #[inline(always)]
@@ -158,7 +172,10 @@ impl<L: List, C: Codec<L::Item>, const PACKED: bool> FieldCodec<L> for Repeated<
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<'a, W: Sink<'a>>(field: &'a L, number: u32, at: W::At, w: &mut W) -> W::At {
         let wire = const { if PACKED && C::WIRE.packs() { WireType::Len } else { C::WIRE } };
-        if field.is_empty() { at } else { put_list::<_, C, W, PACKED>(field, Tag::new(number, wire), at, w) }
+        match **field {
+            [] => at,
+            ref values => put_list::<_, C, W, PACKED>(values, Tag::new(number, wire), at, w),
+        }
     }
 
     #[inline]
@@ -176,17 +193,6 @@ impl<L: List, C: Codec<L::Item>, const PACKED: bool> FieldCodec<L> for Repeated<
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn open<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
-    list: &mut L,
-    extra: usize,
-    r: Reader<'de>,
-    cx: &mut Context<'de, '_>,
-) -> Option<L::Tail> {
-    let arena = cx.arena;
-    list.open::<A>(extra, arena, |bytes| cx.charge(bytes, r), |value| C::duplicate::<A>(value, arena))
-}
-
 /// Decodes the value at `r`, and those of the records with the same tag that directly follow it.
 #[inline(never)]
 fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
@@ -197,7 +203,10 @@ fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
 ) -> Option<Reader<'de>> {
     let tag = C::WIRE.tag(number);
     let mut left = skip::run_length(tag, C::WIRE, r);
-    let mut tail = open::<A, L, C>(list, left, r, cx)?;
+    let arena = cx.arena;
+    let Some(mut tail) = list.open::<A>(left, arena, &mut cx.memory, |value| C::duplicate::<A>(value, arena)) else {
+        return cx.overspent(r);
+    };
     let rest = loop {
         let index = tail.count();
         let Some(rest) = C::read::<A>(&mut tail, number, r, cx) else {
@@ -214,6 +223,28 @@ fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
     rest
 }
 
+/// Decodes such a run over the `elements` from `index` on, for as long as both last. Gives the index that it got to.
+#[inline(never)]
+fn reread_run<'de, T, C: DecodeCodec<'de, T>>(
+    elements: &mut [T],
+    mut index: usize,
+    number: u32,
+    mut r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> (usize, Option<Reader<'de>>) {
+    loop {
+        let Some(rest) = C::reread(&mut elements[index], number, r, cx) else {
+            cx.failed_at_index(index);
+            return (index + 1, None);
+        };
+        index += 1;
+        match skip::past_tag(C::WIRE.tag(number), rest) {
+            Some(next) if index < elements.len() => r = next,
+            _ => return (index, Some(rest)),
+        }
+    }
+}
+
 #[inline(never)]
 fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
     list: &mut L,
@@ -227,7 +258,10 @@ fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
         WireType::Fixed64 => body.len() / 8,
         _ => packed::room_for(body),
     };
-    let mut tail = open::<A, L, C>(list, count, r, cx)?;
+    let arena = cx.arena;
+    let Some(mut tail) = list.open::<A>(count, arena, &mut cx.memory, |value| C::duplicate::<A>(value, arena)) else {
+        return cx.overspent(r);
+    };
     let read = C::read_packed::<A>(&mut tail, number, body, cx);
     if read.is_none() {
         cx.failed_at_index(tail.count());
@@ -245,15 +279,17 @@ pub(crate) fn read_records<'de, T, C: DecodeCodec<'de, T>>(
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
     if const { C::WIRE.packs() } && at.tag() != C::WIRE.tag(at.number()) {
-        read_packed::<super::Heap, _, C>(list, at.number(), at.rest(), cx)
+        read_packed::<Heap, _, C>(list, at.number(), at.rest(), cx)
     } else {
-        read_run::<super::Heap, _, C>(list, at.number(), at.rest(), cx)
+        read_run::<Heap, _, C>(list, at.number(), at.rest(), cx)
     }
 }
 
 impl<'de, L: Growable<'de>, C: DecodeCodec<'de, L::Item>, const PACKED: bool> DecodeField<'de, L>
     for Repeated<C, PACKED>
 {
+    const REUSES: bool = C::REUSES;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn take<A: Memory>(field: &mut L, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         let rest = if const { C::WIRE.packs() }
@@ -268,12 +304,36 @@ impl<'de, L: Growable<'de>, C: DecodeCodec<'de, L::Item>, const PACKED: bool> De
         at.resume(number, rest, C::CAN_STRAY, cx);
     }
 
+    /// `used` counts the elements that are new. Those after them are old, and are decoded over while they last.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn retake(field: &mut L, used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        if let (Some(r), Some(list)) = (at.enter(number, C::WIRE), field.as_vec())
+            && *used < list.len()
+        {
+            let rest;
+            (*used, rest) = reread_run::<_, C>(list, *used, number, r, cx);
+            at.resume(number, rest, false, cx);
+        }
+        if *used == field.len() {
+            Self::take::<Heap>(field, number, at, cx);
+            *used = field.len();
+        }
+    }
+
+    #[inline(always)]
+    fn trim(field: &mut L, used: usize) {
+        match field.as_vec() {
+            Some(list) if used < list.len() => list.truncate(used),
+            _ => {}
+        }
+    }
+
     fn absorb<A: Memory>(field: &mut L, other: &L, _: bool, arena: Option<&'de Arena>) {
         let copy = |value: &L::Item| C::duplicate::<A>(value, arena);
         if other.is_empty() {
         } else if let Some(same) = other.share().filter(|_| field.is_empty()) {
             *field = same;
-        } else if let Some(mut tail) = field.open::<A>(other.len(), arena, |_| Some(()), copy) {
+        } else if let Some(mut tail) = field.open::<A>(other.len(), arena, &mut Budget::unlimited(), copy) {
             place::extend(&mut tail, other.iter().map(copy));
             field.close(tail);
         }

@@ -2,7 +2,6 @@
 
 use super::encoding::{As, Keyed, Plain};
 use super::map_order::{SHORT_RUN, sort_long};
-use super::singular::merge_optional;
 use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Element, Empty, Field, FieldCodec, Heap, Memory, Value};
 use crate::wire::arena::Arena;
 use crate::wire::context::Context;
@@ -303,7 +302,7 @@ pub(super) fn read_entry<'de, A: Memory, K, V, KC: DecodeKey<'de, K>, VC: Decode
         }
         if let Some(r) = at.enter(2, VC::WIRE) {
             let strays = if VC::CAN_STRAY { cx.strays() } else { 0 };
-            let Some(next) = merge_optional::<A, V, VC>(&mut value, 2, r, cx) else {
+            let Some(next) = VC::read_optional::<A>(&mut value, 2, r, cx) else {
                 return failed_in_value(key.as_ref().map(KC::key), cx);
             };
             unlisted = VC::CAN_STRAY && cx.truncate_strays(strays);

@@ -100,15 +100,21 @@ pub struct Check<'r> {
 /// How one message is merged into another.
 pub struct Absorbing<'de, A> {
     /// Whether the target was just made, so that its placeholders are replaced and not merged into.
-    pub(crate) fresh: bool,
+    fresh: bool,
     pub(crate) arena: Option<&'de Arena>,
     memory: PhantomData<A>,
 }
 
-impl<'de, A> Absorbing<'de, A> {
+impl<'de, A: Memory> Absorbing<'de, A> {
     #[inline(always)]
     pub(crate) fn new(fresh: bool, arena: Option<&'de Arena>) -> Self {
         Self { fresh, arena, memory: PhantomData }
+    }
+
+    /// [`DecodeField::absorb`], by inference.
+    #[inline(always)]
+    pub fn field<T, C: DecodeField<'de, T>>(&self, _: PhantomData<C>, field: &mut T, other: &T) {
+        C::absorb::<A>(field, other, self.fresh, self.arena);
     }
 }
 
@@ -167,6 +173,9 @@ pub trait Empty<T>: Codec<T> {
 
 /// Decodes and merges values of type `T`, from input that lives for `'de`.
 pub trait DecodeCodec<'de, T>: Codec<T> {
+    /// Whether a value may own memory that [`reread`](Self::reread) can use again.
+    const REUSES: bool = false;
+
     /// Decodes a new value of field `number` into `place`, and gives what follows it.
     fn read<A: Memory>(
         place: &mut impl Place<T>,
@@ -179,6 +188,28 @@ pub trait DecodeCodec<'de, T>: Codec<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge<A: Memory>(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
         Self::read::<A>(&mut Overwrite(value), number, r, cx)
+    }
+
+    /// Decodes a value into `slot`, merging if both are messages.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_optional<A: Memory>(
+        slot: &mut Option<T>,
+        number: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>> {
+        if Self::IS_MESSAGE
+            && let Some(value) = slot
+        {
+            return singular::merge_again::<A, T, Self>(value, number, r, cx);
+        }
+        Self::read::<A>(slot, number, r, cx)
+    }
+
+    /// Replaces `value` with a new one, in the old one's memory where that is possible.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn reread(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+        Self::read::<Heap>(&mut Overwrite(value), number, r, cx)
     }
 
     /// Decodes the body of a packed list into `tail`, which has room for it.
@@ -237,15 +268,6 @@ pub trait Field<E, S>: Sized {
     fn empty_field() -> Self {
         Self::Codec::empty()
     }
-
-    /// [`DecodeField::absorb`].
-    #[inline(always)]
-    fn absorb_field<'de, A: Memory>(field: &mut Self, other: &Self, how: &Absorbing<'de, A>)
-    where
-        Self::Codec: DecodeField<'de, Self>,
-    {
-        Self::Codec::absorb::<A>(field, other, how.fresh, how.arena);
-    }
 }
 
 /// Marks a shape that is not a bare value.
@@ -282,8 +304,27 @@ pub const fn is_needed<T, C: FieldCodec<T>>(_: PhantomData<C>) -> bool {
 
 /// Decodes and merges fields of type `T`, from input that lives for `'de`.
 pub trait DecodeField<'de, T>: FieldCodec<T> {
+    /// Whether it can decode over its earlier values, in their memory.
+    const REUSES: bool = false;
+
     /// If `at` is at field `number`, with a wire type that fits, decodes it and moves on.
     fn take<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+
+    /// [`take`](Self::take), if the field [`REUSES`](Self::REUSES) and may still hold an earlier message's value. `used`
+    /// starts at zero, and is the field's own note of how much of it is new.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn retake(field: &mut T, _used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        Self::take::<Heap>(field, number, at, cx);
+    }
+
+    /// Removes what is left of an earlier message's value: after the last [`retake`](Self::retake) or, for a field that
+    /// does not reuse it, before decoding.
+    #[inline(always)]
+    fn trim(field: &mut T, used: usize) {
+        if used == 0 {
+            *field = Self::empty();
+        }
+    }
 
     /// Does what merging the encoding of `other` would do. A `fresh` field holds at most a placeholder.
     fn absorb<A: Memory>(field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>);

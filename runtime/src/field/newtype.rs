@@ -71,6 +71,11 @@ impl<N: Newtype, P: Place<N>> Place<N::Inner> for Wrapping<'_, N, P> {
     fn put(&mut self, value: N::Inner) -> &mut N::Inner {
         self.0.put(N::wrap(value)).inner_mut()
     }
+
+    #[inline(always)]
+    fn put_with(&mut self, make: impl FnOnce() -> N::Inner) -> &mut N::Inner {
+        self.0.put_with(|| N::wrap(make())).inner_mut()
+    }
 }
 
 impl<'de, N: Newtype, C: DecodeCodec<'de, N::Inner>> DecodeCodec<'de, N> for Newtypes<C> {

@@ -1,11 +1,11 @@
 //! Values behind a `Box`, an `Arc` or a reference into the arena.
 
 use super::encoding::As;
-use super::{Check, Codec, DecodeCodec, Empty, Memory, Value, arena_of};
+use super::{Check, Codec, DecodeCodec, Empty, Heap, Memory, Value, arena_of};
 use crate::wire::WireType;
 use crate::wire::arena::Arena;
 use crate::wire::context::Context;
-use crate::wire::place::Place;
+use crate::wire::place::{Overwrite, Place};
 use crate::wire::reader::Reader;
 use crate::wire::sink::{Sink, Tag};
 use alloc::{boxed::Box, sync::Arc};
@@ -50,6 +50,12 @@ impl<P: Deref<Target: Sized>, C: Codec<P::Target>> Codec<P> for Pointers<C> {
 
 /// A pointer that owns its value.
 pub(crate) trait Owner: Deref<Target: Sized> + From<Self::Target> {
+    /// Allocates, and only then makes the value.
+    #[inline(always)]
+    fn new_with(make: impl FnOnce() -> Self::Target) -> Self {
+        make().into()
+    }
+
     /// The value, unless it is shared.
     fn unique(&mut self) -> Option<&mut Self::Target>;
 
@@ -64,6 +70,11 @@ pub(crate) trait Owner: Deref<Target: Sized> + From<Self::Target> {
 }
 
 impl<T> Owner for Box<T> {
+    #[inline(always)]
+    fn new_with(make: impl FnOnce() -> T) -> Self {
+        Box::write(Box::new_uninit(), make())
+    }
+
     #[inline(always)]
     fn unique(&mut self) -> Option<&mut T> {
         Some(self)
@@ -88,7 +99,12 @@ pub(crate) struct Allocating<'p, P, Q>(pub(crate) &'p mut Q, pub(crate) PhantomD
 impl<P: Owner, Q: Place<P>> Place<P::Target> for Allocating<'_, P, Q> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: P::Target) -> &mut P::Target {
-        self.0.put(value.into()).unique().expect("a new pointer is not shared")
+        self.put_with(|| value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_with(&mut self, make: impl FnOnce() -> P::Target) -> &mut P::Target {
+        self.0.put_with(|| P::new_with(make)).unique().expect("a new pointer is not shared")
     }
 }
 
@@ -102,6 +118,8 @@ macro_rules! owners {
         }
 
         impl<'de, T, C: DecodeCodec<'de, T>> DecodeCodec<'de, $pointer<T>> for Pointers<C> {
+            const REUSES: bool = C::REUSES;
+
             #[inline]
             fn read<A: Memory>(
                 place: &mut impl Place<$pointer<T>>,
@@ -120,6 +138,19 @@ macro_rules! owners {
                 cx: &mut Context<'de, '_>,
             ) -> Option<Reader<'de>> {
                 C::merge::<A>(value.own(|shared| C::duplicate::<A>(shared, cx.arena)), number, r, cx)
+            }
+
+            #[inline]
+            fn reread(
+                value: &mut $pointer<T>,
+                number: u32,
+                r: Reader<'de>,
+                cx: &mut Context<'de, '_>,
+            ) -> Option<Reader<'de>> {
+                match value.unique() {
+                    Some(value) => C::reread(value, number, r, cx),
+                    None => Self::read::<Heap>(&mut Overwrite(value), number, r, cx),
+                }
             }
 
             fn duplicate<A: Memory>(value: &$pointer<T>, arena: Option<&'de Arena>) -> $pointer<T> {
@@ -155,7 +186,12 @@ struct InArena<'a, T>(&'a Arena, Option<&'a mut T>);
 impl<T> Place<T> for InArena<'_, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: T) -> &mut T {
-        self.1.insert(self.0.alloc(value))
+        self.put_with(|| value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        self.1.insert(self.0.alloc_with(make))
     }
 }
 

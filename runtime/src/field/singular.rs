@@ -1,7 +1,7 @@
 //! Fields of at most one value: bare, with implicit presence, and `Option`, with explicit presence.
 
 use super::encoding::Required;
-use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Element, Empty, Field, FieldCodec, Memory, Value};
+use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Element, Empty, Field, FieldCodec, Heap, Memory, Value};
 use crate::wire::arena::Arena;
 use crate::wire::context::Context;
 use crate::wire::place::Overwrite;
@@ -48,6 +48,8 @@ impl<T, C: Empty<T>, const REQUIRED: bool> FieldCodec<T> for Bare<C, REQUIRED> {
 }
 
 impl<'de, T, C: Empty<T> + DecodeCodec<'de, T>, const REQUIRED: bool> DecodeField<'de, T> for Bare<C, REQUIRED> {
+    const REUSES: bool = C::REUSES && !Self::NEEDED;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn take<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         let Some(r) = at.enter(number, C::WIRE) else { return };
@@ -61,6 +63,11 @@ impl<'de, T, C: Empty<T> + DecodeCodec<'de, T>, const REQUIRED: bool> DecodeFiel
             C::merge::<A>(field, number, r, cx)
         };
         at.resume(number, rest, C::CAN_STRAY, cx);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn retake(field: &mut T, used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        if *used == 0 { reread::<T, C>(field, used, number, at, cx) } else { Self::take::<Heap>(field, number, at, cx) }
     }
 
     #[inline]
@@ -117,26 +124,26 @@ impl<T, C: Codec<T>, const REQUIRED: bool> FieldCodec<Option<T>> for Optional<C,
     }
 }
 
-/// Decodes a value into `slot`, merging if both are messages.
+/// If `at` is at field `number`, decodes it over `value`, notes that in `used`, and moves on.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn merge_optional<'de, A: Memory, T, C: DecodeCodec<'de, T>>(
-    slot: &mut Option<T>,
+pub(crate) fn reread<'de, T, C: DecodeCodec<'de, T>>(
+    value: &mut T,
+    used: &mut usize,
     number: u32,
-    r: Reader<'de>,
+    at: &mut Cursor<'de>,
     cx: &mut Context<'de, '_>,
-) -> Option<Reader<'de>> {
-    if C::IS_MESSAGE
-        && let Some(value) = slot
-    {
-        return merge_again::<A, T, C>(value, number, r, cx);
+) {
+    if let Some(r) = at.enter(number, C::WIRE) {
+        let rest = C::reread(value, number, r, cx);
+        *used = 1;
+        at.resume(number, rest, false, cx);
     }
-    C::read::<A>(slot, number, r, cx)
 }
 
 /// A message's second piece is rare, so its code is kept out of the way.
 #[cold]
 #[inline(never)]
-pub(crate) fn merge_again<'de, A: Memory, T, C: DecodeCodec<'de, T>>(
+pub(crate) fn merge_again<'de, A: Memory, T, C: DecodeCodec<'de, T> + ?Sized>(
     value: &mut T,
     number: u32,
     r: Reader<'de>,
@@ -146,12 +153,23 @@ pub(crate) fn merge_again<'de, A: Memory, T, C: DecodeCodec<'de, T>>(
 }
 
 impl<'de, T, C: DecodeCodec<'de, T>, const REQUIRED: bool> DecodeField<'de, Option<T>> for Optional<C, REQUIRED> {
+    const REUSES: bool = C::REUSES;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn take<A: Memory>(field: &mut Option<T>, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         if let Some(r) = at.enter(number, C::WIRE) {
-            let rest = merge_optional::<A, T, C>(field, number, r, cx);
+            let rest = C::read_optional::<A>(field, number, r, cx);
             at.resume(number, rest, C::CAN_STRAY, cx);
         }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn retake(field: &mut Option<T>, used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        if let (0, Some(value)) = (*used, &mut *field) {
+            return reread::<T, C>(value, used, number, at, cx);
+        }
+        *used = 1;
+        Self::take::<Heap>(field, number, at, cx);
     }
 
     #[inline]

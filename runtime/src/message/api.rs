@@ -68,11 +68,7 @@ pub trait Message: Sized {
                 put_extensions(unknown, Self::EXTENSIONS, false, at, w)
             };
         }
-        if const { Self::OUTLINE.is_wide() } {
-            self.lend_fields().put::<W, true>(at, w)
-        } else {
-            self.lend_fields().put::<W, false>(at, w)
-        }
+        self.lend_fields().put(at, w)
     }
 
     #[cfg(feature = "reflect")]
@@ -113,6 +109,28 @@ pub trait Message: Sized {
         Self: DecodeOwned,
     {
         DecodeOptions::DEFAULT.decode_shared(bytes)
+    }
+
+    /// Replaces this message with the one in `bytes`, and uses the memory of its strings, lists and submessages again.
+    /// In a loop over like messages, that allocates little or nothing. After a failure the message is empty.
+    ///
+    /// ```
+    /// use tagwire::Message;
+    ///
+    /// #[derive(Message, Debug, PartialEq)]
+    /// struct Line { #[field(1)] text: String, #[field(2)] level: u32 }
+    ///
+    /// let mut line = Line::decode(b"\x0a\x05first\x10\x03")?;
+    /// line.decode_in_place(b"\x0a\x04next")?;
+    /// assert_eq!(line, Line { text: "next".into(), level: 0 });
+    /// # Ok::<(), tagwire::DecodeError>(())
+    /// ```
+    #[inline]
+    fn decode_in_place<'de>(&mut self, bytes: &'de [u8]) -> Result<(), DecodeError>
+    where
+        Self: Decode<'de>,
+    {
+        DecodeOptions::DEFAULT.decode_in_place(self, bytes)
     }
 
     /// Decodes `bytes` into this message: scalars are replaced, messages merged, and lists appended to. After a
@@ -252,6 +270,10 @@ pub trait Decode<'de>: Message {
     fn unknown_store<A: Memory>(&mut self) -> Option<&mut dyn Keep<'de, A>> {
         None
     }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn reset_skipped(&mut self) {}
 
     #[doc(hidden)]
     fn absorb_fields<A: Memory>(&mut self, other: &Self, how: &Absorbing<'de, A>);

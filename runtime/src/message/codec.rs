@@ -1,7 +1,7 @@
 //! A message as the value of a field: behind a length, or as a group.
 
 use super::api::{Decode, Message};
-use super::decode::merge_fields;
+use super::decode::{merge_fields, refill_fields};
 use super::fields::Fields;
 use super::instance::DefaultInstance;
 use super::required;
@@ -11,7 +11,7 @@ use crate::field::pointer::SharedEmpty;
 use crate::field::{Absorbing, Check, Codec, DecodeCodec, Empty, Memory};
 use crate::wire::WireType;
 use crate::wire::arena::Arena;
-use crate::wire::context::Context;
+use crate::wire::context::{Context, framed};
 use crate::wire::place::Place;
 use crate::wire::reader::Reader;
 use crate::wire::sink::{Sink, Tag};
@@ -98,23 +98,9 @@ impl<M: DefaultInstance, F> Get<M> for Messages<F> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn merge_piece<'de, A: Memory, M: Decode<'de>, F: Framing>(
-    message: &mut M,
-    fresh: bool,
-    number: u32,
-    r: Reader<'de>,
-    cx: &mut Context<'de, '_>,
-) -> Option<Reader<'de>> {
-    if F::GROUP {
-        return cx.in_group(number, r, |cx| merge_fields::<A, M>(message, fresh, r, cx));
-    }
-    let (body, rest) = r.delimited(cx)?;
-    merge_fields::<A, M>(message, fresh, body, cx)?;
-    Some(rest)
-}
-
 impl<'de, M: Decode<'de>, F: Framing> DecodeCodec<'de, M> for Messages<F> {
+    const REUSES: bool = true;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<A: Memory>(
         place: &mut impl Place<M>,
@@ -122,12 +108,34 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeCodec<'de, M> for Messages<F> {
         r: Reader<'de>,
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
-        merge_piece::<A, M, F>(place.put(M::empty()), true, number, r, cx)
+        let message = place.put_with(M::empty);
+        framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(message, true, body, cx))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge<A: Memory>(value: &mut M, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
-        merge_piece::<A, M, F>(value, false, number, r, cx)
+        framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(value, false, body, cx))
+    }
+
+    /// With one call for both cases, a message that only this field holds is decoded inline.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_optional<A: Memory>(
+        slot: &mut Option<M>,
+        number: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>> {
+        let fresh = matches!(slot, None);
+        if fresh {
+            *slot = Some(M::empty());
+        }
+        let Some(message) = slot else { return None };
+        framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(message, fresh, body, cx))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn reread(value: &mut M, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+        framed!(F::GROUP, number, r, cx, |body| refill_fields(value, body, cx))
     }
 
     fn duplicate<A: Memory>(value: &M, arena: Option<&'de Arena>) -> M {

@@ -8,11 +8,65 @@ use super::api::Decode;
 use super::fields::{Fields, FieldsMut};
 use super::outline::{Outline, Undeclared};
 use super::store::Unknown;
-use crate::field::Memory;
+use super::unknown::UnknownFields;
+use crate::field::{Heap, Memory};
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind as Kind;
-use crate::wire::reader::Reader;
+use crate::wire::presence::Expected;
+use crate::wire::reader::{Cursor, Reader};
 use crate::wire::{WireType, skip, unlikely};
+use alloc::vec::Vec;
+
+/// Decodes `$body` into `$message`, by running `$pass` over its fields until the input is used up, and then `$after`.
+///
+/// A closure or a constant could choose the pass, but a debug build would then pay for it in each message, used or not.
+macro_rules! decode_piece {
+    ($memory:ty, $message:ident, $fresh:expr, $body:ident, $cx:ident, |$at:ident| $pass:expr, $after:expr) => {{
+        $cx.descend($body)?;
+        let (mut address, mut outer) = (0, Expected::NONE);
+        if const { !M::NEEDED.is_empty() } {
+            address = (&raw const *$message).cast::<()>().addr();
+            outer = $cx.expect(M::NEEDED, address, $fresh);
+        }
+        let mut rest = $body;
+        'records: loop {
+            let mut $at = rest.tag(0, $cx).with_brevity(const { M::OUTLINE.is_brief() });
+            loop {
+                let before = $at.rest().address();
+                $pass;
+                if $at.is_end() {
+                    break 'records;
+                }
+                unlikely();
+                if $at.rest().address() == before {
+                    break;
+                }
+                if $at.is_unread() {
+                    rest = Cursor::rewind($at.tag(), $at.rest(), $cx)?;
+                    continue 'records;
+                }
+            }
+            let mut unknown = None;
+            rest = untaken(M::OUTLINE, $at.tag(), $at.rest(), &mut unknown, $cx)?;
+            if let Some(unknown) = &unknown
+                && let Some(store) = $message.unknown_store::<$memory>()
+            {
+                store.keep(unknown, $cx)?;
+            }
+        }
+        $after;
+        if const { !M::NEEDED.is_empty() }
+            && let Err(number) = $cx.conclude(outer, address, $body)
+        {
+            return missing(M::OUTLINE, number, $body, $cx);
+        }
+        if const { M::OUTLINE.has_required } && $message.lend_fields().lacks_required() {
+            $cx.suspect_unset();
+        }
+        $cx.ascend();
+        Some(())
+    }};
+}
 
 /// Decodes the fields in `body` into `message`, which is `fresh` if this is its first piece.
 pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
@@ -21,38 +75,38 @@ pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
     body: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
-    cx.descend(body)?;
-    let address = if const { M::NEEDED.is_empty() } { 0 } else { core::ptr::from_mut(message).addr() };
-    let outer = if const { M::NEEDED.is_empty() } { None } else { Some(cx.expect(M::NEEDED, address, fresh)) };
-    let mut at = body.tag(0, cx);
-    loop {
-        let before = at.rest().address();
-        message.lend_fields_mut().take::<A>(&mut at, cx);
-        if at.is_end() {
-            break;
-        }
-        unlikely();
-        if at.rest().address() == before {
-            let (unknown, rest) = untaken(M::OUTLINE, at.tag(), at.rest(), cx)?;
-            if let Some(unknown) = unknown
-                && let Some(store) = message.unknown_store::<A>()
-            {
-                store.keep(unknown, cx)?;
-            }
-            at = rest.tag(0, cx);
-        }
-    }
-    if const { !M::NEEDED.is_empty() }
-        && let Some(outer) = outer
-        && let Err(number) = cx.conclude(outer, address, body)
+    decode_piece!(A, message, fresh, body, cx, |at| message.lend_fields_mut().take::<A>(&mut at, cx), ())
+}
+
+/// Decodes the first piece of a message over an earlier one, whose memory is used again and whose values are all gone
+/// if this succeeds.
+pub(crate) fn refill_fields<'de, M: Decode<'de>>(
+    message: &mut M,
+    body: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<()> {
+    message.reset_skipped();
+    if !message.unknown_bytes().is_empty()
+        && let Some(store) = message.unknown_store::<Heap>()
     {
-        return missing(M::OUTLINE, number, body, cx);
+        store.change(None, &mut UnknownFields::clear);
     }
-    if const { M::OUTLINE.has_required } && message.lend_fields().lacks_required() {
-        cx.suspect_unset();
-    }
-    cx.ascend();
-    Some(())
+    let (reusing, mut few, mut many) = (message.lend_fields_mut().ready(), [0; 64], Vec::new());
+    let used = if reusing <= few.len() {
+        &mut few[..reusing]
+    } else {
+        many.resize(reusing, 0);
+        &mut many
+    };
+    decode_piece!(
+        Heap,
+        message,
+        true,
+        body,
+        cx,
+        |at| message.lend_fields_mut().retake(used, &mut at, cx),
+        message.lend_fields_mut().trim(used)
+    )
 }
 
 #[cold]
@@ -66,24 +120,26 @@ fn missing<'de>(outline: &Outline, number: u32, body: Reader<'de>, cx: &mut Cont
 }
 
 /// Deals with a `tag` that no field took, and which `r` follows: a halt, the end of a group, or an unknown field. Gives
-/// what is to be kept, and where to go on.
+/// where to go on, and puts what is to be kept in `unknown`.
 #[inline(never)]
 fn untaken<'de>(
     outline: &Outline,
     tag: u32,
     r: Reader<'de>,
+    unknown: &mut Option<Unknown<'de>>,
     cx: &mut Context<'de, '_>,
-) -> Option<(Option<Unknown<'de>>, Reader<'de>)> {
+) -> Option<Reader<'de>> {
     let (number, keeps) = (tag >> 3, outline.undeclared == Undeclared::Keep);
     if !cx.is_plain() && (cx.has_failed() || cx.strays() > 0) {
         if keeps && !cx.has_failed() {
-            return Some((Some(Unknown::Strays), r));
+            *unknown = Some(Unknown::Strays);
+            return Some(r);
         }
         outline.trace(number, cx.trail());
         return cx.refuse_strays();
     }
     if cx.close_group(tag, r) {
-        return Some((None, r.split_at(r.len())?.1));
+        return Some(r.split_at(r.len())?.1);
     }
     let mut rest = skip::value(tag, r, cx)?;
     if !keeps && (outline.undeclared == Undeclared::Deny || outline.declares(number)) {
@@ -97,13 +153,14 @@ fn untaken<'de>(
         rest = skip::value(next.tag(), next.rest(), cx)?;
     }
     if !keeps {
-        return Some((None, rest));
+        return Some(rest);
     }
     let records = cx.input().get(skip::tag_offset(tag, r, cx)..cx.offset(rest))?;
     if let (Some(package), Some(extensions)) = (outline.extendee_package, cx.extensions) {
         extensions.check(package, outline.name, records, cx)?;
     }
-    Some((Some(Unknown::Input(records)), rest))
+    *unknown = Some(Unknown::Input(records));
+    Some(rest)
 }
 
 #[cold]

@@ -1,10 +1,10 @@
 //! The entry to encoding: its options, and the ways from the writer's scratch memory to the output.
 
 use super::api::Message;
-use crate::wire::CodedWriter;
 use crate::wire::error::EncodeError;
 use crate::wire::sink::{Sink, Tag};
 use crate::wire::writer::{Position, Writer};
+use crate::wire::{CodedWriter, copy};
 use alloc::vec::Vec;
 use bytes::BufMut;
 use core::convert::Infallible;
@@ -48,7 +48,7 @@ impl Encoded<'_> {
     pub(crate) fn into_vec(self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(self.len);
         let Ok(()) = self.drain(|piece| {
-            bytes.extend_from_slice(piece);
+            copy::append(&mut bytes, piece);
             Ok::<_, Infallible>(())
         });
         bytes

@@ -4,7 +4,7 @@
 //! field, in number order. A long list is a tree of [`Halves`]. No list exists at run time: the walks are inlined, and
 //! leave a straight line of code for each message. A oneof's entry has the number of its last member.
 
-use crate::field::{Check, DecodeField, FieldCodec, Memory};
+use crate::field::{Check, DecodeField, FieldCodec, Heap, Memory};
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
 use crate::wire::sink::Sink;
@@ -18,8 +18,8 @@ pub trait Fields<'a>: Copy {
     /// How many field numbers it has.
     const WIDTH: usize;
 
-    /// Puts the fields that are present. If `SPARSE`, few are likely to be.
-    fn put<W: Sink<'a>, const SPARSE: bool>(self, at: W::At, w: &mut W) -> W::At;
+    /// Puts the fields that are present.
+    fn put<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At;
 
     /// Whether any is present.
     fn has_any(self) -> bool;
@@ -33,11 +33,23 @@ pub trait Fields<'a>: Copy {
 
 /// A list of mutable references to fields.
 pub trait FieldsMut<'de> {
+    /// How many of its fields can decode over their earlier values.
+    const REUSING: usize;
+
     /// Its largest field number.
     fn last(&self) -> u32;
 
     /// Lets each field in turn take the record at `at`, if it is its own.
     fn take<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+
+    /// Empties the fields that cannot decode over their earlier values, and gives the number of the others.
+    fn ready(self) -> usize;
+
+    /// [`take`](Self::take) after that. `used` has a place for each of those others.
+    fn retake(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+
+    /// Removes what is left of their earlier values.
+    fn trim(self, used: &[usize]);
 }
 
 /// Calls `$then!` for each length of tuple, with each entry's place and the names of its type and its codec.
@@ -71,10 +83,7 @@ macro_rules! walks {
             const WIDTH: usize = 0 $(+ $codec::WIDTH)*;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn put<W: Sink<'a>, const SPARSE: bool>(self, mut at: W::At, w: &mut W) -> W::At {
-                if SPARSE && !self.has_any() {
-                    return at;
-                }
+            fn put<W: Sink<'a>>(self, mut at: W::At, w: &mut W) -> W::At {
                 backwards!($({ at = $codec::put(self.$place.0, self.$place.1, at, w) })*);
                 at
             }
@@ -103,8 +112,10 @@ macro_rules! walks {
             }
         }
 
-        #[allow(unused_variables, reason = "the empty list uses nothing")]
+        #[allow(unused_variables, reason = "nothing follows the last entry")]
         impl<'de, $($type, $codec: DecodeField<'de, $type>),*> FieldsMut<'de> for ($(Entry<&mut $type, $codec>,)*) {
+            const REUSING: usize = 0 $(+ $codec::REUSES as usize)*;
+
             #[inline(always)]
             fn last(&self) -> u32 {
                 0u32 $(.max(self.$place.1))*
@@ -113,6 +124,40 @@ macro_rules! walks {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn take<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
                 $($codec::take::<A>(self.$place.0, self.$place.1, at, cx);)*
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn retake(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+                let next = 0;
+                $(
+                    if $codec::REUSES {
+                        $codec::retake(self.$place.0, &mut used[next], self.$place.1, at, cx);
+                    } else {
+                        $codec::take::<Heap>(self.$place.0, self.$place.1, at, cx);
+                    }
+                    let next = next + $codec::REUSES as usize;
+                )*
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn trim(self, used: &[usize]) {
+                let next = 0;
+                $(
+                    if $codec::REUSES {
+                        $codec::trim(self.$place.0, used[next]);
+                    }
+                    let next = next + $codec::REUSES as usize;
+                )*
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn ready(self) -> usize {
+                $(
+                    if !$codec::REUSES {
+                        $codec::trim(self.$place.0, 0);
+                    }
+                )*
+                Self::REUSING
             }
         }
     };
@@ -128,9 +173,9 @@ impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
     const WIDTH: usize = L::WIDTH + R::WIDTH;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<W: Sink<'a>, const SPARSE: bool>(self, at: W::At, w: &mut W) -> W::At {
-        let at = self.1.put::<W, SPARSE>(at, w);
-        self.0.put::<W, SPARSE>(at, w)
+    fn put<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {
+        let at = self.1.put(at, w);
+        self.0.put(at, w)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -153,6 +198,8 @@ impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
 }
 
 impl<'de, L: FieldsMut<'de>, R: FieldsMut<'de>> FieldsMut<'de> for Halves<L, R> {
+    const REUSING: usize = L::REUSING + R::REUSING;
+
     #[inline(always)]
     fn last(&self) -> u32 {
         self.0.last().max(self.1.last())
@@ -166,6 +213,55 @@ impl<'de, L: FieldsMut<'de>, R: FieldsMut<'de>> FieldsMut<'de> for Halves<L, R> 
         if at.is_at_most(self.1.last()) {
             self.1.take::<A>(at, cx);
         }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn retake(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        if at.is_at_most(self.0.last()) {
+            self.0.retake(used, at, cx);
+        }
+        if at.is_at_most(self.1.last()) {
+            self.1.retake(&mut used[L::REUSING..], at, cx);
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn ready(self) -> usize {
+        self.0.ready() + self.1.ready()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn trim(self, used: &[usize]) {
+        self.0.trim(used);
+        self.1.trim(&used[L::REUSING..]);
+    }
+}
+
+/// A block of a message with so many fields that few are likely to be set. One test steps over all of it.
+#[derive(Clone, Copy)]
+pub struct Sparse<F>(pub F);
+
+impl<'a, F: Fields<'a>> Fields<'a> for Sparse<F> {
+    const WIDTH: usize = F::WIDTH;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {
+        if self.has_any() { self.0.put(at, w) } else { at }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn has_any(self) -> bool {
+        self.0.has_any()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn lacks_required(self) -> bool {
+        self.0.lacks_required()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn check(self, check: &mut Check) -> Option<u32> {
+        self.0.check(check)
     }
 }
 

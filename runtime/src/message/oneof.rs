@@ -1,7 +1,7 @@
 //! Oneofs, and enums that are whole messages.
 
-use crate::field::singular::merge_again;
-use crate::field::{Absorbing, Check, Codec, DecodeCodec, DecodeField, FieldCodec, Memory};
+use crate::field::singular::{merge_again, reread};
+use crate::field::{Check, Codec, DecodeCodec, DecodeField, FieldCodec, Heap, Memory};
 use crate::message::api::Message;
 use crate::message::outline::{Outline, Undeclared};
 use crate::wire::MAX_FIELD_NUMBER;
@@ -63,20 +63,11 @@ pub trait DecodeOneof<'de>: Oneof {
     message = "`{Self}` cannot be a `oneof` field",
     note = "write `Option<E>`, where the enum `E` derives `Oneof`"
 )]
-pub trait OneofField: Sized {
+pub trait OneofField {
     /// The enum.
     type Oneof: Oneof;
     /// The field's codec, as an argument for inference.
     const CODEC: PhantomData<Members<Self::Oneof>> = PhantomData;
-
-    /// [`DecodeField::absorb`].
-    #[inline(always)]
-    fn absorb_field<'de, A: Memory>(field: &mut Self, other: &Self, how: &Absorbing<'de, A>)
-    where
-        Members<Self::Oneof>: DecodeField<'de, Self>,
-    {
-        Members::<Self::Oneof>::absorb::<A>(field, other, how.fresh, how.arena);
-    }
 }
 
 impl<O: Oneof> OneofField for Option<O> {
@@ -145,9 +136,16 @@ impl<O: Oneof, const LOW: u32, const HIGH: u32> FieldCodec<Option<O>> for Member
 }
 
 impl<'de, O: DecodeOneof<'de>> DecodeField<'de, Option<O>> for Members<O> {
+    const REUSES: bool = true;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn take<A: Memory>(field: &mut Option<O>, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         O::take_member::<A>(field, at, cx);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn retake(field: &mut Option<O>, used: &mut usize, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        O::take_member::<Heap>(&mut Earlier { field, used }, at, cx);
     }
 
     #[inline]
@@ -162,12 +160,62 @@ impl<'de, O: DecodeOneof<'de>> DecodeField<'de, Option<O>> for Members<O> {
 pub trait Holder<O>: Place<O> {
     /// The member that is set.
     fn current(&mut self) -> Option<&mut O>;
+
+    /// If the member that `within` finds is an earlier message's, takes the record at `at` over it and says so.
+    #[inline(always)]
+    fn reread<'de, T, C: DecodeCodec<'de, T>>(
+        &mut self,
+        _within: fn(&mut O) -> Option<&mut T>,
+        _number: u32,
+        _at: &mut Cursor<'de>,
+        _cx: &mut Context<'de, '_>,
+    ) -> bool {
+        false
+    }
 }
 
 impl<O> Holder<O> for Option<O> {
     #[inline(always)]
     fn current(&mut self) -> Option<&mut O> {
         self.as_mut()
+    }
+}
+
+/// A oneof that holds a member of an earlier message, if any, for as long as `used` is zero.
+struct Earlier<'s, O> {
+    field: &'s mut Option<O>,
+    used: &'s mut usize,
+}
+
+impl<O> Place<O> for Earlier<'_, O> {
+    #[inline(always)]
+    fn put(&mut self, value: O) -> &mut O {
+        self.put_with(|| value)
+    }
+
+    #[inline(always)]
+    fn put_with(&mut self, make: impl FnOnce() -> O) -> &mut O {
+        *self.used = 1;
+        self.field.put_with(make)
+    }
+}
+
+impl<O> Holder<O> for Earlier<'_, O> {
+    #[inline(always)]
+    fn current(&mut self) -> Option<&mut O> {
+        self.field.as_mut().filter(|_| *self.used != 0)
+    }
+
+    #[inline(always)]
+    fn reread<'de, T, C: DecodeCodec<'de, T>>(
+        &mut self,
+        within: fn(&mut O) -> Option<&mut T>,
+        number: u32,
+        at: &mut Cursor<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> bool {
+        let earlier = self.field.as_mut().filter(|_| C::REUSES && *self.used == 0).and_then(within);
+        earlier.map(|value| reread::<T, C>(value, self.used, number, at, cx)).is_some()
     }
 }
 
@@ -200,16 +248,6 @@ pub struct Whole;
 impl Whole {
     /// This codec, for a list of fields.
     pub const CODEC: PhantomData<Self> = PhantomData;
-
-    /// [`DecodeField::absorb`].
-    #[inline(always)]
-    pub fn absorb_field<'de, A: Memory, O: DecodeOneof<'de> + Message>(
-        value: &mut O,
-        other: &O,
-        how: &Absorbing<'de, A>,
-    ) {
-        Self::absorb::<A>(value, other, how.fresh, how.arena);
-    }
 }
 
 impl<O: Oneof + Message> FieldCodec<O> for Whole {
@@ -294,6 +332,12 @@ impl<H: Holder<O>, O, T> Place<T> for Selecting<'_, H, O, T> {
     fn put(&mut self, value: T) -> &mut T {
         self.1.set(self.0, value)
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        let Member(wrap, within) = self.1;
+        within(self.0.put_with(|| wrap(make()))).expect("the variant was just made")
+    }
 }
 
 /// Puts the member `number`.
@@ -324,6 +368,9 @@ pub fn take_member<'de, A: Memory, O, T, C: DecodeCodec<'de, T>>(
     at: &mut Cursor<'de>,
     cx: &mut Context<'de, '_>,
 ) {
+    if holder.reread::<T, C>(member.1, number, at, cx) {
+        return;
+    }
     let Some(r) = at.enter(number, C::WIRE) else { return };
     let rest = if C::IS_MESSAGE
         && let Some(value) = member.within(holder)

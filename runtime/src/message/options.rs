@@ -1,7 +1,7 @@
 //! The entry to decoding: its limits, and the checks that wait for the whole message.
 
 use super::api::{Decode, DecodeOwned};
-use super::decode::merge_fields;
+use super::decode::{merge_fields, refill_fields};
 use super::required;
 use crate::field::{Heap, InArena, Memory};
 use crate::wire::CodedReader;
@@ -107,6 +107,13 @@ impl DecodeOptions<'_> {
         self.make::<Heap, M>(Input { shared: Some(&bytes), ..Input::new(&bytes, None) })
     }
 
+    /// [`Message::decode_in_place`](crate::Message::decode_in_place) with these options.
+    #[inline]
+    pub fn decode_in_place<'de, M: Decode<'de>>(&self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
+        // A failure comes before the earlier values are gone.
+        self.run_with::<Heap, M>(message, Input::new(bytes, None), refill_fields).inspect_err(|_| message.clear())
+    }
+
     /// [`Message::merge`](crate::Message::merge) with these options.
     #[inline]
     pub fn merge<'de, M: Decode<'de>>(&self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
@@ -180,11 +187,21 @@ impl DecodeOptions<'_> {
         fresh: bool,
         input: Input<'de, '_>,
     ) -> Result<(), DecodeError> {
+        self.run_with::<A, M>(message, input, |message, body, cx| merge_fields::<A, M>(message, fresh, body, cx))
+    }
+
+    #[inline(always)]
+    fn run_with<'de, A: Memory, M: Decode<'de>>(
+        &self,
+        message: &mut M,
+        input: Input<'de, '_>,
+        decode: impl FnOnce(&mut M, Reader<'de>, &mut Context<'de, '_>) -> Option<()>,
+    ) -> Result<(), DecodeError> {
         self.limits.admit(input.body.len() as u64).map_err(|error| error.with_path(M::OUTLINE.name.into()))?;
         let mut cx = self.context(input.whole);
         (cx.arena, cx.shared) = (input.arena, input.shared);
         let body = Reader::new(input.body);
-        match merge_fields::<A, M>(message, fresh, body, &mut cx) {
+        match decode(message, body, &mut cx) {
             Some(()) if cx.is_plain() => Ok(()),
             decoded => conclude::<A, M>(decoded.map(|()| &*message), body, cx),
         }

@@ -49,9 +49,9 @@ impl Outline {
         Self { extendee_package: None, name, numbers, low_numbers, names, oneofs: &[], undeclared, has_required: false }
     }
 
-    /// Whether it has so many fields that few are likely to be set.
-    pub(crate) const fn is_wide(&self) -> bool {
-        self.numbers.len() > 64
+    /// Whether all its tags fit in a byte.
+    pub(crate) const fn is_brief(&self) -> bool {
+        matches!(self.numbers, [] | [.., ..16])
     }
 
     /// How many of the declared numbers are below `number`.

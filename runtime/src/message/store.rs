@@ -4,7 +4,7 @@ use super::unknown::{UnknownFields, UnknownFieldsRef};
 use crate::field::list::Growable;
 use crate::field::{Absorbing, InArena, Memory, arena_of};
 use crate::wire::arena::Arena;
-use crate::wire::context::Context;
+use crate::wire::context::{Budget, Context};
 use crate::wire::place;
 use crate::wire::reader::Reader;
 use alloc::boxed::Box;
@@ -49,7 +49,7 @@ pub trait UnknownStore: Default {
 /// Takes records that live for `'de`, in a call whose memory is `A`.
 pub trait Keep<'de, A> {
     /// Appends what decoding found.
-    fn keep(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()>;
+    fn keep(&mut self, unknown: &Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()>;
 
     /// Lets `change` change the fields. Fails if that needs an arena, and there is none.
     fn change(&mut self, arena: Option<&'de Arena>, change: &mut dyn FnMut(&mut UnknownFields)) -> Option<()>;
@@ -69,8 +69,8 @@ impl UnknownStore for UnknownFields {
 
 impl<'de, A> Keep<'de, A> for UnknownFields {
     #[inline(never)]
-    fn keep(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-        match unknown {
+    fn keep(&mut self, unknown: &Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+        match *unknown {
             Unknown::Input(records) => self.append(records),
             Unknown::Strays => self.append(&cx.take_strays()),
         }
@@ -97,8 +97,8 @@ impl UnknownStore for UnknownFieldsRef<'_> {
 
 impl<'a> UnknownFieldsRef<'a> {
     /// Appends a copy of whole, well-formed records.
-    fn append(&mut self, records: &[u8], arena: &'a Arena, admit: impl FnOnce(usize) -> Option<()>) -> Option<()> {
-        let mut tail = self.0.open::<InArena>(records.len(), Some(arena), admit, |&byte| byte)?;
+    fn append(&mut self, records: &[u8], arena: &'a Arena, memory: &mut Budget) -> Option<()> {
+        let mut tail = self.0.open::<InArena>(records.len(), Some(arena), memory, |&byte| byte)?;
         place::extend(&mut tail, records.iter().copied());
         self.0 = tail.finish();
         Some(())
@@ -107,12 +107,14 @@ impl<'a> UnknownFieldsRef<'a> {
 
 impl<'de: 'a, 'a, A: Memory> Keep<'de, A> for UnknownFieldsRef<'a> {
     #[inline(never)]
-    fn keep(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+    fn keep(&mut self, unknown: &Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
         let arena = arena_of::<A>(cx.arena);
-        match unknown {
+        match *unknown {
             Unknown::Input(records) if self.is_empty() => self.0 = records,
-            Unknown::Input(records) => self.append(records, arena, |bytes| cx.charge(bytes, Reader::new(records)))?,
-            Unknown::Strays => self.append(&cx.take_strays(), arena, |_| Some(()))?,
+            Unknown::Input(records) => {
+                self.append(records, arena, &mut cx.memory).or_else(|| cx.overspent(Reader::new(records)))?
+            }
+            Unknown::Strays => self.append(&cx.take_strays(), arena, &mut Budget::unlimited())?,
         }
         Some(())
     }
@@ -129,7 +131,7 @@ impl<'de: 'a, 'a, A: Memory> Keep<'de, A> for UnknownFieldsRef<'a> {
         if self.is_empty() {
             *self = *other;
         } else if !other.is_empty() {
-            self.append(other.0, arena_of::<A>(arena), |_| Some(()));
+            self.append(other.0, arena_of::<A>(arena), &mut Budget::unlimited());
         }
     }
 }
@@ -146,7 +148,7 @@ impl Discard {
 }
 
 impl<'de, A> Keep<'de, A> for Discard {
-    fn keep(&mut self, _: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+    fn keep(&mut self, _: &Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
         cx.truncate_strays(0);
         Some(())
     }

@@ -3,6 +3,7 @@
 //! A `&[T]` has no room for a capacity, so a list that grows a second time gets an entry in a side table. The entry
 //! proves that the memory after the slice is the arena's own and unused, which makes appending amortised constant time.
 
+use super::context::Budget;
 use super::place::{self, Place, Tail};
 use alloc::vec::Vec;
 use bumpalo::Bump;
@@ -50,8 +51,14 @@ impl Arena {
     /// Moves `value` into the arena.
     #[inline(always)]
     pub fn alloc<T>(&self, value: T) -> &mut T {
+        self.alloc_with(|| value)
+    }
+
+    /// Builds a value in the arena.
+    #[inline(always)]
+    pub(crate) fn alloc_with<T>(&self, make: impl FnOnce() -> T) -> &mut T {
         const { assert_no_drop::<T>() };
-        self.bump.alloc(value)
+        self.bump.alloc_with(make)
     }
 
     /// Collects `values` in the arena.
@@ -91,21 +98,20 @@ impl Arena {
         ArenaList { start, shared: 0, len: 0, capacity, home: None, elements: PhantomData }
     }
 
-    /// A list that starts with `old` and has room for `extra` more. If `old` must move, `admit` is asked for the bytes
-    /// first, and `copy` copies each element.
+    /// A list that starts with `old` and has room for `extra` more. If `old` must move, `memory` must have the bytes,
+    /// and `copy` copies each element.
     #[inline(always)]
     pub(crate) fn extend<'a, T>(
         &'a self,
         old: &'a [T],
         extra: usize,
-        admit: impl FnOnce(usize) -> Option<()>,
+        memory: &mut Budget,
         copy: impl FnMut(&T) -> T,
     ) -> Option<ArenaList<'a, T>> {
         if old.is_empty() {
-            admit(extra.saturating_mul(size_of::<T>()))?;
-            return Some(self.list(extra));
+            return if memory.spend(extra, size_of::<T>()) { Some(self.list(extra)) } else { None };
         }
-        self.regrow(old, extra, admit, copy)
+        self.regrow(old, extra, memory, copy)
     }
 
     #[inline(never)]
@@ -113,7 +119,7 @@ impl Arena {
         &'a self,
         old: &'a [T],
         extra: usize,
-        admit: impl FnOnce(usize) -> Option<()>,
+        memory: &mut Budget,
         copy: impl FnMut(&T) -> T,
     ) -> Option<ArenaList<'a, T>> {
         let (len, wanted) = (old.len(), old.len().saturating_add(extra));
@@ -130,7 +136,7 @@ impl Arena {
         }
         // Copying costs more than the room, while a list is small.
         let capacity = wanted.saturating_add(if size_of_val(old) < 4096 { 3 * len } else { len }).max(8);
-        admit(capacity.saturating_mul(size_of::<T>()))?;
+        memory.spend(capacity, size_of::<T>()).then_some(())?;
         let mut list = ArenaList { home: Some(self), ..self.list(capacity) };
         place::extend(&mut list, old.iter().map(copy));
         Some(list)
@@ -188,10 +194,15 @@ impl<'a, T> ArenaList<'a, T> {
 impl<T> Place<T> for ArenaList<'_, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: T) -> &mut T {
+        self.put_with(|| value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
         assert!(self.len < self.capacity, "room was reserved");
         let slot = self.start.as_ptr().wrapping_add(self.len);
         // SAFETY: the slot is within the capacity, and past all that others may be reading.
-        unsafe { slot.write(value) };
+        unsafe { slot.write(make()) };
         self.len += 1;
         // SAFETY: the same, and it is now initialised.
         unsafe { &mut *slot }

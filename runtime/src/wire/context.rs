@@ -46,6 +46,42 @@ impl Limits {
     }
 }
 
+/// Runs `$fields`, which descends and decodes a message from `$body`, on the value of field `$number` at `$r`: a group
+/// if `$is_group`, and otherwise behind a length. Gives what follows it.
+macro_rules! framed {
+    ($is_group:expr, $number:expr, $r:ident, $cx:ident, |$body:ident| $fields:expr) => {
+        if $is_group {
+            let (outer, $body) = ($cx.open_group($number), $r);
+            $fields?;
+            $cx.leave_group(outer, $number, $r)
+        } else {
+            let ($body, rest) = $r.delimited($cx)?;
+            $fields?;
+            Some(rest)
+        }
+    };
+}
+
+pub(crate) use framed;
+
+/// A number of bytes that may be allocated.
+pub struct Budget(usize);
+
+impl Budget {
+    /// More than can be spent.
+    pub(crate) fn unlimited() -> Self {
+        Self(usize::MAX)
+    }
+
+    /// Takes out `count` times `size` bytes, and tells whether there were enough.
+    #[inline]
+    pub(crate) fn spend(&mut self, count: usize, size: usize) -> bool {
+        let Some(left) = self.0.checked_sub(count.saturating_mul(size)) else { return false };
+        self.0 = left;
+        true
+    }
+}
+
 /// Checks the extensions that a registry knows while their extendee is decoded.
 pub(crate) trait ExtensionCheck: Sync {
     /// `records` are unknown fields of the message `package`.`name`, and lie within the context's input.
@@ -62,7 +98,8 @@ pub struct Context<'de, 'o> {
     windows: usize,
     /// Levels of nesting left, counting the outermost message.
     depth: usize,
-    memory: usize,
+    /// The bytes that may still be allocated.
+    pub(crate) memory: Budget,
     limits: &'o Limits,
     pub(crate) arena: Option<&'de Arena>,
     /// The owner of `input`, when fields may share it.
@@ -75,7 +112,7 @@ pub struct Context<'de, 'o> {
 
 /// The innermost open group. Its `tag` is zero once it has closed, and `after` is then the offset that follows it.
 #[derive(Clone, Copy, Default)]
-struct Group {
+pub(crate) struct Group {
     tag: u32,
     depth: usize,
     after: usize,
@@ -99,7 +136,7 @@ impl<'de, 'o> Context<'de, 'o> {
             input,
             windows: input.len().saturating_sub(WINDOW - 1),
             depth: limits.depth.saturating_add(1),
-            memory: limits.memory_for(input.len()),
+            memory: Budget(limits.memory_for(input.len())),
             limits,
             arena: None,
             shared: None,
@@ -117,7 +154,7 @@ impl<'de, 'o> Context<'de, 'o> {
 
     /// Forgets what a first run over the input has used and found.
     pub(super) fn restart(&mut self) {
-        self.memory = self.limits.memory_for(self.input.len());
+        self.memory = Budget(self.limits.memory_for(self.input.len()));
         self.rare = None;
     }
 
@@ -162,8 +199,14 @@ impl<'de, 'o> Context<'de, 'o> {
     /// Records a failure at `at`.
     #[inline(always)]
     pub(crate) fn fail<T>(&mut self, kind: Kind, at: Reader<'de>) -> Option<T> {
-        self.record(kind, self.offset(at), None);
+        self.record_at(kind, at.address());
         None
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn record_at(&mut self, kind: Kind, address: usize) {
+        self.record(kind, address.wrapping_sub(self.input.as_ptr().addr()), None);
     }
 
     /// Records a failure at `at`, with more to say than its kind.
@@ -227,26 +270,34 @@ impl<'de, 'o> Context<'de, 'o> {
     /// Accounts for an allocation of `bytes` that the record at `at` asks for.
     #[inline(always)]
     pub(crate) fn charge(&mut self, bytes: usize, at: Reader<'de>) -> Option<()> {
-        let Some(memory) = self.memory.checked_sub(bytes) else { return self.fail(Kind::TooMuchMemory, at) };
-        self.memory = memory;
-        Some(())
+        if self.memory.spend(1, bytes) { Some(()) } else { self.overspent(at) }
     }
 
-    /// Runs `fields`, which descends and decodes a message, on the group of field `number` that starts at `r`. Gives
-    /// what follows the group.
-    pub(crate) fn in_group(
-        &mut self,
-        number: u32,
-        r: Reader<'de>,
-        fields: impl FnOnce(&mut Self) -> Option<()>,
-    ) -> Option<Reader<'de>> {
+    /// Records that the record at `at` asks for more memory than is left.
+    #[inline(always)]
+    pub(crate) fn overspent<T>(&mut self, at: Reader<'de>) -> Option<T> {
+        self.fail(Kind::TooMuchMemory, at)
+    }
+
+    /// Opens the group of field `number`, whose message is decoded next. Gives the group around it.
+    #[inline]
+    pub(crate) fn open_group(&mut self, number: u32) -> Group {
         let open = Group { tag: WireType::EndGroup.tag(number), depth: self.depth.wrapping_sub(1), after: 0 };
-        let outer = core::mem::replace(&mut self.group, open);
-        fields(self)?;
+        core::mem::replace(&mut self.group, open)
+    }
+
+    /// Returns to the group `outer` from that of field `number`, which started at `r`. Gives what follows it.
+    pub(crate) fn leave_group(&mut self, outer: Group, number: u32, r: Reader<'de>) -> Option<Reader<'de>> {
         match core::mem::replace(&mut self.group, outer) {
             Group { tag: 0, after, .. } => Some(r.split_at(after.wrapping_sub(self.offset(r)))?.1),
-            _ => self.fail_with(Kind::Truncated, r, &format_args!("group {number} is never closed")),
+            _ => self.unclosed_group(number, r),
         }
+    }
+
+    /// Fails on the group of field `number`, which starts at `r`.
+    #[cold]
+    pub(super) fn unclosed_group<T>(&mut self, number: u32, r: Reader<'de>) -> Option<T> {
+        self.fail_with(Kind::Truncated, r, &format_args!("group {number} is never closed"))
     }
 
     /// Closes the open group if `tag`, which `rest` follows, is its end.
@@ -268,8 +319,7 @@ impl<'de, 'o> Context<'de, 'o> {
             rare.first_stray = (offset, value as i32);
         }
         varint::push(WireType::Varint.tag(number).into(), &mut rare.strays);
-        // An enum's number has 32 bits, and C++ keeps only those.
-        varint::push(value as i32 as u64, &mut rare.strays);
+        varint::push(varint::of_unlisted(value), &mut rare.strays);
     }
 
     /// Sets aside a whole entry of the map field `number`.

@@ -9,6 +9,7 @@
 pub(crate) mod arena;
 mod coded;
 pub(crate) mod context;
+pub(crate) mod copy;
 pub(crate) mod error;
 pub(crate) mod packed;
 pub(crate) mod place;

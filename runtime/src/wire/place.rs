@@ -7,6 +7,13 @@ use core::mem::MaybeUninit;
 pub trait Place<T> {
     /// Stores `value`, and lends it back.
     fn put(&mut self, value: T) -> &mut T;
+
+    /// The same for a large value. All that can panic comes before `make`, which lets the compiler build the value in
+    /// its place: it would otherwise be kept aside to be dropped, and the copy would wait for its stores.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        self.put(make())
+    }
 }
 
 impl<T> Place<T> for Option<T> {
@@ -15,6 +22,15 @@ impl<T> Place<T> for Option<T> {
         *self = Some(value);
         let Some(value) = self else { unreachable!() };
         value
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        if self.is_some() {
+            super::unlikely();
+            *self = None;
+        }
+        self.get_or_insert_with(make)
     }
 }
 
@@ -64,13 +80,17 @@ pub(crate) fn extend<T>(tail: &mut impl Tail<T>, values: impl Iterator<Item = T>
 impl<T> Place<T> for Vec<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: T) -> &mut T {
-        // Unlike `push` this cannot grow the list, which lets the value be built in its slot.
+        self.put_with(|| value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
         let len = self.len();
         assert!(len < self.capacity(), "room was reserved");
         // SAFETY: the slot is within the capacity, and is written before the list takes it.
         unsafe {
             let slot = self.as_mut_ptr().add(len);
-            slot.write(value);
+            slot.write(make());
             self.set_len(len + 1);
             &mut *slot
         }

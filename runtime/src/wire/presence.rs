@@ -47,7 +47,7 @@ pub(crate) struct Expected {
 }
 
 impl Expected {
-    pub(super) const NONE: Self = Self { needed: &Needed::of(&[]), missing: 0 };
+    pub(crate) const NONE: Self = Self { needed: &Needed::of(&[]), missing: 0 };
 }
 
 /// A message's address, and its nesting depth: a message can share its address with its first field.

@@ -184,21 +184,32 @@ impl<'de> Reader<'de> {
             let [low, high] = unsafe { self.next.cast::<[u8; 2]>().read() };
             if low < 0x80 {
                 // SAFETY: two bytes are left.
-                return Cursor { rest: unsafe { self.advance(1) }, tag: low.into() };
+                return Cursor { rest: unsafe { self.advance(1) }, tag: low.into(), brief: false };
             }
             if after >= 15
                 && matches!(high, 1..0x80)
                 && let Some((_, rest)) = self.split_at(2)
                 && !rest.is_empty()
             {
-                return Cursor { rest, tag: u32::from(low & 0x7f) | u32::from(high) << 7 };
+                return Cursor { rest, tag: u32::from(low & 0x7f) | u32::from(high) << 7, brief: false };
             }
         } else if self.is_empty() {
-            return Cursor { rest: self, tag: Cursor::END };
+            return Cursor { rest: self, tag: Cursor::END, brief: false };
         }
         unlikely();
         let (next, tag) = self.long_tag(cx);
-        Cursor { rest: Self { next, ..self }, tag }
+        Cursor { rest: Self { next, ..self }, tag, brief: false }
+    }
+
+    /// Takes one byte for the next tag, whatever it is. Gives the end if no more than that byte is left.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn brief_tag(self) -> Cursor<'de> {
+        if self.next.as_ptr().wrapping_add(1) >= self.end.as_ptr() {
+            return Cursor { rest: self, tag: Cursor::END, brief: true };
+        }
+        // SAFETY: two bytes are left.
+        let (tag, rest) = unsafe { (self.next.read().into(), self.advance(1)) };
+        Cursor { rest, tag, brief: true }
     }
 
     #[inline(never)]
@@ -221,10 +232,14 @@ impl<'de> Reader<'de> {
 ///
 /// If the tag's wire type carries a value (0, 1, 2, 3 or 5), at least one byte follows it. The two special states have
 /// wire types 6 and 7, so they match no field.
+///
+/// A *brief* cursor is for a message whose tags all fit in a byte. It moves on with no test for other tags, which then
+/// match no field, and are read again by the message's loop.
 #[derive(Clone, Copy)]
 pub struct Cursor<'de> {
     rest: Reader<'de>,
     tag: u32,
+    brief: bool,
 }
 
 impl<'de> Cursor<'de> {
@@ -232,9 +247,30 @@ impl<'de> Cursor<'de> {
     /// Joined with the number of the field that failed, or that set records aside.
     const HALT: u32 = 6;
 
+    /// The same cursor, `brief` or not.
+    #[inline(always)]
+    pub(crate) fn with_brevity(self, brief: bool) -> Self {
+        Self { brief, ..self }
+    }
+
     #[inline(always)]
     pub(crate) fn is_end(&self) -> bool {
-        self.tag == Self::END
+        self.tag == Self::END && (!self.brief || self.rest.is_empty())
+    }
+
+    /// Whether a cursor that has moved on has not read all of its tag.
+    #[inline(always)]
+    pub(crate) fn is_unread(&self) -> bool {
+        self.brief && self.tag >= 0x80
+    }
+
+    /// The input from the start of such a `tag`, which `rest` follows.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn rewind(tag: u32, rest: Reader<'de>, cx: &Context<'de, '_>) -> Option<Reader<'de>> {
+        let offset = cx.offset(rest);
+        let range = offset.wrapping_sub((tag != Self::END).into())..offset.wrapping_add(rest.len());
+        cx.input().get(range).map(Reader::new)
     }
 
     #[inline(always)]
@@ -283,7 +319,8 @@ impl<'de> Cursor<'de> {
     ) {
         let halt = number << 3 | Self::HALT;
         match rest {
-            Some(rest) if can_stray && cx.strays() > 0 => *self = Self { rest, tag: halt },
+            Some(rest) if can_stray && cx.strays() > 0 => (self.rest, self.tag) = (rest, halt),
+            Some(rest) if self.brief => *self = rest.brief_tag(),
             Some(rest) => *self = rest.tag(number, cx),
             None => {
                 unlikely();

@@ -60,7 +60,7 @@ pub(crate) fn group<'de>(number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>)
     loop {
         let at = rest.tag(0, cx);
         if at.is_end() {
-            return cx.fail_with(Kind::Truncated, r, &format_args!("group {number} is never closed"));
+            return cx.unclosed_group(number, r);
         }
         if at.tag() == WireType::EndGroup.tag(number) {
             cx.ascend();
@@ -96,7 +96,23 @@ pub(crate) fn past_tag(mut tag: u32, r: Reader<'_>) -> Option<Reader<'_>> {
 /// Counts the value at `r` and the whole records with the same `tag` that directly follow it. Anything unusual ends the
 /// count, and is left for decoding to report.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn run_length(tag: u32, wire: WireType, mut r: Reader<'_>) -> usize {
+pub(crate) fn run_length(tag: u32, wire: WireType, r: Reader<'_>) -> usize {
+    if wire == WireType::Len && tag < 0x80 { short_run_length(tag as u8, r) } else { count_run(tag, wire, r) }
+}
+
+/// The usual case, of which all lists share one copy.
+#[inline(never)]
+fn short_run_length(tag: u8, r: Reader<'_>) -> usize {
+    count((tag & 0x7f).into(), WireType::Len, r)
+}
+
+#[inline(never)]
+fn count_run(tag: u32, wire: WireType, r: Reader<'_>) -> usize {
+    count(tag, wire, r)
+}
+
+#[inline(always)]
+fn count(tag: u32, wire: WireType, mut r: Reader<'_>) -> usize {
     let mut count = 1;
     while let Some(next) = peek_past(wire, r).and_then(|rest| past_tag(tag, rest)) {
         (count, r) = (count + 1, next);

@@ -27,12 +27,12 @@ fn check_long<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
 fn check_unicode<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
     // Below one block simdutf8 goes a byte at a time, so a short string is padded to a block, with ASCII.
     let mut block = [0; 64];
-    let bytes = match block.get_mut(..text.len()) {
-        Some(start) => {
-            super::writer::copy_short(text.bytes(), start);
-            &block
-        }
-        None => text.bytes(),
+    let bytes = if text.len() <= block.len() {
+        // SAFETY: the block is long enough.
+        unsafe { super::copy::copy_short(text.bytes(), block.as_mut_ptr()) };
+        &block
+    } else {
+        text.bytes()
     };
     if simdutf8::basic::from_utf8(bytes).is_ok() {
         return Some(());

@@ -49,6 +49,12 @@ pub(crate) fn push(value: u64, out: &mut alloc::vec::Vec<u8>) {
     out.extend_from_slice(encode(value, &mut [0; 10]));
 }
 
+/// What is kept of a varint that a closed enum does not list. An enum's number has 32 bits, and C++ keeps only those.
+#[inline(always)]
+pub(crate) const fn of_unlisted(varint: u64) -> u64 {
+    varint as i32 as u64
+}
+
 /// Maps a signed number to the unsigned one that `sint` fields hold.
 #[inline(always)]
 pub(crate) const fn zigzag(value: i64) -> u64 {

@@ -4,6 +4,7 @@
 //! each write checks its position, so a wrong position gives wrong bytes but never undefined behaviour. Going backwards,
 //! a wide store may spill below the bytes that it is for: that side is not written yet.
 
+use super::copy::{SHORT, copy_short};
 use super::error::EncodeError;
 use super::sink::{Sink, Tag, Word};
 use super::{MAX_MESSAGE_SIZE, packed, unlikely, varint};
@@ -178,26 +179,6 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Copies between slices of one length below 128, without the call that `memcpy` costs.
-#[inline(always)]
-pub(super) fn copy_short(from: &[u8], to: &mut [u8]) {
-    /// Four overlapping moves cover any length from `N` to `4 * N`, so there are few branches to mispredict.
-    #[inline(always)]
-    fn four_moves<const N: usize>(from: &[u8], to: &mut [u8]) {
-        let last = from.len() - N;
-        for start in [0, last.min(N), last.saturating_sub(N), last] {
-            to[start..][..N].copy_from_slice(&from[start..][..N]);
-        }
-    }
-    match from.len() {
-        4..=16 => four_moves::<4>(from, to),
-        17..=64 => four_moves::<16>(from, to),
-        65.. => four_moves::<32>(from, to),
-        0 => {}
-        len => (to[0], to[len / 2], to[len - 1]) = (from[0], from[len / 2], from[len - 1]),
-    }
-}
-
 impl<'a> Sink<'a> for Writer<'a> {
     type At = Position;
     type Copying<'t> = Writer<'t>;
@@ -241,11 +222,11 @@ impl<'a> Sink<'a> for Writer<'a> {
     #[inline(never)]
     fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Position) -> Position {
         let (len, to) = (bytes.len(), at.0 + bytes.len());
-        if len >= 0x80 || to >= self.limit {
+        if len >= SHORT || to >= self.limit {
             return self.long_delimited(tag, bytes, at);
         }
         // SAFETY: `to` is below the limit, so the `len` bytes above it are in the buffer.
-        copy_short(bytes, unsafe { core::slice::from_raw_parts_mut(self.top.wrapping_sub(to), len) });
+        unsafe { copy_short(bytes, self.top.wrapping_sub(to)) };
         // SAFETY: a position below the limit has `SLACK` bytes under it.
         unsafe { self.store_header(tag, len as u8, to) }
     }

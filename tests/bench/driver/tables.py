@@ -11,6 +11,7 @@ Product = Literal["binary", "sorted", "json", "text", "sum", "length", "tags"]
 
 OWNED = Program("tagwire", "owned", "tagwire")
 INLINE = Program("tagwire", "inline", "tagwire_inline", "tagwire/compact_str")
+IN_PLACE = Program("tagwire", "in_place", "tagwire")
 ZERO_COPY = Program("tagwire", "zero_copy", "tagwire_borrowed")
 DYNAMIC = Program("tagwire", "dynamic", None, "reflect")
 REFLECT = Program("tagwire", "reflect", "tagwire", "reflect")
@@ -105,6 +106,9 @@ CORPUS_TABLES = [
         "decode",
         {**OURS_INLINE, "buffa inline": (BUFFA_INLINE, "owned")},
     ),
+    table(
+        "in_place", "Decode over an earlier message", "decode", {"tagwire": (IN_PLACE, "owned"), "C++": (CPP, "reuse")}
+    ),
     table("dynamic_decode", "Dynamic decode", "decode", DYNAMICS),
     table("dynamic_encode", "Dynamic encode", "encode", DYNAMICS),
     table("dynamic_read", "Reflective reads of dynamic messages", "read", DYNAMICS, "known", "sum"),
@@ -178,7 +182,7 @@ SKIP = Table(
 TABLES = {entry.name: entry for entry in [*CORPUS_TABLES, *INTERFACE_TABLES.values(), SKIP, *SCALING_TABLES]}
 COSTS = ["build_time", "size"]
 GROUPS = {
-    "binary": ["zero_copy", "encode", "owned", "inline", "inline_buffa"],
+    "binary": ["zero_copy", "encode", "owned", "inline", "inline_buffa", "in_place"],
     "dynamic": ["dynamic_decode", "dynamic_encode", "dynamic_read"],
     "json": ["json_print", "json_parse"],
     "text": ["text_print", "text_parse"],

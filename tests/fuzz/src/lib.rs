@@ -97,6 +97,10 @@ pub mod binary {
             let message = Owned::decode(input).ok();
             let bytes = message.as_ref().map(Message::encode_to_vec);
             assert_eq!(bytes, Borrowed::decode_in(input, &arena).ok().map(|message| message.encode_to_vec()));
+            // The earlier message is whatever a part of the input leaves.
+            let mut reused = Owned::empty();
+            let _ = reused.merge(&input[usize::from(byte / 8).min(input.len())..]);
+            assert_eq!(bytes, reused.decode_in_place(input).ok().map(|()| reused.encode_to_vec()));
             // The derived `Timestamp` and `Duration` keep no unknown fields, and a dynamic one does.
             if TYPES[usize::from(byte % 8)] != "Known" {
                 assert_eq!(bytes, DynamicMessage::decode(descriptor(byte), input).ok().map(|m| m.encode_to_vec()));

@@ -15,8 +15,9 @@ use crate::field::scalar::Varints;
 use crate::field::{DecodeCodec, Heap};
 use crate::reflect::required::find_unset;
 use crate::reflect::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor, Reflect, ReflectError, Scalar, Shape};
-use crate::wire::context::Context;
+use crate::wire::context::{Context, framed};
 use crate::wire::reader::{Cursor, Reader};
+use crate::wire::varint::of_unlisted;
 use crate::wire::{WireType, skip};
 use crate::{DecodeError, DecodeErrorKind, DecodeOptions, UnknownFields, UnknownValue};
 
@@ -196,7 +197,7 @@ fn take_field<'de, 'p>(
             if enumeration.accepts(varint as i32) {
                 message.put(field, Stored::Enum(varint as i32));
             } else {
-                message.unknown.push(field.number(), unlisted(varint));
+                message.unknown.push(field.number(), UnknownValue::Varint(of_unlisted(varint)));
             }
             Some(rest)
         }
@@ -244,11 +245,7 @@ fn merge_nested<'de>(
     r: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
-    if field.is_group() {
-        return cx.in_group(field.number(), r, |cx| merge_fields(nested, r, cx));
-    }
-    let (body, rest) = r.delimited(cx)?;
-    merge_fields(nested, body, cx).map(|()| rest)
+    framed!(field.is_group(), field.number(), r, cx, |body| merge_fields(nested, body, cx))
 }
 
 /// Decodes records of a list or a map.
@@ -296,7 +293,7 @@ fn each_record<'de>(at: Cursor<'de>, mut read: impl FnMut(Reader<'de>) -> Option
 
 #[inline(always)]
 fn reserve<'de, T: Clone>(list: &mut Vec<T>, extra: usize, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-    let grown = list.open::<Heap>(extra, None, |bytes| cx.charge(bytes, r), T::clone)?;
+    let grown = list.open::<Heap>(extra, None, &mut cx.memory, T::clone).or_else(|| cx.overspent(r))?;
     list.close(grown);
     Some(())
 }
@@ -345,7 +342,7 @@ fn read_enums<'de>(
             reserve(list, 1, r, cx)?;
             list.push(varint as i32);
         } else {
-            unknown.push(at.number(), unlisted(varint));
+            unknown.push(at.number(), UnknownValue::Varint(of_unlisted(varint)));
         }
         Some(rest)
     };
@@ -459,9 +456,4 @@ pub(in crate::reflect) fn merge_record<'de>(
         Record::Field(bytes) => take_field(holder, field, field.kind(), Reader::new(bytes).tag(0, cx), cx).map(drop),
         Record::Item(body) => merge_fields(holder.nested(field, field.kind().as_message()?), Reader::new(body), cx),
     }
-}
-
-/// An unlisted number of a closed enum, as an unknown field. An enum's number has 32 bits, and C++ keeps only those.
-fn unlisted(varint: u64) -> UnknownValue<'static> {
-    UnknownValue::Varint(varint as i32 as u64)
 }

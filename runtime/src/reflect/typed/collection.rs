@@ -9,6 +9,7 @@ use crate::reflect::descriptor::def::{KindDef, Shape};
 use crate::reflect::{
     Edit, EntryVisitor, ListAccess, MapAccess, MapStep, ReflectError, Scalars, Source, Value, Visitor,
 };
+use crate::wire::context::Budget;
 use crate::wire::place::{self, Place};
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::{marker::PhantomData, mem::discriminant, ops::ControlFlow};
@@ -102,7 +103,7 @@ impl<'de: 'a, 'a, T, C: EditCodec<'de, T>, const PACKED: bool> EditField<'de, &'
         if edit != Edit::Merge {
             *list = &[];
         }
-        if let Some(mut tail) = list.open::<InArena>(edited.len(), arena, |_| Some(()), copy) {
+        if let Some(mut tail) = list.open::<InArena>(edited.len(), arena, &mut Budget::unlimited(), copy) {
             place::extend(&mut tail, edited.into_iter());
             list.close(tail);
         }

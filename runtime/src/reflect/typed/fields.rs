@@ -3,7 +3,7 @@
 
 use super::{EditField, Edited, ViewField};
 use crate::Message;
-use crate::message::fields::{Entry, Fields, FieldsMut, Halves, for_each_tuple};
+use crate::message::fields::{Entry, Fields, FieldsMut, Halves, Sparse, for_each_tuple};
 use crate::reflect::descriptor::def::{DefaultValue, FieldDef, FieldSpec, KindDef, Shape};
 use crate::reflect::{Edit, Source, Value, Visitor};
 use core::ops::ControlFlow;
@@ -16,8 +16,8 @@ pub trait ViewFields<'a>: Fields<'a> {
     /// Lends the field at `index`, if it is present.
     fn view(self, index: usize) -> Option<Value<'a>>;
 
-    /// Passes the fields that are present to `visitor`. The first has `index`. If `SPARSE`, few are likely to be.
-    fn visit<const SPARSE: bool>(self, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()>;
+    /// Passes the fields that are present to `visitor`. The first has `index`.
+    fn visit(self, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()>;
 }
 
 /// A list of fields that reflection can change.
@@ -44,10 +44,7 @@ macro_rules! walks {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn visit<const SPARSE: bool>(self, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()> {
-                if SPARSE && !self.has_any() {
-                    return ControlFlow::Continue(());
-                }
+            fn visit(self, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()> {
                 $(
                     $codec::visit(self.$place.0, index, visitor)?;
                     let index = index + $codec::WIDTH;
@@ -82,9 +79,23 @@ impl<'a, L: ViewFields<'a>, R: ViewFields<'a>> ViewFields<'a> for Halves<L, R> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn visit<const SPARSE: bool>(self, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()> {
-        self.0.visit::<SPARSE>(index, visitor)?;
-        self.1.visit::<SPARSE>(index + L::WIDTH, visitor)
+    fn visit(self, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        self.0.visit(index, visitor)?;
+        self.1.visit(index + L::WIDTH, visitor)
+    }
+}
+
+impl<'a, F: ViewFields<'a>> ViewFields<'a> for Sparse<F> {
+    const TYPES: Types = F::TYPES;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn view(self, index: usize) -> Option<Value<'a>> {
+        self.0.view(index)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn visit(self, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        if self.has_any() { self.0.visit(index, visitor) } else { ControlFlow::Continue(()) }
     }
 }
 

@@ -25,11 +25,7 @@ impl<M: Message> Reflect for M {
     }
 
     fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
-        if const { M::OUTLINE.is_wide() } {
-            self.lend_fields().visit::<true>(0, visitor)
-        } else {
-            self.lend_fields().visit::<false>(0, visitor)
-        }
+        self.lend_fields().visit(0, visitor)
     }
 }
 
@@ -73,7 +69,7 @@ impl<M: Message, F: Framing + 'static> ViewCodec<M> for Messages<F> {
 impl<'de, M: Decode<'de>, F: Framing + 'static> EditCodec<'de, M> for Messages<F> {
     #[inline]
     fn pull(place: &mut impl Place<M>, source: &mut dyn Source<'de>) -> Edited {
-        fill_empty(place.put(M::empty()), source)
+        fill_empty(place.put_with(M::empty), source)
     }
 
     #[inline]
