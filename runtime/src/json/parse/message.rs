@@ -167,6 +167,12 @@ impl<'de> Parser<'de, '_> {
     where
         'de: 't,
     {
+        // Among a few fields, trying them all is quicker than finding the key's end.
+        if descriptor.fields().len() <= GUESSES
+            && let Some((index, _)) = self.guess(descriptor, 0)
+        {
+            return Ok(Some(index));
+        }
         let key = self.key()?;
         match descriptor.field_by_json_key(&key) {
             None => self.other_key(&key, target, in_any, seen).map(|()| None),

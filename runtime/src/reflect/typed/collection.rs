@@ -50,18 +50,24 @@ impl<L: List, C: ViewCodec<L::Item>, const PACKED: bool> ViewField<L> for Repeat
     }
 }
 
+/// Makes room for one more element.
+#[inline]
+fn make_room<T>(list: &mut Vec<T>) {
+    if list.capacity() == 0 {
+        // Most lists are short, and a message may be large.
+        *list = Vec::with_capacity(if size_of::<T>() > 128 { 1 } else { 4 });
+    } else if list.len() == list.capacity() {
+        list.reserve_exact(list.len());
+    }
+}
+
 fn append<'de, T, C: EditCodec<'de, T>>(list: &mut Vec<T>, source: &mut dyn Source<'de>) -> Edited {
     if let Some(scalars) = C::edit_all(list) {
         return source.scalars(scalars);
     }
     while source.next_element(size_of::<T>())? {
         let len = list.len();
-        if list.capacity() == 0 {
-            // Most lists are short, and a message may be large.
-            *list = Vec::with_capacity(if size_of::<T>() > 128 { 1 } else { 4 });
-        } else if len == list.capacity() {
-            list.reserve_exact(len);
-        }
+        make_room(list);
         C::pull(list, source).inspect_err(|_| list.truncate(len))?;
     }
     Ok(())
@@ -195,7 +201,7 @@ fn pull_entries<'de, K, V, KC: EditPart<'de, K>, VC: EditPart<'de, V>>(
             (MapStep::Key, None) => KC::pull(&mut key, source)?,
             (MapStep::Key, Some((key, _))) => KC::pull_into(key, source)?,
             (MapStep::Value, None) => {
-                entries.reserve(1);
+                make_room(entries);
                 VC::pull(&mut Pairing(entries, Some(key.take().unwrap_or_else(KC::empty))), source)?;
             }
             (MapStep::Value, Some((_, value))) => VC::pull_into(value, source)?,
