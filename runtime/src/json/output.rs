@@ -49,12 +49,11 @@ impl Output {
     /// The text of the one value that has been written.
     #[inline]
     pub(super) fn finish(&mut self) -> String {
-        // The check is quickest on whole blocks.
+        // Past a few bytes, the check is quickest on whole blocks.
         let len = self.len.saturating_sub(1);
         self.put(&[0; 64], 0);
-        let padded = simdutf8::basic::from_utf8(&self.buffer[..len.next_multiple_of(64)]);
+        let padded = simdutf8::basic::from_utf8(&self.buffer[..if len < 16 { len } else { len.next_multiple_of(64) }]);
         let text = padded.expect("JSON made of strings is UTF-8")[..len].into();
-        self.len = 0;
         if self.buffer.capacity() <= MOST_KEPT {
             _ = SPARE.try_with(|spare| spare.set(mem::take(&mut self.buffer)));
         }
@@ -121,6 +120,11 @@ impl Output {
         self.put(&[bracket, b','], 2);
     }
 
+    #[inline(always)]
+    pub(super) fn is_pretty(&self) -> bool {
+        self.pretty
+    }
+
     /// Comes before each element of a list.
     #[inline(always)]
     pub(super) fn line(&mut self) {
@@ -132,9 +136,12 @@ impl Output {
     #[inline(never)]
     fn indent(&mut self) {
         self.put(b"\n", 1);
-        (0..self.depth).for_each(|_| self.put(b"  ", 2));
+        for done in (0..2 * self.depth).step_by(32) {
+            self.put(&[b' '; 32], (2 * self.depth - done).min(32));
+        }
     }
 
+    #[inline(always)]
     pub(super) fn key(&mut self, key: &str) {
         if self.pretty
             || !self.try_literal(
@@ -153,6 +160,14 @@ impl Output {
         self.string(key);
         self.len -= 1;
         self.put(b": ", 1 + usize::from(self.pretty));
+    }
+
+    /// Writes a key that is ready, on a line of its own.
+    #[inline(always)]
+    pub(super) fn pretty_key(&mut self, key: &JsonKey) {
+        self.indent();
+        self.put(&key.text, key.len.into());
+        self.put(b" ", 1);
     }
 
     /// Adds a `key` that is ready, and then what `write` does. Does nothing if that declines, or if room must be made.

@@ -91,7 +91,7 @@ proptest! {
 #[test]
 fn strings_are_escaped_as_serde_json_does_at_any_length_and_place() {
     let specials = (0..=0x20).chain([0x22, 0x5c, 0x7f, 0xe9, 0x1f600]).filter_map(char::from_u32);
-    let places = || (0..75).flat_map(|len| (0..=len).map(move |place| (len, place)));
+    let places = || (0..110).flat_map(|len| (0..=len).map(move |place| (len, place)));
     for ((len, place), special) in places().zip(specials.cycle()).chain(places().map(|place| (place, '"'))) {
         let mut string = "x".repeat(len);
         string.insert(place, special);

@@ -9,37 +9,36 @@ use crate::json::plain;
 #[inline]
 pub(super) fn unescape(input: &str, plain_len: usize) -> Option<(String, usize)> {
     let bytes = input.as_bytes();
-    let end = closing_quote(bytes, plain_len)?;
-    let (mut text, mut at) = (String::with_capacity(end), plain_len);
+    let (mut text, mut at) = (String::with_capacity(likely_len(bytes, plain_len)?), plain_len);
     text.push_str(input.get(..at)?);
-    while at < end {
-        let len = match bytes[at..] {
+    loop {
+        at += match *bytes.get(at..)? {
             [b'\\', b'u', ..] => push_unicode(&bytes[at..], &mut text)?,
             [b'\\', letter, ..] => short_escape(letter).map(|escaped| text.push(escaped)).map(|()| 2)?,
+            [b'"', ..] => break,
             _ => {
                 let len = Some(plain::len(&bytes[at..])).filter(|&len| len > 0)?;
                 text.push_str(input.get(at..at + len)?);
                 len
             }
         };
-        at += len;
     }
-    if end - text.len() > 16 + text.len() / 4 {
+    if text.capacity() - text.len() > 16 + text.len() / 4 {
         text.shrink_to_fit();
     }
-    Some((text, end))
+    Some((text, at))
 }
 
-/// The place of the first quote from `from` on that is not escaped.
+/// The place of the first quote from `from` on that looks like the closing one, if that is among the next few.
 #[inline(always)]
-fn closing_quote(bytes: &[u8], mut from: usize) -> Option<usize> {
-    loop {
-        let quote = from + memchr::memchr(b'"', bytes.get(from..)?)?;
-        if bytes[from..quote].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0 {
-            return Some(quote);
+fn likely_len(bytes: &[u8], mut from: usize) -> Option<usize> {
+    for _ in 0..8 {
+        from += memchr::memchr(b'"', bytes.get(from..)?)? + 1;
+        if !bytes[..from].ends_with(b"\\\"") || bytes[..from].ends_with(b"\\\\\"") {
+            break;
         }
-        from = quote + 1;
     }
+    Some(from - 1)
 }
 
 #[inline(always)]

@@ -36,7 +36,7 @@ impl<'de> Parser<'de, '_> {
         let descriptor = target.detached_descriptor();
         let start = self.offset;
         if descriptor.well_known().is_some() || self.byte(start) != b'{' {
-            return self.other_message(target);
+            return self.other_message(target, descriptor);
         }
         self.guard.descend(start)?;
         self.fields(target, descriptor, false)?;
@@ -47,11 +47,10 @@ impl<'de> Parser<'de, '_> {
 
     /// Reads a message that has a form of its own, or that the parser is not at.
     #[inline(never)]
-    fn other_message<'t>(&mut self, target: &mut dyn ReflectMut<'t>) -> Parsed
+    fn other_message<'t>(&mut self, target: &mut dyn ReflectMut<'t>, descriptor: MessageDescriptor<'_>) -> Parsed
     where
         'de: 't,
     {
-        let descriptor = target.detached_descriptor();
         let next = self.peek();
         let start = self.start;
         if next == Peek::Object && descriptor.well_known().is_none() {
@@ -196,6 +195,7 @@ impl<'de> Parser<'de, '_> {
     }
 
     /// Reads the next value into `field` of `target`.
+    #[inline(always)]
     pub(super) fn field<'t>(&mut self, target: &mut dyn ReflectMut<'t>, field: FieldDescriptor<'_>) -> Parsed
     where
         'de: 't,
@@ -246,6 +246,7 @@ impl<'de> Parser<'de, '_> {
 }
 
 impl<'s, 'de, 'o> Values<'s, 'de, 'o> {
+    #[inline(always)]
     fn of(parser: &'s mut Parser<'de, 'o>, field: FieldDescriptor<'s>) -> Self {
         Self::new(parser, field.containing_message(), field.index())
     }

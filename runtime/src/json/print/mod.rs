@@ -1,6 +1,6 @@
 //! Prints any message in one pass over its fields, straight into bytes.
 //!
-//! A value says what it is, so the descriptor is asked only for keys and for the names of enum values.
+//! Each value comes to the method for its type, so the descriptor is asked only for keys and for the names of enum values.
 
 mod values;
 mod well_known;
@@ -22,7 +22,7 @@ type Printed = Result<(), ReflectError>;
 pub(super) fn print(message: &dyn Reflect, options: &PrintOptions<'_>) -> Result<String, Error> {
     let (out, guard) = (Output::new(options.pretty), Guard::new(options.limits, 0));
     let mut printer =
-        Printer { out, options, is_compact: !options.pretty && !options.proto_names, guard, failure: None };
+        Printer { out, options, has_ready_keys: !options.pretty && !options.proto_names, guard, failure: None };
     printer.message(message).map_err(|error| printer.guard.finish(error, message.descriptor_for_type(), None))?;
     Ok(printer.out.finish())
 }
@@ -30,8 +30,8 @@ pub(super) fn print(message: &dyn Reflect, options: &PrintOptions<'_>) -> Result
 struct Printer<'o> {
     out: Output,
     options: &'o PrintOptions<'o>,
-    /// Whether nothing comes before a value but the key that its descriptor has ready.
-    is_compact: bool,
+    /// Whether nothing comes before a field's value but the key that its descriptor has ready.
+    has_ready_keys: bool,
     guard: Guard,
     /// Why a visit has stopped.
     failure: Option<ReflectError>,
@@ -110,8 +110,8 @@ impl Printer<'_> {
     fn list(&mut self, field: FieldDescriptor<'_>, list: &dyn ListAccess) -> Printed {
         let opened = self.out.open(b'[');
         match list.as_scalars() {
-            Some(Scalars::I32(values)) if self.is_compact => self.out.integers(values),
-            Some(Scalars::U32(values)) if self.is_compact => self.out.integers(values),
+            Some(Scalars::I32(values)) if !self.out.is_pretty() => self.out.integers(values),
+            Some(Scalars::U32(values)) if !self.out.is_pretty() => self.out.integers(values),
             // Visited, each level of nesting would take two more frames.
             None if field.is_message() => {
                 for index in 0..list.len() {

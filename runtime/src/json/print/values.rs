@@ -4,7 +4,6 @@ use core::ops::ControlFlow;
 
 use super::{Printed, Printer};
 use crate::json::literal::{self, Room};
-use crate::reflect::descriptor::JsonKey;
 use crate::reflect::{
     FieldDescriptor, ListAccess, MapAccess, MessageDescriptor, Reflect, ReflectError, Value, Visitor,
 };
@@ -55,9 +54,10 @@ impl<P: Place> Values<'_, '_, P> {
     /// `write` declines, or if anything is out of the ordinary.
     #[inline(always)]
     fn at_once(&mut self, index: usize, write: impl FnOnce(&mut Room) -> Option<usize>) -> bool {
-        let key = self.place.field(index).map(|field| field.json_key()).filter(|key| key.len > 0);
-        match if P::KEYED { key.map(Some::<&JsonKey>) } else { Some(None) } {
-            Some(key) if self.printer.is_compact => self.printer.out.try_literal(key, write),
+        let Printer { out, has_ready_keys, .. } = self.printer;
+        match self.place.field(index).map(|field| field.json_key()) {
+            _ if !P::KEYED => !out.is_pretty() && out.try_literal(None, write),
+            Some(key) if *has_ready_keys && key.len > 0 => out.try_literal(Some(key), write),
             _ => false,
         }
     }
@@ -74,7 +74,9 @@ impl<P: Place> Values<'_, '_, P> {
     fn any_lead(&mut self, index: usize) {
         let Printer { out, options, .. } = self.printer;
         match self.place.field(index).filter(|_| P::KEYED) {
-            Some(field) => out.key(if options.proto_names { field.name() } else { field.json_name() }),
+            Some(field) if options.proto_names => out.key(field.name()),
+            Some(field) if options.pretty && field.json_key().len > 0 => out.pretty_key(field.json_key()),
+            Some(field) => out.key(field.json_name()),
             None if P::LISTED => out.line(),
             None => {}
         }
@@ -103,7 +105,8 @@ impl<P: Place> Values<'_, '_, P> {
     #[inline(never)]
     fn any_string(&mut self, index: usize, text: &str) -> Flow {
         self.lead(index);
-        if self.printer.is_compact {
+        // With ready keys, the short form has been tried.
+        if self.printer.has_ready_keys {
             self.printer.out.any_string(text)
         } else {
             self.printer.out.string(text)
