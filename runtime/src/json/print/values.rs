@@ -131,65 +131,29 @@ impl<P: Place> Values<'_, '_, P> {
     }
 }
 
+/// The visitor's method for each type that always fits in a [`Room`].
+macro_rules! literals {
+    (|$to:ident, $value:ident| $($type:ident => $write:expr;)*) => {$(
+        fn $type(&mut self, index: usize, $value: $type) -> Flow {
+            self.literal(index, #[inline(always)] move |$to| $write)
+        }
+    )*};
+}
+
 impl<P: Place> Visitor for Values<'_, '_, P> {
     fn value(&mut self, index: usize, value: Value<'_>) -> Flow {
         value.visit(index, self)
     }
 
-    fn bool(&mut self, index: usize, value: bool) -> Flow {
-        self.literal(
-            index,
-            #[inline(always)]
-            move |to| literal::bool(to, value),
-        )
-    }
-
-    fn i32(&mut self, index: usize, value: i32) -> Flow {
-        self.literal(
-            index,
-            #[inline(always)]
-            move |to| literal::integer(to, value.into()),
-        )
-    }
-
-    fn i64(&mut self, index: usize, value: i64) -> Flow {
-        self.literal(
-            index,
-            #[inline(always)]
-            move |to| literal::quoted_integer(to, value < 0, value.unsigned_abs()),
-        )
-    }
-
-    fn u32(&mut self, index: usize, value: u32) -> Flow {
-        self.literal(
-            index,
-            #[inline(always)]
-            move |to| literal::integer(to, value.into()),
-        )
-    }
-
-    fn u64(&mut self, index: usize, value: u64) -> Flow {
-        self.literal(
-            index,
-            #[inline(always)]
-            move |to| literal::quoted_integer(to, false, value),
-        )
-    }
-
-    fn f32(&mut self, index: usize, value: f32) -> Flow {
-        self.literal(
-            index,
-            #[inline(always)]
-            move |to| literal::float(to, value),
-        )
-    }
-
-    fn f64(&mut self, index: usize, value: f64) -> Flow {
-        self.literal(
-            index,
-            #[inline(always)]
-            move |to| literal::float(to, value),
-        )
+    literals! {
+        |to, value|
+        bool => literal::bool(to, value);
+        i32 => literal::integer(to, value.into());
+        i64 => literal::quoted_integer(to, value < 0, value.unsigned_abs());
+        u32 => literal::integer(to, value.into());
+        u64 => literal::quoted_integer(to, false, value);
+        f32 => literal::float(to, value);
+        f64 => literal::float(to, value);
     }
 
     fn enum_number(&mut self, index: usize, number: i32) -> Flow {
