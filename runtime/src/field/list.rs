@@ -245,8 +245,30 @@ fn reread_run<'de, T, C: DecodeCodec<'de, T>>(
     }
 }
 
+/// Decodes the packed list at `r`. Most lists come whole and are short, and for those the set-up is most of the work.
 #[inline(never)]
 fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
+    list: &mut L,
+    number: u32,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    if const { C::READS_SHORT_LISTS }
+        && list.is_empty()
+        && let Some((short, rest)) = packed::Short::at(r, cx)
+    {
+        let arena = cx.arena;
+        let copy = |value: &L::Item| C::duplicate::<A>(value, arena);
+        let Some(mut tail) = list.open::<A>(short.room(), arena, &mut cx.memory, copy) else { return cx.overspent(r) };
+        C::read_short(short, &mut tail);
+        list.close(tail);
+        return Some(rest);
+    }
+    read_any_packed::<A, L, C>(list, number, r, cx)
+}
+
+#[inline(never)]
+fn read_any_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
     list: &mut L,
     number: u32,
     r: Reader<'de>,
@@ -328,14 +350,25 @@ impl<'de, L: Growable<'de>, C: DecodeCodec<'de, L::Item>, const PACKED: bool> De
         }
     }
 
+    #[inline]
     fn absorb<A: Memory>(field: &mut L, other: &L, _: bool, arena: Option<&'de Arena>) {
-        let copy = |value: &L::Item| C::duplicate::<A>(value, arena);
-        if other.is_empty() {
-        } else if let Some(same) = other.share().filter(|_| field.is_empty()) {
-            *field = same;
-        } else if let Some(mut tail) = field.open::<A>(other.len(), arena, &mut Budget::unlimited(), copy) {
-            place::extend(&mut tail, other.iter().map(copy));
-            field.close(tail);
+        match other.share() {
+            Some(same) if field.is_empty() => *field = same,
+            _ if other.is_empty() => {}
+            _ => append_copies::<A, L, C>(field, other, arena),
         }
+    }
+}
+
+#[inline(never)]
+fn append_copies<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
+    list: &mut L,
+    values: &[L::Item],
+    arena: Option<&'de Arena>,
+) {
+    let copy = |value: &L::Item| C::duplicate::<A>(value, arena);
+    if let Some(mut tail) = list.open::<A>(values.len(), arena, &mut Budget::unlimited(), copy) {
+        place::extend(&mut tail, values.iter().map(copy));
+        list.close(tail);
     }
 }

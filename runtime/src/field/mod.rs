@@ -25,6 +25,7 @@ use crate::wire::WireType;
 use crate::wire::arena::Arena;
 use crate::wire::context::{Context, ExtensionCheck};
 use crate::wire::error::Trail;
+use crate::wire::packed::Short;
 use crate::wire::place::{Overwrite, Place, Tail};
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{Sink, Tag};
@@ -176,6 +177,9 @@ pub trait DecodeCodec<'de, T>: Codec<T> {
     /// Whether a value may own memory that [`reread`](Self::reread) can use again.
     const REUSES: bool = false;
 
+    /// Whether it has [`read_short`](Self::read_short).
+    const READS_SHORT_LISTS: bool = false;
+
     /// Decodes a new value of field `number` into `place`, and gives what follows it.
     fn read<A: Memory>(
         place: &mut impl Place<T>,
@@ -225,6 +229,10 @@ pub trait DecodeCodec<'de, T>: Codec<T> {
         }
         Some(())
     }
+
+    /// The same for a short list of short varints, which cannot fail.
+    #[inline(always)]
+    fn read_short(_list: Short<'de>, _tail: &mut impl Tail<T>) {}
 
     /// A copy of what protobuf sees of `value`, with no need for `Clone`.
     fn duplicate<A: Memory>(value: &T, arena: Option<&'de Arena>) -> T;

@@ -50,6 +50,8 @@ impl<E, T: Varint<E>> Empty<T> for Varints<E> {
 }
 
 impl<'de, E, T: Varint<E>> DecodeCodec<'de, T> for Varints<E> {
+    const READS_SHORT_LISTS: bool = true;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<A: Memory>(
         place: &mut impl Place<T>,
@@ -70,6 +72,11 @@ impl<'de, E, T: Varint<E>> DecodeCodec<'de, T> for Varints<E> {
         cx: &mut Context<'de, '_>,
     ) -> Option<()> {
         packed::read_varints(body, T::from_varint, tail, cx)
+    }
+
+    #[inline(always)]
+    fn read_short(list: packed::Short<'de>, tail: &mut impl Tail<T>) {
+        list.read(T::from_varint, tail);
     }
 
     #[inline(always)]

@@ -179,7 +179,6 @@ pub trait Message: Sized {
     /// Encodes the message, with no length in front. Panics if it is past protobuf's limit of 2 GiB - 1.
     #[inline]
     #[must_use]
-    #[track_caller]
     fn encode_to_vec(&self) -> Vec<u8> {
         EncodeOptions::new().encode_to_vec(self)
     }

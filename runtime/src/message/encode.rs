@@ -29,24 +29,27 @@ pub struct EncodeOptions {
 }
 
 /// A message that is encoded, but not yet copied to its output.
-pub(crate) struct Encoded<'a> {
-    writer: Writer<'a>,
+#[derive(Clone, Copy)]
+pub(crate) struct Encoded<'w> {
+    writer: &'w Writer<'w>,
     start: Position,
-    pub(crate) len: usize,
 }
 
 impl Encoded<'_> {
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        self.writer.written(self.start)
+    }
+
     /// Gives `take` the bytes, piece by piece.
     #[inline(always)]
     pub(crate) fn drain<E>(self, take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
-        let result = self.writer.pieces(self.start, take);
-        self.writer.recycle();
-        result
+        self.writer.pieces(self.start, take)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn into_vec(self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(self.len);
+        let mut bytes = Vec::with_capacity(self.len());
         let Ok(()) = self.drain(|piece| {
             copy::append(&mut bytes, piece);
             Ok::<_, Infallible>(())
@@ -54,10 +57,10 @@ impl Encoded<'_> {
         bytes
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn into_buffer(self, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        if buffer.remaining_mut() < self.len {
-            return Err(EncodeError::new(self.len, Some(buffer.remaining_mut())));
+        if buffer.remaining_mut() < self.len() {
+            return Err(EncodeError::new(self.len(), Some(buffer.remaining_mut())));
         }
         self.drain(|piece| {
             buffer.put_slice(piece);
@@ -79,49 +82,51 @@ impl EncodeOptions {
         self
     }
 
-    /// Encodes the fields that `put` puts, behind their length if `delimited`.
+    /// Encodes the fields that `put` puts, behind their length if `delimited`, and lends the result to `finish`. The
+    /// writer never moves: a copy of it would wait for the stores that it has just made.
     #[inline(always)]
-    pub(crate) fn prepare<'a>(
+    pub(crate) fn encode_with<'a, R>(
         self,
         delimited: bool,
         put: impl FnOnce(Position, &mut Writer<'a>) -> Position,
-    ) -> Result<Encoded<'a>, EncodeError> {
+        finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
+    ) -> R {
         let mut writer = Writer::new(self.deterministic);
         let mut start = put(writer.end(), &mut writer);
-        writer.checked_len(start)?;
+        let fits = writer.check_len(start);
         if delimited {
             start = writer.close(Tag::NONE, 0, start);
         }
-        Ok(Encoded { len: writer.written(start), writer, start })
+        finish(fits.map(|()| Encoded { writer: &writer, start }))
     }
 
     /// [`Message::encode_to_vec`] with these options.
     #[inline]
     #[must_use]
-    #[track_caller]
     pub fn encode_to_vec(self, message: &impl Message) -> Vec<u8> {
-        match self.prepare(false, |at, w| message.put_fields(at, w)) {
-            Ok(encoded) => encoded.into_vec(),
-            Err(error) => too_large(error),
-        }
+        self.encode_with(false, |at, w| message.put_fields(at, w), to_vec_or_panic)
     }
 
     /// [`Message::encode`] with these options.
     #[inline]
     pub fn encode(self, message: &impl Message, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        self.prepare(false, |at, w| message.put_fields(at, w))?.into_buffer(buffer)
+        self.encode_with(false, |at, w| message.put_fields(at, w), |encoded| encoded?.into_buffer(buffer))
     }
 
     /// [`Message::encode_delimited`] with these options.
     #[inline]
     pub fn encode_delimited(self, message: &impl Message, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        self.prepare(true, |at, w| message.put_fields(at, w))?.into_buffer(buffer)
+        self.encode_with(true, |at, w| message.put_fields(at, w), |encoded| encoded?.into_buffer(buffer))
     }
 }
 
+#[inline(always)]
+pub(crate) fn to_vec_or_panic(encoded: Result<Encoded<'_>, EncodeError>) -> Vec<u8> {
+    encoded.map_or_else(|error| too_large(error), Encoded::into_vec)
+}
+
 #[cold]
-#[track_caller]
-pub(crate) fn too_large(error: EncodeError) -> ! {
+fn too_large(error: EncodeError) -> ! {
     panic!("cannot encode: {error}; `encode` gives this as an error")
 }
 

@@ -1,6 +1,6 @@
 //! The entry to decoding: its limits, and the checks that wait for the whole message.
 
-use super::api::{Decode, DecodeOwned};
+use super::api::{Decode, DecodeOwned, Message};
 use super::decode::{merge_fields, refill_fields};
 use super::required;
 use crate::field::{Heap, InArena, Memory};
@@ -14,7 +14,7 @@ use alloc::string::String;
 use bytes::Bytes;
 use core::fmt;
 
-/// Limits for decoding, and every way to decode with them. The methods of [`Message`](crate::Message) use the defaults.
+/// Limits for decoding, and every way to decode with them. The methods of [`Message`] use the defaults.
 ///
 /// ```
 /// use tagwire::{DecodeErrorKind, DecodeOptions, Message};
@@ -89,38 +89,41 @@ impl DecodeOptions<'_> {
         self
     }
 
-    /// [`Message::decode`](crate::Message::decode) with these options.
+    /// [`Message::decode`] with these options.
     #[inline]
     pub fn decode<'de, M: Decode<'de>>(&self, bytes: &'de [u8]) -> Result<M, DecodeError> {
         self.make::<Heap, M>(Input::new(bytes, None))
     }
 
-    /// [`Message::decode_in`](crate::Message::decode_in) with these options.
+    /// [`Message::decode_in`] with these options.
     #[inline]
     pub fn decode_in<'de, M: Decode<'de>>(&self, bytes: &'de [u8], arena: &'de Arena) -> Result<M, DecodeError> {
         self.make::<InArena, M>(Input::new(bytes, Some(arena)))
     }
 
-    /// [`Message::decode_shared`](crate::Message::decode_shared) with these options.
+    /// [`Message::decode_shared`] with these options.
     #[inline]
     pub fn decode_shared<M: DecodeOwned>(&self, bytes: Bytes) -> Result<M, DecodeError> {
         self.make::<Heap, M>(Input { shared: Some(&bytes), ..Input::new(&bytes, None) })
     }
 
-    /// [`Message::decode_in_place`](crate::Message::decode_in_place) with these options.
+    /// [`Message::decode_in_place`] with these options.
     #[inline]
     pub fn decode_in_place<'de, M: Decode<'de>>(&self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
-        // A failure comes before the earlier values are gone.
-        self.run_with::<Heap, M>(message, Input::new(bytes, None), refill_fields).inspect_err(|_| message.clear())
+        let (body, cx) = (Reader::new(bytes), &mut self.context(bytes));
+        self.admit(bytes, M::OUTLINE.name)
+            .and_then(|()| finish::<Heap, M>(refill_fields(message, body, cx), message, body, cx))
+            // A failure comes before the earlier values are gone.
+            .inspect_err(|_| message.clear())
     }
 
-    /// [`Message::merge`](crate::Message::merge) with these options.
+    /// [`Message::merge`] with these options.
     #[inline]
     pub fn merge<'de, M: Decode<'de>>(&self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
         self.run::<Heap, M>(message, false, Input::new(bytes, None))
     }
 
-    /// [`Message::merge_in`](crate::Message::merge_in) with these options.
+    /// [`Message::merge_in`] with these options.
     #[inline]
     pub fn merge_in<'de, M: Decode<'de>>(
         &self,
@@ -162,14 +165,21 @@ impl DecodeOptions<'_> {
 
     #[inline(always)]
     fn make<'de, A: Memory, M: Decode<'de>>(&self, input: Input<'de, '_>) -> Result<M, DecodeError> {
-        let decode = |result: &mut Result<M, DecodeError>| {
+        self.admit(input.body, M::OUTLINE.name)?;
+        let (body, cx) = (&Reader::new(input.body), &mut self.context_for(input));
+        // With two references, the closure is passed in registers.
+        built_in_place(empty::<M>, move |result| {
             if let Ok(message) = result
-                && let Err(error) = self.run::<A, M>(message, true, input)
+                && let Err(error) = finish::<A, M>(merge_fields::<A, M>(message, true, *body, cx), message, *body, cx)
             {
                 *result = Err(error);
             }
-        };
-        built_in_place(|| Ok(M::empty()), decode)
+        })
+    }
+
+    #[inline(always)]
+    fn admit(&self, body: &[u8], root: &str) -> Result<(), DecodeError> {
+        self.limits.admit(body.len() as u64).map_err(|error| error.with_path(root.into()))
     }
 
     /// A context for `input`. The caller checks the limit on size.
@@ -181,42 +191,59 @@ impl DecodeOptions<'_> {
     }
 
     #[inline(always)]
+    fn context_for<'de, 'o>(&'o self, input: Input<'de, 'o>) -> Context<'de, 'o> {
+        let mut cx = self.context(input.whole);
+        (cx.arena, cx.shared) = (input.arena, input.shared);
+        cx
+    }
+
+    #[inline(always)]
     fn run<'de, A: Memory, M: Decode<'de>>(
         &self,
         message: &mut M,
         fresh: bool,
         input: Input<'de, '_>,
     ) -> Result<(), DecodeError> {
-        self.run_with::<A, M>(message, input, |message, body, cx| merge_fields::<A, M>(message, fresh, body, cx))
-    }
-
-    #[inline(always)]
-    fn run_with<'de, A: Memory, M: Decode<'de>>(
-        &self,
-        message: &mut M,
-        input: Input<'de, '_>,
-        decode: impl FnOnce(&mut M, Reader<'de>, &mut Context<'de, '_>) -> Option<()>,
-    ) -> Result<(), DecodeError> {
-        self.limits.admit(input.body.len() as u64).map_err(|error| error.with_path(M::OUTLINE.name.into()))?;
-        let mut cx = self.context(input.whole);
-        (cx.arena, cx.shared) = (input.arena, input.shared);
-        let body = Reader::new(input.body);
-        match decode(message, body, &mut cx) {
-            Some(()) if cx.is_plain() => Ok(()),
-            decoded => conclude::<A, M>(decoded.map(|()| &*message), body, cx),
-        }
+        self.admit(input.body, M::OUTLINE.name)?;
+        let (body, cx) = (Reader::new(input.body), &mut self.context_for(input));
+        finish::<A, M>(merge_fields::<A, M>(message, fresh, body, cx), message, body, cx)
     }
 }
 
-/// Reports a failure, or looks into what decoding left open about `required` fields.
+#[inline(always)]
+fn empty<M: Message>() -> Result<M, DecodeError> {
+    /// Inline, a large message would be built in pieces on the stack and then copied.
+    #[inline(never)]
+    fn apart<M: Message>() -> M {
+        M::empty()
+    }
+
+    Ok(if size_of::<M>() > 512 { apart() } else { M::empty() })
+}
+
+/// The outcome of a call in which decoding `body` into `message` gave `decoded`.
+#[inline(always)]
+fn finish<'de, A: Memory, M: Decode<'de>>(
+    decoded: Option<()>,
+    message: &M,
+    body: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Result<(), DecodeError> {
+    match decoded {
+        Some(()) if cx.is_plain() => Ok(()),
+        Some(()) => conclude::<A, M>(message, body, cx),
+        None => Err(cx.take_error(M::OUTLINE.name)),
+    }
+}
+
+/// Looks into what decoding left open about `required` fields.
 #[cold]
 #[inline(never)]
 fn conclude<'de, A: Memory, M: Decode<'de>>(
-    message: Option<&M>,
+    message: &M,
     body: Reader<'de>,
-    mut cx: Context<'de, '_>,
+    cx: &mut Context<'de, '_>,
 ) -> Result<(), DecodeError> {
-    let Some(message) = message else { return Err(cx.take_error(M::OUTLINE.name)) };
     if cx.suspects_unset()
         && let Some(path) = required::find_unset(message, cx.extensions)
     {
@@ -224,7 +251,7 @@ fn conclude<'de, A: Memory, M: Decode<'de>>(
         return Err(DecodeError::new(DecodeErrorKind::MissingField, end, String::new()).with_path(path));
     }
     let Some(offset) = cx.restart_if_lacking() else { return Ok(()) };
-    merge_fields::<A, M>(&mut M::empty(), true, body, &mut cx);
+    merge_fields::<A, M>(&mut M::empty(), true, body, cx);
     cx.record(DecodeErrorKind::MissingField, offset, None);
     Err(cx.take_error(M::OUTLINE.name))
 }

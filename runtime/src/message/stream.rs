@@ -67,11 +67,19 @@ impl DecodeOptions<'_> {
 impl EncodeOptions {
     /// [`Message::write_to`] with these options.
     pub fn write_to(self, message: &impl Message, mut writer: impl Write) -> io::Result<()> {
-        self.prepare(false, |at, w| message.put_fields(at, w))?.drain(|piece| writer.write_all(piece))
+        self.encode_with(
+            false,
+            |at, w| message.put_fields(at, w),
+            |encoded| encoded?.drain(|piece| writer.write_all(piece)),
+        )
     }
 
     /// [`Message::write_delimited_to`] with these options.
     pub fn write_delimited_to(self, message: &impl Message, mut writer: impl Write) -> io::Result<()> {
-        self.prepare(true, |at, w| message.put_fields(at, w))?.drain(|piece| writer.write_all(piece))
+        self.encode_with(
+            true,
+            |at, w| message.put_fields(at, w),
+            |encoded| encoded?.drain(|piece| writer.write_all(piece)),
+        )
     }
 }

@@ -10,6 +10,8 @@ pub(crate) mod arena;
 mod coded;
 pub(crate) mod context;
 pub(crate) mod copy;
+#[cfg(target_arch = "x86_64")]
+mod cpu;
 pub(crate) mod error;
 pub(crate) mod packed;
 pub(crate) mod place;

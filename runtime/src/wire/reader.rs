@@ -158,6 +158,17 @@ impl<'de> Reader<'de> {
 
     #[inline(never)]
     fn long_length(self, cx: &mut Context<'de, '_>) -> Step {
+        if let [low @ 0x80..=0xff, high @ 0..0x80, ..] = *self.bytes()
+            && let len = usize::from(low & 0x7f) | usize::from(high) << 7
+            && len <= self.len() - 2
+        {
+            return Some((self.split_at(2)?.1.next, len as u64));
+        }
+        self.longest_length(cx)
+    }
+
+    #[inline(never)]
+    fn longest_length(self, cx: &mut Context<'de, '_>) -> Step {
         let (next, len) = self.bytewise::<5>(Kind::VarintTooLong, cx)?;
         let left = Self { next, ..self }.len();
         if len > left as u64 { self.overrun(len, left, cx) } else { Some((next, len)) }

@@ -97,17 +97,21 @@ pub(crate) fn past_tag(mut tag: u32, r: Reader<'_>) -> Option<Reader<'_>> {
 /// count, and is left for decoding to report.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn run_length(tag: u32, wire: WireType, r: Reader<'_>) -> usize {
-    if wire == WireType::Len && tag < 0x80 { short_run_length(tag as u8, r) } else { count_run(tag, wire, r) }
+    match (wire, tag) {
+        (WireType::Len, ..0x80) => count_len::<0, 0x7f>(tag, r),
+        (WireType::Len, ..0x4000) => count_len::<0x80, 0x3fff>(tag, r),
+        _ => count_any(tag, wire, r),
+    }
 }
 
-/// The usual case, of which all lists share one copy.
+/// Counts a run of records with a length, whose tag is from `LOW` to `HIGH`. All lists share these few copies.
 #[inline(never)]
-fn short_run_length(tag: u8, r: Reader<'_>) -> usize {
-    count((tag & 0x7f).into(), WireType::Len, r)
+fn count_len<const LOW: u32, const HIGH: u32>(tag: u32, r: Reader<'_>) -> usize {
+    count(tag.clamp(LOW, HIGH), WireType::Len, r)
 }
 
 #[inline(never)]
-fn count_run(tag: u32, wire: WireType, r: Reader<'_>) -> usize {
+fn count_any(tag: u32, wire: WireType, r: Reader<'_>) -> usize {
     count(tag, wire, r)
 }
 

@@ -25,20 +25,40 @@ fn check_long<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
 
 #[inline(never)]
 fn check_unicode<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-    // Below one block simdutf8 goes a byte at a time, so a short string is padded to a block, with ASCII.
-    let mut block = [0; 64];
-    let bytes = if text.len() <= block.len() {
-        // SAFETY: the block is long enough.
-        unsafe { super::copy::copy_short(text.bytes(), block.as_mut_ptr()) };
-        &block
-    } else {
-        text.bytes()
-    };
-    if simdutf8::basic::from_utf8(bytes).is_ok() {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the processor has the feature.
+    if super::cpu::has_avx2() && unsafe { is_utf8_by_blocks(text.bytes(), cx.beyond(text)) } {
+        return Some(());
+    }
+    if simdutf8::basic::from_utf8(text.bytes()).is_ok() {
         return Some(());
     }
     let valid = core::str::from_utf8(text.bytes()).map_or_else(|error| error.valid_up_to(), str::len);
     cx.fail(DecodeErrorKind::InvalidUtf8, text.split_at(valid)?.1)
+}
+
+/// Whether `text` is UTF-8 and starts `input`, which goes on to the end of the text's last block of 64 bytes.
+///
+/// simdutf8 would copy that block to pad it, and then wait for the copy; below one block it goes a byte at a time.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn is_utf8_by_blocks(text: &[u8], input: &[u8]) -> bool {
+    use simdutf8::basic::imp::{ChunkedUtf8Validator, x86::avx2::ChunkedUtf8ValidatorImp};
+
+    /// The 64 bytes that start `n` before the middle keep the first `n` of a block.
+    static KEEP: [[u8; 64]; 2] = [[0xff; 64], [0; 64]];
+    let (whole, left) = text.split_at(text.len() / 64 * 64);
+    let block = input.get(whole.len()..).and_then(<[u8]>::first_chunk::<64>);
+    let Some(block) = block.filter(|_| core::ptr::eq(text.as_ptr(), input.as_ptr())) else { return false };
+    let keep = &KEEP.as_flattened()[64 - left.len()..][..64];
+    let last: [u8; 64] = core::array::from_fn(|place| block[place] & keep[place]);
+    // SAFETY: each call needs only the feature that this function has.
+    unsafe {
+        let mut validator = ChunkedUtf8ValidatorImp::new();
+        validator.update_from_chunks(whole);
+        validator.update_from_chunks(&last);
+        validator.finalize(None).is_ok()
+    }
 }
 
 /// Like `<[u8]>::is_ascii`, but with overlapping loads in place of a loop over the last bytes.
@@ -92,6 +112,19 @@ mod tests {
         for bits in (0..2000u32).map(|n| n.wrapping_mul(0x9e37_79b9)).chain([u32::MAX]) {
             let window = core::array::from_fn(|i| ((bits >> i) as u8 & 1) << 7 | (bits as u8 ^ i as u8) & 0x7f);
             assert_eq!((high_bits(&window), portable_high_bits(&window)), (bits, bits));
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[test]
+    fn checking_by_blocks_agrees_with_the_standard_library() {
+        let input = "aé€😀".repeat(30).into_bytes();
+        for (start, len) in (0..10).flat_map(|start| (0..200).map(move |len| (start, len))) {
+            let (text, input) = (&input[start..][..len], &input[start..]);
+            if crate::wire::cpu::has_avx2() {
+                // SAFETY: the processor has the feature.
+                assert_eq!(unsafe { is_utf8_by_blocks(text, input) }, str::from_utf8(text).is_ok(), "{start}, {len}");
+            }
         }
     }
 

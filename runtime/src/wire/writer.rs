@@ -40,7 +40,7 @@ pub(crate) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(deterministic: bool) -> Self {
         Self::over(scratch::take_buffer(), NOTE_FROM, deterministic)
     }
@@ -153,11 +153,11 @@ impl<'a> Writer<'a> {
         self.varint(tag, bytes.len() as u64, at)
     }
 
-    /// The size of the output that starts at `start`, if protobuf allows it.
+    /// Fails if the output that starts at `start` is larger than protobuf allows.
     #[inline(always)]
-    pub(crate) fn checked_len(&self, start: Position) -> Result<usize, EncodeError> {
+    pub(crate) fn check_len(&self, start: Position) -> Result<(), EncodeError> {
         let len = self.written(start);
-        if len > MAX_MESSAGE_SIZE { Err(EncodeError::new(len, None)) } else { Ok(len) }
+        if len > MAX_MESSAGE_SIZE { Err(EncodeError::new(len, None)) } else { Ok(()) }
     }
 
     /// Gives `take` the output that starts at `start`, piece by piece and in order.
@@ -171,11 +171,13 @@ impl<'a> Writer<'a> {
         }
         take(&self.buffer[top - from..])
     }
+}
 
-    /// Gives the scratch memory back for the next message. Without this it is just freed.
-    #[inline(always)]
-    pub(crate) fn recycle(self) {
-        scratch::keep(self.buffer, self.notes);
+/// Gives the scratch memory back for the next message.
+impl Drop for Writer<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        scratch::keep(&mut self.buffer, &mut self.notes);
     }
 }
 
@@ -200,7 +202,8 @@ impl<'a> Sink<'a> for Writer<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn varint(&mut self, tag: Tag, value: u64, at: Position) -> Position {
-        if value < 0x80 && at.0 < self.limit {
+        // SAFETY: it is a field of `self`. A plain load would be merged with the other test, at the cost of a flag.
+        if value < 0x80 && at.0 < unsafe { (&raw const self.limit).read_volatile() } {
             // SAFETY: a position below the limit has `SLACK` bytes under it.
             return unsafe { self.store_header(tag, value as u8, at.0) };
         }
@@ -274,7 +277,7 @@ impl<'a> Sink<'a> for Writer<'a> {
     fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> Position) -> Position {
         let mut copying = Writer::over(self.replace_buffer(Vec::new()), usize::MAX, self.deterministic);
         let at = put(&mut copying);
-        self.replace_buffer(copying.buffer);
+        self.replace_buffer(copying.replace_buffer(Vec::new()));
         at
     }
 }
@@ -284,7 +287,7 @@ impl<'a> Sink<'a> for Writer<'a> {
 #[cfg(feature = "std")]
 mod scratch {
     use super::{Note, Vec};
-    use core::cell::Cell;
+    use core::{cell::Cell, mem::take};
 
     const MOST_KEPT: usize = 8 << 20;
 
@@ -303,12 +306,12 @@ mod scratch {
     }
 
     #[inline(always)]
-    pub(super) fn keep(buffer: Vec<u8>, notes: Vec<Note<'_>>) {
-        if buffer.len() <= MOST_KEPT {
-            _ = BUFFER.try_with(|kept| kept.set(buffer));
+    pub(super) fn keep(buffer: &mut Vec<u8>, notes: &mut Vec<Note<'_>>) {
+        if (1..=MOST_KEPT).contains(&buffer.len()) {
+            _ = BUFFER.try_with(|kept| kept.set(take(buffer)));
         }
         if notes.capacity() > 0 {
-            keep_notes(notes);
+            keep_notes(take(notes));
         }
     }
 
@@ -334,5 +337,5 @@ mod scratch {
         Vec::new()
     }
 
-    pub(super) fn keep(_: Vec<u8>, _: Vec<Note<'_>>) {}
+    pub(super) fn keep(_: &mut Vec<u8>, _: &mut Vec<Note<'_>>) {}
 }

@@ -11,7 +11,7 @@ use crate::field::encoding::Plain;
 use crate::field::list::Repeated;
 use crate::field::scalar::Varints;
 use crate::field::{Codec, FieldCodec};
-use crate::message::encode::{Encoded, too_large};
+use crate::message::encode::{Encoded, to_vec_or_panic};
 use crate::message::extension::put_extensions;
 use crate::reflect::{FieldDescriptor, Kind, Scalar};
 use crate::wire::WireType;
@@ -20,8 +20,8 @@ use crate::{EncodeError, EncodeOptions};
 
 impl DynamicMessage<'_> {
     #[inline(always)]
-    fn prepare(&self, delimited: bool) -> Result<Encoded<'_>, EncodeError> {
-        EncodeOptions::new().prepare(delimited, |at, w| put_fields(self, at, w))
+    fn encode_with<R>(&self, delimited: bool, finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R) -> R {
+        EncodeOptions::new().encode_with(delimited, |at, w| put_fields(self, at, w), finish)
     }
 
     /// The message's bytes.
@@ -30,17 +30,13 @@ impl DynamicMessage<'_> {
     ///
     /// If they are past protobuf's limit of 2 GiB - 1. [`encode`](Self::encode) gives an error instead.
     #[must_use]
-    #[track_caller]
     pub fn encode_to_vec(&self) -> Vec<u8> {
-        match self.try_encode_to_vec() {
-            Ok(bytes) => bytes,
-            Err(error) => too_large(error),
-        }
+        self.encode_with(false, to_vec_or_panic)
     }
 
     #[inline]
     pub(crate) fn try_encode_to_vec(&self) -> Result<Vec<u8>, EncodeError> {
-        Ok(self.prepare(false)?.into_vec())
+        self.encode_with(false, |encoded| encoded.map(Encoded::into_vec))
     }
 
     /// Appends the message's bytes to `buffer`.
@@ -49,7 +45,7 @@ impl DynamicMessage<'_> {
     ///
     /// If they are past protobuf's limit of 2 GiB - 1, or do not fit. Nothing is then written.
     pub fn encode(&self, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        self.prepare(false)?.into_buffer(buffer)
+        self.encode_with(false, |encoded| encoded?.into_buffer(buffer))
     }
 
     /// The number of bytes that encoding gives.
@@ -65,13 +61,13 @@ impl DynamicMessage<'_> {
     /// If they are past protobuf's limit of 2 GiB - 1, or `writer` fails.
     #[cfg(feature = "std")]
     pub fn write_to(&self, mut writer: impl std::io::Write) -> std::io::Result<()> {
-        self.prepare(false)?.drain(|piece| writer.write_all(piece))
+        self.encode_with(false, |encoded| encoded?.drain(|piece| writer.write_all(piece)))
     }
 
     /// Writes the message's length and then its bytes. Fails as [`write_to`](Self::write_to) does.
     #[cfg(feature = "std")]
     pub fn write_delimited_to(&self, mut writer: impl std::io::Write) -> std::io::Result<()> {
-        self.prepare(true)?.drain(|piece| writer.write_all(piece))
+        self.encode_with(true, |encoded| encoded?.drain(|piece| writer.write_all(piece)))
     }
 
     /// The bytes of the message in the first field, as a MessageSet holds those of an extension.

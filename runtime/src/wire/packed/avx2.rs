@@ -1,16 +1,8 @@
 //! Eight varints at a time. Each function leaves long varints to its portable twin in the parent module.
 
-use super::{LANES, Word, put_each};
+use super::{LANES, WINDOW, Word, put_each};
 use core::arch::x86_64::*;
 use core::mem::{MaybeUninit, transmute};
-
-#[inline(always)]
-pub(super) fn is_available() -> bool {
-    #[cfg(feature = "std")]
-    return std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("popcnt");
-    #[cfg(not(feature = "std"))]
-    cfg!(all(target_feature = "avx2", target_feature = "popcnt"))
-}
 
 /// For each set of lanes, their indices, one to a byte.
 static CHOSEN: [u64; 256] = {
@@ -43,9 +35,6 @@ pub(super) fn read<T: Copy>(
     if input.get(len.wrapping_sub(1)).is_none_or(|&last| last >= 0x80) {
         return (0, 0);
     }
-    let overlapping = _mm256_setr_epi32(
-        0x03020100, 0x04030201, 0x05040302, 0x06050403, 0x07060504, 0x08070605, 0x09080706, 0x0a090807,
-    );
     let (mut values, mut offset, mut first_starts) = (0, 0, 1);
     while offset < len {
         let bytes = input.get(offset..).and_then(<[u8]>::first_chunk::<16>);
@@ -61,19 +50,7 @@ pub(super) fn read<T: Copy>(
         if starts & two_more & two_more >> 2 != 0 {
             break;
         }
-        let words = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(bytes), overlapping);
-        let words = _mm256_permutevar8x32_epi32(
-            words,
-            _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(CHOSEN[starts as usize & 0xff] as i64)),
-        );
-        let ends = _mm256_andnot_si256(words, _mm256_set1_epi8(-0x80));
-        let own = _mm256_xor_si256(ends, _mm256_sub_epi32(ends, _mm256_set1_epi32(1)));
-        let groups = _mm256_and_si256(_mm256_and_si256(words, own), _mm256_set1_epi8(0x7f));
-        let halves = _mm256_maddubs_epi16(_mm256_set1_epi16(0x8001_u16 as i16), groups);
-        // SAFETY: both are 32 bytes of plain data.
-        let decoded =
-            unsafe { transmute::<__m256i, [u32; LANES]>(_mm256_madd_epi16(halves, _mm256_set1_epi32(0x4000_0001))) };
-        *slots = core::array::from_fn(|lane| MaybeUninit::new(convert(decoded[lane].into())));
+        *slots = decode(bytes, starts as u8, &convert);
         values += starts.count_ones() as usize;
         (offset, first_starts) = (offset + LANES, !continued >> 7 & 1);
     }
@@ -84,6 +61,49 @@ pub(super) fn read<T: Copy>(
     let reach =
         if first_starts == 1 { 0 } else { 1 + input[offset..].iter().take_while(|&&byte| byte >= 0x80).count() };
     (values, offset + reach)
+}
+
+/// Decodes the varints, of up to four bytes, that begin at the `starts` in the first 24 bytes of `window`. Gives the number
+/// of slots of `room` that hold values.
+#[target_feature(enable = "avx2,popcnt")]
+pub(super) fn read_short<T: Copy>(
+    window: &[u8; WINDOW],
+    mut starts: u32,
+    convert: impl Fn(u64) -> T,
+    room: &mut [MaybeUninit<T>],
+) -> usize {
+    let mut values = 0;
+    for offset in [0, LANES, 2 * LANES] {
+        let slots = room.get_mut(values..).and_then(<[_]>::first_chunk_mut);
+        let (Some(&bytes), Some(slots)) = (window[offset..].first_chunk(), slots) else { break };
+        // SAFETY: both are 16 bytes of plain data.
+        *slots = decode(unsafe { transmute::<[u8; 16], __m128i>(bytes) }, starts as u8, &convert);
+        (values, starts) = (values + (starts as u8).count_ones() as usize, starts >> LANES);
+        if starts == 0 {
+            break;
+        }
+    }
+    values
+}
+
+/// The varints, of up to four bytes, that begin at the `starts` in the first eight of `bytes`, and then anything.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn decode<T>(bytes: __m128i, starts: u8, convert: impl Fn(u64) -> T) -> [MaybeUninit<T>; LANES] {
+    let overlapping = _mm256_setr_epi32(
+        0x03020100, 0x04030201, 0x05040302, 0x06050403, 0x07060504, 0x08070605, 0x09080706, 0x0a090807,
+    );
+    let words = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(bytes), overlapping);
+    let chosen = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(CHOSEN[usize::from(starts)] as i64));
+    let words = _mm256_permutevar8x32_epi32(words, chosen);
+    let ends = _mm256_andnot_si256(words, _mm256_set1_epi8(-0x80));
+    let own = _mm256_xor_si256(ends, _mm256_sub_epi32(ends, _mm256_set1_epi32(1)));
+    let groups = _mm256_and_si256(_mm256_and_si256(words, own), _mm256_set1_epi8(0x7f));
+    let halves = _mm256_maddubs_epi16(_mm256_set1_epi16(0x8001_u16 as i16), groups);
+    // SAFETY: both are 32 bytes of plain data.
+    let decoded =
+        unsafe { transmute::<__m256i, [u32; LANES]>(_mm256_madd_epi16(halves, _mm256_set1_epi32(0x4000_0001))) };
+    core::array::from_fn(|lane| MaybeUninit::new(convert(decoded[lane].into())))
 }
 
 /// For each set of two-byte lanes, the shuffle that moves the bytes in use to the end.

@@ -3,11 +3,12 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
-use super::context::Context;
+use super::context::{Context, WINDOW};
 use super::place::Tail;
 use super::reader::Reader;
 use super::sink::Word;
 use super::varint;
+use core::mem::MaybeUninit;
 
 /// The number of values that the vector code handles at once.
 const LANES: usize = 8;
@@ -15,8 +16,7 @@ const LANES: usize = 8;
 /// The room that [`read_varints`] needs for `body`: at least its number of varints, and some for a last vector store.
 #[inline]
 pub(crate) fn room_for(body: Reader<'_>) -> usize {
-    // For a short list, counting costs more than the memory that it saves.
-    if body.len() <= 32 { body.len().next_multiple_of(LANES) } else { count(body.bytes()) + LANES - 1 }
+    if body.len() <= WINDOW { body.len().next_multiple_of(LANES) } else { count(body.bytes()) + LANES - 1 }
 }
 
 /// The number of varints that end in `bytes`, which are at least 32.
@@ -28,6 +28,64 @@ fn count(bytes: &[u8]) -> usize {
     bytes.len() - continued - last.count_ones() as usize
 }
 
+/// A packed list of at most 24 bytes, which is well formed and has no varint of more than four.
+#[derive(Clone, Copy)]
+pub struct Short<'de> {
+    /// The input from the start of the list.
+    window: &'de [u8; WINDOW],
+    /// One bit for each byte at which a varint starts.
+    starts: u32,
+}
+
+impl<'de> Short<'de> {
+    /// The list whose length is at `r`, if it is such a one, and what follows it.
+    #[inline(always)]
+    pub(crate) fn at(r: Reader<'de>, cx: &Context<'de, '_>) -> Option<(Self, Reader<'de>)> {
+        let (len @ 1..=24, body) = r.short_varint()? else { return None };
+        let ((_, rest), window) = (body.split_at(len.into())?, cx.window(body)?);
+        let own = (1 << len) - 1;
+        let continued = super::utf8::high_bits(window) & own;
+        let two_more = continued & continued >> 1;
+        let is_short = (two_more & two_more >> 2) | continued >> (len - 1) == 0;
+        is_short.then_some((Self { window, starts: !(continued << 1) & own }, rest))
+    }
+
+    /// The room that [`read`](Self::read) needs. Counting the values would cost more than the memory that it saves.
+    #[inline(always)]
+    pub(crate) fn room(self) -> usize {
+        (self.starts | 1).ilog2() as usize / LANES * LANES + LANES
+    }
+
+    /// Appends what `convert` makes of each varint to `tail`, which has that room.
+    #[inline(always)]
+    pub(crate) fn read<T: Copy>(self, convert: impl Fn(u64) -> T, tail: &mut impl Tail<T>) {
+        let room = tail.room();
+        #[cfg(target_arch = "x86_64")]
+        let count = if super::cpu::has_avx2() {
+            // SAFETY: the processor has the features.
+            unsafe { avx2::read_short(self.window, self.starts, convert, room) }
+        } else {
+            self.read_each(convert, room)
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let count = self.read_each(convert, room);
+        // SAFETY: either has written that many slots.
+        unsafe { tail.commit(count) };
+    }
+
+    #[inline(never)]
+    fn read_each<T>(self, convert: impl Fn(u64) -> T, room: &mut [MaybeUninit<T>]) -> usize {
+        let (mut starts, mut count) = (self.starts, 0);
+        while let Some(&bytes) = self.window.get(starts.trailing_zeros() as usize..).and_then(<[u8]>::first_chunk) {
+            let word = u64::from_le_bytes(bytes);
+            let ends = !word & varint::CONTINUE;
+            room[count].write(convert(varint::gather(word & (ends ^ ends.wrapping_sub(1)))));
+            (starts, count) = (starts & (starts - 1), count + 1);
+        }
+        count
+    }
+}
+
 /// Appends what `convert` makes of each varint of `body` to `tail`, which has the room that [`room_for`] gives.
 #[inline]
 pub(crate) fn read_varints<'de, T: Copy>(
@@ -36,18 +94,8 @@ pub(crate) fn read_varints<'de, T: Copy>(
     tail: &mut impl Tail<T>,
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
-    if let (1..=LANES, Some(&bytes), Some(slots)) =
-        (body.len(), cx.beyond(body).first_chunk(), tail.room().first_chunk_mut::<LANES>())
-        && (u64::from_le_bytes(bytes) & varint::CONTINUE) << (8 * (LANES - body.len())) == 0
-    {
-        // A few values of one byte each need no decoding.
-        *slots = core::array::from_fn(|lane| core::mem::MaybeUninit::new(convert(bytes[lane].into())));
-        // SAFETY: that many slots were just written.
-        unsafe { tail.commit(body.len()) };
-        return Some(());
-    }
     #[cfg(target_arch = "x86_64")]
-    if avx2::is_available() {
+    if super::cpu::has_avx2() {
         let mut body = body;
         loop {
             // SAFETY: the processor has the features.
@@ -107,7 +155,7 @@ pub(super) fn put_varint(value: u64, span: &mut [u8]) -> usize {
 #[inline(always)]
 pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, span: &mut [u8; 16]) -> Option<usize> {
     #[cfg(target_arch = "x86_64")]
-    if values.len() <= LANES && avx2::is_available() {
+    if values.len() <= LANES && super::cpu::has_avx2() {
         // SAFETY: the processor has the features.
         return unsafe { avx2::put_few(values, convert, span) };
     }
@@ -119,7 +167,7 @@ pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, span: &
 #[inline(always)]
 pub(super) fn put_varints<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
     #[cfg(target_arch = "x86_64")]
-    if avx2::is_available() {
+    if super::cpu::has_avx2() {
         // SAFETY: the processor has the features.
         return unsafe { avx2::put(values, convert, span) };
     }
@@ -176,6 +224,19 @@ mod tests {
             read_varints(body, core::convert::identity, &mut bulk, cx).unwrap();
             read_each(body, usize::MAX, core::convert::identity, &mut each, cx).unwrap();
             assert_eq!((&bulk, &each), (&values, &values));
+
+            let input = [&[bytes.len() as u8], &input[..]].concat();
+            let short = Short::at(Reader::new(&input), &Context::unlimited(&input)).filter(|_| bytes.len() < 0x80);
+            let fits = (1..=24).contains(&bytes.len()) && values.iter().all(|value| value >> 28 == 0);
+            assert_eq!(short.is_some(), fits && input.len() > WINDOW);
+            if let Some((short, rest)) = short {
+                let (mut bulk, mut each) = (Vec::with_capacity(short.room()), Vec::with_capacity(short.room()));
+                short.read(core::convert::identity, &mut bulk);
+                let count = short.read_each(core::convert::identity, each.spare_capacity_mut());
+                // SAFETY: that many slots were just written.
+                unsafe { each.set_len(count) };
+                assert_eq!((&bulk, &each, rest.len()), (&values, &values, following));
+            }
         }
     }
 
