@@ -4,13 +4,13 @@ use super::encoding::{As, Keyed, Plain};
 use super::map_order::{SHORT_RUN, sort_long};
 use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Element, Empty, Field, FieldCodec, Heap, Memory, Value};
 use crate::wire::arena::Arena;
-use crate::wire::context::Context;
+use crate::wire::context::{Budget, Context};
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{Sink, Tag};
 use crate::wire::{WireType, skip};
 use alloc::{collections::BTreeMap, vec::Vec};
-use core::{fmt, marker::PhantomData};
+use core::{fmt, marker::PhantomData, ops::RangeInclusive};
 
 /// A key as protobuf sees it, for sorting and for error messages.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -72,9 +72,6 @@ pub trait Map: Default {
     }
 }
 
-/// Makes a map from its entries, of which the last for a key wins.
-pub(crate) type Collect<M> = fn(Vec<(<M as Map>::Key, <M as Map>::Value)>) -> M;
-
 /// A map that changes in place.
 pub trait MapMut: Map<Memory = Heap> {
     /// Sets the value for `key`, and tells whether it had one.
@@ -83,13 +80,11 @@ pub trait MapMut: Map<Memory = Heap> {
     fn delete(&mut self, key: &Self::Key);
     /// The value for `key`.
     fn lookup_mut(&mut self, key: &Self::Key) -> Option<&mut Self::Value>;
-    /// Prepares an empty map for `count` entries, if `admit` allows the slots. Gives a function that makes the whole map
-    /// from its entries, if that is quicker than putting each.
-    fn prepare<KC: KeyCodec<Self::Key>>(
-        &mut self,
-        count: usize,
-        admit: impl FnOnce(usize) -> Option<()>,
-    ) -> Option<Option<Collect<Self>>>;
+    /// Puts each of `entries`, in their order.
+    fn put_all<KC: KeyCodec<Self::Key>>(&mut self, entries: Vec<(Self::Key, Self::Value)>);
+    /// Prepares an empty map for `count` entries, if `memory` has the room. Tells whether it is quicker to gather them for
+    /// [`put_all`](Self::put_all) than to put each.
+    fn prepare(&mut self, count: usize, memory: &mut Budget) -> Option<bool>;
 }
 
 impl<K: Ord, V> Map for BTreeMap<K, V> {
@@ -115,6 +110,9 @@ impl<K: Ord, V> Map for BTreeMap<K, V> {
     }
 }
 
+/// For so many entries, a tree is built sooner from a sorted list.
+const SORTED_FIRST: RangeInclusive<usize> = 4 * SHORT_RUN..=u32::MAX as usize;
+
 impl<K: Ord, V> MapMut for BTreeMap<K, V> {
     #[inline]
     fn put(&mut self, key: K, value: V) -> bool {
@@ -129,25 +127,19 @@ impl<K: Ord, V> MapMut for BTreeMap<K, V> {
         self.get_mut(key)
     }
 
+    fn put_all<KC: KeyCodec<K>>(&mut self, mut entries: Vec<(K, V)>) {
+        if !self.is_empty() || !SORTED_FIRST.contains(&entries.len()) {
+            return self.extend(entries);
+        }
+        let mut order: Vec<_> = (0..entries.len() as u128).collect();
+        sort_long::<K, V, KC>(&mut entries, &mut order);
+        *self = Self::from_iter(entries);
+    }
+
     #[inline]
-    fn prepare<KC: KeyCodec<K>>(
-        &mut self,
-        count: usize,
-        admit: impl FnOnce(usize) -> Option<()>,
-    ) -> Option<Option<Collect<Self>>> {
+    fn prepare(&mut self, count: usize, memory: &mut Budget) -> Option<bool> {
         // The first entry allocates a node of eleven.
-        admit(11)?;
-        let collect: Collect<Self> = |mut entries| {
-            let mut order: Vec<_> = (0..entries.len() as u128).collect();
-            sort_long::<K, V, KC>(&mut entries, &mut order);
-            // From the largest key down, each search ends at a node's first key. Of equal keys the last comes first.
-            let mut map = Self::new();
-            while let Some((key, value)) = entries.pop() {
-                map.entry(key).or_insert(value);
-            }
-            map
-        };
-        Some((4 * SHORT_RUN..=u32::MAX as usize).contains(&count).then_some(collect))
+        memory.spend(11, size_of::<(K, V)>()).then(|| SORTED_FIRST.contains(&count))
     }
 }
 
@@ -193,15 +185,13 @@ macro_rules! hash_map {
                 self.get_mut(key)
             }
 
+            fn put_all<KC: $crate::field::map::KeyCodec<K>>(&mut self, entries: alloc::vec::Vec<(K, V)>) {
+                self.extend(entries);
+            }
+
             #[inline]
-            fn prepare<KC: $crate::field::map::KeyCodec<K>>(
-                &mut self,
-                count: usize,
-                admit: impl FnOnce(usize) -> Option<()>,
-            ) -> Option<Option<$crate::field::map::Collect<Self>>> {
-                admit(count.max(4))?;
-                self.reserve(count);
-                Some(None)
+            fn prepare(&mut self, count: usize, memory: &mut $crate::wire::context::Budget) -> Option<bool> {
+                memory.spend(count.max(4), size_of::<(K, V)>()).then(|| self.reserve(count)).map(|()| false)
             }
         }
     };
@@ -344,27 +334,27 @@ fn read_entries<
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
     let (tag, size) = (WireType::Len.tag(number), size_of::<(M::Key, M::Value)>());
-    let mut collect = None;
+    let mut gathered = None;
     if map.count() == 0 {
         let count = skip::run_length(tag, WireType::Len, r);
-        if let Some(make) = map.prepare::<KC>(count, |slots| cx.charge(slots.saturating_mul(size), r))? {
+        if map.prepare(count, &mut cx.memory).or_else(|| cx.overspent(r))? {
             cx.charge(count.saturating_mul(size), r)?;
-            collect = Some((make, Vec::with_capacity(count)));
+            gathered = Some(Vec::with_capacity(count));
         }
     }
     loop {
         // A map is at least half full.
         cx.charge(2 * size, r)?;
-        let rest = read_entry::<A, _, _, KC, VC>(number, r, cx, |key, value| match &mut collect {
-            Some((_, entries)) => entries.push((key, value)),
+        let rest = read_entry::<A, _, _, KC, VC>(number, r, cx, |key, value| match &mut gathered {
+            Some(entries) => entries.push((key, value)),
             None => _ = map.put(key, value),
         })?;
         if let Some(next) = skip::past_tag(tag, rest) {
             r = next;
             continue;
         }
-        if let Some((make, entries)) = collect {
-            *map = make(entries);
+        if let Some(entries) = gathered {
+            map.put_all::<KC>(entries);
         }
         return Some(rest);
     }

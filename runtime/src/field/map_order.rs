@@ -26,14 +26,16 @@ pub(super) fn sort_short<K: Ord, V>(entries: &mut [(K, V)]) {
     }
 }
 
-/// Sorts `entries`, with no memory but `order`, which holds the numbers from 0, one for each entry.
+/// Sorts `entries`, with no memory but `order`, which holds the numbers from 0, one for each entry. Tells whether
+/// a key may be there twice.
 #[inline(never)]
-pub(super) fn sort_long<K: Ord, V, KC: KeyCodec<K>>(entries: &mut [(K, V)], order: &mut [u128]) {
-    if KC::ORDERED_AS_KEYS {
-        sort_indices(&|index| KC::key(&entries[index].0), order, 0);
+pub(super) fn sort_long<K: Ord, V, KC: KeyCodec<K>>(entries: &mut [(K, V)], order: &mut [u128]) -> bool {
+    let repeats = if KC::ORDERED_AS_KEYS {
+        sort_indices(&|index| KC::key(&entries[index].0), order, 0)
     } else {
         order.sort_unstable_by_key(|&item| (&entries[index(item)].0, item));
-    }
+        true
+    };
     for start in 0..order.len() {
         let mut place = start;
         loop {
@@ -45,6 +47,7 @@ pub(super) fn sort_long<K: Ord, V, KC: KeyCodec<K>>(entries: &mut [(K, V)], orde
             place = from;
         }
     }
+    repeats
 }
 
 /// The entry's index. Callers pass at most 2^32 entries.
@@ -53,21 +56,27 @@ fn index(item: u128) -> usize {
     item as u32 as usize
 }
 
-/// Sorts the indices of entries whose keys agree in their first `depth` bytes.
-fn sort_indices<'k>(key: &dyn Fn(usize) -> Key<'k>, order: &mut [u128], depth: usize) {
+/// Sorts the indices of entries whose keys agree in their first `depth` bytes. Tells whether two keys may be equal.
+fn sort_indices<'k>(key: &dyn Fn(usize) -> Key<'k>, order: &mut [u128], depth: usize) -> bool {
     for item in &mut *order {
         *item = digit(key(index(*item)), depth) << 32 | index(*item) as u128;
     }
     order.sort_unstable();
-    for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
-        match tied {
-            [_] => {}
-            [a, b] if key(index(*a)) > key(index(*b)) => core::mem::swap(a, b),
-            [_, _] => {}
-            _ if depth < 8 * DIGIT => sort_indices(key, tied, depth + DIGIT),
-            _ => tied.sort_unstable_by_key(|&item| (key(index(item)), item)),
-        }
+    let mut repeats = false;
+    for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
+        repeats |= if depth < 8 * DIGIT && tied.iter().any(|&item| goes_on(key(index(item)), depth + DIGIT)) {
+            sort_indices(key, tied, depth + DIGIT)
+        } else {
+            tied.sort_unstable_by_key(|&item| (key(index(item)), item));
+            true
+        };
     }
+    repeats
+}
+
+/// Whether `key` is longer than `depth` bytes.
+fn goes_on(key: Key<'_>, depth: usize) -> bool {
+    matches!(key, Key::Text(text) if text.len() > depth)
 }
 
 /// The twelve bytes of `key` from `depth` on, as a number that sorts as they do.

@@ -155,9 +155,10 @@ fn keep_last<K: Ord, V>(entries: &mut [(K, V)]) -> &[(K, V)] {
 /// Sorts `entries` and drops all but the last for each key, with no memory but the arena's.
 #[inline(never)]
 fn settle<'a, K: Ord, V, KC: KeyCodec<K>>(entries: &'a mut [(K, V)], arena: &Arena) -> &'a [(K, V)] {
-    match entries.len() {
-        ..=SHORT_RUN => sort_short(entries),
-        len => sort_long::<K, V, KC>(entries, arena.alloc_iter(0..len as u128)),
+    if entries.len() <= SHORT_RUN {
+        sort_short(entries);
+    } else if !sort_long::<K, V, KC>(entries, arena.alloc_iter(0..entries.len() as u128)) {
+        return entries;
     }
     keep_last(entries)
 }

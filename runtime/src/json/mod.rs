@@ -153,14 +153,14 @@ pub fn merge_str_with<'de>(
 #[inline]
 fn parse_new<'de, M: FromJson<'de>>(mut parser: Parser<'de, '_>) -> Result<M, Error> {
     // The message is filled where it lies, since it may be large.
-    let fill = |result: &mut Result<M, Error>| {
+    let fill = |result: &mut Result<M, Error>, ()| {
         if let Ok(message) = result
             && let Err(error) = parser.document(M::descriptor(), |source| fill_empty(message, source))
         {
             *result = Err(error);
         }
     };
-    built_in_place(|| Ok(M::empty()), fill)
+    built_in_place(|| Ok(M::empty()), (), fill)
 }
 
 fn parse_dynamic<'de, 'p: 'de>(

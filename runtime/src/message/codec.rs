@@ -125,7 +125,7 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeCodec<'de, M> for Messages<F> {
         r: Reader<'de>,
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
-        let fresh = matches!(slot, None);
+        let fresh = slot.is_none();
         if fresh {
             *slot = Some(M::empty());
         }

@@ -75,7 +75,7 @@ pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
     body: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
-    decode_piece!(A, message, fresh, body, cx, |at| message.lend_fields_mut().take::<A>(&mut at, cx), ())
+    decode_piece!(A, message, fresh, body, cx, |at| message.lend_fields_mut().take::<A>(&mut at, cx), {})
 }
 
 /// Decodes the first piece of a message over an earlier one, whose memory is used again and whose values are all gone

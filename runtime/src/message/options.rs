@@ -92,19 +92,19 @@ impl DecodeOptions<'_> {
     /// [`Message::decode`] with these options.
     #[inline]
     pub fn decode<'de, M: Decode<'de>>(&self, bytes: &'de [u8]) -> Result<M, DecodeError> {
-        self.make::<Heap, M>(Input::new(bytes, None))
+        self.make::<Heap, M>(bytes, |bytes| Input::new(bytes, None))
     }
 
     /// [`Message::decode_in`] with these options.
     #[inline]
     pub fn decode_in<'de, M: Decode<'de>>(&self, bytes: &'de [u8], arena: &'de Arena) -> Result<M, DecodeError> {
-        self.make::<InArena, M>(Input::new(bytes, Some(arena)))
+        self.make::<InArena, M>(bytes, move |bytes| Input::new(bytes, Some(arena)))
     }
 
     /// [`Message::decode_shared`] with these options.
     #[inline]
     pub fn decode_shared<M: DecodeOwned>(&self, bytes: Bytes) -> Result<M, DecodeError> {
-        self.make::<Heap, M>(Input { shared: Some(&bytes), ..Input::new(&bytes, None) })
+        self.make::<Heap, M>(&bytes, |whole| Input { shared: Some(&bytes), ..Input::new(whole, None) })
     }
 
     /// [`Message::decode_in_place`] with these options.
@@ -163,14 +163,16 @@ impl DecodeOptions<'_> {
         Ok(())
     }
 
+    /// Decodes a new message from what `input` makes of `bytes`.
     #[inline(always)]
-    fn make<'de, A: Memory, M: Decode<'de>>(&self, input: Input<'de, '_>) -> Result<M, DecodeError> {
-        self.admit(input.body, M::OUTLINE.name)?;
-        let (body, cx) = (&Reader::new(input.body), &mut self.context_for(input));
-        // With two references, the closure is passed in registers.
-        built_in_place(empty::<M>, move |result| {
+    fn make<'de, 'o, A: Memory, M: Decode<'de>>(
+        &self,
+        bytes: &'de [u8],
+        input: impl FnOnce(&'de [u8]) -> Input<'de, 'o>,
+    ) -> Result<M, DecodeError> {
+        built_in_place(|| Ok(M::empty()), bytes, move |result, bytes| {
             if let Ok(message) = result
-                && let Err(error) = finish::<A, M>(merge_fields::<A, M>(message, true, *body, cx), message, *body, cx)
+                && let Err(error) = self.run::<A, M>(message, true, input(bytes))
             {
                 *result = Err(error);
             }
@@ -191,13 +193,6 @@ impl DecodeOptions<'_> {
     }
 
     #[inline(always)]
-    fn context_for<'de, 'o>(&'o self, input: Input<'de, 'o>) -> Context<'de, 'o> {
-        let mut cx = self.context(input.whole);
-        (cx.arena, cx.shared) = (input.arena, input.shared);
-        cx
-    }
-
-    #[inline(always)]
     fn run<'de, A: Memory, M: Decode<'de>>(
         &self,
         message: &mut M,
@@ -205,20 +200,10 @@ impl DecodeOptions<'_> {
         input: Input<'de, '_>,
     ) -> Result<(), DecodeError> {
         self.admit(input.body, M::OUTLINE.name)?;
-        let (body, cx) = (Reader::new(input.body), &mut self.context_for(input));
+        let (body, cx) = (Reader::new(input.body), &mut self.context(input.whole));
+        (cx.arena, cx.shared) = (input.arena, input.shared);
         finish::<A, M>(merge_fields::<A, M>(message, fresh, body, cx), message, body, cx)
     }
-}
-
-#[inline(always)]
-fn empty<M: Message>() -> Result<M, DecodeError> {
-    /// Inline, a large message would be built in pieces on the stack and then copied.
-    #[inline(never)]
-    fn apart<M: Message>() -> M {
-        M::empty()
-    }
-
-    Ok(if size_of::<M>() > 512 { apart() } else { M::empty() })
 }
 
 /// The outcome of a call in which decoding `body` into `message` gave `decoded`.

@@ -118,8 +118,10 @@ unsafe impl<T> Tail<T> for Vec<T> {
 
 /// Gives what `make` makes, after `finish` has worked on it. A plain local would be copied to the caller at the end; as
 /// one call that fills uninitialised memory, the compiler lets it fill the caller's.
+///
+/// If `with` and `finish` are of two words each they stay in registers; read back from memory, they would stall.
 #[inline(always)]
-pub(crate) fn built_in_place<T>(make: impl FnOnce() -> T, finish: impl FnOnce(&mut T)) -> T {
+pub(crate) fn built_in_place<T, W>(make: impl FnOnce() -> T, with: W, finish: impl FnOnce(&mut T, W)) -> T {
     /// Drops the value if `finish` panics.
     struct Unfinished<'s, T>(&'s mut T);
 
@@ -131,14 +133,14 @@ pub(crate) fn built_in_place<T>(make: impl FnOnce() -> T, finish: impl FnOnce(&m
     }
 
     #[inline(never)]
-    fn fill<T>(slot: &mut MaybeUninit<T>, make: impl FnOnce() -> T, finish: impl FnOnce(&mut T)) {
+    fn fill<T, W>(slot: &mut MaybeUninit<T>, make: impl FnOnce() -> T, with: W, finish: impl FnOnce(&mut T, W)) {
         let value = Unfinished(slot.write(make()));
-        finish(value.0);
+        finish(value.0, with);
         core::mem::forget(value);
     }
 
     let mut slot = MaybeUninit::uninit();
-    fill(&mut slot, make, finish);
+    fill(&mut slot, make, with, finish);
     // SAFETY: `fill` has written it.
     unsafe { slot.assume_init() }
 }

@@ -172,10 +172,7 @@ fn insert_all<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: 
     let (mut entries, before) = (Vec::new(), map.count());
     let pulled = pull_entries::<_, _, KC, VC>(&mut entries, source);
     let count = entries.len();
-    match if before == 0 && count > 0 { map.prepare::<KC>(count, |_| Some(())).flatten() } else { None } {
-        Some(collect) => *map = collect(entries),
-        None => entries.into_iter().for_each(|(key, value)| _ = map.put(key, value)),
-    }
+    map.put_all::<KC>(entries);
     pulled?;
     if map.count() < before + count { source.repeated_key() } else { Ok(()) }
 }
