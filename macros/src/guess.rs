@@ -84,7 +84,12 @@ pub(crate) fn pointee(ty: &Type) -> &Type {
 
 /// Whether the type is a value whatever surrounds it: a number, a `bool` or a `String`.
 pub(crate) fn is_basic(ty: &Type) -> bool {
-    matches!(&*parts(ty).0, "bool" | "i32" | "i64" | "u32" | "u64" | "f32" | "f64" | "String")
+    is_number(ty) || parts(ty).0 == "String"
+}
+
+/// Whether the type is a number or a `bool`.
+pub(crate) fn is_number(ty: &Type) -> bool {
+    matches!(&*parts(ty).0, "bool" | "i32" | "i64" | "u32" | "u64" | "f32" | "f64")
 }
 
 /// Whether the type is plainly not a message.

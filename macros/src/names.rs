@@ -3,12 +3,12 @@
 use heck::{ToShoutySnakeCase, ToSnakeCase};
 
 /// A generated method that would have one of these names takes a trailing `_`, so that it hides no other.
-const TAKEN: &str = "build builder clear clear_extension clear_field clear_oneof clone clone_from cmp decode \
+const TAKEN: &str = " build builder clear clear_extension clear_field clear_oneof clone clone_from cmp decode \
     decode_in decode_in_place decode_shared default default_instance deref deref_mut descriptor drop empty encode \
     encode_delimited encode_to_vec encoded_len eq fmt from has_extension has_field hash into is_initialized merge \
     merge_from merge_from_dyn merge_from_in merge_in merge_unknown_fields ne new partial_cmp read_delimited_from \
     read_from set_extension set_field set_unknown_fields to_builder to_owned to_string try_build unknown_bytes \
-    write_delimited_to write_to self Self super crate _";
+    write_delimited_to write_to self Self super crate _ ";
 
 /// The name of a field in protobuf and in its accessors: its Rust name without `r#` or one trailing `_`.
 pub(crate) fn stem(rust_name: &str) -> &str {
@@ -21,10 +21,30 @@ pub(crate) fn variant_stem(rust_name: &str) -> String {
     stem(rust_name).to_snake_case()
 }
 
+/// The patterns of a field's methods, for [`method`].
+pub(crate) mod pattern {
+    pub(crate) const GET: &str = "{}";
+    pub(crate) const HAS: &str = "has_{}";
+    pub(crate) const GET_MUT: &str = "{}_mut";
+    pub(crate) const CASE: &str = "{}_case";
+    pub(crate) const ADD_MUT: &str = "add_{}_mut";
+    pub(crate) const SET: &str = "set_{}";
+    pub(crate) const CLEAR: &str = "clear_{}";
+    pub(crate) const MERGE: &str = "merge_{}";
+    pub(crate) const ADD: &str = "add_{}";
+    pub(crate) const ADD_ALL: &str = "add_all_{}";
+    pub(crate) const INSERT_AT: &str = "insert_{}_at";
+    pub(crate) const SET_AT: &str = "set_{}_at";
+    pub(crate) const REMOVE_AT: &str = "remove_{}_at";
+    pub(crate) const PUT: &str = "put_{}";
+    pub(crate) const PUT_ALL: &str = "put_all_{}";
+    pub(crate) const REMOVE: &str = "remove_{}";
+}
+
 /// The name of a generated method. In `pattern`, `{}` stands for the stem.
 pub(crate) fn method(pattern: &str, stem: &str) -> String {
     let name = pattern.replace("{}", stem);
-    if TAKEN.split(' ').any(|taken| taken == name) { name + "_" } else { name }
+    if TAKEN.contains(&format!(" {name} ")) { name + "_" } else { name }
 }
 
 /// The name of the constant that holds a field's number.

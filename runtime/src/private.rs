@@ -18,7 +18,7 @@ pub use crate::message::fields::{Fields, FieldsMut, Halves, Lent, LentMut, Spars
 pub use crate::message::instance::{Instances, Table};
 pub use crate::message::oneof::*;
 pub use crate::message::outline::{Outline, Undeclared};
-pub use crate::message::store::{Discard, Keep, UnknownStore};
+pub use crate::message::store::{Keep, Unknown, UnknownStore, discard_unknown};
 pub use crate::wire::{context::Context, presence::Needed, reader::Cursor, sink::Sink};
 pub use crate::{
     __if_reflect as if_reflect, __impl_serde as impl_serde, Arena, Decode, DecodeError, Enumeration, Extendable,

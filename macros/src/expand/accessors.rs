@@ -6,7 +6,7 @@ use crate::bounds::{self, Level, Mentions};
 use crate::errors::Errors;
 use crate::guess::{self, Guess};
 use crate::model::{Field, Item, Role};
-use crate::names;
+use crate::names::{self, pattern::*};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use std::collections::HashMap;
@@ -104,10 +104,10 @@ impl<'a> Adder<'a> {
         let is_set = quote!(__p::Option::is_some(&self.#member));
         // Such a field is sure to be sound, so it needs none of the bounds, which are slow to compile.
         if guess::is_basic(inner) && field.options.keys.0.is_empty() {
-            self.method("{}", GET_DOCS, quote!((&self) -> __p::Ref<'_, #inner> { __p::get_plain(&self.#member) }));
+            self.method(GET, GET_DOCS, quote!((&self) -> __p::Ref<'_, #inner> { __p::get_plain(&self.#member) }));
             self.has(is_set);
             return self.method(
-                "{}_mut",
+                GET_MUT,
                 MUT_DOCS,
                 quote!((&mut self) -> &mut #inner { __p::plain_mut(&mut self.#member) }),
             );
@@ -118,7 +118,7 @@ impl<'a> Adder<'a> {
     }
 
     fn has(&mut self, is_set: TokenStream) {
-        self.method("has_{}", "Whether {} is set.", quote!((&self) -> bool { #is_set }));
+        self.method(HAS, "Whether {} is set.", quote!((&self) -> bool { #is_set }));
     }
 
     /// `x()`, `has_x()` and `x_mut()`, for a value of type `inner` that `read` gives as an `Option<&T>`. `insert` gives
@@ -133,9 +133,9 @@ impl<'a> Adder<'a> {
         let (encoding, default, docs) = (of_value(self.field), &self.field.options.default, GET_DOCS);
         let output = quote!((&self) -> __p::Ref<'_, #inner, #encoding>);
         if let Some(default) = default {
-            self.method("{}", docs, quote!(#output { __p::get_or::<#inner, #encoding, _>(#read, #default) }));
+            self.method(GET, docs, quote!(#output { __p::get_or::<#inner, #encoding, _>(#read, #default) }));
         } else if !self.field.has("with") {
-            self.method("{}", docs, quote!(#output where for<'__x> #inner: __p::Gettable<#encoding> { __p::get::<#inner, #encoding>(#read) }));
+            self.method(GET, docs, quote!(#output where for<'__x> #inner: __p::Gettable<#encoding> { __p::get::<#inner, #encoding>(#read) }));
         }
         self.has(is_set);
         if !guess::is_reference(inner) {
@@ -146,7 +146,7 @@ impl<'a> Adder<'a> {
             let bound = self.element_bound(inner);
             let target = if guess::is_scalar(inner) { inner } else { guess::unboxed(inner) };
             let insert = if std::ptr::eq(target, inner) { insert } else { quote!(&mut **#insert) };
-            self.method("{}_mut", MUT_DOCS, quote!((&mut self) -> &mut #target where #bound { #insert }));
+            self.method(GET_MUT, MUT_DOCS, quote!((&mut self) -> &mut #target where #bound { #insert }));
         }
     }
 
@@ -158,7 +158,7 @@ impl<'a> Adder<'a> {
             let bound = (!std::ptr::eq(target, inner)).then(|| self.element_bound(inner)).into_iter();
             let signature = quote!(<'__de>(mut self, __value: &#target) -> Self where #(#bound,)* for<'__x> #target: __p::DecodeElement<'__de, #encoding>);
             self.bounded_setter(
-                "merge_{}",
+                MERGE,
                 "Merges a value into {}.",
                 signature,
                 quote!(__p::merge_value::<#target, #encoding>(#value, __value)),
@@ -168,7 +168,7 @@ impl<'a> Adder<'a> {
 
     /// The value that `x_mut()` gives of `message`.
     fn through_mut(&self, message: TokenStream) -> TokenStream {
-        let method = ident(&names::method("{}_mut", &self.field.stem), self.field.place().span());
+        let method = ident(&names::method(GET_MUT, &self.field.stem), self.field.place().span());
         quote!(#message.#method())
     }
 
@@ -176,10 +176,10 @@ impl<'a> Adder<'a> {
         let (member, encoding) = (&self.field.member, of_value(self.field));
         let (value, how) = (quote!(__value: impl __p::IntoField<#item, __H>), quote!(__H));
         let (list, converted) = (quote!(self.0.#member), quote!(__value.into_field()));
-        self.setter("add_{}", "Appends to {}.", how.clone(), value.clone(), quote!(#list.push(#converted)));
+        self.setter(ADD, "Appends to {}.", how.clone(), value.clone(), quote!(#list.push(#converted)));
         let values = quote!(__values: impl ::core::iter::IntoIterator<Item = impl __p::IntoField<#item, __H>>);
         self.setter(
-            "add_all_{}",
+            ADD_ALL,
             "Appends several values to {}.",
             how.clone(),
             values,
@@ -187,21 +187,21 @@ impl<'a> Adder<'a> {
         );
         let indexed = quote!(__index: usize, #value);
         self.setter(
-            "insert_{}_at",
+            INSERT_AT,
             "Inserts into {}. Panics if the index is past the end.",
             how.clone(),
             indexed.clone(),
             quote!(#list.insert(__index, #converted)),
         );
         self.setter(
-            "set_{}_at",
+            SET_AT,
             "Replaces an element of {}. Panics if there is none at the index.",
             how,
             indexed,
             quote!(#list[__index] = #converted),
         );
         self.setter(
-            "remove_{}_at",
+            REMOVE_AT,
             "Removes an element of {}. Panics if there is none at the index.",
             quote!(),
             quote!(__index: usize),
@@ -211,7 +211,7 @@ impl<'a> Adder<'a> {
             let bound = self.element_bound(item);
             let body = quote!(__p::push_empty::<#item, #encoding>(&mut self.#member));
             self.method(
-                "add_{}_mut",
+                ADD_MUT,
                 "Appends an empty value to {}, and lends it.",
                 quote!((&mut self) -> &mut #item where #bound { #body }),
             );
@@ -227,20 +227,20 @@ impl<'a> Adder<'a> {
         let [key_in, value_in] = [quote!(__key), quote!(__value)].map(|name| quote!(__p::IntoField::into_field(#name)));
         let put = quote!(let _ = __p::MapMut::put(&mut self.0.#member, #key_in, #value_in));
         self.bounded_setter(
-            "put_{}",
+            PUT,
             "Sets the value for a key of {}.",
             quote!(<__K, __H>(mut self, __key: #key, __value: #value) -> Self #bound),
             put.clone(),
         );
         let entries = quote!(__entries: impl ::core::iter::IntoIterator<Item = (#key, #value)>);
         self.bounded_setter(
-            "put_all_{}",
+            PUT_ALL,
             "Sets several entries of {}.",
             quote!(<__K, __H>(mut self, #entries) -> Self #bound),
             quote!(for (__key, __value) in __entries { #put; }),
         );
         self.bounded_setter(
-            "remove_{}",
+            REMOVE,
             "Removes a key from {}.",
             quote!(<__K>(mut self, __key: #key) -> Self #bound),
             quote!(__p::MapMut::delete(&mut self.0.#member, &#key_in)),
@@ -249,10 +249,15 @@ impl<'a> Adder<'a> {
 
     fn of_struct(&mut self) {
         let (field, ty, member) = (self.field, self.field.ty(), &self.field.member);
-        let value = quote!(__value: impl __p::IntoField<#ty, __H>);
-        self.setter("set_{}", "Sets {}.", quote!(__H), value, quote!(self.0.#member = __value.into_field()));
+        if guess::is_number(&ty) {
+            // Nothing else converts to it.
+            self.setter(SET, "Sets {}.", quote!(), quote!(__value: #ty), quote!(self.0.#member = __value));
+        } else {
+            let value = quote!(__value: impl __p::IntoField<#ty, __H>);
+            self.setter(SET, "Sets {}.", quote!(__H), value, quote!(self.0.#member = __value.into_field()));
+        }
         let empty = empty(field);
-        self.setter("clear_{}", "Clears {}.", quote!(), quote!(), quote!(self.0.#member = #empty));
+        self.setter(CLEAR, "Clears {}.", quote!(), quote!(), quote!(self.0.#member = #empty));
         if field.role == Role::Oneof {
             return;
         }
@@ -310,7 +315,7 @@ pub(super) fn on_parent(item: &Item, errors: &mut Errors) -> Option<(TokenStream
             );
             let set = quote!((*self).#slot = __p::Some(#oneof::#variant(__value.into_field())));
             adder.setter(
-                "set_{}",
+                SET,
                 "Makes {} the member that is set.",
                 quote!(__H),
                 quote!(__value: impl __p::IntoField<#ty, __H>),
@@ -320,7 +325,7 @@ pub(super) fn on_parent(item: &Item, errors: &mut Errors) -> Option<(TokenStream
         } else {
             adder.has(is_set);
             adder.setter(
-                "set_{}",
+                SET,
                 "Makes {} the member that is set.",
                 quote!(),
                 quote!(),
@@ -328,11 +333,11 @@ pub(super) fn on_parent(item: &Item, errors: &mut Errors) -> Option<(TokenStream
             );
         }
         let clear = quote!(if let __p::Some(#oneof::#variant { .. }) = (*self).#slot { (*self).#slot = __p::None });
-        adder.setter("clear_{}", "Clears {}, if it is the member that is set.", quote!(), quote!(), clear);
+        adder.setter(CLEAR, "Clears {}, if it is the member that is set.", quote!(), quote!(), clear);
     }
 
     let case = ident(&format!("{}Case", item.input.ident.unraw()), item.input.ident.span());
-    let case_method = ident(&names::method("{}_case", names::stem(&slot.to_string())), slot.span());
+    let case_method = ident(&names::method(CASE, names::stem(&slot.to_string())), slot.span());
     let (variants, numbers): (Vec<_>, Vec<_>) =
         item.with_role(Role::Numbered).map(|field| (&field.member, field.number() as isize)).unzip();
     let variant_docs = item.with_role(Role::Numbered).map(|field| format!("`{}` is set.", field.name));

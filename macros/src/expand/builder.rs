@@ -51,6 +51,9 @@ pub(super) fn expand(item: &Item, methods: &Methods) -> (TokenStream, TokenStrea
             }
         }
     });
+    // A bound is slow to compile, and a message with no parameters needs none.
+    let input = (!declared.params.is_empty()).then(|| quote!('__de));
+    let (de, decodes) = input.as_ref().map(|de| (quote!(<#de>), quote!(where #message: __p::Decode<#de>))).unzip();
     let impls = quote! {
         impl #parameters #message #clause {
             /// A builder that starts from the empty message.
@@ -83,11 +86,10 @@ pub(super) fn expand(item: &Item, methods: &Methods) -> (TokenStream, TokenStrea
             /// # Errors
             /// Fails if they are not a valid message.
             #[inline]
-            #vis fn merge<'__de>(self, __bytes: &'__de [u8]) -> __p::Result<Self, __p::DecodeError>
-            where #message: __p::Decode<'__de> { __p::merged(self, __bytes) }
+            #vis fn merge #de (self, __bytes: &#input [u8]) -> __p::Result<Self, __p::DecodeError> #decodes { __p::merged(self, __bytes) }
             /// Merges another message in, as `Message::merge_from` does.
             #[inline]
-            #vis fn merge_from<'__de>(mut self, __other: &#message) -> Self where #message: __p::Decode<'__de> {
+            #vis fn merge_from #de (mut self, __other: &#message) -> Self #decodes {
                 __p::Message::merge_from(&mut self.0, __other);
                 self
             }

@@ -3,7 +3,7 @@
 use super::encoding::{of_field, of_value, value_codec};
 use super::message::{Impls, UnknownParts, outline};
 use super::{header, unreachable};
-use crate::bounds::Level;
+use crate::bounds::{self, Level};
 use crate::guess;
 use crate::model::{Field, Item, Role};
 use proc_macro2::TokenStream;
@@ -133,22 +133,35 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
         (None, None) => (unreachable(), quote!()),
     };
     let mut absorb = quote!(__how.field(__p::Whole::CODEC, self, __other););
+    let mut keep = None;
     let unknown = item.unknown().map(|unknown @ Field { member, .. }| {
+        let store = quote!(__p::Some(self));
         if unknown.value.is_none() {
-            return UnknownParts { bytes: quote!(&[]), store: quote!(*self = Self::#member; __p::Discard::keeper()) };
+            keep = Some(quote!(*self = Self::#member; __p::discard_unknown(__cx)));
+            return UnknownParts { bytes: quote!(&[]), store };
         }
-        let [stored, keeper, absorb_field] = ["stored", "keeper", "absorb_field"].map(|name| of_field(unknown, name));
+        let [stored, absorb_field] = ["stored", "absorb_field"].map(|name| of_field(unknown, name));
         let vacant = vacant(unknown);
         let with_store =
             |call| quote!(loop { match self { Self::#member(__store) => break #call, _ => *self = #vacant } });
         let append = with_store(quote!(#absorb_field(__store, __from, __how)));
         absorb.extend(quote!(if let Self::#member(__from) = __other { if !#stored(__from).is_empty() { #append } }));
-        UnknownParts {
-            bytes: quote!(match self { Self::#member(__store) => #stored(__store), _ => &[] }),
-            store: with_store(quote!(#keeper(__store))),
+        keep = Some(with_store(quote!(__p::Keep::<__A>::keep(__store, __unknown, __cx))));
+        UnknownParts { bytes: quote!(match self { Self::#member(__store) => #stored(__store), _ => &[] }), store }
+    });
+    let keep = keep.map(|body| {
+        let (mut generics, ty) = (bounds::generics(item, Level::Decode), &item.ty);
+        generics.params.push(syn::parse_quote!(__A: __p::Memory));
+        let (parameters, _, predicates) = generics.split_for_impl();
+        quote! {
+            #[automatically_derived]
+            impl #parameters __p::Keep<'__de, __A> for #ty #predicates {
+                fn keep(&mut self, __unknown: __p::Unknown<'__de>, __cx: &mut __p::Context<'__de, '_>) -> __p::Option<()> { #body }
+            }
         }
     });
     let fields = quote!(((self, 0u32, __p::Whole::CODEC),));
     let outline = quote!(<Self as __p::Oneof>::MEMBERS);
-    Impls { outline, needed, empty, fields_mut: fields.clone(), fields, absorb, unknown, reset: quote!() }.expand(item)
+    let impls = Impls { outline, needed, empty, fields_mut: fields.clone(), fields, absorb, unknown, reset: quote!() };
+    impls.expand(item).into_iter().chain(keep.into_iter().flatten()).collect()
 }

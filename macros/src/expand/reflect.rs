@@ -129,7 +129,6 @@ pub(super) fn message(item: &Item) -> TokenStream {
         (!reserved_names.is_empty()).then(|| quote!(reserved_names: &[#(#reserved_names),*],)),
         item.has("message_set").then(|| quote!(message_set: true,)),
         extendee(item).map(|ty| quote!(extendee: __p::Some(__p::Link::Static(<#ty as __p::Message>::def)),)),
-        item.is_enum().then(|| quote!(is_enum: true,)),
     ];
     quote! {
         __p::if_reflect! {

@@ -1,12 +1,12 @@
 //! Repeated fields: `Vec<T>`, and `&[T]` in the arena.
 //!
-//! A run of records with one tag is counted first, so that it is allocated once and decoded in place. Writers may
-//! interleave lists, so after the first run a list grows geometrically.
+//! A run of records with one tag is counted first, so that it is allocated once and decoded in place.
 
 use super::encoding::Unpacked;
 use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Field, FieldCodec, Heap, Memory, Value, arena_of};
-use crate::wire::arena::{Arena, ArenaList};
+use crate::wire::arena::{Arena, Extending};
 use crate::wire::context::{Budget, Context};
+use crate::wire::growth::make_room;
 use crate::wire::place::{self, Tail};
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{Sink, Tag};
@@ -30,8 +30,10 @@ impl<T> List for &[T] {
 
 /// A list that can grow, with memory that lives for `'de`.
 pub trait Growable<'de>: List {
-    /// Its end, while it grows.
-    type Tail: Tail<Self::Item>;
+    /// Its end, while it grows. The list has what was put there once this is dropped.
+    type Tail<'s>: Tail<Self::Item>
+    where
+        Self: 's;
 
     /// Makes room for `extra` elements, if `memory` has the bytes. `copy` copies elements that cannot be moved.
     fn open<A: Memory>(
@@ -40,13 +42,13 @@ pub trait Growable<'de>: List {
         arena: Option<&'de Arena>,
         memory: &mut Budget,
         copy: impl FnMut(&Self::Item) -> Self::Item,
-    ) -> Option<Self::Tail>;
-
-    /// Takes back what [`open`](Self::open) gave.
-    fn close(&mut self, tail: Self::Tail);
+    ) -> Option<Self::Tail<'_>>;
 
     /// The same list again, if that needs no copy.
-    fn share(&self) -> Option<Self>;
+    #[inline(always)]
+    fn share(&self) -> Option<Self> {
+        None
+    }
 
     /// The list, if it is a `Vec`.
     #[inline(always)]
@@ -55,15 +57,11 @@ pub trait Growable<'de>: List {
     }
 }
 
-/// How many elements of `size` bytes to reserve after the `len` of a `Vec` that lacks room for `extra`.
-#[inline(never)]
-fn growth(len: usize, capacity: usize, extra: usize, size: usize, memory: &mut Budget) -> Option<usize> {
-    let wanted = (len + extra).max(2 * capacity).max(4);
-    memory.spend(wanted - capacity, size).then_some(wanted - len)
-}
-
 impl<'de, T> Growable<'de> for Vec<T> {
-    type Tail = Self;
+    type Tail<'s>
+        = &'s mut Self
+    where
+        T: 's;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn open<A: Memory>(
@@ -72,25 +70,8 @@ impl<'de, T> Growable<'de> for Vec<T> {
         _: Option<&'de Arena>,
         memory: &mut Budget,
         _: impl FnMut(&T) -> T,
-    ) -> Option<Self> {
-        if self.capacity() == 0 {
-            return if memory.spend(extra, const { size_of::<T>() }) { Some(Self::with_capacity(extra)) } else { None };
-        }
-        if self.capacity() - self.len() < extra {
-            self.reserve_exact(growth(self.len(), self.capacity(), extra, const { size_of::<T>() }, memory)?);
-        }
-        Some(core::mem::replace(self, const { Self::new() }))
-    }
-
-    #[inline(always)]
-    fn close(&mut self, tail: Self) {
-        // What `open` left has no memory, and forgetting it spares a drop that the compiler cannot remove.
-        core::mem::forget(core::mem::replace(self, tail));
-    }
-
-    #[inline(always)]
-    fn share(&self) -> Option<Self> {
-        None
+    ) -> Option<&mut Self> {
+        if make_room(self, extra, memory) { Some(self) } else { None }
     }
 
     #[inline(always)]
@@ -100,7 +81,10 @@ impl<'de, T> Growable<'de> for Vec<T> {
 }
 
 impl<'de: 'a, 'a, T> Growable<'de> for &'a [T] {
-    type Tail = ArenaList<'a, T>;
+    type Tail<'s>
+        = Extending<'s, 'a, T>
+    where
+        Self: 's;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn open<A: Memory>(
@@ -109,13 +93,8 @@ impl<'de: 'a, 'a, T> Growable<'de> for &'a [T] {
         arena: Option<&'de Arena>,
         memory: &mut Budget,
         copy: impl FnMut(&T) -> T,
-    ) -> Option<ArenaList<'a, T>> {
+    ) -> Option<Extending<'_, 'a, T>> {
         arena_of::<A>(arena).extend(self, extra, memory, copy)
-    }
-
-    #[inline(always)]
-    fn close(&mut self, tail: ArenaList<'a, T>) {
-        *self = tail.finish();
     }
 
     #[inline(always)]
@@ -203,24 +182,21 @@ fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
 ) -> Option<Reader<'de>> {
     let tag = C::WIRE.tag(number);
     let mut left = skip::run_length(tag, C::WIRE, r);
-    let arena = cx.arena;
+    let (arena, last) = (cx.arena, list.len() + left);
     let Some(mut tail) = list.open::<A>(left, arena, &mut cx.memory, |value| C::duplicate::<A>(value, arena)) else {
         return cx.overspent(r);
     };
-    let rest = loop {
-        let index = tail.count();
+    loop {
         let Some(rest) = C::read::<A>(&mut tail, number, r, cx) else {
-            cx.failed_at_index(index);
-            break None;
+            cx.failed_at_index(last - left);
+            return None;
         };
         left -= 1;
         match rest.split_at(skip::tag_len(tag)) {
             Some((_, next)) if left > 0 => r = next,
-            _ => break Some(rest),
+            _ => return Some(rest),
         }
-    };
-    list.close(tail);
-    rest
+    }
 }
 
 /// Decodes such a run over the `elements` from `index` on, for as long as both last. Gives the index that it got to.
@@ -261,7 +237,6 @@ fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
         let copy = |value: &L::Item| C::duplicate::<A>(value, arena);
         let Some(mut tail) = list.open::<A>(short.room(), arena, &mut cx.memory, copy) else { return cx.overspent(r) };
         C::read_short(short, &mut tail);
-        list.close(tail);
         return Some(rest);
     }
     read_any_packed::<A, L, C>(list, number, r, cx)
@@ -288,7 +263,6 @@ fn read_any_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item
     if read.is_none() {
         cx.failed_at_index(tail.count());
     }
-    list.close(tail);
     read.map(|()| rest)
 }
 
@@ -369,6 +343,5 @@ fn append_copies<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>
     let copy = |value: &L::Item| C::duplicate::<A>(value, arena);
     if let Some(mut tail) = list.open::<A>(values.len(), arena, &mut Budget::unlimited(), copy) {
         place::extend(&mut tail, values.iter().map(copy));
-        list.close(tail);
     }
 }

@@ -4,6 +4,7 @@
 //! above the entry's index. Only keys that tie are looked at again.
 
 use super::map::{Key, KeyCodec};
+use core::cmp::Ordering;
 
 /// The longest run that is sorted by insertion.
 pub(super) const SHORT_RUN: usize = 16;
@@ -33,7 +34,7 @@ pub(super) fn sort_long<K: Ord, V, KC: KeyCodec<K>>(entries: &mut [(K, V)], orde
     let repeats = if KC::ORDERED_AS_KEYS {
         sort_indices(&|index| KC::key(&entries[index].0), order, 0)
     } else {
-        order.sort_unstable_by_key(|&item| (&entries[index(item)].0, item));
+        sort_by_whole_keys(order, &|a, b| entries[a].0.cmp(&entries[b].0));
         true
     };
     for start in 0..order.len() {
@@ -67,11 +68,18 @@ fn sort_indices<'k>(key: &dyn Fn(usize) -> Key<'k>, order: &mut [u128], depth: u
         repeats |= if depth < 8 * DIGIT && tied.iter().any(|&item| goes_on(key(index(item)), depth + DIGIT)) {
             sort_indices(key, tied, depth + DIGIT)
         } else {
-            tied.sort_unstable_by_key(|&item| (key(index(item)), item));
+            sort_by_whole_keys(tied, &|a, b| key(a).cmp(&key(b)));
             true
         };
     }
     repeats
+}
+
+/// Sorts indices by comparing their entries. This is rare, so all maps share one copy.
+#[cold]
+#[inline(never)]
+fn sort_by_whole_keys(order: &mut [u128], compare: &dyn Fn(usize, usize) -> Ordering) {
+    order.sort_unstable_by(|&a, &b| compare(index(a), index(b)).then(index(a).cmp(&index(b))));
 }
 
 /// Whether `key` is longer than `depth` bytes.

@@ -263,7 +263,7 @@ pub trait Decode<'de>: Message {
     #[doc(hidden)]
     fn lend_fields_mut(&mut self) -> impl LentMut<'de>;
 
-    /// Where its unknown fields go. An enum becomes its unknown variant.
+    /// Where its unknown fields go.
     #[doc(hidden)]
     #[inline(always)]
     fn unknown_store<A: Memory>(&mut self) -> Option<&mut dyn Keep<'de, A>> {

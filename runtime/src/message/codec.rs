@@ -125,9 +125,10 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeCodec<'de, M> for Messages<F> {
         r: Reader<'de>,
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
-        let fresh = slot.is_none();
-        if fresh {
-            *slot = Some(M::empty());
+        let mut fresh = true;
+        match slot {
+            Some(_) => fresh = false,
+            None => *slot = Some(M::empty()),
         }
         let Some(message) = slot else { return None };
         framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(message, fresh, body, cx))

@@ -7,7 +7,7 @@
 use super::api::Decode;
 use super::fields::{Fields, FieldsMut};
 use super::outline::{Outline, Undeclared};
-use super::store::Unknown;
+use super::store::{Keep, Unknown};
 use super::unknown::UnknownFields;
 use crate::field::{Heap, Memory};
 use crate::wire::context::Context;
@@ -38,20 +38,12 @@ macro_rules! decode_piece {
                     break 'records;
                 }
                 unlikely();
-                if $at.rest().address() == before {
+                let has_moved = $at.rest().address() != before;
+                if !has_moved || $at.is_unread() {
+                    let store = $message.unknown_store::<$memory>();
+                    rest = untaken(M::OUTLINE, $at.tag(), has_moved, $at.rest(), store, $cx)?;
                     break;
                 }
-                if $at.is_unread() {
-                    rest = Cursor::rewind($at.tag(), $at.rest(), $cx)?;
-                    continue 'records;
-                }
-            }
-            let mut unknown = None;
-            rest = untaken(M::OUTLINE, $at.tag(), $at.rest(), &mut unknown, $cx)?;
-            if let Some(unknown) = &unknown
-                && let Some(store) = $message.unknown_store::<$memory>()
-            {
-                store.keep(unknown, $cx)?;
             }
         }
         $after;
@@ -89,7 +81,7 @@ pub(crate) fn refill_fields<'de, M: Decode<'de>>(
     if !message.unknown_bytes().is_empty()
         && let Some(store) = message.unknown_store::<Heap>()
     {
-        store.change(None, &mut UnknownFields::clear);
+        _ = store.change(None, &mut UnknownFields::clear);
     }
     let (reusing, mut few, mut many) = (message.lend_fields_mut().ready(), [0; 64], Vec::new());
     let used = if reusing <= few.len() {
@@ -119,21 +111,24 @@ fn missing<'de>(outline: &Outline, number: u32, body: Reader<'de>, cx: &mut Cont
     }
 }
 
-/// Deals with a `tag` that no field took, and which `r` follows: a halt, the end of a group, or an unknown field. Gives
-/// where to go on, and puts what is to be kept in `unknown`.
+/// Deals with a `tag` that no field took, and which `r` follows: one that is `unread`, a halt, the end of a group, or an
+/// unknown field. Gives where to go on.
 #[inline(never)]
-fn untaken<'de>(
+fn untaken<'de, A>(
     outline: &Outline,
     tag: u32,
+    unread: bool,
     r: Reader<'de>,
-    unknown: &mut Option<Unknown<'de>>,
+    store: Option<&mut dyn Keep<'de, A>>,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
-    let (number, keeps) = (tag >> 3, outline.undeclared == Undeclared::Keep);
+    if unread {
+        return Cursor::rewind(tag, r, cx);
+    }
+    let number = tag >> 3;
     if !cx.is_plain() && (cx.has_failed() || cx.strays() > 0) {
-        if keeps && !cx.has_failed() {
-            *unknown = Some(Unknown::Strays);
-            return Some(r);
+        if let Some(store) = store.filter(|_| !cx.has_failed()) {
+            return store.keep(Unknown::Strays, cx).map(|()| r);
         }
         outline.trace(number, cx.trail());
         return cx.refuse_strays();
@@ -142,7 +137,7 @@ fn untaken<'de>(
         return Some(r.split_at(r.len())?.1);
     }
     let mut rest = skip::value(tag, r, cx)?;
-    if !keeps && (outline.undeclared == Undeclared::Deny || outline.declares(number)) {
+    if store.is_none() && (outline.undeclared == Undeclared::Deny || outline.declares(number)) {
         return refuse(outline, tag, r, cx);
     }
     loop {
@@ -152,15 +147,12 @@ fn untaken<'de>(
         }
         rest = skip::value(next.tag(), next.rest(), cx)?;
     }
-    if !keeps {
-        return Some(rest);
-    }
+    let Some(store) = store else { return Some(rest) };
     let records = cx.input().get(skip::tag_offset(tag, r, cx)..cx.offset(rest))?;
     if let (Some(package), Some(extensions)) = (outline.extendee_package, cx.extensions) {
         extensions.check(package, outline.name, records, cx)?;
     }
-    *unknown = Some(Unknown::Input(records));
-    Some(rest)
+    store.keep(Unknown::Input(records), cx).map(|()| rest)
 }
 
 #[cold]

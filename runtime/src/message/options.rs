@@ -1,6 +1,8 @@
 //! The entry to decoding: its limits, and the checks that wait for the whole message.
 
-use super::api::{Decode, DecodeOwned, Message};
+#[cfg(doc)]
+use super::api::Message;
+use super::api::{Decode, DecodeOwned};
 use super::decode::{merge_fields, refill_fields};
 use super::required;
 use crate::field::{Heap, InArena, Memory};
@@ -170,13 +172,17 @@ impl DecodeOptions<'_> {
         bytes: &'de [u8],
         input: impl FnOnce(&'de [u8]) -> Input<'de, 'o>,
     ) -> Result<M, DecodeError> {
-        built_in_place(|| Ok(M::empty()), bytes, move |result, bytes| {
-            if let Ok(message) = result
-                && let Err(error) = self.run::<A, M>(message, true, input(bytes))
-            {
-                *result = Err(error);
-            }
-        })
+        built_in_place(
+            || Ok(M::empty()),
+            bytes,
+            move |result, bytes| {
+                if let Ok(message) = result
+                    && let Err(error) = self.run::<A, M>(message, true, input(bytes))
+                {
+                    *result = Err(error);
+                }
+            },
+        )
     }
 
     #[inline(always)]

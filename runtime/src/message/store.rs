@@ -7,7 +7,6 @@ use crate::wire::arena::Arena;
 use crate::wire::context::{Budget, Context};
 use crate::wire::place;
 use crate::wire::reader::Reader;
-use alloc::boxed::Box;
 
 /// Records on their way to a message's unknown fields.
 #[derive(Clone, Copy)]
@@ -46,18 +45,35 @@ pub trait UnknownStore: Default {
     }
 }
 
-/// Takes records that live for `'de`, in a call whose memory is `A`.
+/// Takes records that live for `'de`, in a call whose memory is `A`. An enum with an unknown variant is such a
+/// store itself, and only keeps.
 pub trait Keep<'de, A> {
     /// Appends what decoding found.
-    fn keep(&mut self, unknown: &Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()>;
+    fn keep(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()>;
 
-    /// Lets `change` change the fields. Fails if that needs an arena, and there is none.
-    fn change(&mut self, arena: Option<&'de Arena>, change: &mut dyn FnMut(&mut UnknownFields)) -> Option<()>;
+    /// Lets `change` change the fields.
+    fn change(
+        &mut self,
+        _arena: Option<&'de Arena>,
+        _change: &mut dyn FnMut(&mut UnknownFields),
+    ) -> Result<(), Unchanged> {
+        Err(Unchanged::NoStore)
+    }
 
     /// Appends the fields of `other`.
-    fn absorb(&mut self, other: &Self, arena: Option<&'de Arena>)
+    fn absorb(&mut self, _other: &Self, _arena: Option<&'de Arena>)
     where
-        Self: Sized;
+        Self: Sized,
+    {
+    }
+}
+
+/// Why unknown fields cannot be changed.
+pub enum Unchanged {
+    /// An enum would give up its member for them.
+    NoStore,
+    /// They are borrowed, and there is no arena for the result.
+    NoArena,
 }
 
 impl UnknownStore for UnknownFields {
@@ -69,17 +85,17 @@ impl UnknownStore for UnknownFields {
 
 impl<'de, A> Keep<'de, A> for UnknownFields {
     #[inline(never)]
-    fn keep(&mut self, unknown: &Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-        match *unknown {
+    fn keep(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+        match unknown {
             Unknown::Input(records) => self.append(records),
             Unknown::Strays => self.append(&cx.take_strays()),
         }
         Some(())
     }
 
-    fn change(&mut self, _: Option<&'de Arena>, change: &mut dyn FnMut(&mut UnknownFields)) -> Option<()> {
+    fn change(&mut self, _: Option<&'de Arena>, change: &mut dyn FnMut(&mut UnknownFields)) -> Result<(), Unchanged> {
         change(self);
-        Some(())
+        Ok(())
     }
 
     #[inline]
@@ -100,16 +116,15 @@ impl<'a> UnknownFieldsRef<'a> {
     fn append(&mut self, records: &[u8], arena: &'a Arena, memory: &mut Budget) -> Option<()> {
         let mut tail = self.0.open::<InArena>(records.len(), Some(arena), memory, |&byte| byte)?;
         place::extend(&mut tail, records.iter().copied());
-        self.0 = tail.finish();
         Some(())
     }
 }
 
 impl<'de: 'a, 'a, A: Memory> Keep<'de, A> for UnknownFieldsRef<'a> {
     #[inline(never)]
-    fn keep(&mut self, unknown: &Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+    fn keep(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
         let arena = arena_of::<A>(cx.arena);
-        match *unknown {
+        match unknown {
             Unknown::Input(records) if self.is_empty() => self.0 = records,
             Unknown::Input(records) => {
                 self.append(records, arena, &mut cx.memory).or_else(|| cx.overspent(Reader::new(records)))?
@@ -119,11 +134,15 @@ impl<'de: 'a, 'a, A: Memory> Keep<'de, A> for UnknownFieldsRef<'a> {
         Some(())
     }
 
-    fn change(&mut self, arena: Option<&'de Arena>, change: &mut dyn FnMut(&mut UnknownFields)) -> Option<()> {
-        let (arena, mut fields) = (arena?, UnknownFields::from(*self));
+    fn change(
+        &mut self,
+        arena: Option<&'de Arena>,
+        change: &mut dyn FnMut(&mut UnknownFields),
+    ) -> Result<(), Unchanged> {
+        let (arena, mut fields) = (arena.ok_or(Unchanged::NoArena)?, UnknownFields::from(*self));
         change(&mut fields);
         self.0 = arena.alloc_slice(fields.as_bytes());
-        Some(())
+        Ok(())
     }
 
     #[inline]
@@ -136,27 +155,8 @@ impl<'de: 'a, 'a, A: Memory> Keep<'de, A> for UnknownFieldsRef<'a> {
     }
 }
 
-/// The store of an enum's unit `#[field(unknown)]` variant, which keeps nothing.
-pub struct Discard;
-
-impl Discard {
-    /// One to lend. It has no size, so nothing is allocated.
-    #[inline(always)]
-    pub fn keeper<'s, 'de, A>() -> Option<&'s mut dyn Keep<'de, A>> {
-        Some(Box::leak(Box::new(Self)))
-    }
-}
-
-impl<'de, A> Keep<'de, A> for Discard {
-    fn keep(&mut self, _: &Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-        cx.truncate_strays(0);
-        Some(())
-    }
-
-    fn change(&mut self, _: Option<&'de Arena>, change: &mut dyn FnMut(&mut UnknownFields)) -> Option<()> {
-        change(&mut UnknownFields::new());
-        Some(())
-    }
-
-    fn absorb(&mut self, _: &Self, _: Option<&'de Arena>) {}
+/// Drops what an enum's unit `#[field(unknown)]` variant does not keep.
+pub fn discard_unknown(cx: &mut Context<'_, '_>) -> Option<()> {
+    cx.truncate_strays(0);
+    Some(())
 }

@@ -7,7 +7,7 @@ use super::context::Budget;
 use super::place::{self, Place, Tail};
 use alloc::vec::Vec;
 use bumpalo::Bump;
-use core::{alloc::Layout, cell::RefCell, fmt, marker::PhantomData, mem::MaybeUninit, ptr::NonNull};
+use core::{alloc::Layout, cell::RefCell, fmt, marker::PhantomData, mem::ManuallyDrop, mem::MaybeUninit, ptr::NonNull};
 
 /// Reusable memory for messages that borrow: see [`Message::decode_in`](crate::Message::decode_in).
 ///
@@ -101,17 +101,18 @@ impl Arena {
     /// A list that starts with `old` and has room for `extra` more. If `old` must move, `memory` must have the bytes,
     /// and `copy` copies each element.
     #[inline(always)]
-    pub(crate) fn extend<'a, T>(
+    pub(crate) fn extend<'s, 'a, T>(
         &'a self,
-        old: &'a [T],
+        old: &'s mut &'a [T],
         extra: usize,
         memory: &mut Budget,
         copy: impl FnMut(&T) -> T,
-    ) -> Option<ArenaList<'a, T>> {
-        if old.is_empty() {
-            return if memory.spend(extra, size_of::<T>()) { Some(self.list(extra)) } else { None };
-        }
-        self.regrow(old, extra, memory, copy)
+    ) -> Option<Extending<'s, 'a, T>> {
+        let list = match *old {
+            [] => memory.spend(extra, size_of::<T>()).then(|| self.list(extra))?,
+            _ => self.regrow(old, extra, memory, copy)?,
+        };
+        Some(Extending(old, ManuallyDrop::new(list)))
     }
 
     #[inline(never)]
@@ -153,7 +154,7 @@ impl fmt::Debug for Arena {
 ///
 /// The first `len` of the `capacity` slots at `start` are initialised. Others may be reading the first `shared`; the
 /// rest are this value's alone.
-pub struct ArenaList<'a, T> {
+pub(crate) struct ArenaList<'a, T> {
     start: NonNull<T>,
     shared: usize,
     len: usize,
@@ -226,6 +227,48 @@ unsafe impl<T> Tail<T> for ArenaList<'_, T> {
     #[inline(always)]
     unsafe fn commit(&mut self, count: usize) {
         self.len += count;
+    }
+}
+
+/// A list that replaces the slice which it extends, when it is dropped.
+pub struct Extending<'s, 'a, T>(&'s mut &'a [T], ManuallyDrop<ArenaList<'a, T>>);
+
+impl<T> Drop for Extending<'_, '_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: nothing uses the list after this.
+        *self.0 = unsafe { ManuallyDrop::take(&mut self.1) }.finish();
+    }
+}
+
+impl<T> Place<T> for Extending<'_, '_, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put(&mut self, value: T) -> &mut T {
+        self.1.put(value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        self.1.put_with(make)
+    }
+}
+
+// SAFETY: each method is the list's own.
+unsafe impl<T> Tail<T> for Extending<'_, '_, T> {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.1.count()
+    }
+
+    #[inline(always)]
+    fn room(&mut self) -> &mut [MaybeUninit<T>] {
+        self.1.room()
+    }
+
+    #[inline(always)]
+    unsafe fn commit(&mut self, count: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { self.1.commit(count) }
     }
 }
 

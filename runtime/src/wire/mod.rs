@@ -13,6 +13,7 @@ pub(crate) mod copy;
 #[cfg(target_arch = "x86_64")]
 mod cpu;
 pub(crate) mod error;
+pub(crate) mod growth;
 pub(crate) mod packed;
 pub(crate) mod place;
 pub(crate) mod presence;

@@ -77,7 +77,7 @@ pub(crate) fn extend<T>(tail: &mut impl Tail<T>, values: impl Iterator<Item = T>
     unsafe { tail.commit(written) };
 }
 
-impl<T> Place<T> for Vec<T> {
+impl<T> Place<T> for &mut Vec<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: T) -> &mut T {
         self.put_with(|| value)
@@ -98,7 +98,7 @@ impl<T> Place<T> for Vec<T> {
 }
 
 // SAFETY: this is the contract of `spare_capacity_mut` and `set_len`.
-unsafe impl<T> Tail<T> for Vec<T> {
+unsafe impl<T> Tail<T> for &mut Vec<T> {
     #[inline(always)]
     fn count(&self) -> usize {
         self.len()

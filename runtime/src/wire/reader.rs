@@ -276,8 +276,6 @@ impl<'de> Cursor<'de> {
     }
 
     /// The input from the start of such a `tag`, which `rest` follows.
-    #[cold]
-    #[inline(never)]
     pub(crate) fn rewind(tag: u32, rest: Reader<'de>, cx: &Context<'de, '_>) -> Option<Reader<'de>> {
         let offset = cx.offset(rest);
         let range = offset.wrapping_sub((tag != Self::END).into())..offset.wrapping_add(rest.len());

@@ -138,8 +138,6 @@ pub struct MessageSpec {
     /// The empty message of a unit variant. It is exported inside the message that has the variant as a field, so
     /// only the last part of its name counts.
     pub unit: bool,
-    /// Whether it is declared as a Rust enum.
-    pub is_enum: bool,
 }
 
 impl MessageSpec {
@@ -147,7 +145,6 @@ impl MessageSpec {
     pub const fn named(header: HeaderSpec) -> Self {
         Self {
             header,
-            is_enum: false,
             fields: &[],
             oneofs: &[],
             reserved_ranges: &[],

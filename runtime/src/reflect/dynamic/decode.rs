@@ -10,12 +10,13 @@ use super::codec::{scalar_wire, value_wire, with_codec};
 use super::store::{Key, List, Map, Stored};
 use super::{DynamicMessage, Slot};
 use crate::field::encoding::Plain;
-use crate::field::list::{Growable, read_records};
+use crate::field::list::read_records;
 use crate::field::scalar::Varints;
 use crate::field::{DecodeCodec, Heap};
 use crate::reflect::required::find_unset;
 use crate::reflect::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor, Reflect, ReflectError, Scalar, Shape};
 use crate::wire::context::{Context, framed};
+use crate::wire::growth::make_room;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::varint::of_unlisted;
 use crate::wire::{WireType, skip};
@@ -292,10 +293,8 @@ fn each_record<'de>(at: Cursor<'de>, mut read: impl FnMut(Reader<'de>) -> Option
 }
 
 #[inline(always)]
-fn reserve<'de, T: Clone>(list: &mut Vec<T>, extra: usize, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-    let grown = list.open::<Heap>(extra, None, &mut cx.memory, T::clone).or_else(|| cx.overspent(r))?;
-    list.close(grown);
-    Some(())
+fn reserve<'de, T>(list: &mut Vec<T>, extra: usize, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+    if make_room(list, extra, &mut cx.memory) { Some(()) } else { cx.overspent(r) }
 }
 
 fn read_messages<'de, 'p>(

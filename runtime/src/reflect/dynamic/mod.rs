@@ -16,7 +16,6 @@ use core::ops::ControlFlow;
 use self::store::Stored;
 use super::compare::{messages_equal, same_type};
 use super::{FieldDescriptor, MessageDescriptor, Reflect, ReflectError, ReflectExt, ReflectMutExt, Value, Visitor};
-use crate::wire::place::Place;
 use crate::{DecodeOwned, UnknownFields};
 
 /// A message of any type, given by a descriptor. `'p` is how long the descriptor's pool lives.
@@ -125,7 +124,7 @@ impl<'p> DynamicMessage<'p> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, field: FieldDescriptor<'p>, value: Stored<'p>) {
         if self.can_append(field) && value.is_present(field.shape()) {
-            self.slots.put(Slot { index: field.index(), value });
+            self.slots.push(Slot { index: field.index(), value });
         } else {
             self.put_anywhere(field, value);
         }
@@ -145,7 +144,7 @@ impl<'p> DynamicMessage<'p> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(&mut self, field: FieldDescriptor<'p>, empty: impl FnOnce() -> Stored<'p>) -> usize {
         if self.can_append(field) {
-            self.slots.put(Slot { index: field.index(), value: empty() });
+            self.slots.push(Slot { index: field.index(), value: empty() });
             return self.slots.len() - 1;
         }
         self.find(field.index()).unwrap_or_else(|at| self.insert(at, field, empty()))

@@ -68,7 +68,7 @@ fn append<'de, T, C: EditCodec<'de, T>>(list: &mut Vec<T>, source: &mut dyn Sour
     while source.next_element(size_of::<T>())? {
         let len = list.len();
         make_room(list);
-        C::pull(list, source).inspect_err(|_| list.truncate(len))?;
+        C::pull(&mut &mut *list, source).inspect_err(|_| list.truncate(len))?;
     }
     Ok(())
 }
@@ -111,7 +111,6 @@ impl<'de: 'a, 'a, T, C: EditCodec<'de, T>, const PACKED: bool> EditField<'de, &'
         }
         if let Some(mut tail) = list.open::<InArena>(edited.len(), arena, &mut Budget::unlimited(), copy) {
             place::extend(&mut tail, edited.into_iter());
-            list.close(tail);
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use super::{EditCodec, EditFields, Edited, ViewCodec, ViewFields, no_field_at};
 use crate::field::InArena;
 use crate::message::codec::{Framing, Messages};
 use crate::message::outline::Outline;
+use crate::message::store::Unchanged;
 use crate::reflect::descriptor::def::{KindDef, Link};
 use crate::reflect::{Edit, MessageDescriptor, MessageRef, Reflect, ReflectError, ReflectMut, Source, Value, Visitor};
 use crate::wire::place::Place;
@@ -41,10 +42,10 @@ impl<'de, M: Decode<'de>> ReflectMut<'de> for M {
     }
 
     fn edit_unknown_fields(&mut self, arena: Option<&'de Arena>, edit: &mut dyn FnMut(&mut UnknownFields)) -> Edited {
-        // An enum would give up its member for them.
-        match if const { M::SPEC.is_enum } { None } else { self.unknown_store::<InArena>() } {
-            Some(store) => store.change(arena, edit).ok_or_else(ReflectError::needs_arena),
-            None => Err(ReflectError::no_unknown_fields()),
+        match self.unknown_store::<InArena>().map(|store| store.change(arena, edit)) {
+            Some(Ok(())) => Ok(()),
+            Some(Err(Unchanged::NoArena)) => Err(ReflectError::needs_arena()),
+            Some(Err(Unchanged::NoStore)) | None => Err(ReflectError::no_unknown_fields()),
         }
     }
 }

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::{format, iter, prelude::rust_2024::*};
 
+use super::identifiers::derived::pattern::*;
 use super::identifiers::{Namespace, camel_case, derived, escape, snake_case};
 use crate::reflect::{FieldDescriptor, MessageDescriptor, OneofDescriptor, Shape};
 
@@ -105,17 +106,15 @@ impl<'p> Member<'p> {
 /// as they cannot collide with the message's.
 fn generated_names(member: Member<'_>, stem: &str) -> Vec<String> {
     let (on_message, on_builder): (&[&str], &[&str]) = match member {
-        Member::Oneof(_) => (&["{}_case"], &[]),
+        Member::Oneof(_) => (&[CASE], &[]),
         Member::Field(field) => match field.shape() {
-            Shape::Implicit => (&[], &["merge_{}"]),
-            Shape::Optional | Shape::Required => (&["{}", "has_{}", "{}_mut"], &["merge_{}"]),
-            Shape::Repeated { .. } => {
-                (&["add_{}_mut"], &["add_{}", "add_all_{}", "insert_{}_at", "set_{}_at", "remove_{}_at"])
-            }
-            Shape::Map { .. } => (&[], &["put_{}", "put_all_{}", "remove_{}"]),
+            Shape::Implicit => (&[], &[MERGE]),
+            Shape::Optional | Shape::Required => (&[GET, HAS, GET_MUT], &[MERGE]),
+            Shape::Repeated { .. } => (&[ADD_MUT], &[ADD, ADD_ALL, INSERT_AT, SET_AT, REMOVE_AT]),
+            Shape::Map { .. } => (&[], &[PUT, PUT_ALL, REMOVE]),
         },
     };
     let on_message = on_message.iter().map(|pattern| derived::method(pattern, stem));
-    let on_builder = on_builder.iter().chain(&["set_{}", "clear_{}"]).map(|pattern| derived::method(pattern, stem));
+    let on_builder = on_builder.iter().chain(&[SET, CLEAR]).map(|pattern| derived::method(pattern, stem));
     on_message.chain(on_builder.map(|method| format!("builder.{method}"))).collect()
 }

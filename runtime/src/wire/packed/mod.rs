@@ -221,8 +221,8 @@ mod tests {
             let input = [&bytes[..], &vec![0x81; following]].concat();
             let (body, cx) = (Reader::new(&input[..bytes.len()]), &mut Context::unlimited(&input));
             let (mut bulk, mut each) = (Vec::with_capacity(room_for(body)), Vec::with_capacity(room_for(body)));
-            read_varints(body, core::convert::identity, &mut bulk, cx).unwrap();
-            read_each(body, usize::MAX, core::convert::identity, &mut each, cx).unwrap();
+            read_varints(body, core::convert::identity, &mut &mut bulk, cx).unwrap();
+            read_each(body, usize::MAX, core::convert::identity, &mut &mut each, cx).unwrap();
             assert_eq!((&bulk, &each), (&values, &values));
 
             let input = [&[bytes.len() as u8], &input[..]].concat();
@@ -231,7 +231,7 @@ mod tests {
             assert_eq!(short.is_some(), fits && input.len() > WINDOW);
             if let Some((short, rest)) = short {
                 let (mut bulk, mut each) = (Vec::with_capacity(short.room()), Vec::with_capacity(short.room()));
-                short.read(core::convert::identity, &mut bulk);
+                short.read(core::convert::identity, &mut &mut bulk);
                 let count = short.read_each(core::convert::identity, each.spare_capacity_mut());
                 // SAFETY: that many slots were just written.
                 unsafe { each.set_len(count) };
@@ -246,7 +246,7 @@ mod tests {
             let mut input = vec![1; 100];
             input[len - 1] = 0x80;
             let (body, cx) = (Reader::new(&input[..len]), &mut Context::unlimited(&input));
-            assert!(read_varints(body, |value| value, &mut Vec::with_capacity(room_for(body)), cx).is_none());
+            assert!(read_varints(body, |value| value, &mut &mut Vec::with_capacity(room_for(body)), cx).is_none());
             assert_eq!(cx.take_error("").offset(), len - 1);
         }
     }
