@@ -14,7 +14,7 @@ pub use crate::field::{
 pub use crate::message::builder::{Builder, merge_unknown, merged, try_build};
 pub use crate::message::codec::{Framing, Messages};
 pub use crate::message::extension::{Extensions, in_ranges};
-pub use crate::message::fields::{Fields, FieldsMut, Halves, Lent, LentMut, Sparse};
+pub use crate::message::fields::{Block, Fields, FieldsMut, Halves, Lent, LentMut, Sparse};
 pub use crate::message::instance::{Instances, Table};
 pub use crate::message::oneof::*;
 pub use crate::message::outline::{Outline, Undeclared};

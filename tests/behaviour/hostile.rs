@@ -8,7 +8,7 @@ use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use tagwire::__private::{
-    Absorbing, Context, Cursor, Edit, Edited, Field, Fields, FieldsMut, Lent, LentMut, Memory, MessageSpec, Outline,
+    Absorbing, Block, Context, Cursor, Edit, Edited, Field, Fields, FieldsMut, Lent, LentMut, Memory, MessageSpec, Outline,
     Sink, Source, Unmarked,
 };
 use tagwire::{Adapter, Arena, Decode, DecodeErrorKind, Message};
@@ -207,7 +207,9 @@ macro_rules! by_hand {
                 Self::default()
             }
 
-            fn lend_fields(&self) -> impl Lent<'_> {}
+            fn lend_fields(&self) -> impl Lent<'_> {
+Block(())
+}
 
             fn put_fields<'a, W: Sink<'a>>(&'a self, $at: W::At, $w: &mut W) -> W::At {
                 let $this = self;
@@ -303,13 +305,13 @@ impl Misnumbered {
 
 by_hand!(Misnumbered, |this, at, w| {
     let codec = <u64 as Field<Unmarked, _>>::CODEC;
-    Self::NUMBERS.iter().fold(at, |at, &number| ((&this.0, number, codec),).put(at, w))
+    Self::NUMBERS.iter().fold(at, |at, &number| Block(((&this.0, number, codec),)).put(at, w))
 });
 
 decoded_by_hand!(Misnumbered, |this, at, cx| {
     // The second round meets a cursor that has ended or halted.
     for number in Misnumbered::NUMBERS.repeat(2) {
-        ((&mut this.0, number, <u64 as Field<Unmarked, _>>::CODEC),).take::<A>(at, cx);
+        Block(((&mut this.0, number, <u64 as Field<Unmarked, _>>::CODEC),)).take::<A>(at, cx);
     }
 });
 

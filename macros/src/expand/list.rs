@@ -75,7 +75,7 @@ pub(super) fn lists(item: &Item) -> (TokenStream, TokenStream) {
 /// One tuple if there are at `most` so many `entries`, and otherwise a balanced tree of blocks, each inside `mark`.
 fn tree(entries: &[TokenStream], most: usize, mark: Option<&TokenStream>) -> TokenStream {
     if entries.len() <= most {
-        let tuple = quote!((#(#entries,)*));
+        let tuple = quote!(__p::Block((#(#entries,)*)));
         return if mark.is_some() { quote!(#mark(#tuple)) } else { tuple };
     }
     let (left, right) = entries.split_at(entries.len().div_ceil(BLOCK) / 2 * BLOCK);

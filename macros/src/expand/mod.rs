@@ -96,7 +96,7 @@ pub(crate) fn extension(input: &DeriveInput, errors: &mut Errors) -> Option<Toke
 fn scoped(item: &Item, impls: TokenStream) -> TokenStream {
     let krate = item.options.krate.as_ref().map_or_else(|| quote!(::tagwire), |path| quote!(#path));
     quote! {
-        #[allow(deprecated, dead_code, rustdoc::all, clippy::missing_errors_doc, clippy::unused_unit)]
+        #[allow(deprecated, dead_code, rustdoc::all, clippy::missing_errors_doc)]
         const _: () = {
             use #krate::__private as __p;
             #impls

@@ -160,7 +160,7 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
             }
         }
     });
-    let fields = quote!(((self, 0u32, __p::Whole::CODEC),));
+    let fields = quote!(__p::Block(((self, 0u32, __p::Whole::CODEC),)));
     let outline = quote!(<Self as __p::Oneof>::MEMBERS);
     let impls = Impls { outline, needed, empty, fields_mut: fields.clone(), fields, absorb, unknown, reset: quote!() };
     impls.expand(item).into_iter().chain(keep.into_iter().flatten()).collect()

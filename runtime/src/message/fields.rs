@@ -13,6 +13,11 @@ use core::marker::PhantomData;
 /// An entry in a list of fields.
 pub(crate) type Entry<R, C> = (R, u32, PhantomData<C>);
 
+/// A tuple of entries. With a type of this module around it, a debug build compiles all the walks as one unit, and so
+/// describes the messages' types once.
+#[derive(Clone, Copy)]
+pub struct Block<T>(pub T);
+
 /// A list of shared references to fields.
 pub trait Fields<'a>: Copy {
     /// How many field numbers it has.
@@ -79,32 +84,32 @@ macro_rules! backwards {
 macro_rules! walks {
     ($(($place:tt $type:ident $codec:ident))*) => {
         #[allow(unused_variables, unused_mut, reason = "the empty list uses nothing")]
-        impl<'a, $($type, $codec: FieldCodec<$type>),*> Fields<'a> for ($(Entry<&'a $type, $codec>,)*) {
+        impl<'a, $($type, $codec: FieldCodec<$type>),*> Fields<'a> for Block<($(Entry<&'a $type, $codec>,)*)> {
             const WIDTH: usize = 0 $(+ $codec::WIDTH)*;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn put<W: Sink<'a>>(self, mut at: W::At, w: &mut W) -> W::At {
-                backwards!($({ at = $codec::put(self.$place.0, self.$place.1, at, w) })*);
+                backwards!($({ at = $codec::put(self.0.$place.0, self.0.$place.1, at, w) })*);
                 at
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn has_any(self) -> bool {
-                false $(| $codec::is_present(self.$place.0))*
+                false $(| $codec::is_present(self.0.$place.0))*
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn lacks_required(self) -> bool {
-                false $(|| $codec::REQUIRED && !$codec::is_present(self.$place.0))*
+                false $(|| $codec::REQUIRED && !$codec::is_present(self.0.$place.0))*
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn check(self, check: &mut Check) -> Option<u32> {
                 $(
-                    if $codec::REQUIRED && !$codec::is_present(self.$place.0) {
-                        return Some(self.$place.1);
+                    if $codec::REQUIRED && !$codec::is_present(self.0.$place.0) {
+                        return Some(self.0.$place.1);
                     }
-                    if $codec::HOLDS_MESSAGES && let Some(number) = $codec::check(self.$place.0, self.$place.1, check) {
+                    if $codec::HOLDS_MESSAGES && let Some(number) = $codec::check(self.0.$place.0, self.0.$place.1, check) {
                         return Some(number);
                     }
                 )*
@@ -113,17 +118,17 @@ macro_rules! walks {
         }
 
         #[allow(unused_variables, reason = "nothing follows the last entry")]
-        impl<'de, $($type, $codec: DecodeField<'de, $type>),*> FieldsMut<'de> for ($(Entry<&mut $type, $codec>,)*) {
+        impl<'de, $($type, $codec: DecodeField<'de, $type>),*> FieldsMut<'de> for Block<($(Entry<&mut $type, $codec>,)*)> {
             const REUSING: usize = 0 $(+ $codec::REUSES as usize)*;
 
             #[inline(always)]
             fn last(&self) -> u32 {
-                0u32 $(.max(self.$place.1))*
+                0u32 $(.max(self.0.$place.1))*
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn take<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
-                $($codec::take::<A>(self.$place.0, self.$place.1, at, cx);)*
+                $($codec::take::<A>(self.0.$place.0, self.0.$place.1, at, cx);)*
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -131,9 +136,9 @@ macro_rules! walks {
                 let next = 0;
                 $(
                     if $codec::REUSES {
-                        $codec::retake(self.$place.0, &mut used[next], self.$place.1, at, cx);
+                        $codec::retake(self.0.$place.0, &mut used[next], self.0.$place.1, at, cx);
                     } else {
-                        $codec::take::<Heap>(self.$place.0, self.$place.1, at, cx);
+                        $codec::take::<Heap>(self.0.$place.0, self.0.$place.1, at, cx);
                     }
                     let next = next + $codec::REUSES as usize;
                 )*
@@ -144,7 +149,7 @@ macro_rules! walks {
                 let next = 0;
                 $(
                     if $codec::REUSES {
-                        $codec::trim(self.$place.0, used[next]);
+                        $codec::trim(self.0.$place.0, used[next]);
                     }
                     let next = next + $codec::REUSES as usize;
                 )*
@@ -154,7 +159,7 @@ macro_rules! walks {
             fn ready(self) -> usize {
                 $(
                     if !$codec::REUSES {
-                        $codec::trim(self.$place.0, 0);
+                        $codec::trim(self.0.$place.0, 0);
                     }
                 )*
                 Self::REUSING

@@ -3,7 +3,7 @@
 
 use super::{EditField, Edited, ViewField};
 use crate::Message;
-use crate::message::fields::{Entry, Fields, FieldsMut, Halves, Sparse, for_each_tuple};
+use crate::message::fields::{Block, Entry, Fields, FieldsMut, Halves, Sparse, for_each_tuple};
 use crate::reflect::descriptor::def::{DefaultValue, FieldDef, FieldSpec, KindDef, Shape};
 use crate::reflect::{Edit, Source, Value, Visitor};
 use core::ops::ControlFlow;
@@ -29,14 +29,14 @@ pub trait EditFields<'de>: FieldsMut<'de> {
 macro_rules! walks {
     ($(($place:tt $type:ident $codec:ident))*) => {
         #[allow(unused_variables, reason = "nothing follows the last entry")]
-        impl<'a, $($type, $codec: ViewField<$type>),*> ViewFields<'a> for ($(Entry<&'a $type, $codec>,)*) {
+        impl<'a, $($type, $codec: ViewField<$type>),*> ViewFields<'a> for Block<($(Entry<&'a $type, $codec>,)*)> {
             const TYPES: Types = Types::Entries(&[$(Typed { width: $codec::WIDTH, own: $codec::TYPE, members: $codec::MEMBERS }),*]);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn view(self, index: usize) -> Option<Value<'a>> {
                 $(
                     if index < $codec::WIDTH {
-                        return if $codec::rank(self.$place.0) == index { $codec::view(self.$place.0) } else { None };
+                        return if $codec::rank(self.0.$place.0) == index { $codec::view(self.0.$place.0) } else { None };
                     }
                     let index = index - $codec::WIDTH;
                 )*
@@ -46,7 +46,7 @@ macro_rules! walks {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn visit(self, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()> {
                 $(
-                    $codec::visit(self.$place.0, index, visitor)?;
+                    $codec::visit(self.0.$place.0, index, visitor)?;
                     let index = index + $codec::WIDTH;
                 )*
                 ControlFlow::Continue(())
@@ -54,12 +54,12 @@ macro_rules! walks {
         }
 
         #[allow(unused_variables, reason = "the empty list uses nothing")]
-        impl<'de, $($type, $codec: EditField<'de, $type>),*> EditFields<'de> for ($(Entry<&mut $type, $codec>,)*) {
+        impl<'de, $($type, $codec: EditField<'de, $type>),*> EditFields<'de> for Block<($(Entry<&mut $type, $codec>,)*)> {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn edit(self, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Option<Edited> {
                 $(
-                    if $codec::owns(self.$place.1, number) {
-                        return Some($codec::edit(self.$place.0, number, edit, source));
+                    if $codec::owns(self.0.$place.1, number) {
+                        return Some($codec::edit(self.0.$place.0, number, edit, source));
                     }
                 )*
                 None
