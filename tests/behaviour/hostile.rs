@@ -8,8 +8,8 @@ use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use tagwire::__private::{
-    Absorbing, Block, Context, Cursor, Edit, Edited, Field, Fields, FieldsMut, Lent, LentMut, Memory, MessageSpec, Outline,
-    Sink, Source, Unmarked,
+    Absorbing, Block, Context, Cursor, Edit, Edited, Field, Fields, FieldsMut, Lent, LentMut, Memory, MessageSpec,
+    Outline, Sink, Source, Unmarked,
 };
 use tagwire::{Adapter, Arena, Decode, DecodeErrorKind, Message};
 
@@ -208,8 +208,8 @@ macro_rules! by_hand {
             }
 
             fn lend_fields(&self) -> impl Lent<'_> {
-Block(())
-}
+                Block(())
+            }
 
             fn put_fields<'a, W: Sink<'a>>(&'a self, $at: W::At, $w: &mut W) -> W::At {
                 let $this = self;

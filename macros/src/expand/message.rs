@@ -43,13 +43,13 @@ pub(super) fn outline(item: &Item) -> TokenStream {
         None if item.has("deny_unknown") || item.is_enum() => quote!(Deny),
         None => quote!(Skip),
     };
-    let (name, package, oneofs) = (&item.name, &item.package, oneofs.collect::<Vec<_>>());
-    let plain = quote!(__p::Outline::new(#name, &[#(#numbers),*], #low_numbers, #names, __p::Undeclared::#undeclared));
-    let more = [
-        item.has("extensions").then(|| quote!(extendee_package: __p::Some(#package),)),
-        (!oneofs.is_empty()).then(|| quote!(oneofs: &[#(#oneofs),*],)),
-        item.fields.iter().any(|field| field.has("required")).then(|| quote!(has_required: true,)),
-    ];
+    let (names, package, oneofs) = (format!("{} {names}", item.name), &item.package, oneofs.collect::<Vec<_>>());
+    let plain = quote!(__p::Outline::new(#names, &[#(#numbers),*], #low_numbers, __p::Undeclared::#undeclared));
+    let extras = (item.has("extensions") || !oneofs.is_empty()).then(|| {
+        let package = if item.has("extensions") { quote!(__p::Some(#package)) } else { quote!(__p::None) };
+        quote!(extras: __p::Some(const { &__p::Extras { extendee_package: #package, oneofs: &[#(#oneofs),*] } }),)
+    });
+    let more = [extras, item.fields.iter().any(|field| field.has("required")).then(|| quote!(has_required: true,))];
     if more.iter().all(Option::is_none) { quote!(&#plain) } else { quote!(&__p::Outline { #(#more)* ..#plain }) }
 }
 

@@ -107,13 +107,9 @@ impl<D, C> Adapted<D, C> {
         D: Adapter<T>,
         C: Codec<D::Proto>,
     {
-        if C::IS_MESSAGE && !cx.is_plain() {
-            // A `required` field that the conversion is about to lose sight of.
-            let mut check = Check::default();
-            if C::check(&proto, &mut check) {
-                *cx.trail() = check.trail;
-                return cx.fail(DecodeErrorKind::MissingField, r);
-            }
+        // A `required` field that the conversion is about to lose sight of.
+        if C::IS_MESSAGE && !cx.is_plain() && C::check(&proto, &mut Check { trail: cx.trail(), extensions: None }) {
+            return cx.fail(DecodeErrorKind::MissingField, r);
         }
         D::from_proto(proto).map_or_else(|error| cx.fail_with(DecodeErrorKind::InvalidValue, r, &error), Some)
     }

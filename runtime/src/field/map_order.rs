@@ -4,7 +4,6 @@
 //! above the entry's index. Only keys that tie are looked at again.
 
 use super::map::{Key, KeyCodec};
-use core::cmp::Ordering;
 
 /// The longest run that is sorted by insertion.
 pub(super) const SHORT_RUN: usize = 16;
@@ -34,7 +33,7 @@ pub(super) fn sort_long<K: Ord, V, KC: KeyCodec<K>>(entries: &mut [(K, V)], orde
     let repeats = if KC::ORDERED_AS_KEYS {
         sort_indices(&|index| KC::key(&entries[index].0), order, 0)
     } else {
-        sort_by_whole_keys(order, &|a, b| entries[a].0.cmp(&entries[b].0));
+        order.sort_unstable_by_key(|&item| (&entries[index(item)].0, item));
         true
     };
     for start in 0..order.len() {
@@ -58,33 +57,40 @@ fn index(item: u128) -> usize {
 }
 
 /// Sorts the indices of entries whose keys agree in their first `depth` bytes. Tells whether two keys may be equal.
-fn sort_indices<'k>(key: &dyn Fn(usize) -> Key<'k>, order: &mut [u128], depth: usize) -> bool {
+fn sort_indices<'k>(key: &dyn Fn(usize) -> Key<'k>, mut order: &mut [u128], mut depth: usize) -> bool {
+    let mut repeats = false;
+    loop {
+        sort_by(order, |index| digit(key(index), depth));
+        // The largest stretch of ties is left for the next round, which bounds the recursion.
+        let (half, mut largest) = (order.len() / 2, None);
+        for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
+            if tied.iter().all(|&item| length(key(index(item))) <= depth + DIGIT) {
+                // They are equal, but for zero bytes at the end.
+                sort_by(tied, |index| length(key(index)) as u128);
+                repeats = true;
+            } else if tied.len() > half {
+                largest = Some(tied);
+            } else {
+                repeats |= sort_indices(key, tied, depth + DIGIT);
+            }
+        }
+        let Some(tied) = largest else { return repeats };
+        (order, depth) = (tied, depth + DIGIT);
+    }
+}
+
+/// Sorts indices by a number of 96 bits for each, and then by themselves.
+#[inline(always)]
+fn sort_by(order: &mut [u128], number: impl Fn(usize) -> u128) {
     for item in &mut *order {
-        *item = digit(key(index(*item)), depth) << 32 | index(*item) as u128;
+        *item = number(index(*item)) << 32 | index(*item) as u128;
     }
     order.sort_unstable();
-    let mut repeats = false;
-    for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
-        repeats |= if depth < 8 * DIGIT && tied.iter().any(|&item| goes_on(key(index(item)), depth + DIGIT)) {
-            sort_indices(key, tied, depth + DIGIT)
-        } else {
-            sort_by_whole_keys(tied, &|a, b| key(a).cmp(&key(b)));
-            true
-        };
-    }
-    repeats
 }
 
-/// Sorts indices by comparing their entries. This is rare, so all maps share one copy.
-#[cold]
-#[inline(never)]
-fn sort_by_whole_keys(order: &mut [u128], compare: &dyn Fn(usize, usize) -> Ordering) {
-    order.sort_unstable_by(|&a, &b| compare(index(a), index(b)).then(index(a).cmp(&index(b))));
-}
-
-/// Whether `key` is longer than `depth` bytes.
-fn goes_on(key: Key<'_>, depth: usize) -> bool {
-    matches!(key, Key::Text(text) if text.len() > depth)
+/// The length of `key`, if it is text.
+fn length(key: Key<'_>) -> usize {
+    if let Key::Text(text) = key { text.len() } else { 0 }
 }
 
 /// The twelve bytes of `key` from `depth` on, as a number that sorts as they do.

@@ -90,10 +90,9 @@ pub(crate) fn arena_of<A: Memory>(arena: Option<&Arena>) -> &Arena {
 }
 
 /// The search for a `required` field that is not set.
-#[derive(Default)]
 pub struct Check<'r> {
     /// Once one is found, the path to it so far.
-    pub(crate) trail: Trail,
+    pub(crate) trail: &'r mut Trail,
     /// The extensions to look inside as well.
     pub(crate) extensions: Option<&'r dyn ExtensionCheck>,
 }

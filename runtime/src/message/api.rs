@@ -235,7 +235,7 @@ pub trait Message: Sized {
     /// Whether every `required` field is set, at any depth.
     #[must_use]
     fn is_initialized(&self) -> bool {
-        required::find_unset(self, None).is_none()
+        required::find_unset(self).is_none()
     }
 
     /// A shared [`empty`](Self::empty) message. There is one for each type that is `Send` and `Sync`, unless it has

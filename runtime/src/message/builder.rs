@@ -28,7 +28,7 @@ impl<B: Builder> IntoField<B::Message, Built> for B {
 
 /// Gives `message` back if all its `required` fields are set.
 pub fn try_build<M: Message>(message: M) -> Result<M, MissingField> {
-    find_unset(&message, None).map_or(Ok(message), |path| Err(MissingField::new(path)))
+    find_unset(&message).map_or(Ok(message), |path| Err(MissingField::new(path)))
 }
 
 /// Gives `builder` back with `bytes` merged into its message.

@@ -59,7 +59,7 @@ impl<M: Message, F: Framing> Codec<M> for Messages<F> {
 
     fn check(value: &M, check: &mut Check) -> bool {
         let number = value.lend_fields().check(check);
-        let unknown = if const { M::OUTLINE.extendee_package.is_some() } { value.unknown_bytes() } else { &[] };
+        let unknown = if const { M::OUTLINE.extendee_package().is_some() } { value.unknown_bytes() } else { &[] };
         required::conclude(M::OUTLINE, number, unknown, check)
     }
 }

@@ -149,8 +149,8 @@ fn untaken<'de, A>(
     }
     let Some(store) = store else { return Some(rest) };
     let records = cx.input().get(skip::tag_offset(tag, r, cx)..cx.offset(rest))?;
-    if let (Some(package), Some(extensions)) = (outline.extendee_package, cx.extensions) {
-        extensions.check(package, outline.name, records, cx)?;
+    if let (Some(extensions), Some(package)) = (cx.extensions, outline.extendee_package()) {
+        extensions.check(package, outline.name(), records, cx)?;
     }
     store.keep(Unknown::Input(records), cx).map(|()| rest)
 }

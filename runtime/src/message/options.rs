@@ -4,6 +4,7 @@
 use super::api::Message;
 use super::api::{Decode, DecodeOwned};
 use super::decode::{merge_fields, refill_fields};
+use super::outline::Outline;
 use super::required;
 use crate::field::{Heap, InArena, Memory};
 use crate::wire::CodedReader;
@@ -12,7 +13,6 @@ use crate::wire::context::{Context, ExtensionCheck, Limits};
 use crate::wire::error::{DecodeError, DecodeErrorKind};
 use crate::wire::place::built_in_place;
 use crate::wire::reader::Reader;
-use alloc::string::String;
 use bytes::Bytes;
 use core::fmt;
 
@@ -113,7 +113,7 @@ impl DecodeOptions<'_> {
     #[inline]
     pub fn decode_in_place<'de, M: Decode<'de>>(&self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
         let (body, cx) = (Reader::new(bytes), &mut self.context(bytes));
-        self.admit(bytes, M::OUTLINE.name)
+        self.admit(bytes, M::OUTLINE)
             .and_then(|()| finish::<Heap, M>(refill_fields(message, body, cx), message, body, cx))
             // A failure comes before the earlier values are gone.
             .inspect_err(|_| message.clear())
@@ -186,8 +186,8 @@ impl DecodeOptions<'_> {
     }
 
     #[inline(always)]
-    fn admit(&self, body: &[u8], root: &str) -> Result<(), DecodeError> {
-        self.limits.admit(body.len() as u64).map_err(|error| error.with_path(root.into()))
+    fn admit(&self, body: &[u8], root: &Outline) -> Result<(), DecodeError> {
+        self.limits.admit(body.len() as u64).map_err(|error| root.blame(error))
     }
 
     /// A context for `input`. The caller checks the limit on size.
@@ -205,7 +205,7 @@ impl DecodeOptions<'_> {
         fresh: bool,
         input: Input<'de, '_>,
     ) -> Result<(), DecodeError> {
-        self.admit(input.body, M::OUTLINE.name)?;
+        self.admit(input.body, M::OUTLINE)?;
         let (body, cx) = (Reader::new(input.body), &mut self.context(input.whole));
         (cx.arena, cx.shared) = (input.arena, input.shared);
         finish::<A, M>(merge_fields::<A, M>(message, fresh, body, cx), message, body, cx)
@@ -220,31 +220,31 @@ fn finish<'de, A: Memory, M: Decode<'de>>(
     body: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Result<(), DecodeError> {
-    match decoded {
-        Some(()) if cx.is_plain() => Ok(()),
-        Some(()) => conclude::<A, M>(message, body, cx),
-        None => Err(cx.take_error(M::OUTLINE.name)),
+    if decoded.is_some() && cx.is_plain() {
+        return Ok(());
     }
+    conclude::<A, M>(decoded.map(|()| message), body, cx)
 }
 
-/// Looks into what decoding left open about `required` fields.
+/// Reports a failure, or looks into what decoding left open about `required` fields.
 #[cold]
 #[inline(never)]
 fn conclude<'de, A: Memory, M: Decode<'de>>(
-    message: &M,
+    message: Option<&M>,
     body: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Result<(), DecodeError> {
-    if cx.suspects_unset()
-        && let Some(path) = required::find_unset(message, cx.extensions)
-    {
-        let end = cx.offset(body) + body.len();
-        return Err(DecodeError::new(DecodeErrorKind::MissingField, end, String::new()).with_path(path));
+    if let Some(message) = message {
+        if cx.suspects_unset() && required::lacks_field(message, cx) {
+            cx.record(DecodeErrorKind::MissingField, cx.offset(body) + body.len(), None);
+        } else if let Some(offset) = cx.restart_if_lacking() {
+            merge_fields::<A, M>(&mut M::empty(), true, body, cx);
+            cx.record(DecodeErrorKind::MissingField, offset, None);
+        } else {
+            return Ok(());
+        }
     }
-    let Some(offset) = cx.restart_if_lacking() else { return Ok(()) };
-    merge_fields::<A, M>(&mut M::empty(), true, body, cx);
-    cx.record(DecodeErrorKind::MissingField, offset, None);
-    Err(cx.take_error(M::OUTLINE.name))
+    Err(cx.take_error(M::OUTLINE.name()))
 }
 
 impl<'de> CodedReader<'de> {

@@ -5,7 +5,8 @@ use super::codec::Messages;
 use super::outline::Outline;
 use crate::field::encoding::Plain;
 use crate::field::{Check, Codec};
-use crate::wire::context::ExtensionCheck;
+use crate::wire::context::Context;
+use crate::wire::error::Trail;
 use alloc::{boxed::Box, string::String};
 use core::fmt;
 
@@ -14,21 +15,29 @@ use core::fmt;
 #[inline]
 pub(crate) fn conclude(outline: &Outline, number: Option<u32>, unknown: &[u8], check: &mut Check) -> bool {
     if let Some(number) = number {
-        outline.trace(number, &mut check.trail);
-    } else if let (Some(package), Some(extensions)) = (outline.extendee_package, check.extensions)
-        && let Some(trail) = extensions.find_unset(package, outline.name, unknown)
+        outline.trace(number, check.trail);
+    } else if let (Some(package), Some(extensions)) = (outline.extendee_package(), check.extensions)
+        && let Some(trail) = extensions.find_unset(package, outline.name(), unknown)
     {
-        check.trail = trail;
+        *check.trail = trail;
     } else {
         return false;
     }
     true
 }
 
-/// The path to the first `required` field of `message` that is not set, also inside the `extensions` that are known.
-pub(crate) fn find_unset<M: Message>(message: &M, extensions: Option<&dyn ExtensionCheck>) -> Option<String> {
-    let mut check = Check { extensions, ..Check::default() };
-    if Messages::<Plain>::check(message, &mut check) { Some(check.trail.join(M::OUTLINE.name)) } else { None }
+/// The path to the first `required` field of `message` that is not set.
+pub(crate) fn find_unset<M: Message>(message: &M) -> Option<String> {
+    let mut trail = Trail::default();
+    let found = Messages::<Plain>::check(message, &mut Check { trail: &mut trail, extensions: None });
+    found.then(|| trail.join(M::OUTLINE.name()))
+}
+
+/// Whether there is such a field, also inside the extensions that `cx` knows. Leaves the path in `cx`.
+#[inline(always)]
+pub(crate) fn lacks_field<M: Message>(message: &M, cx: &mut Context<'_, '_>) -> bool {
+    let extensions = cx.extensions;
+    Messages::<Plain>::check(message, &mut Check { trail: cx.trail(), extensions })
 }
 
 /// A `required` field that is not set, found by a builder's `try_build`.

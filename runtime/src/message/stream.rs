@@ -3,6 +3,7 @@
 use super::api::{DecodeOwned, Message};
 use super::encode::EncodeOptions;
 use super::options::DecodeOptions;
+use super::outline::Outline;
 use crate::wire::CodedReader;
 use crate::wire::error::{DecodeError, DecodeErrorKind};
 use alloc::{format, vec::Vec};
@@ -10,6 +11,24 @@ use std::io::{self, Read, Write};
 
 /// The most that is allocated for a message before its bytes arrive.
 const TRUSTED_LENGTH: usize = 64 << 10;
+
+/// A message of up to this many bytes is read onto the stack.
+const SMALL_FRAME: usize = 128;
+
+/// Fills `room` from `reader`, and gives the part that it had bytes for.
+#[inline]
+fn fill<'r>(reader: &mut impl Read, room: &'r mut [u8]) -> Result<&'r [u8], DecodeError> {
+    let mut len = 0;
+    while len < room.len() {
+        match reader.read(&mut room[len..]) {
+            Ok(0) => break,
+            Ok(more) => len += more,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(DecodeError::io(error, len)),
+        }
+    }
+    Ok(&room[..len])
+}
 
 /// Appends at most `limit` bytes of `reader` to `bytes`.
 fn read_up_to(reader: impl Read, limit: u64, bytes: &mut Vec<u8>) -> Result<(), DecodeError> {
@@ -30,37 +49,54 @@ fn read_length(reader: &mut impl Read) -> Result<Option<u64>, DecodeError> {
             Err(_) => return Err(DecodeError::new(DecodeErrorKind::Truncated, 0, "in the length prefix".into())),
         }
     }
-    CodedReader::new(&prefix).read_varint().map(Some)
+    if len == 1 { Ok(Some(prefix[0].into())) } else { CodedReader::new(&prefix).read_varint().map(Some) }
 }
 
 impl DecodeOptions<'_> {
-    fn read_all(&self, reader: impl Read, root: &str) -> Result<Vec<u8>, DecodeError> {
+    fn read_all(&self, reader: impl Read, root: &Outline) -> Result<Vec<u8>, DecodeError> {
         let mut bytes = Vec::new();
         let read = read_up_to(reader, (self.limits.size as u64).saturating_add(1), &mut bytes);
-        read.map(|()| bytes).map_err(|error| error.with_path(root.into()))
+        read.map(|()| bytes).map_err(|error| root.blame(error))
     }
 
-    pub(crate) fn read_frame(&self, reader: &mut impl Read) -> Result<Option<Vec<u8>>, DecodeError> {
-        let Some(len) = read_length(reader)? else { return Ok(None) };
-        self.limits.admit(len)?;
-        let mut bytes = Vec::with_capacity(TRUSTED_LENGTH.min(len as usize));
-        read_up_to(reader, len, &mut bytes)?;
-        if bytes.len() < len as usize {
-            let detail = format!("the length is {len}, but the stream ends");
-            return Err(DecodeError::new(DecodeErrorKind::Truncated, bytes.len(), detail));
-        }
-        Ok(Some(bytes))
+    /// Reads a length and that many bytes, and lends them to `decode`. Gives `None` at a clean end.
+    #[inline]
+    pub(crate) fn with_frame<T>(
+        &self,
+        reader: &mut impl Read,
+        decode: impl FnOnce(Result<Option<&[u8]>, DecodeError>) -> T,
+    ) -> T {
+        let (mut small, mut large) = ([0; SMALL_FRAME], Vec::new());
+        let frame = read_length(reader).and_then(|len| {
+            let Some(len) = len else { return Ok(None) };
+            self.limits.admit(len)?;
+            let bytes = match small.get_mut(..len as usize) {
+                Some(room) => fill(reader, room)?,
+                None => {
+                    large.reserve_exact(TRUSTED_LENGTH.min(len as usize));
+                    read_up_to(reader, len, &mut large)?;
+                    &large
+                }
+            };
+            if bytes.len() < len as usize {
+                let detail = format!("the length is {len}, but the stream ends");
+                return Err(DecodeError::new(DecodeErrorKind::Truncated, bytes.len(), detail));
+            }
+            Ok(Some(bytes))
+        });
+        decode(frame)
     }
 
     /// [`Message::read_from`] with these options.
     pub fn read_from<M: DecodeOwned>(&self, reader: impl Read) -> Result<M, DecodeError> {
-        self.decode(&self.read_all(reader, M::OUTLINE.name)?)
+        self.decode(&self.read_all(reader, M::OUTLINE)?)
     }
 
     /// [`Message::read_delimited_from`] with these options.
     pub fn read_delimited_from<M: DecodeOwned>(&self, reader: &mut impl Read) -> Result<Option<M>, DecodeError> {
-        let frame = self.read_frame(reader).map_err(|error| error.with_path(M::OUTLINE.name.into()))?;
-        frame.map(|bytes| self.decode(&bytes)).transpose()
+        self.with_frame(reader, |frame| {
+            frame.map_err(|error| M::OUTLINE.blame(error))?.map(|bytes| self.decode(bytes)).transpose()
+        })
     }
 }
 

@@ -8,7 +8,7 @@ pub trait Place<T> {
     /// Stores `value`, and lends it back.
     fn put(&mut self, value: T) -> &mut T;
 
-    /// The same for a large value. All that can panic comes before `make`, which lets the compiler build the value in
+    /// [`put`](Self::put) for a large value. All that can panic comes before `make`, which lets the compiler build the value in
     /// its place: it would otherwise be kept aside to be dropped, and the copy would wait for its stores.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {

@@ -125,7 +125,7 @@ impl<'a> Sink<'a> for Counter {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn varint(&mut self, tag: Tag, value: u64, at: usize) -> usize {
-        at + tag.len() + if value < 0x80 { 1 } else { varint::len(value) }
+        at + tag.len() + varint::len(value)
     }
 
     #[inline(always)]

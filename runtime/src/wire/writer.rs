@@ -40,7 +40,7 @@ pub(crate) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    #[inline]
+    #[inline(never)]
     pub(crate) fn new(deterministic: bool) -> Self {
         Self::over(scratch::take_buffer(), NOTE_FROM, deterministic)
     }
@@ -175,7 +175,7 @@ impl<'a> Writer<'a> {
 
 /// Gives the scratch memory back for the next message.
 impl Drop for Writer<'_> {
-    #[inline]
+    #[inline(never)]
     fn drop(&mut self) {
         scratch::keep(&mut self.buffer, &mut self.notes);
     }

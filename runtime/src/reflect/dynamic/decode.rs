@@ -93,8 +93,10 @@ impl DecodeOptions<'_> {
         descriptor: MessageDescriptor<'p>,
         reader: &mut impl std::io::Read,
     ) -> Result<Option<DynamicMessage<'p>>, DecodeError> {
-        let frame = self.read_frame(reader).map_err(|error| error.with_path(descriptor.name_in_package().into()))?;
-        frame.map(|bytes| self.decode_dynamic(descriptor, &bytes)).transpose()
+        self.with_frame(reader, |frame| {
+            let frame = frame.map_err(|error| error.with_path(descriptor.name_in_package().into()))?;
+            frame.map(|bytes| self.decode_dynamic(descriptor, bytes)).transpose()
+        })
     }
 }
 
