@@ -167,16 +167,11 @@ macro_rules! growable {
         impl<'de> Buffer<'de> for $type {
             #[inline(always)]
             fn from_input(content: &'de Self::Target, _: Option<&Bytes>) -> Self {
-                let mut new = Self::with_capacity(content.len());
-                new.refill(content);
-                new
+                Self::filled(content)
             }
 
             #[inline(always)]
             fn assign(&mut self, content: &'de Self::Target, _: Option<&Bytes>) {
-                if self.capacity() < content.len() {
-                    *self = Self::with_capacity(content.len());
-                }
                 self.refill(content);
             }
         }

@@ -26,7 +26,7 @@ use crate::wire::arena::Arena;
 use crate::wire::context::{Context, ExtensionCheck};
 use crate::wire::error::Trail;
 use crate::wire::packed::Short;
-use crate::wire::place::{Overwrite, Place, Tail};
+use crate::wire::place::{Overwrite, Place, Slot, Tail};
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{Sink, Tag};
 use core::marker::PhantomData;
@@ -207,6 +207,29 @@ pub trait DecodeCodec<'de, T>: Codec<T> {
             return singular::merge_again::<A, T, Self>(value, number, r, cx);
         }
         Self::read::<A>(slot, number, r, cx)
+    }
+
+    /// The same for any `slot` that may hold a value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_member<A: Memory>(
+        slot: &mut impl Slot<T>,
+        number: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>> {
+        if !Self::IS_MESSAGE {
+            // Through a local, so that the code which reads the value needs no instance for each kind of slot.
+            let mut value = None;
+            let rest = Self::read::<A>(&mut value, number, r, cx);
+            if let Some(value) = value {
+                slot.put(value);
+            }
+            return rest;
+        }
+        match slot.current() {
+            Some(value) => singular::merge_again::<A, T, Self>(value, number, r, cx),
+            None => Self::read::<A>(slot, number, r, cx),
+        }
     }
 
     /// Replaces `value` with a new one, in the old one's memory where that is possible.

@@ -12,7 +12,7 @@ use crate::field::{Absorbing, Check, Codec, DecodeCodec, Empty, Memory};
 use crate::wire::WireType;
 use crate::wire::arena::Arena;
 use crate::wire::context::{Context, framed};
-use crate::wire::place::Place;
+use crate::wire::place::{Place, Slot};
 use crate::wire::reader::Reader;
 use crate::wire::sink::{Sink, Tag};
 use core::marker::PhantomData;
@@ -131,6 +131,20 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeCodec<'de, M> for Messages<F> {
             None => *slot = Some(M::empty()),
         }
         let Some(message) = slot else { return None };
+        framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(message, fresh, body, cx))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_member<A: Memory>(
+        slot: &mut impl Slot<M>,
+        number: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>> {
+        let (message, fresh) = match slot.current() {
+            Some(message) => (message, false),
+            None => (slot.put_with(M::empty), true),
+        };
         framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(message, fresh, body, cx))
     }
 

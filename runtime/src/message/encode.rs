@@ -1,10 +1,11 @@
 //! The entry to encoding: its options, and the ways from the writer's scratch memory to the output.
 
 use super::api::Message;
+use crate::wire::CodedWriter;
+use crate::wire::copy::Refill;
 use crate::wire::error::EncodeError;
 use crate::wire::sink::{Sink, Tag};
 use crate::wire::writer::{Position, Writer};
-use crate::wire::{CodedWriter, copy};
 use alloc::vec::Vec;
 use bytes::BufMut;
 use core::convert::Infallible;
@@ -49,9 +50,14 @@ impl Encoded<'_> {
 
     #[inline(never)]
     pub(crate) fn into_vec(self) -> Vec<u8> {
+        self.writer.whole(self.start).map_or_else(|| self.joined(), Vec::filled)
+    }
+
+    #[inline(never)]
+    fn joined(self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(self.len());
         let Ok(()) = self.drain(|piece| {
-            copy::append(&mut bytes, piece);
+            bytes.extend_from_slice(piece);
             Ok::<_, Infallible>(())
         });
         bytes

@@ -1,13 +1,13 @@
 //! Oneofs, and enums that are whole messages.
 
-use crate::field::singular::{merge_again, reread};
+use crate::field::singular::reread;
 use crate::field::{Check, Codec, DecodeCodec, DecodeField, FieldCodec, Heap, Memory};
 use crate::message::api::Message;
 use crate::message::outline::{Outline, Undeclared};
 use crate::wire::MAX_FIELD_NUMBER;
 use crate::wire::arena::Arena;
 use crate::wire::context::Context;
-use crate::wire::place::Place;
+use crate::wire::place::{Place, Slot};
 use crate::wire::reader::Cursor;
 use crate::wire::sink::{Sink, Tag};
 use alloc::boxed::Box;
@@ -340,6 +340,13 @@ impl<H: Holder<O>, O, T> Place<T> for Selecting<'_, H, O, T> {
     }
 }
 
+impl<H: Holder<O>, O, T> Slot<T> for Selecting<'_, H, O, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn current(&mut self) -> Option<&mut T> {
+        self.1.within(self.0)
+    }
+}
+
 /// Puts the member `number`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn put_member<'a, T, C: Codec<T>, W: Sink<'a>>(
@@ -372,21 +379,7 @@ pub fn take_member<'de, A: Memory, O, T, C: DecodeCodec<'de, T>>(
         return;
     }
     let Some(r) = at.enter(number, C::WIRE) else { return };
-    let rest = if C::IS_MESSAGE
-        && let Some(value) = member.within(holder)
-    {
-        merge_again::<A, T, C>(value, number, r, cx)
-    } else if !C::IS_MESSAGE {
-        // Through a local, so that the code which reads the value needs no instance for this oneof.
-        let mut value = None;
-        let rest = C::read::<A>(&mut value, number, r, cx);
-        if let Some(value) = value {
-            member.set(holder, value);
-        }
-        rest
-    } else {
-        C::read::<A>(&mut Selecting(holder, member), number, r, cx)
-    };
+    let rest = C::read_member::<A>(&mut Selecting(holder, member), number, r, cx);
     at.resume(number, rest, C::CAN_STRAY, cx);
 }
 

@@ -1,8 +1,6 @@
 //! The entry to decoding: its limits, and the checks that wait for the whole message.
 
-#[cfg(doc)]
-use super::api::Message;
-use super::api::{Decode, DecodeOwned};
+use super::api::{Decode, DecodeOwned, Message};
 use super::decode::{merge_fields, refill_fields};
 use super::outline::Outline;
 use super::required;
@@ -94,19 +92,21 @@ impl DecodeOptions<'_> {
     /// [`Message::decode`] with these options.
     #[inline]
     pub fn decode<'de, M: Decode<'de>>(&self, bytes: &'de [u8]) -> Result<M, DecodeError> {
-        self.make::<Heap, M>(bytes, |bytes| Input::new(bytes, None))
+        Self::make(bytes, move |message, bytes| self.run::<Heap, M>(message, true, Input::new(bytes, None)))
     }
 
     /// [`Message::decode_in`] with these options.
     #[inline]
     pub fn decode_in<'de, M: Decode<'de>>(&self, bytes: &'de [u8], arena: &'de Arena) -> Result<M, DecodeError> {
-        self.make::<InArena, M>(bytes, move |bytes| Input::new(bytes, Some(arena)))
+        Self::make(bytes, move |message, bytes| self.run::<InArena, M>(message, true, Input::new(bytes, Some(arena))))
     }
 
     /// [`Message::decode_shared`] with these options.
     #[inline]
     pub fn decode_shared<M: DecodeOwned>(&self, bytes: Bytes) -> Result<M, DecodeError> {
-        self.make::<Heap, M>(&bytes, |whole| Input { shared: Some(&bytes), ..Input::new(whole, None) })
+        Self::make(bytes, move |message, bytes| {
+            self.run::<Heap, M>(message, true, Input { shared: Some(&bytes), ..Input::new(&bytes, None) })
+        })
     }
 
     /// [`Message::decode_in_place`] with these options.
@@ -165,24 +165,20 @@ impl DecodeOptions<'_> {
         Ok(())
     }
 
-    /// Decodes a new message from what `input` makes of `bytes`.
+    /// Decodes a new message, by letting `fill` take `input` into an empty one.
     #[inline(always)]
-    fn make<'de, 'o, A: Memory, M: Decode<'de>>(
-        &self,
-        bytes: &'de [u8],
-        input: impl FnOnce(&'de [u8]) -> Input<'de, 'o>,
+    fn make<M: Message, I>(
+        input: I,
+        fill: impl FnOnce(&mut M, I) -> Result<(), DecodeError>,
     ) -> Result<M, DecodeError> {
-        built_in_place(
-            || Ok(M::empty()),
-            bytes,
-            move |result, bytes| {
-                if let Ok(message) = result
-                    && let Err(error) = self.run::<A, M>(message, true, input(bytes))
-                {
-                    *result = Err(error);
-                }
-            },
-        )
+        let fill = move |result: &mut Result<M, DecodeError>, input| {
+            if let Ok(message) = result
+                && let Err(error) = fill(message, input)
+            {
+                *result = Err(error);
+            }
+        };
+        built_in_place(|| Ok(M::empty()), input, fill)
     }
 
     #[inline(always)]

@@ -200,22 +200,6 @@ impl From<UnknownFieldsRef<'_>> for UnknownFields {
     }
 }
 
-/// Every message that keeps unknown fields drops them, and few have any, so that code is kept apart.
-impl Drop for UnknownFields {
-    #[inline]
-    fn drop(&mut self) {
-        #[cold]
-        #[inline(never)]
-        fn free<T>(fields: T) {
-            drop(fields);
-        }
-
-        if let Some(fields) = self.0.take() {
-            free(fields);
-        }
-    }
-}
-
 impl PartialEq for UnknownFields {
     #[inline]
     fn eq(&self, other: &Self) -> bool {

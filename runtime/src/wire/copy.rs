@@ -37,36 +37,57 @@ pub(super) unsafe fn copy_short(from: &[u8], to: *mut u8) {
     }
 }
 
-/// Appends `bytes` to `list`.
+/// Replaces the content of `list`, which has the room, with `bytes`.
 #[inline(always)]
-pub(crate) fn append(list: &mut Vec<u8>, bytes: &[u8]) {
-    let len = list.len();
-    if bytes.len() >= SHORT || bytes.len() > list.capacity() - len {
-        return list.extend_from_slice(bytes);
+fn overwrite(list: &mut Vec<u8>, bytes: &[u8]) {
+    assert!(bytes.len() <= list.capacity(), "room was reserved");
+    if bytes.len() < SHORT {
+        // SAFETY: there is room, and nothing else can borrow it.
+        unsafe { copy_short(bytes, list.as_mut_ptr()) };
+    } else {
+        // SAFETY: the same.
+        unsafe { list.as_mut_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
     }
-    // SAFETY: there is room, and nothing else can borrow it.
-    unsafe { copy_short(bytes, list.spare_capacity_mut().as_mut_ptr().cast()) };
     // SAFETY: those bytes were just written.
-    unsafe { list.set_len(len + bytes.len()) };
+    unsafe { list.set_len(bytes.len()) };
 }
 
-/// A string or bytes whose content can be replaced in its own memory.
+/// A string or bytes that copies its content quickly when that is short.
 pub(crate) trait Refill: core::ops::Deref {
+    /// A new one that holds `content`.
+    fn filled(content: &Self::Target) -> Self;
+
+    /// Replaces its content, in its own memory if that is enough.
     fn refill(&mut self, content: &Self::Target);
 }
 
 impl Refill for Vec<u8> {
     #[inline(always)]
+    fn filled(content: &[u8]) -> Self {
+        let mut new = Self::with_capacity(content.len());
+        overwrite(&mut new, content);
+        new
+    }
+
+    #[inline(always)]
     fn refill(&mut self, content: &[u8]) {
-        self.clear();
-        append(self, content);
+        if self.capacity() < content.len() {
+            *self = Self::with_capacity(content.len());
+        }
+        overwrite(self, content);
     }
 }
 
 impl Refill for String {
     #[inline(always)]
+    fn filled(content: &str) -> Self {
+        // SAFETY: the bytes are those of a `str`.
+        unsafe { Self::from_utf8_unchecked(Vec::filled(content.as_bytes())) }
+    }
+
+    #[inline(always)]
     fn refill(&mut self, content: &str) {
-        // SAFETY: the bytes end up as those of a `str`, or empty if growing panics.
+        // SAFETY: the bytes end up as those of a `str`. A panic leaves the old ones, or none.
         unsafe { self.as_mut_vec() }.refill(content.as_bytes());
     }
 }
@@ -76,13 +97,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn appending_copies_each_length_and_nothing_more() {
+    fn each_length_is_copied_whole_into_any_room() {
         let bytes: Vec<u8> = (1..=200).collect();
         for (len, room) in (0..200).flat_map(|len| [(len, len / 2), (len, len), (len, 256)]) {
-            let mut list = Vec::with_capacity(1 + room);
-            list.push(0xff);
-            append(&mut list, &bytes[..len]);
-            assert_eq!(list.split_first(), Some((&0xff, &bytes[..len])));
+            let mut list = alloc::vec![0xff; room];
+            list.refill(&bytes[..len]);
+            assert_eq!((&*list, &*Vec::filled(&bytes[..len])), (&bytes[..len], &bytes[..len]));
         }
     }
 }

@@ -16,6 +16,12 @@ pub trait Place<T> {
     }
 }
 
+/// A place that may hold a value already.
+pub trait Slot<T>: Place<T> {
+    /// That value.
+    fn current(&mut self) -> Option<&mut T>;
+}
+
 impl<T> Place<T> for Option<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: T) -> &mut T {

@@ -104,6 +104,12 @@ pub trait Sink<'a>: Sized {
 /// Counts bytes and writes none. Its position is the count.
 pub(crate) struct Counter;
 
+/// [`varint::len`], with no bit scan for one or two bytes: some processors are slow at it.
+#[inline(always)]
+fn longer_len(value: u64) -> usize {
+    if value < 0x4000 { 1 + usize::from(value >= 0x80) } else { varint::len(value) }
+}
+
 impl<'a> Sink<'a> for Counter {
     type At = usize;
     type Copying<'t> = Self;
@@ -125,7 +131,7 @@ impl<'a> Sink<'a> for Counter {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn varint(&mut self, tag: Tag, value: u64, at: usize) -> usize {
-        at + tag.len() + varint::len(value)
+        at + tag.len() + if value < 0x80 { 1 } else { longer_len(value) }
     }
 
     #[inline(always)]
@@ -145,7 +151,7 @@ impl<'a> Sink<'a> for Counter {
 
     #[inline]
     fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: usize) -> usize {
-        values.iter().fold(at, |at, &value| at + varint::len(convert(value)))
+        values.iter().fold(at, |at, &value| at + longer_len(convert(value)))
     }
 
     #[inline(always)]

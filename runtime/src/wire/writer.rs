@@ -40,7 +40,7 @@ pub(crate) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    #[inline(never)]
+    #[inline]
     pub(crate) fn new(deterministic: bool) -> Self {
         Self::over(scratch::take_buffer(), NOTE_FROM, deterministic)
     }
@@ -160,6 +160,12 @@ impl<'a> Writer<'a> {
         if len > MAX_MESSAGE_SIZE { Err(EncodeError::new(len, None)) } else { Ok(()) }
     }
 
+    /// The output that starts at `start`, if it is in one piece.
+    #[inline(always)]
+    pub(crate) fn whole(&self, start: Position) -> Option<&[u8]> {
+        self.buffer.get(self.buffer.len().checked_sub(start.0)?..).filter(|_| self.notes.is_empty())
+    }
+
     /// Gives `take` the output that starts at `start`, piece by piece and in order.
     #[inline(always)]
     pub(crate) fn pieces<E>(&self, start: Position, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
@@ -175,7 +181,7 @@ impl<'a> Writer<'a> {
 
 /// Gives the scratch memory back for the next message.
 impl Drop for Writer<'_> {
-    #[inline(never)]
+    #[inline]
     fn drop(&mut self) {
         scratch::keep(&mut self.buffer, &mut self.notes);
     }
