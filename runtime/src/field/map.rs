@@ -27,7 +27,9 @@ impl fmt::Debug for Key<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bool(flag) => flag.fmt(f),
-            Self::Number(number) => number.fmt(f),
+            // Formatting 128 bits would add a function to every program.
+            Self::Number(number @ 0..) => (*number as u64).fmt(f),
+            Self::Number(number) => (*number as i64).fmt(f),
             Self::Text(text) => text.fmt(f),
         }
     }

@@ -28,22 +28,18 @@ macro_rules! decode_piece {
             address = (&raw const *$message).cast::<()>().addr();
             outer = $cx.expect(M::NEEDED, address, $fresh);
         }
-        let mut rest = $body;
-        'records: loop {
-            let mut $at = rest.tag(0, $cx).with_brevity(const { M::OUTLINE.is_brief() });
-            loop {
-                let before = $at.rest().address();
-                $pass;
-                if $at.is_end() {
-                    break 'records;
-                }
-                unlikely();
-                let has_moved = $at.rest().address() != before;
-                if !has_moved || $at.is_unread() {
-                    let store = $message.unknown_store::<$memory>();
-                    rest = untaken(M::OUTLINE, $at.tag(), has_moved, $at.rest(), store, $cx)?;
-                    break;
-                }
+        let mut $at = Cursor::new($body, const { M::OUTLINE.is_brief() }, $cx);
+        loop {
+            let before = $at.rest().address();
+            $pass;
+            if $at.is_end() {
+                break;
+            }
+            unlikely();
+            if $at.rest().address() == before {
+                let store = $message.unknown_store::<$memory>();
+                $at = untaken(M::OUTLINE, $at.tag(), $at.rest(), store, $cx)?
+                    .with_brevity(const { M::OUTLINE.is_brief() });
             }
         }
         $after;
@@ -111,20 +107,36 @@ fn missing<'de>(outline: &Outline, number: u32, body: Reader<'de>, cx: &mut Cont
     }
 }
 
-/// Deals with a `tag` that no field took, and which `r` follows: one that is `unread`, a halt, the end of a group, or an
-/// unknown field. Gives where to go on.
+/// Deals with a `tag` that no field took, and which `r` follows. Gives where to go on.
 #[inline(never)]
 fn untaken<'de, A>(
     outline: &Outline,
+    mut tag: u32,
+    mut r: Reader<'de>,
+    store: Option<&mut dyn Keep<'de, A>>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Cursor<'de>> {
+    let brief = outline.is_brief();
+    if brief && tag >= 0x80 {
+        let at = Cursor::reread(tag, r, cx)?;
+        if at.tag() < 0x80 {
+            return Some(at);
+        }
+        (tag, r) = (at.tag(), at.rest());
+    }
+    let rest = step_over(outline, tag, r, store, cx)?;
+    Some(Cursor::new(rest, brief, cx))
+}
+
+/// Steps over a halt, the end of a group, or unknown fields, which go to `store`.
+#[inline(always)]
+fn step_over<'de, A>(
+    outline: &Outline,
     tag: u32,
-    unread: bool,
     r: Reader<'de>,
     store: Option<&mut dyn Keep<'de, A>>,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
-    if unread {
-        return Cursor::rewind(tag, r, cx);
-    }
     let number = tag >> 3;
     if !cx.is_plain() && (cx.has_failed() || cx.strays() > 0) {
         if let Some(store) = store.filter(|_| !cx.has_failed()) {

@@ -200,7 +200,9 @@ impl<T> Place<T> for ArenaList<'_, T> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
-        assert!(self.len < self.capacity, "room was reserved");
+        if self.len >= self.capacity {
+            place::no_room();
+        }
         let slot = self.start.as_ptr().wrapping_add(self.len);
         // SAFETY: the slot is within the capacity, and past all that others may be reading.
         unsafe { slot.write(make()) };

@@ -71,6 +71,13 @@ pub unsafe trait Tail<T>: Place<T> {
     unsafe fn commit(&mut self, count: usize);
 }
 
+/// Panics, in fewer bytes at each caller than an assertion takes.
+#[cold]
+#[inline(never)]
+pub(super) fn no_room() -> ! {
+    panic!("no room was reserved for this element")
+}
+
 /// Appends as many of `values` as there is room for.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn extend<T>(tail: &mut impl Tail<T>, values: impl Iterator<Item = T>) {
@@ -92,7 +99,9 @@ impl<T> Place<T> for &mut Vec<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
         let len = self.len();
-        assert!(len < self.capacity(), "room was reserved");
+        if len == self.capacity() {
+            no_room();
+        }
         // SAFETY: the slot is within the capacity, and is written before the list takes it.
         unsafe {
             let slot = self.as_mut_ptr().add(len);

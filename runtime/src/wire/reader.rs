@@ -245,7 +245,7 @@ impl<'de> Reader<'de> {
 /// wire types 6 and 7, so they match no field.
 ///
 /// A *brief* cursor is for a message whose tags all fit in a byte. It moves on with no test for other tags, which then
-/// match no field, and are read again by the message's loop.
+/// match no field, and are [read again](Self::reread).
 #[derive(Clone, Copy)]
 pub struct Cursor<'de> {
     rest: Reader<'de>,
@@ -258,7 +258,13 @@ impl<'de> Cursor<'de> {
     /// Joined with the number of the field that failed, or that set records aside.
     const HALT: u32 = 6;
 
-    /// The same cursor, `brief` or not.
+    /// A cursor at the first tag of `r`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn new(r: Reader<'de>, brief: bool, cx: &mut Context<'de, '_>) -> Self {
+        if brief { r.brief_tag() } else { r.tag(0, cx) }
+    }
+
+    /// The same position, for a cursor that is known to be `brief` or not.
     #[inline(always)]
     pub(crate) fn with_brevity(self, brief: bool) -> Self {
         Self { brief, ..self }
@@ -269,17 +275,11 @@ impl<'de> Cursor<'de> {
         self.tag == Self::END && (!self.brief || self.rest.is_empty())
     }
 
-    /// Whether a cursor that has moved on has not read all of its tag.
-    #[inline(always)]
-    pub(crate) fn is_unread(&self) -> bool {
-        self.brief && self.tag >= 0x80
-    }
-
-    /// The input from the start of such a `tag`, which `rest` follows.
-    pub(crate) fn rewind(tag: u32, rest: Reader<'de>, cx: &Context<'de, '_>) -> Option<Reader<'de>> {
+    /// Reads all of a tag of which a brief cursor has `seen` the first byte or nothing, and then had `rest` left.
+    pub(crate) fn reread(seen: u32, rest: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Self> {
         let offset = cx.offset(rest);
-        let range = offset.wrapping_sub((tag != Self::END).into())..offset.wrapping_add(rest.len());
-        cx.input().get(range).map(Reader::new)
+        let range = offset.wrapping_sub((seen != Self::END).into())..offset.wrapping_add(rest.len());
+        Some(Reader::new(cx.input().get(range)?).tag(15, cx))
     }
 
     #[inline(always)]

@@ -5,7 +5,8 @@
 
 use super::{WireType, varint};
 
-/// A tag, already encoded: its bytes are the last of the little-endian word, and their number is the first.
+/// A tag, already encoded. The first byte of the little-endian word is the number of its bytes, which follow. Most then
+/// fit in the short form of an instruction.
 #[derive(Clone, Copy)]
 pub struct Tag(u64);
 
@@ -17,16 +18,16 @@ impl Tag {
     pub(crate) const fn new(number: u32, wire: WireType) -> Self {
         let tag = wire.tag(number) as u64;
         if tag < 0x80 {
-            return Self(tag << 56 | 1);
+            return Self(tag << 8 | 1);
         }
         let (word, len) = varint::to_word_end(tag);
-        Self(word >> (64 - 8 * len) << (64 - 8 * len) | len as u64)
+        Self(word >> (64 - 8 * len) << 8 | len as u64)
     }
 
     /// The tag that closes the group which this one opens.
     #[inline(always)]
     pub(crate) const fn end_group(self) -> Self {
-        Self(self.0.wrapping_add(1u64.wrapping_shl(64 - 8 * self.len() as u32)))
+        Self(self.0 + (1 << 8))
     }
 
     /// At most 7, which is what the writer's bounds rest on.
@@ -35,9 +36,10 @@ impl Tag {
         (self.0 & 7) as usize
     }
 
+    /// A little-endian word that ends with the tag's bytes.
     #[inline(always)]
     pub(super) const fn word(self) -> u64 {
-        self.0
+        self.0 << (56 - 8 * self.len())
     }
 }
 

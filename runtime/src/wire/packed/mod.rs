@@ -35,6 +35,7 @@ pub struct Short<'de> {
     window: &'de [u8; WINDOW],
     /// One bit for each byte at which a varint starts.
     starts: u32,
+    len: u8,
 }
 
 impl<'de> Short<'de> {
@@ -47,13 +48,13 @@ impl<'de> Short<'de> {
         let continued = super::utf8::high_bits(window) & own;
         let two_more = continued & continued >> 1;
         let is_short = (two_more & two_more >> 2) | continued >> (len - 1) == 0;
-        is_short.then_some((Self { window, starts: !(continued << 1) & own }, rest))
+        is_short.then_some((Self { window, starts: !(continued << 1) & own, len }, rest))
     }
 
-    /// The room that [`read`](Self::read) needs. Counting the values would cost more than the memory that it saves.
+    /// The room that [`read`](Self::read) needs. A count of the values would keep the allocation waiting.
     #[inline(always)]
     pub(crate) fn room(self) -> usize {
-        (self.starts | 1).ilog2() as usize / LANES * LANES + LANES
+        usize::from(self.len).wrapping_add(LANES - 1) / LANES * LANES
     }
 
     /// Appends what `convert` makes of each varint to `tail`, which has that room.
