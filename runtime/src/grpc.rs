@@ -93,15 +93,7 @@ impl<Sent: Message, Received, L: Limits> codec::Encoder for Codec<Sent, Received
     type Error = Status;
 
     fn encode(&mut self, message: Sent, buffer: &mut EncodeBuf<'_>) -> Result<(), Status> {
-        Ok(L::encode_options().encode_with(
-            false,
-            |at, w| message.put_fields(at, w),
-            |encoded| {
-                let encoded = encoded?;
-                buffer.reserve(encoded.len());
-                encoded.into_buffer(buffer)
-            },
-        )?)
+        Ok(L::encode_options().encode_reserving(false, &message, buffer, EncodeBuf::reserve)?)
     }
 }
 

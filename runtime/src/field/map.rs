@@ -55,7 +55,7 @@ pub trait Map: Default {
     type Key;
     /// The type of its values.
     type Value;
-    /// [`Heap`] if it is a [`MapMut`].
+    /// `Heap` if it is a [`MapMut`].
     type Memory;
     /// Whether it keeps its keys in ascending order.
     const SORTED: bool = false;

@@ -38,7 +38,7 @@ pub(crate) struct Encoded<'w> {
 
 impl Encoded<'_> {
     #[inline(always)]
-    pub(crate) fn len(self) -> usize {
+    fn len(self) -> usize {
         self.writer.written(self.start)
     }
 
@@ -104,6 +104,24 @@ impl EncodeOptions {
             start = writer.close(Tag::NONE, 0, start);
         }
         finish(fits.map(|()| Encoded { writer: &writer, start }))
+    }
+
+    /// Appends `message` to a `buffer` that grows once, by `reserve`.
+    #[cfg(any(feature = "tokio", feature = "tonic"))]
+    #[inline]
+    pub(crate) fn encode_reserving<B: BufMut>(
+        self,
+        delimited: bool,
+        message: &impl Message,
+        buffer: &mut B,
+        reserve: fn(&mut B, usize),
+    ) -> Result<(), EncodeError> {
+        let append = |encoded: Result<Encoded<'_>, EncodeError>| {
+            let encoded = encoded?;
+            reserve(buffer, encoded.len());
+            encoded.into_buffer(buffer)
+        };
+        self.encode_with(delimited, |at, w| message.put_fields(at, w), append)
     }
 
     /// [`Message::encode_to_vec`] with these options.

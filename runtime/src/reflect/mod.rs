@@ -7,8 +7,7 @@
 pub(crate) mod assign;
 mod collections;
 pub(crate) mod compare;
-#[doc(hidden)]
-pub mod descriptor;
+pub(crate) mod descriptor;
 mod dynamic;
 mod edit;
 mod error;

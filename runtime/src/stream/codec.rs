@@ -92,15 +92,7 @@ impl<M, Sent: Message> Encoder<Sent> for DelimitedCodec<'_, M> {
     type Error = io::Error;
 
     fn encode(&mut self, message: Sent, buffer: &mut BytesMut) -> io::Result<()> {
-        Ok(self.encode.encode_with(
-            true,
-            |at, w| message.put_fields(at, w),
-            |encoded| {
-                let encoded = encoded?;
-                buffer.reserve(encoded.len());
-                encoded.into_buffer(buffer)
-            },
-        )?)
+        Ok(self.encode.encode_reserving(true, &message, buffer, BytesMut::reserve)?)
     }
 }
 

@@ -245,7 +245,7 @@ impl<'de> Reader<'de> {
 /// wire types 6 and 7, so they match no field.
 ///
 /// A *brief* cursor is for a message whose tags all fit in a byte. It moves on with no test for other tags, which then
-/// match no field, and are [read again](Self::reread).
+/// match no field, and are read again.
 #[derive(Clone, Copy)]
 pub struct Cursor<'de> {
     rest: Reader<'de>,

@@ -13,11 +13,10 @@ use core::ops::RangeInclusive;
 
 pub use super::kind::{DefaultValue, Scalar, Shape};
 use super::{Syntax, WellKnown};
+pub(crate) use crate::wire::MAX_FIELD_NUMBER;
 
 pub(super) type Text = Cow<'static, str>;
 
-/// The largest field number, and so the end of an open range such as `1000..`.
-pub const MAX_FIELD_NUMBER: u32 = (1 << 29) - 1;
 /// The largest number of an extension of a MessageSet.
 pub const MAX_MESSAGE_SET_NUMBER: u32 = i32::MAX as u32 - 1;
 

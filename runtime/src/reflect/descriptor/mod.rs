@@ -10,8 +10,7 @@ mod declaration;
 mod error;
 
 pub(crate) mod convert;
-#[doc(hidden)]
-pub mod def;
+pub(crate) mod def;
 mod enumeration;
 mod field;
 mod file;

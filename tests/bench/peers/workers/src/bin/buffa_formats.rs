@@ -66,7 +66,6 @@ fn main() {
             "owned" => task.reading(decode, |message| sum_message(message)),
             "json" => task.textual(decode, encode, serde_json::from_str, |m| serde_json::to_string(m).expect("prints")),
             "text" => task.textual(decode, encode, text::decode_from_str, text::encode_to_string_pretty),
-            "text_line" => task.textual(decode, encode, text::decode_from_str, text::encode_to_string),
             _ => task.unknown(),
         }
     });

@@ -56,8 +56,8 @@ fn main() {
     match (task.codec(), task.job()) {
         ("dynamic", "read") => task.reading(decode, sum_message),
         ("dynamic", _) => task.binary(decode, DynamicMessage::encode_to_vec),
-        (codec @ ("text" | "text_line"), _) => {
-            let options = FormatOptions::new().pretty(codec == "text");
+        ("text", _) => {
+            let options = FormatOptions::new().pretty(true);
             let parse = |text| DynamicMessage::parse_text_format(root.clone(), text);
             task.textual(decode, DynamicMessage::encode_to_vec, parse, |m| m.to_text_format_with_options(&options));
         }
