@@ -63,14 +63,19 @@ fn sort_indices<'k>(key: &dyn Fn(usize) -> Key<'k>, mut order: &mut [u128], mut 
         sort_by(order, |index| digit(key(index), depth));
         // The largest stretch of ties is left for the next round, which bounds the recursion.
         let (half, mut largest) = (order.len() / 2, None);
-        for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
-            if tied.iter().all(|&item| length(key(index(item))) <= depth + DIGIT) {
-                // They are equal, but for zero bytes at the end.
+        for mut tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
+            let has_ended = |item: &u128| length(key(index(*item))) <= depth + DIGIT;
+            // Keys that have ended would tie with a long one for as long as it has zero bytes, so they leave now.
+            if tied[0] >> 32 == 0 || tied.iter().all(has_ended) {
+                // They are equal, but for zero bytes at the end, and come before the others.
                 sort_by(tied, |index| length(key(index)) as u128);
-                repeats = true;
-            } else if tied.len() > half {
+                let ended = tied.partition_point(has_ended);
+                repeats |= ended > 1;
+                tied = &mut tied[ended..];
+            }
+            if tied.len() > half {
                 largest = Some(tied);
-            } else {
+            } else if tied.len() > 1 {
                 repeats |= sort_indices(key, tied, depth + DIGIT);
             }
         }
@@ -123,5 +128,18 @@ mod tests {
         expected.sort_by(|a, b| a.0.cmp(&b.0));
         sort_long::<_, _, Buffers>(&mut entries, &mut (0..900).collect::<Vec<_>>());
         assert_eq!(entries, expected);
+    }
+
+    #[test]
+    fn short_keys_are_not_looked_at_for_the_whole_length_of_a_long_one() {
+        let (long, looks) = ("\0".repeat(1000 * DIGIT), core::cell::Cell::new(0));
+        let key = |index: usize| {
+            looks.set(looks.get() + 1);
+            Key::Text(if index < 2 { &long[index..] } else { "" })
+        };
+        let mut order: Vec<_> = (0..1000).collect();
+        assert!(sort_indices(&key, &mut order, 0));
+        assert!(order.into_iter().map(index).eq((2..1000).chain([1, 0])));
+        assert!(looks.get() < 20_000, "{} looks", looks.get());
     }
 }
