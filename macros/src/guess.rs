@@ -87,9 +87,10 @@ pub(crate) fn is_basic(ty: &Type) -> bool {
     is_number(ty) || parts(ty).0 == "String"
 }
 
-/// Whether the type is a number or a `bool`.
+/// Whether the type is a number or a `bool`. At the end of a path, such a name may be any type's.
 pub(crate) fn is_number(ty: &Type) -> bool {
-    matches!(&*parts(ty).0, "bool" | "i32" | "i64" | "u32" | "u64" | "f32" | "f64")
+    let is_one_name = matches!(peel(ty), Type::Path(path) if path.qself.is_none() && path.path.get_ident().is_some());
+    is_one_name && matches!(&*parts(ty).0, "bool" | "i32" | "i64" | "u32" | "u64" | "f32" | "f64")
 }
 
 /// Whether the type is plainly not a message.

@@ -237,3 +237,36 @@ fn a_hand_written_default_never_reaches_decoding() {
     point.clear();
     assert_eq!(point, origin());
 }
+
+#[test]
+fn bytes_that_look_like_a_list_can_be_required() {
+    #[derive(Message, Debug)]
+    struct Blob {
+        #[field(1, required)]
+        data: Vec<std::ffi::c_uchar>,
+    }
+    assert_eq!(Blob::decode(&hex("0a0161")).unwrap().data, b"a");
+    assert_eq!(Blob::decode(b"").unwrap_err().kind(), tagwire::DecodeErrorKind::MissingField);
+}
+
+#[test]
+fn a_message_may_be_named_like_a_scalar() {
+    mod own {
+        #[derive(tagwire::Message, Debug, PartialEq)]
+        pub struct String(#[field(1)] pub u32);
+        #[derive(tagwire::Message, Debug, PartialEq)]
+        #[expect(non_camel_case_types, reason = "the name is what is tested")]
+        pub struct u64(#[field(1, required)] pub u32);
+    }
+    #[derive(Message, Debug, PartialEq)]
+    struct Holder {
+        #[field(1)]
+        text: Option<own::String>,
+        #[field(2)]
+        number: own::u64,
+    }
+    let mut holder = Holder::builder().set_number(own::u64(2)).build();
+    holder.text_mut().0 = 1;
+    assert_codec(&holder, &hex("0a020801 12020802"));
+    assert_eq!(Holder::decode(b"").unwrap_err().kind(), tagwire::DecodeErrorKind::MissingField);
+}

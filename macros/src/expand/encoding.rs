@@ -55,8 +55,10 @@ pub(super) fn evident_zero(field: &Field) -> Option<TokenStream> {
     let ty = field.value.as_ref().filter(|_| field.role == Role::Numbered && !field.has("with"))?;
     match (guess::shape(ty), &*guess::parts(ty).0) {
         (Guess::Optional(_), _) => Some(quote!(__p::None)),
-        (Guess::List(_), _) => Some(quote!(__p::Vec::new())),
+        // What looks like a list may be bytes, under another name for `u8`.
         _ if field.has("required") => None,
+        (Guess::List(_), _) => Some(quote!(__p::Vec::new())),
+        _ if !guess::is_number(ty) => None,
         (_, "i32" | "i64" | "u32" | "u64") => Some(quote!(0)),
         (_, "f32" | "f64") => Some(quote!(0.0)),
         (_, "bool") => Some(quote!(false)),
