@@ -25,6 +25,7 @@ mod read_write;
 mod reflection;
 mod schema;
 mod support;
+mod tags;
 mod text;
 mod time_text;
 mod type_table;

@@ -302,7 +302,7 @@ impl<'de, 'o> Context<'de, 'o> {
 
     /// Closes the open group if `tag`, which `rest` follows, is its end.
     pub(crate) fn close_group(&mut self, tag: u32, rest: Reader<'de>) -> bool {
-        let matches = (self.group.tag, self.group.depth) == (tag, self.depth);
+        let matches = tag != 0 && (self.group.tag, self.group.depth) == (tag, self.depth);
         if matches {
             self.group = Group { tag: 0, depth: self.depth, after: self.offset(rest) };
         }
