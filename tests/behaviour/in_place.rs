@@ -1,16 +1,17 @@
 //! `decode_in_place`: the result of `decode`, in the memory of an earlier message.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::fmt::Debug;
 use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use tagwire::{DecodeErrorKind, DecodeOptions, DecodeOwned, Message, Oneof, UnknownFields};
+use tagwire::{Adapter, DecodeErrorKind, DecodeOptions, DecodeOwned, Message, Oneof, UnknownFields};
 
 use crate::properties::{config, damaged, tree};
 use crate::support::{delimited, hex};
-use crate::vector_types::{Legacy, Maps, Optionals, Packed, Scalars, Tree, Unpacked};
+use crate::vector_types::{Legacy, Maps, Optionals, Packed, Scalars, Size, Tree, Unpacked};
 use crate::vectors;
 
 /// Decodes `next` over all that `earlier` leaves in a message, and compares with a new one, errors included.
@@ -57,6 +58,113 @@ proptest! {
         assert_as_if_new::<Maps>(&earlier, &next);
         assert_as_if_new::<Tree>(&earlier, &next);
         assert_as_if_new::<Legacy>(&earlier, &next);
+    }
+}
+
+#[derive(Message, Debug)]
+enum Strict {
+    #[field(1)]
+    Size(Size),
+    #[field(2)]
+    Mixed(Box<Mixed>),
+    #[field(3)]
+    Nothing,
+}
+
+#[derive(Message, Debug)]
+enum Lenient {
+    #[field(1)]
+    Size(Size),
+    #[field(2)]
+    Text(String),
+    #[field(unknown)]
+    Other(UnknownFields),
+}
+
+#[derive(Message, Debug)]
+struct Demanding(#[field(1, required)] Size, #[field(2, required)] Option<Vec<u8>>);
+
+#[derive(Message, Debug)]
+#[message(transparent)]
+struct Wrapped<T>(T);
+
+enum AsNote {}
+
+impl Adapter<String> for AsNote {
+    type Proto = Note;
+    type Error = Infallible;
+
+    fn empty() -> String {
+        String::new()
+    }
+
+    fn to_proto(text: &String) -> Note {
+        note(text)
+    }
+
+    fn from_proto(note: Note) -> Result<String, Infallible> {
+        Ok(note.text)
+    }
+}
+
+#[derive(Oneof, Debug)]
+enum Choice {
+    #[field(1)]
+    Size(Size),
+    #[field(4, group)]
+    Group(Box<Mixed>),
+    #[field(9)]
+    Strict(Strict),
+}
+
+#[derive(Message, Debug)]
+#[message(no_builder)]
+struct Mixed {
+    #[field(oneof(1, 4, 9))]
+    choice: Option<Choice>,
+    #[field(2)]
+    children: Vec<Mixed>,
+    #[field(3)]
+    lenient: Lenient,
+    #[field(5, group)]
+    groups: Vec<Mixed>,
+    #[field(6)]
+    demanding: Option<Arc<Demanding>>,
+    #[field(7)]
+    wrapped: Wrapped<Vec<Wrapped<Lenient>>>,
+    #[field(8, with = AsNote)]
+    adapted: Option<String>,
+    #[field(unknown)]
+    unknown: UnknownFields,
+}
+
+/// Records for `Mixed`, with listed and unlisted numbers of `Size`, and submessages that may lack what they need.
+fn mixed() -> impl Strategy<Value = Vec<u8>> {
+    let leaves = "0803 0802 5001 1a00 1a020803 1a020802 1a03120161 32020803 3203120161 32050803120161 3a00 3a03120161 \
+                  4200 42030a0161 4a00 4a020803 4a020802 4a021a00";
+    let leaf = select(leaves.split(' ').map(hex).collect::<Vec<_>>());
+    let records = leaf.prop_recursive(3, 24, 4, |record| {
+        (proptest::collection::vec(record, 0..5), 0..4).prop_map(|(records, holder)| match (records.concat(), holder) {
+            (body, 0) => delimited(2, &body),
+            (body, 1) => delimited(9, &delimited(2, &body)),
+            (body, 2) => [vec![0x23], body, vec![0x24]].concat(),
+            (body, _) => [vec![0x2b], body, vec![0x2c]].concat(),
+        })
+    });
+    proptest::collection::vec(records, 0..5).prop_map(|records| records.concat())
+}
+
+proptest! {
+    #![proptest_config(config(1000))]
+
+    #[test]
+    fn enums_groups_newtypes_and_adapters_are_as_if_new(
+        earlier in proptest::collection::vec(mixed(), 4),
+        next in mixed(),
+    ) {
+        assert_as_if_new::<Mixed>(&earlier, &next);
+        assert_as_if_new::<Strict>(&earlier, &next);
+        assert_as_if_new::<Lenient>(&earlier, &next);
     }
 }
 

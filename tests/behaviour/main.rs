@@ -33,4 +33,5 @@ mod unknown_fields;
 mod vector_types;
 mod vectors;
 mod well_known;
+mod wide;
 mod zero_copy;

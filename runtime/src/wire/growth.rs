@@ -71,6 +71,20 @@ mod tests {
     }
 
     #[test]
+    fn elements_may_have_no_size_or_a_large_alignment() {
+        #[repr(align(4096))]
+        struct Page(u8);
+        let (mut pages, mut units) = (Vec::<Page>::new(), Vec::<()>::new());
+        for number in 0..10 {
+            assert!(make_room(&mut pages, 1, &mut Budget::unlimited()));
+            assert!(pages.as_ptr().is_aligned() && pages.capacity() > pages.len());
+            pages.push(Page(number));
+        }
+        assert!(pages.iter().map(|page| page.0).eq(0..10));
+        assert!(make_room(&mut units, usize::MAX, &mut Budget::unlimited()));
+    }
+
+    #[test]
     fn more_than_an_address_space_is_refused_and_changes_nothing() {
         let mut list = alloc::vec![1u64];
         assert!(!make_room(&mut list, usize::MAX / 8, &mut Budget::unlimited()));
