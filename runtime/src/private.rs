@@ -16,7 +16,7 @@ pub use crate::message::codec::{Framing, Messages};
 pub use crate::message::extension::{Extensions, in_ranges};
 pub use crate::message::fields::{Block, Fields, FieldsMut, Halves, Lent, LentMut, Sparse};
 pub use crate::message::instance::{Instances, Table};
-pub use crate::message::oneof::*;
+pub use crate::message::oneof::{DecodeOneof, Oneof, codec::*, holder::Holder, member::*};
 pub use crate::message::outline::{Extras, Outline, Undeclared};
 pub use crate::message::store::{Keep, Unknown, UnknownStore, discard_unknown};
 pub use crate::wire::{context::Context, presence::Needed, reader::Cursor, sink::Sink};

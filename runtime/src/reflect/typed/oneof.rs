@@ -3,7 +3,10 @@
 use super::{EditCodec, EditField, Edited, ViewCodec, ViewField, pull_new};
 use crate::Message;
 use crate::message::extension::Extensions;
-use crate::message::oneof::{DecodeOneof, Holder, Member, Members, Oneof, Selecting, Sole, Whole};
+use crate::message::oneof::codec::{Members, Whole};
+use crate::message::oneof::holder::{Holder, Sole};
+use crate::message::oneof::member::{Member, Selecting};
+use crate::message::oneof::{DecodeOneof, Oneof};
 use crate::message::store::UnknownStore;
 use crate::reflect::descriptor::def::{FieldSpec, KindDef, Link, MessageDef, Scalar, Shape};
 use crate::reflect::{Edit, MessageDescriptor, MessageRef, ReflectError, Source, Value};

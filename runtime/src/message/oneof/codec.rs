@@ -1,0 +1,161 @@
+//! A oneof as an entry in its message's list of fields.
+
+use super::holder::{Earlier, Sole};
+use super::{DecodeOneof, Oneof};
+use crate::field::{Check, DecodeField, FieldCodec, Heap, Memory};
+use crate::message::api::Message;
+use crate::message::outline::{Outline, Undeclared};
+use crate::wire::MAX_FIELD_NUMBER;
+use crate::wire::arena::Arena;
+use crate::wire::context::Context;
+use crate::wire::reader::Cursor;
+use crate::wire::sink::Sink;
+use core::marker::PhantomData;
+
+/// The type of a `#[field(oneof(..))]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a `oneof` field",
+    note = "write `Option<E>`, where the enum `E` derives `Oneof`"
+)]
+pub trait OneofField {
+    /// The enum.
+    type Oneof: Oneof;
+    /// The field's codec, as an argument for inference.
+    const CODEC: PhantomData<Members<Self::Oneof>> = PhantomData;
+}
+
+impl<O: Oneof> OneofField for Option<O> {
+    type Oneof = O;
+}
+
+/// The codec of those members of the oneof `O` whose numbers are from `LOW` to `HIGH`. Other fields may have numbers
+/// between the members', and then a oneof is in its message's shared list more than once.
+pub struct Members<O, const LOW: u32 = 0, const HIGH: u32 = MAX_FIELD_NUMBER>(PhantomData<O>);
+
+impl<O: Oneof, const LOW: u32, const HIGH: u32> Members<O, LOW, HIGH> {
+    /// How many members come before these.
+    pub(crate) const BEFORE: usize = O::MEMBERS.count_below(LOW);
+
+    /// The member that is set, if it is one of these.
+    #[inline(always)]
+    pub(crate) fn among(field: &Option<O>) -> Option<&O> {
+        match field {
+            Some(oneof) if LOW == 0 || (LOW <= oneof.field_number() && oneof.field_number() <= HIGH) => Some(oneof),
+            _ => None,
+        }
+    }
+}
+
+/// The outline of a oneof, by inference.
+pub const fn members<O: Oneof>(_: PhantomData<Members<O>>) -> &'static Outline {
+    O::MEMBERS
+}
+
+/// The codec of some of a oneof's members, by inference.
+#[inline(always)]
+pub const fn members_between<const LOW: u32, const HIGH: u32, O>(
+    _: PhantomData<Members<O>>,
+) -> PhantomData<Members<O, LOW, HIGH>> {
+    PhantomData
+}
+
+impl<O: Oneof, const LOW: u32, const HIGH: u32> FieldCodec<Option<O>> for Members<O, LOW, HIGH> {
+    const HOLDS_MESSAGES: bool = true;
+    const WIDTH: usize = O::MEMBERS.count_below(HIGH + 1) - Self::BEFORE;
+
+    fn empty() -> Option<O> {
+        None
+    }
+
+    #[inline(always)]
+    fn is_present(field: &Option<O>) -> bool {
+        Self::among(field).is_some()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<'a, W: Sink<'a>>(field: &'a Option<O>, _: u32, at: W::At, w: &mut W) -> W::At {
+        match Self::among(field) {
+            Some(oneof) => oneof.put_member(at, w),
+            None => at,
+        }
+    }
+
+    #[inline]
+    fn check(field: &Option<O>, _: u32, check: &mut Check) -> Option<u32> {
+        match Self::among(field) {
+            Some(oneof) if oneof.check_member(check) => Some(oneof.field_number()),
+            _ => None,
+        }
+    }
+}
+
+impl<'de, O: DecodeOneof<'de>> DecodeField<'de, Option<O>> for Members<O> {
+    const REUSES: bool = true;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take<A: Memory>(field: &mut Option<O>, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        O::take_member::<A>(field, at, cx);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn retake(field: &mut Option<O>, used: &mut usize, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        O::take_member::<Heap>(&mut Earlier { field, used }, at, cx);
+    }
+
+    #[inline]
+    fn absorb<A: Memory>(field: &mut Option<O>, other: &Option<O>, _: bool, arena: Option<&'de Arena>) {
+        if let Some(other) = other {
+            O::absorb_member::<A>(field, other, arena);
+        }
+    }
+}
+
+/// The codec of an enum that is a whole message, as the one entry in its own list of fields.
+pub struct Whole;
+
+impl Whole {
+    /// This codec, for a list of fields.
+    pub const CODEC: PhantomData<Self> = PhantomData;
+}
+
+impl<O: Oneof + Message> FieldCodec<O> for Whole {
+    const HOLDS_MESSAGES: bool = true;
+    const WIDTH: usize = O::MEMBERS.numbers.len();
+
+    fn empty() -> O {
+        O::empty()
+    }
+
+    #[inline(always)]
+    fn is_present(_: &O) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn put<'a, W: Sink<'a>>(value: &'a O, _: u32, at: W::At, w: &mut W) -> W::At {
+        value.put_member(at, w)
+    }
+
+    #[inline]
+    fn check(value: &O, _: u32, check: &mut Check) -> Option<u32> {
+        if value.check_member(check) { Some(value.field_number()) } else { None }
+    }
+}
+
+impl<'de, O: DecodeOneof<'de> + Message> DecodeField<'de, O> for Whole {
+    /// An enum that must have a member waits for it as field number 0.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take<A: Memory>(value: &mut O, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        let needed = const { !matches!(O::MEMBERS.undeclared, Undeclared::Keep) };
+        let mut holder = Sole { value, vacant: needed && cx.awaits(0) };
+        O::take_member::<A>(&mut holder, at, cx);
+        if needed && !holder.vacant {
+            cx.saw(0);
+        }
+    }
+
+    #[inline]
+    fn absorb<A: Memory>(value: &mut O, other: &O, fresh: bool, arena: Option<&'de Arena>) {
+        O::absorb_member::<A>(&mut Sole { value, vacant: fresh }, other, arena);
+    }
+}

@@ -1,0 +1,93 @@
+//! Where a oneof lives while it is decoded: in a field, in an earlier message's field, or as a whole message.
+
+use crate::field::DecodeCodec;
+use crate::field::singular::reread;
+use crate::wire::context::Context;
+use crate::wire::place::Place;
+use crate::wire::reader::Cursor;
+
+/// Where a oneof lives.
+pub trait Holder<O>: Place<O> {
+    /// The member that is set.
+    fn current(&mut self) -> Option<&mut O>;
+
+    /// If the member that `within` finds is an earlier message's, takes the record at `at` over it and says so.
+    #[inline(always)]
+    fn reread<'de, T, C: DecodeCodec<'de, T>>(
+        &mut self,
+        _within: fn(&mut O) -> Option<&mut T>,
+        _number: u32,
+        _at: &mut Cursor<'de>,
+        _cx: &mut Context<'de, '_>,
+    ) -> bool {
+        false
+    }
+}
+
+impl<O> Holder<O> for Option<O> {
+    #[inline(always)]
+    fn current(&mut self) -> Option<&mut O> {
+        self.as_mut()
+    }
+}
+
+/// A oneof that holds a member of an earlier message, if any, for as long as `used` is zero.
+pub(super) struct Earlier<'s, O> {
+    pub(super) field: &'s mut Option<O>,
+    pub(super) used: &'s mut usize,
+}
+
+impl<O> Place<O> for Earlier<'_, O> {
+    #[inline(always)]
+    fn put(&mut self, value: O) -> &mut O {
+        self.put_with(|| value)
+    }
+
+    #[inline(always)]
+    fn put_with(&mut self, make: impl FnOnce() -> O) -> &mut O {
+        *self.used = 1;
+        self.field.put_with(make)
+    }
+}
+
+impl<O> Holder<O> for Earlier<'_, O> {
+    #[inline(always)]
+    fn current(&mut self) -> Option<&mut O> {
+        self.field.as_mut().filter(|_| *self.used != 0)
+    }
+
+    #[inline(always)]
+    fn reread<'de, T, C: DecodeCodec<'de, T>>(
+        &mut self,
+        within: fn(&mut O) -> Option<&mut T>,
+        number: u32,
+        at: &mut Cursor<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> bool {
+        let earlier = self.field.as_mut().filter(|_| C::REUSES && *self.used == 0).and_then(within);
+        earlier.map(|value| reread::<T, C>(value, self.used, number, at, cx)).is_some()
+    }
+}
+
+/// An enum that is a whole message. While it is `vacant`, its variant is only a placeholder.
+pub(crate) struct Sole<'s, O> {
+    /// The message.
+    pub(crate) value: &'s mut O,
+    /// Whether no member has been put in it.
+    pub(crate) vacant: bool,
+}
+
+impl<O> Place<O> for Sole<'_, O> {
+    #[inline(always)]
+    fn put(&mut self, value: O) -> &mut O {
+        (*self.value, self.vacant) = (value, false);
+        self.value
+    }
+}
+
+impl<O> Holder<O> for Sole<'_, O> {
+    #[inline(always)]
+    fn current(&mut self) -> Option<&mut O> {
+        (!self.vacant).then_some(self.value)
+    }
+}

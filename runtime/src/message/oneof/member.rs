@@ -1,0 +1,130 @@
+//! What generated code calls for each member of a oneof.
+
+use super::holder::Holder;
+use crate::field::{Check, Codec, DecodeCodec, Memory};
+use crate::wire::arena::Arena;
+use crate::wire::context::Context;
+use crate::wire::place::{Place, Slot};
+use crate::wire::reader::Cursor;
+use crate::wire::sink::{Sink, Tag};
+use alloc::boxed::Box;
+use core::marker::PhantomData;
+
+/// One variant of the oneof `O`, which holds a `T`: its constructor, and the way back.
+pub struct Member<O, T>(pub fn(T) -> O, pub fn(&mut O) -> Option<&mut T>);
+
+impl<O, T> Member<O, T> {
+    /// The value, if this member is the one that is set.
+    #[inline(always)]
+    pub(crate) fn within<'h>(&self, holder: &'h mut impl Holder<O>) -> Option<&'h mut T>
+    where
+        O: 'h,
+    {
+        self.1(holder.current()?)
+    }
+
+    /// Makes this member the one that is set.
+    #[inline(always)]
+    pub(crate) fn set<'h>(&self, holder: &'h mut impl Holder<O>, value: T) -> &'h mut T
+    where
+        O: 'h,
+    {
+        self.1(holder.put(self.0(value))).expect("the variant was just made")
+    }
+
+    /// The value of this member, which is first set to `empty()` unless it is the one that is set.
+    #[inline]
+    pub fn get_or_insert(self, field: &mut Option<O>, empty: fn() -> T) -> &mut T {
+        if self.within(field).is_none() {
+            return self.set(field, empty());
+        }
+        self.within(field).expect("the variant was just seen")
+    }
+}
+
+/// Makes a member the one that is set, when its value is put.
+pub(crate) struct Selecting<'h, H, O, T>(pub(crate) &'h mut H, pub(crate) Member<O, T>);
+
+impl<H: Holder<O>, O, T> Place<T> for Selecting<'_, H, O, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put(&mut self, value: T) -> &mut T {
+        self.1.set(self.0, value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        let Member(wrap, within) = self.1;
+        within(self.0.put_with(|| wrap(make()))).expect("the variant was just made")
+    }
+}
+
+impl<H: Holder<O>, O, T> Slot<T> for Selecting<'_, H, O, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn current(&mut self) -> Option<&mut T> {
+        self.1.within(self.0)
+    }
+}
+
+/// Puts the member `number`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn put_member<'a, T, C: Codec<T>, W: Sink<'a>>(
+    _: PhantomData<C>,
+    value: &'a T,
+    number: u32,
+    at: W::At,
+    w: &mut W,
+) -> W::At {
+    C::put(value, Tag::new(number, C::WIRE), at, w)
+}
+
+/// Whether a `required` field inside a member is not set.
+#[inline]
+pub fn check_member<T, C: Codec<T>>(_: PhantomData<C>, value: &T, check: &mut Check) -> bool {
+    if const { C::IS_MESSAGE } { C::check(value, check) } else { false }
+}
+
+/// If `at` is at the member `number`, with a wire type that fits, decodes it and moves on.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn take_member<'de, A: Memory, O, T, C: DecodeCodec<'de, T>>(
+    _: PhantomData<C>,
+    holder: &mut impl Holder<O>,
+    member: Member<O, T>,
+    number: u32,
+    at: &mut Cursor<'de>,
+    cx: &mut Context<'de, '_>,
+) {
+    if holder.reread::<T, C>(member.1, number, at, cx) {
+        return;
+    }
+    let Some(r) = at.enter(number, C::WIRE) else { return };
+    let rest = C::read_member::<A>(&mut Selecting(holder, member), number, r, cx);
+    at.resume(number, rest, C::CAN_STRAY, cx);
+}
+
+/// Merges `other` into its member, which becomes the one that is set.
+#[inline]
+pub fn absorb_member<'de, A: Memory, O, T, C: DecodeCodec<'de, T>>(
+    _: PhantomData<C>,
+    holder: &mut impl Holder<O>,
+    member: Member<O, T>,
+    other: &T,
+    arena: Option<&'de Arena>,
+) {
+    match member.within(holder) {
+        Some(value) => C::absorb::<A>(value, other, arena),
+        None => _ = member.set(holder, C::duplicate::<A>(other, arena)),
+    }
+}
+
+/// The empty message that a unit variant holds.
+#[derive(crate::Message)]
+#[message(no_builder)]
+pub struct Unit;
+
+impl Unit {
+    /// One to lend. It has no size, so nothing is allocated.
+    #[inline(always)]
+    pub fn lend<'a>() -> &'a mut Self {
+        Box::leak(Box::new(Self))
+    }
+}
