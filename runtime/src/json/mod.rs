@@ -38,7 +38,7 @@ pub use self::serde::IgnoreUnknown;
 pub use crate::format::{Error, ErrorKind, Position};
 use crate::reflect::typed::fill_empty;
 use crate::reflect::{DynamicMessage, MessageDescriptor, Reflect, ReflectMut};
-use crate::wire::place::built_in_place;
+use crate::wire::place::filled_in_place;
 use crate::{Arena, Decode};
 
 /// A derived message that can be parsed from JSON that lives for `'de`. It is the bound for generic code that parses.
@@ -152,15 +152,7 @@ pub fn merge_str_with<'de>(
 
 #[inline]
 fn parse_new<'de, M: FromJson<'de>>(mut parser: Parser<'de, '_>) -> Result<M, Error> {
-    // The message is filled where it lies, since it may be large.
-    let fill = |result: &mut Result<M, Error>, ()| {
-        if let Ok(message) = result
-            && let Err(error) = parser.document(M::descriptor(), |source| fill_empty(message, source))
-        {
-            *result = Err(error);
-        }
-    };
-    built_in_place(|| Ok(M::empty()), (), fill)
+    filled_in_place(M::empty, (), |message, ()| parser.document(M::descriptor(), |source| fill_empty(message, source)))
 }
 
 fn parse_dynamic<'de, 'p: 'de>(

@@ -1,6 +1,8 @@
 //! The entry to decoding: its limits, and the checks that wait for the whole message.
 
-use super::api::{Decode, DecodeOwned, Message};
+#[cfg(doc)]
+use super::api::Message;
+use super::api::{Decode, DecodeOwned};
 use super::decode::{merge_fields, refill_fields};
 use super::outline::Outline;
 use super::required;
@@ -9,7 +11,7 @@ use crate::wire::CodedReader;
 use crate::wire::arena::Arena;
 use crate::wire::context::{Context, ExtensionCheck, Limits};
 use crate::wire::error::{DecodeError, DecodeErrorKind};
-use crate::wire::place::built_in_place;
+use crate::wire::place::filled_in_place;
 use crate::wire::reader::Reader;
 use bytes::Bytes;
 use core::fmt;
@@ -92,19 +94,23 @@ impl DecodeOptions<'_> {
     /// [`Message::decode`] with these options.
     #[inline]
     pub fn decode<'de, M: Decode<'de>>(&self, bytes: &'de [u8]) -> Result<M, DecodeError> {
-        Self::make(bytes, move |message, bytes| self.run::<Heap, M>(message, true, Input::new(bytes, None)))
+        filled_in_place(M::empty, bytes, move |message, bytes| {
+            self.run::<Heap, M>(message, true, Input::new(bytes, None))
+        })
     }
 
     /// [`Message::decode_in`] with these options.
     #[inline]
     pub fn decode_in<'de, M: Decode<'de>>(&self, bytes: &'de [u8], arena: &'de Arena) -> Result<M, DecodeError> {
-        Self::make(bytes, move |message, bytes| self.run::<InArena, M>(message, true, Input::new(bytes, Some(arena))))
+        filled_in_place(M::empty, bytes, move |message, bytes| {
+            self.run::<InArena, M>(message, true, Input::new(bytes, Some(arena)))
+        })
     }
 
     /// [`Message::decode_shared`] with these options.
     #[inline]
     pub fn decode_shared<M: DecodeOwned>(&self, bytes: Bytes) -> Result<M, DecodeError> {
-        Self::make(bytes, move |message, bytes| {
+        filled_in_place(M::empty, bytes, move |message, bytes| {
             self.run::<Heap, M>(message, true, Input { shared: Some(&bytes), ..Input::new(&bytes, None) })
         })
     }
@@ -163,22 +169,6 @@ impl DecodeOptions<'_> {
         self.run::<Heap, M>(message, fresh, Input { body, ..Input::new(reader.input(), None) })?;
         *reader = after;
         Ok(())
-    }
-
-    /// Decodes a new message, by letting `fill` take `input` into an empty one.
-    #[inline(always)]
-    fn make<M: Message, I>(
-        input: I,
-        fill: impl FnOnce(&mut M, I) -> Result<(), DecodeError>,
-    ) -> Result<M, DecodeError> {
-        let fill = move |result: &mut Result<M, DecodeError>, input| {
-            if let Ok(message) = result
-                && let Err(error) = fill(message, input)
-            {
-                *result = Err(error);
-            }
-        };
-        built_in_place(|| Ok(M::empty()), input, fill)
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! The two object-safe traits that every message implements: one to read its fields, one to change them.
 //!
-//! A field is named by
-//! its *index*, its place in the descriptor's fields, which are in number order and include oneof members. Nothing
-//! here checks a type against the descriptor: the methods that users call, which do, are written once on top.
+//! A field is named by its *index*, its place in the descriptor's fields, which are in number order and include oneof
+//! members. Nothing here checks a type against the descriptor: the methods that users call, which do, are written once
+//! on top.
 
 use core::ops::ControlFlow;
 

@@ -131,12 +131,30 @@ unsafe impl<T> Tail<T> for &mut Vec<T> {
     }
 }
 
+/// Gives what `make` makes, after `fill` has taken `input` into it, or else the error. The value is filled where the
+/// caller will find it.
+#[inline(always)]
+pub(crate) fn filled_in_place<T, I, E>(
+    make: impl FnOnce() -> T,
+    input: I,
+    fill: impl FnOnce(&mut T, I) -> Result<(), E>,
+) -> Result<T, E> {
+    let finish = move |result: &mut Result<T, E>, input| {
+        if let Ok(value) = result
+            && let Err(error) = fill(value, input)
+        {
+            *result = Err(error);
+        }
+    };
+    built_in_place(|| Ok(make()), input, finish)
+}
+
 /// Gives what `make` makes, after `finish` has worked on it. A plain local would be copied to the caller at the end; as
 /// one call that fills uninitialised memory, the compiler lets it fill the caller's.
 ///
 /// If `with` and `finish` are of two words each they stay in registers; read back from memory, they would stall.
 #[inline(always)]
-pub(crate) fn built_in_place<T, W>(make: impl FnOnce() -> T, with: W, finish: impl FnOnce(&mut T, W)) -> T {
+fn built_in_place<T, W>(make: impl FnOnce() -> T, with: W, finish: impl FnOnce(&mut T, W)) -> T {
     /// Drops the value if `finish` panics.
     struct Unfinished<'s, T>(&'s mut T);
 

@@ -2,11 +2,11 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 use tagwire::reflect::{DynamicMessage, Reflect, Registry};
 use tagwire::text::{self, FromText, ParseOptions, PrintOptions};
 use tagwire::{Arena, Message};
 
+use crate::properties::config;
 use crate::vector_types::{Legacy, Maps, Optionals, Packed, Scalars, Tree};
 use crate::{borrowed_vector_types as borrowed, case_types, extensions};
 
@@ -94,9 +94,7 @@ fn a_bom_and_other_line_ends_change_nothing() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(config(1500))]
 
     #[test]
     fn any_text_gives_one_error_or_a_message_that_prints_and_reads_back(
