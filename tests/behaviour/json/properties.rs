@@ -1,11 +1,11 @@
 //! What holds for any number and any input.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use tagwire::json::{self, ParseOptions};
 use tagwire::reflect::Registry;
 
 use crate::case_types::{Known, Point};
+use crate::properties::config;
 use crate::vector_types::{Legacy, Maps, Packed, Scalars, Tree};
 
 #[test]
@@ -44,7 +44,7 @@ fn inputs() -> Vec<Vec<char>> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(config(2000))]
 
     #[test]
     fn an_integer_is_exact_wherever_its_point_is(value in prop_oneof![any::<i64>(), -999..999i64], shift in 0..25usize, quoted: bool) {
