@@ -53,7 +53,7 @@ pub trait Buffer<'de>: Deref<Target: Content> + Clone {
     fn from_input(content: &'de Self::Target, shared: Option<&Bytes>) -> Self;
 
     /// The same, reusing what memory it can.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn assign(&mut self, content: &'de Self::Target, shared: Option<&Bytes>) {
         *self = Self::from_input(content, shared);
     }
@@ -65,7 +65,7 @@ pub struct Buffers;
 impl<T: Deref<Target: Content>> Codec<T> for Buffers {
     const WIRE: WireType = WireType::Len;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &T) -> bool {
         (**value).as_ref().is_empty()
     }
@@ -77,7 +77,7 @@ impl<T: Deref<Target: Content>> Codec<T> for Buffers {
 }
 
 impl<T: Deref<Target: Content> + Default> Empty<T> for Buffers {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> T {
         T::default()
     }
@@ -145,7 +145,7 @@ impl<'de, T: Buffer<'de>> DecodeCodec<'de, T> for Buffers {
 }
 
 impl<T: Deref<Target = str>> KeyCodec<T> for Buffers {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn key(value: &T) -> Key<'_> {
         Key::Text(value)
     }
@@ -165,12 +165,12 @@ values!(Vec<u8>, Box<[u8]>, Arc<[u8]>, &[u8], Cow<'_, [u8]>, Bytes);
 macro_rules! growable {
     ($($type:ty),*) => {$(
         impl<'de> Buffer<'de> for $type {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_input(content: &'de Self::Target, _: Option<&Bytes>) -> Self {
                 Self::filled(content)
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn assign(&mut self, content: &'de Self::Target, _: Option<&Bytes>) {
                 self.refill(content);
             }
@@ -185,7 +185,7 @@ macro_rules! converted {
         impl<'de: 'a, 'a> Buffer<'de> for $type {
             const BORROWS: bool = $borrows;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_input(content: &'de Self::Target, _: Option<&Bytes>) -> Self {
                 content.into()
             }
@@ -221,19 +221,19 @@ impl<const N: usize> Codec<[u8; N]> for Arrays {
     const WIRE: WireType = WireType::Len;
     const HAS_ZERO: bool = N == 0;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(_: &[u8; N]) -> bool {
         N == 0
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<'a, W: Sink<'a>>(value: &'a [u8; N], tag: Tag, at: W::At, w: &mut W) -> W::At {
         w.delimited(tag, value, at)
     }
 }
 
 impl<const N: usize> Empty<[u8; N]> for Arrays {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> [u8; N] {
         [0; N]
     }
@@ -255,7 +255,7 @@ impl<'de, const N: usize> DecodeCodec<'de, [u8; N]> for Arrays {
         Some(rest)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn duplicate<A: Memory>(value: &[u8; N], _: Option<&'de Arena>) -> [u8; N] {
         *value
     }

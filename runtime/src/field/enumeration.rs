@@ -164,12 +164,12 @@ impl<E: NotClosed> Value for Open<E> {
 impl<E> Word for Open<E> {}
 
 impl<E> Varint<Plain> for Open<E> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn to_varint(self) -> u64 {
         self.0 as u64
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_varint(varint: u64) -> Self {
         Self::from_number(varint as i32)
     }
@@ -183,7 +183,7 @@ impl<E: Enumeration> Codec<E> for Enums {
     const HAS_ZERO: bool = E::HAS_ZERO;
     const CAN_STRAY: bool = E::CLOSED;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &E) -> bool {
         value.number() == 0
     }
@@ -195,7 +195,7 @@ impl<E: Enumeration> Codec<E> for Enums {
 }
 
 impl<E: Enumeration> Empty<E> for Enums {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> E {
         E::from_number(0).unwrap_or(E::VALUES[0])
     }
@@ -218,7 +218,7 @@ impl<'de, E: Enumeration> DecodeCodec<'de, E> for Enums {
         Some(rest)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn duplicate<A: Memory>(value: &E, _: Option<&'de Arena>) -> E {
         *value
     }

@@ -45,13 +45,13 @@ pub trait Growable<'de>: List {
     ) -> Option<Self::Tail<'_>>;
 
     /// The same list again, if that needs no copy.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn share(&self) -> Option<Self> {
         None
     }
 
     /// The list, if it is a `Vec`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn as_vec(&mut self) -> Option<&mut Vec<Self::Item>> {
         None
     }
@@ -74,7 +74,7 @@ impl<'de, T> Growable<'de> for Vec<T> {
         if make_room(self, extra, memory) { Some(self) } else { None }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn as_vec(&mut self) -> Option<&mut Self> {
         Some(self)
     }
@@ -97,7 +97,7 @@ impl<'de: 'a, 'a, T> Growable<'de> for &'a [T] {
         arena_of::<A>(arena).extend(self, extra, memory, copy)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn share(&self) -> Option<Self> {
         Some(self)
     }
@@ -138,12 +138,12 @@ pub(crate) fn put_list<'a, T, C: Codec<T>, W: Sink<'a>, const PACKED: bool>(
 impl<L: List, C: Codec<L::Item>, const PACKED: bool> FieldCodec<L> for Repeated<C, PACKED> {
     const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> L {
         L::default()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_present(field: &L) -> bool {
         !field.is_empty()
     }
@@ -316,7 +316,7 @@ impl<'de, L: Growable<'de>, C: DecodeCodec<'de, L::Item>, const PACKED: bool> De
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn trim(field: &mut L, used: usize) {
         match field.as_vec() {
             Some(list) if used < list.len() => list.truncate(used),

@@ -246,12 +246,12 @@ fn put_entries<'a, M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Va
 impl<M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Value>, S> FieldCodec<M> for Entries<KC, VC, S> {
     const HOLDS_MESSAGES: bool = VC::IS_MESSAGE;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> M {
         M::default()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_present(field: &M) -> bool {
         field.count() > 0
     }

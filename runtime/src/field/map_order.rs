@@ -51,7 +51,7 @@ pub(super) fn sort_long<K: Ord, V, KC: KeyCodec<K>>(entries: &mut [(K, V)], orde
 }
 
 /// The entry's index. Callers pass at most 2^32 entries.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn index(item: u128) -> usize {
     item as u32 as usize
 }
@@ -85,7 +85,7 @@ fn sort_indices<'k>(key: &dyn Fn(usize) -> Key<'k>, mut order: &mut [u128], mut 
 }
 
 /// Sorts indices by a number of 96 bits for each, and then by themselves.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn sort_by(order: &mut [u128], number: impl Fn(usize) -> u128) {
     for item in &mut *order {
         *item = number(index(*item)) << 32 | index(*item) as u128;
@@ -99,7 +99,7 @@ fn length(key: Key<'_>) -> usize {
 }
 
 /// The twelve bytes of `key` from `depth` on, as a number that sorts as they do.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn digit(key: Key<'_>, depth: usize) -> u128 {
     let text = match key {
         Key::Bool(flag) => return flag.into(),

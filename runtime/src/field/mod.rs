@@ -77,7 +77,7 @@ impl Memory for InArena {
 }
 
 /// The arena of a call, or else a compile error. A bound could not say this: it would be circular for recursive types.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn arena_of<A: Memory>(arena: Option<&Arena>) -> &Arena {
     const {
         assert!(
@@ -106,13 +106,13 @@ pub struct Absorbing<'de, A> {
 }
 
 impl<'de, A: Memory> Absorbing<'de, A> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(fresh: bool, arena: Option<&'de Arena>) -> Self {
         Self { fresh, arena, memory: PhantomData }
     }
 
     /// [`DecodeField::absorb`], by inference.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn field<T, C: DecodeField<'de, T>>(&self, _: PhantomData<C>, field: &mut T, other: &T) {
         C::absorb::<A>(field, other, self.fresh, self.arena);
     }
@@ -158,7 +158,7 @@ pub trait Codec<T> {
     }
 
     /// Whether a `required` field inside `value` is not set.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check(_value: &T, _check: &mut Check) -> bool {
         false
     }
@@ -253,7 +253,7 @@ pub trait DecodeCodec<'de, T>: Codec<T> {
     }
 
     /// The same for a short list of short varints, which cannot fail.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_short(_list: Short<'de>, _tail: &mut impl Tail<T>) {}
 
     /// A copy of what protobuf sees of `value`, with no need for `Clone`.
@@ -294,7 +294,7 @@ pub trait Field<E, S>: Sized {
     const CODEC: PhantomData<Self::Codec> = PhantomData;
 
     /// [`FieldCodec::empty`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty_field() -> Self {
         Self::Codec::empty()
     }
@@ -349,7 +349,7 @@ pub trait DecodeField<'de, T>: FieldCodec<T> {
 
     /// Removes what is left of an earlier message's value: after the last [`retake`](Self::retake) or, for a field that
     /// does not reuse it, before decoding.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn trim(field: &mut T, used: usize) {
         if used == 0 {
             *field = Self::empty();

@@ -31,24 +31,24 @@ impl<N: Newtype, C: Codec<N::Inner>> Codec<N> for Newtypes<C> {
     const CAN_STRAY: bool = C::CAN_STRAY;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &N) -> bool {
         C::is_zero(value.inner())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<'a, W: Sink<'a>>(value: &'a N, tag: Tag, at: W::At, w: &mut W) -> W::At {
         C::put(value.inner(), tag, at, w)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check(value: &N, check: &mut Check) -> bool {
         C::check(value.inner(), check)
     }
 }
 
 impl<N: Newtype, C: Empty<N::Inner>> Empty<N> for Newtypes<C> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> N {
         N::wrap(C::empty())
     }
@@ -57,7 +57,7 @@ impl<N: Newtype, C: Empty<N::Inner>> Empty<N> for Newtypes<C> {
 impl<N: Newtype, C: KeyCodec<N::Inner>> KeyCodec<N> for Newtypes<C> {
     const ORDERED_AS_KEYS: bool = false;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn key(value: &N) -> Key<'_> {
         C::key(value.inner())
     }
@@ -67,19 +67,19 @@ impl<N: Newtype, C: KeyCodec<N::Inner>> KeyCodec<N> for Newtypes<C> {
 pub(crate) struct Wrapping<'p, N, P>(pub(crate) &'p mut P, pub(crate) PhantomData<N>);
 
 impl<N: Newtype, P: Place<N>> Place<N::Inner> for Wrapping<'_, N, P> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: N::Inner) -> &mut N::Inner {
         self.0.put(N::wrap(value)).inner_mut()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_with(&mut self, make: impl FnOnce() -> N::Inner) -> &mut N::Inner {
         self.0.put_with(|| N::wrap(make())).inner_mut()
     }
 }
 
 impl<'de, N: Newtype, C: DecodeCodec<'de, N::Inner>> DecodeCodec<'de, N> for Newtypes<C> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<A: Memory>(
         place: &mut impl Place<N>,
         number: u32,
@@ -89,7 +89,7 @@ impl<'de, N: Newtype, C: DecodeCodec<'de, N::Inner>> DecodeCodec<'de, N> for New
         C::read::<A>(&mut Wrapping::<N, _>(place, PhantomData), number, r, cx)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge<A: Memory>(value: &mut N, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
         C::merge::<A>(value.inner_mut(), number, r, cx)
     }
@@ -116,29 +116,29 @@ impl<E, S, N: Newtype<Inner: Field<E, Compound<S>>>> Field<E, Wrapped<S>> for N 
 impl<N: Newtype, C: FieldCodec<N::Inner>> FieldCodec<N> for Newtypes<C> {
     const HOLDS_MESSAGES: bool = C::HOLDS_MESSAGES;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> N {
         N::wrap(C::empty())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_present(field: &N) -> bool {
         C::is_present(field.inner())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<'a, W: Sink<'a>>(field: &'a N, number: u32, at: W::At, w: &mut W) -> W::At {
         C::put(field.inner(), number, at, w)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check(field: &N, number: u32, check: &mut Check) -> Option<u32> {
         C::check(field.inner(), number, check)
     }
 }
 
 impl<'de, N: Newtype, C: DecodeField<'de, N::Inner>> DecodeField<'de, N> for Newtypes<C> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn take<A: Memory>(field: &mut N, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         C::take::<A>(field.inner_mut(), number, at, cx);
     }

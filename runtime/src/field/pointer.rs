@@ -32,7 +32,7 @@ impl<P: Deref<Target: Sized>, C: Codec<P::Target>> Codec<P> for Pointers<C> {
     const CAN_STRAY: bool = C::CAN_STRAY;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &P) -> bool {
         C::is_zero(value)
     }
@@ -42,7 +42,7 @@ impl<P: Deref<Target: Sized>, C: Codec<P::Target>> Codec<P> for Pointers<C> {
         C::put(value, tag, at, w)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check(value: &P, check: &mut Check) -> bool {
         C::check(value, check)
     }
@@ -51,7 +51,7 @@ impl<P: Deref<Target: Sized>, C: Codec<P::Target>> Codec<P> for Pointers<C> {
 /// A pointer that owns its value.
 pub(crate) trait Owner: Deref<Target: Sized> + From<Self::Target> {
     /// Allocates, and only then makes the value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new_with(make: impl FnOnce() -> Self::Target) -> Self {
         make().into()
     }
@@ -60,7 +60,7 @@ pub(crate) trait Owner: Deref<Target: Sized> + From<Self::Target> {
     fn unique(&mut self) -> Option<&mut Self::Target>;
 
     /// The value, first replaced by a `copy` if it is shared.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn own(&mut self, copy: impl FnOnce(&Self::Target) -> Self::Target) -> &mut Self::Target {
         if self.unique().is_none() {
             *self = copy(self).into();
@@ -70,17 +70,17 @@ pub(crate) trait Owner: Deref<Target: Sized> + From<Self::Target> {
 }
 
 impl<T> Owner for Box<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new_with(make: impl FnOnce() -> T) -> Self {
         Box::write(Box::new_uninit(), make())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unique(&mut self) -> Option<&mut T> {
         Some(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn own(&mut self, _: impl FnOnce(&T) -> T) -> &mut T {
         self
     }
@@ -228,7 +228,7 @@ impl<'de: 'a, 'a, T, C: DecodeCodec<'de, T>> DecodeCodec<'de, &'a T> for Pointer
         rest
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn duplicate<A: Memory>(value: &&'a T, _: Option<&'de Arena>) -> &'a T {
         value
     }

@@ -26,7 +26,7 @@ pub struct Varints<E>(PhantomData<E>);
 impl<E, T: Varint<E>> Codec<T> for Varints<E> {
     const WIRE: WireType = WireType::Varint;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &T) -> bool {
         value.to_varint() == 0
     }
@@ -43,7 +43,7 @@ impl<E, T: Varint<E>> Codec<T> for Varints<E> {
 }
 
 impl<E, T: Varint<E>> Empty<T> for Varints<E> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> T {
         T::from_varint(0)
     }
@@ -74,12 +74,12 @@ impl<'de, E, T: Varint<E>> DecodeCodec<'de, T> for Varints<E> {
         packed::read_varints(body, T::from_varint, tail, cx)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_short(list: packed::Short<'de>, tail: &mut impl Tail<T>) {
         list.read(T::from_varint, tail);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn duplicate<A: Memory>(value: &T, _: Option<&'de Arena>) -> T {
         *value
     }
@@ -92,13 +92,13 @@ macro_rules! varints {
         }
 
         impl Varint<$encoding> for $type {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn to_varint(self) -> u64 {
                 let $value = self;
                 $to
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_varint($varint: u64) -> Self {
                 $from
             }
@@ -131,7 +131,7 @@ impl<const N: usize, T: Bits<N>> Codec<T> for Fixeds<N> {
     const WIRE: WireType = if N == 4 { WireType::Fixed32 } else { WireType::Fixed64 };
 
     /// By its bits, so that `-0.0` is written.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &T) -> bool {
         value.to_bytes() == [0; N]
     }
@@ -148,7 +148,7 @@ impl<const N: usize, T: Bits<N>> Codec<T> for Fixeds<N> {
 }
 
 impl<const N: usize, T: Bits<N>> Empty<T> for Fixeds<N> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> T {
         T::from_bytes([0; N])
     }
@@ -179,7 +179,7 @@ impl<'de, const N: usize, T: Bits<N>> DecodeCodec<'de, T> for Fixeds<N> {
         if torn.is_empty() { Some(()) } else { Reader::new(torn).fixed::<N>(cx).map(drop) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn duplicate<A: Memory>(value: &T, _: Option<&'de Arena>) -> T {
         *value
     }
@@ -192,12 +192,12 @@ macro_rules! fixeds {
         }
 
         impl Bits<$size> for $type {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn to_bytes(self) -> [u8; $size] {
                 self.to_le_bytes()
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_bytes(bytes: [u8; $size]) -> Self {
                 Self::from_le_bytes(bytes)
             }
@@ -217,7 +217,7 @@ fixeds! {
 macro_rules! keys {
     ($($variant:ident $type:ty: $($codec:ty),*;)*) => {$($(
         impl KeyCodec<$type> for $codec {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn key(value: &$type) -> Key<'_> {
                 Key::$variant((*value).into())
             }

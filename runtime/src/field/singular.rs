@@ -97,12 +97,12 @@ impl<T, C: Codec<T>, const REQUIRED: bool> FieldCodec<Option<T>> for Optional<C,
     const REQUIRED: bool = REQUIRED;
     const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> Option<T> {
         None
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_present(field: &Option<T>) -> bool {
         field.is_some()
     }

@@ -265,13 +265,13 @@ pub trait Decode<'de>: Message {
 
     /// Where its unknown fields go.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unknown_store<A: Memory>(&mut self) -> Option<&mut dyn Keep<'de, A>> {
         None
     }
 
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reset_skipped(&mut self) {}
 
     #[doc(hidden)]

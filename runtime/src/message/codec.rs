@@ -40,7 +40,7 @@ impl<M: Message, F: Framing> Codec<M> for Messages<F> {
     const HAS_ZERO: bool = M::NEEDED.is_empty() && !M::OUTLINE.has_required;
     const IS_MESSAGE: bool = true;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(_: &M) -> bool {
         false
     }
@@ -65,7 +65,7 @@ impl<M: Message, F: Framing> Codec<M> for Messages<F> {
 }
 
 impl<M: Message, F: Framing> Empty<M> for Messages<F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> M {
         M::empty()
     }

@@ -129,7 +129,7 @@ fn untaken<'de, A>(
 }
 
 /// Steps over a halt, the end of a group, or unknown fields, which go to `store`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn step_over<'de, A>(
     outline: &Outline,
     tag: u32,

@@ -37,13 +37,13 @@ pub(crate) struct Encoded<'w> {
 }
 
 impl Encoded<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn len(self) -> usize {
         self.writer.written(self.start)
     }
 
     /// Gives `take` the bytes, piece by piece.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn drain<E>(self, take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
         self.writer.pieces(self.start, take)
     }
@@ -90,7 +90,7 @@ impl EncodeOptions {
 
     /// Encodes the fields that `put` puts, behind their length if `delimited`, and lends the result to `finish`. The
     /// writer never moves: a copy of it would wait for the stores that it has just made.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn encode_with<'a, R>(
         self,
         delimited: bool,
@@ -144,7 +144,7 @@ impl EncodeOptions {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn to_vec_or_panic(encoded: Result<Encoded<'_>, EncodeError>) -> Vec<u8> {
     encoded.map_or_else(|error| too_large(error), Encoded::into_vec)
 }

@@ -68,12 +68,12 @@ impl<U: UnknownStore, const LOW: u32, const HIGH: u32> FieldCodec<U> for Extensi
         U::default()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_present(unknown: &U) -> bool {
         !unknown.stored().is_empty()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<'a, W: Sink<'a>>(unknown: &'a U, _: u32, at: W::At, w: &mut W) -> W::At {
         put_extensions(unknown.stored(), const { &[LOW..=HIGH] }, true, at, w)
     }
@@ -85,7 +85,7 @@ impl<U: UnknownStore, const LOW: u32, const HIGH: u32> FieldCodec<U> for Extensi
 
 /// Puts the records of `unknown` whose numbers are in `ranges`, in number order; or, unless `inside`, all the others, in
 /// the order of their arrival.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn put_extensions<'a, W: Sink<'a>>(
     unknown: &'a [u8],
     ranges: &[RangeInclusive<u32>],

@@ -121,7 +121,7 @@ macro_rules! walks {
         impl<'de, $($type, $codec: DecodeField<'de, $type>),*> FieldsMut<'de> for Block<($(Entry<&mut $type, $codec>,)*)> {
             const REUSING: usize = 0 $(+ $codec::REUSES as usize)*;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn last(&self) -> u32 {
                 0u32 $(.max(self.0.$place.1))*
             }
@@ -205,7 +205,7 @@ impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
 impl<'de, L: FieldsMut<'de>, R: FieldsMut<'de>> FieldsMut<'de> for Halves<L, R> {
     const REUSING: usize = L::REUSING + R::REUSING;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn last(&self) -> u32 {
         self.0.last().max(self.1.last())
     }

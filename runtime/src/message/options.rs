@@ -44,7 +44,7 @@ struct Input<'de, 'o> {
 }
 
 impl<'de> Input<'de, '_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(bytes: &'de [u8], arena: Option<&'de Arena>) -> Self {
         Self { whole: bytes, body: bytes, arena, shared: None }
     }
@@ -171,20 +171,20 @@ impl DecodeOptions<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn admit(&self, body: &[u8], root: &Outline) -> Result<(), DecodeError> {
         self.limits.admit(body.len() as u64).map_err(|error| root.blame(error))
     }
 
     /// A context for `input`. The caller checks the limit on size.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn context<'de>(&self, input: &'de [u8]) -> Context<'de, '_> {
         let mut cx = Context::new(input, &self.limits);
         cx.extensions = self.extensions;
         cx
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run<'de, A: Memory, M: Decode<'de>>(
         &self,
         message: &mut M,
@@ -199,7 +199,7 @@ impl DecodeOptions<'_> {
 }
 
 /// The outcome of a call in which decoding `body` into `message` gave `decoded`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn finish<'de, A: Memory, M: Decode<'de>>(
     decoded: Option<()>,
     message: &M,

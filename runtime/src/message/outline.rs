@@ -78,7 +78,7 @@ impl Outline {
         count
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn declares(&self, number: u32) -> bool {
         match self.low_numbers.checked_shr(number) {
             Some(bits) => bits & 1 == 1,

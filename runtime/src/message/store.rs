@@ -27,7 +27,7 @@ pub trait UnknownStore: Default {
     fn stored(&self) -> &[u8];
 
     /// This store, as decoding sees it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn keeper<'de, A>(&mut self) -> Option<&mut dyn Keep<'de, A>>
     where
         Self: Keep<'de, A>,
@@ -77,7 +77,7 @@ pub enum Unchanged {
 }
 
 impl UnknownStore for UnknownFields {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn stored(&self) -> &[u8] {
         self.as_bytes()
     }
@@ -105,7 +105,7 @@ impl<'de, A> Keep<'de, A> for UnknownFields {
 }
 
 impl UnknownStore for UnknownFieldsRef<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn stored(&self) -> &[u8] {
         self.0
     }

@@ -49,13 +49,13 @@ impl Arena {
     }
 
     /// Moves `value` into the arena.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn alloc<T>(&self, value: T) -> &mut T {
         self.alloc_with(|| value)
     }
 
     /// Builds a value in the arena.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn alloc_with<T>(&self, make: impl FnOnce() -> T) -> &mut T {
         const { assert_no_drop::<T>() };
         self.bump.alloc_with(make)
@@ -90,7 +90,7 @@ impl Arena {
     }
 
     /// An empty list with room for `capacity` elements.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn list<T>(&self, capacity: usize) -> ArenaList<'_, T> {
         const { assert_no_drop::<T>() };
         let layout = Layout::array::<T>(capacity).expect("a list is larger than the address space");
@@ -100,7 +100,7 @@ impl Arena {
 
     /// A list that starts with `old` and has room for `extra` more. If `old` must move, `memory` must have the bytes,
     /// and `copy` copies each element.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn extend<'s, 'a, T>(
         &'a self,
         old: &'s mut &'a [T],
@@ -166,7 +166,7 @@ pub(crate) struct ArenaList<'a, T> {
 
 impl<'a, T> ArenaList<'a, T> {
     /// The elements that nobody else has seen.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn added(&mut self) -> &mut [T] {
         // SAFETY: the type's invariant.
         unsafe {
@@ -175,13 +175,13 @@ impl<'a, T> ArenaList<'a, T> {
     }
 
     /// The same, for good. The list's spare room is given up.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn into_added(mut self) -> &'a mut [T] {
         // SAFETY: the slots live for `'a`, and with `self` gone nothing else can reach them.
         unsafe { &mut *core::ptr::from_mut(self.added()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn finish(self) -> &'a [T] {
         if let Some(arena) = self.home {
             let (used, capacity) = (self.len * size_of::<T>(), self.capacity * size_of::<T>());
@@ -214,19 +214,19 @@ impl<T> Place<T> for ArenaList<'_, T> {
 
 // SAFETY: `room` is the slots after `len`, and only `commit` moves `len`.
 unsafe impl<T> Tail<T> for ArenaList<'_, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn count(&self) -> usize {
         self.len
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn room(&mut self) -> &mut [MaybeUninit<T>] {
         let first = self.start.as_ptr().wrapping_add(self.len).cast();
         // SAFETY: the type's invariant.
         unsafe { core::slice::from_raw_parts_mut(first, self.capacity - self.len) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn commit(&mut self, count: usize) {
         self.len += count;
     }
@@ -236,7 +236,7 @@ unsafe impl<T> Tail<T> for ArenaList<'_, T> {
 pub struct Extending<'s, 'a, T>(&'s mut &'a [T], ManuallyDrop<ArenaList<'a, T>>);
 
 impl<T> Drop for Extending<'_, '_, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {
         // SAFETY: nothing uses the list after this.
         *self.0 = unsafe { ManuallyDrop::take(&mut self.1) }.finish();
@@ -257,17 +257,17 @@ impl<T> Place<T> for Extending<'_, '_, T> {
 
 // SAFETY: each method is the list's own.
 unsafe impl<T> Tail<T> for Extending<'_, '_, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn count(&self) -> usize {
         self.1.count()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn room(&mut self) -> &mut [MaybeUninit<T>] {
         self.1.room()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn commit(&mut self, count: usize) {
         // SAFETY: the caller's promise.
         unsafe { self.1.commit(count) }

@@ -167,19 +167,19 @@ impl<'de, 'o> Context<'de, 'o> {
     }
 
     /// How far into the input `at` is.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn offset(&self, at: Reader<'de>) -> usize {
         at.address().wrapping_sub(self.input.as_ptr().addr())
     }
 
     /// The bytes of the whole input from `at` on, which may reach past the end of `at`'s own record.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn beyond(&self, at: Reader<'de>) -> &'de [u8] {
         self.input.get(self.offset(at)..).unwrap_or_default()
     }
 
     /// The first of those bytes, if there are enough.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn window(&self, at: Reader<'de>) -> Option<&'de [u8; WINDOW]> {
         let offset = self.offset(at);
         // SAFETY: `offset < windows` means that `offset + WINDOW <= input.len()`, whatever slice `at` came from.
@@ -191,13 +191,13 @@ impl<'de, 'o> Context<'de, 'o> {
     }
 
     /// Whether anything is left to look at once the fields are decoded.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_plain(&self) -> bool {
         self.rare.is_none()
     }
 
     /// Records a failure at `at`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn fail<T>(&mut self, kind: Kind, at: Reader<'de>) -> Option<T> {
         self.record_at(kind, at.address());
         None
@@ -210,7 +210,7 @@ impl<'de, 'o> Context<'de, 'o> {
     }
 
     /// Records a failure at `at`, with more to say than its kind.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn fail_with<T>(&mut self, kind: Kind, at: Reader<'de>, detail: &dyn fmt::Display) -> Option<T> {
         self.record(kind, self.offset(at), Some(detail));
         None
@@ -255,26 +255,26 @@ impl<'de, 'o> Context<'de, 'o> {
     }
 
     /// Goes one level down, into the record at `at`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn descend(&mut self, at: Reader<'de>) -> Option<()> {
         let Some(depth) = self.depth.checked_sub(1) else { return self.fail(Kind::TooDeep, at) };
         self.depth = depth;
         Some(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn ascend(&mut self) {
         self.depth += 1;
     }
 
     /// Accounts for an allocation of `bytes` that the record at `at` asks for.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn charge(&mut self, bytes: usize, at: Reader<'de>) -> Option<()> {
         if self.memory.spend(1, bytes) { Some(()) } else { self.overspent(at) }
     }
 
     /// Records that the record at `at` asks for more memory than is left.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn overspent<T>(&mut self, at: Reader<'de>) -> Option<T> {
         self.fail(Kind::TooMuchMemory, at)
     }
@@ -332,13 +332,13 @@ impl<'de, 'o> Context<'de, 'o> {
     }
 
     /// The size of the records that are set aside.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn strays(&self) -> usize {
         self.rare.as_ref().map_or(0, |rare| rare.strays.len())
     }
 
     /// Forgets all but the first `len` bytes of those records, and tells whether there were more.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn truncate_strays(&mut self, len: usize) -> bool {
         let more = self.strays() > len;
         if more {

@@ -10,7 +10,7 @@ pub(super) const SHORT: usize = 0x80;
 /// # Safety
 ///
 /// `to` can be written for `from.len()` bytes, none of which are in `from`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) unsafe fn copy_short(from: &[u8], to: *mut u8) {
     debug_assert!(from.len() < SHORT);
     /// Four overlapping moves cover any length from `N` to `4 * N`, so there are few branches to mispredict.
@@ -38,7 +38,7 @@ pub(super) unsafe fn copy_short(from: &[u8], to: *mut u8) {
 }
 
 /// Replaces the content of `list`, which has the room, with `bytes`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn overwrite(list: &mut Vec<u8>, bytes: &[u8]) {
     assert!(bytes.len() <= list.capacity(), "room was reserved");
     if bytes.len() < SHORT {
@@ -62,14 +62,14 @@ pub(crate) trait Refill: core::ops::Deref {
 }
 
 impl Refill for Vec<u8> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn filled(content: &[u8]) -> Self {
         let mut new = Self::with_capacity(content.len());
         overwrite(&mut new, content);
         new
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn refill(&mut self, content: &[u8]) {
         if self.capacity() < content.len() {
             *self = Self::with_capacity(content.len());
@@ -79,13 +79,13 @@ impl Refill for Vec<u8> {
 }
 
 impl Refill for String {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn filled(content: &str) -> Self {
         // SAFETY: the bytes are those of a `str`.
         unsafe { Self::from_utf8_unchecked(Vec::filled(content.as_bytes())) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn refill(&mut self, content: &str) {
         // SAFETY: the bytes end up as those of a `str`. A panic leaves the old ones, or none.
         unsafe { self.as_mut_vec() }.refill(content.as_bytes());

@@ -2,7 +2,7 @@
 
 /// Whether it has AVX2 and POPCNT. After the first call this is one load.
 #[cfg(feature = "std")]
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn has_avx2() -> bool {
     use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
@@ -23,7 +23,7 @@ pub(super) fn has_avx2() -> bool {
 
 /// Whether the build asks for AVX2 and POPCNT. Without `std` nothing can be detected.
 #[cfg(not(feature = "std"))]
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn has_avx2() -> bool {
     cfg!(all(target_feature = "avx2", target_feature = "popcnt"))
 }

@@ -68,13 +68,13 @@ impl WireType {
     }
 
     /// The tag of field `number` with this wire type.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) const fn tag(self, number: u32) -> u32 {
         number << 3 | self as u32
     }
 
     /// Whether a list of such values can be packed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) const fn packs(self) -> bool {
         matches!(self, Self::Varint | Self::Fixed64 | Self::Fixed32)
     }
@@ -82,7 +82,7 @@ impl WireType {
 
 /// Marks the branch that calls it as the less likely one, which keeps it out of the straight line of code.
 #[cold]
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn unlikely() {}
 
 /// Panics unless `number` is a field number: a wrong one is the caller's bug, and would corrupt the output.

@@ -114,17 +114,17 @@ impl<T> Place<T> for &mut Vec<T> {
 
 // SAFETY: this is the contract of `spare_capacity_mut` and `set_len`.
 unsafe impl<T> Tail<T> for &mut Vec<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn count(&self) -> usize {
         self.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn room(&mut self) -> &mut [MaybeUninit<T>] {
         self.spare_capacity_mut()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn commit(&mut self, count: usize) {
         // SAFETY: the caller's promise.
         unsafe { self.set_len(self.len() + count) }
@@ -133,7 +133,7 @@ unsafe impl<T> Tail<T> for &mut Vec<T> {
 
 /// Gives what `make` makes, after `fill` has taken `input` into it, or else the error. The value is filled where the
 /// caller will find it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn filled_in_place<T, I, E>(
     make: impl FnOnce() -> T,
     input: I,
@@ -153,7 +153,7 @@ pub(crate) fn filled_in_place<T, I, E>(
 /// one call that fills uninitialised memory, the compiler lets it fill the caller's.
 ///
 /// If `with` and `finish` are of two words each they stay in registers; read back from memory, they would stall.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn built_in_place<T, W>(make: impl FnOnce() -> T, with: W, finish: impl FnOnce(&mut T, W)) -> T {
     /// Drops the value if `finish` panics.
     struct Unfinished<'s, T>(&'s mut T);

@@ -73,7 +73,7 @@ pub(super) struct Lacking {
 
 impl<'de> Context<'de, '_> {
     /// Starts a piece of the message at `address`, and gives the state to restore after it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn expect(&mut self, needed: &'static Needed, address: usize, fresh: bool) -> Expected {
         let earlier = if self.is_plain() { 0 } else { self.reopen(address, fresh) };
         let missing = if fresh { u64::MAX >> (64 - needed.len) } else { earlier };
@@ -90,25 +90,25 @@ impl<'de> Context<'de, '_> {
         lacking.notes.get(&identity).map_or(0, |note| note.missing)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn bit_of(&self, number: u32) -> u64 {
         let needed = self.expected.needed;
         needed.numbers.iter().take(needed.len).position(|&n| n == number).map_or(0, |index| 1 << index)
     }
 
     /// Whether the needed field `number` has not been seen yet.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn awaits(&self, number: u32) -> bool {
         self.expected.missing & self.bit_of(number) != 0
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn saw(&mut self, number: u32) {
         self.expected.missing &= !self.bit_of(number);
     }
 
     /// Ends the piece `body` of the message at `address`. Fails, with a missing number, only on a second run.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn conclude(&mut self, outer: Expected, address: usize, body: Reader<'de>) -> Result<(), u32> {
         let expected = core::mem::replace(&mut self.expected, outer);
         if expected.missing == 0 && self.is_plain() { Ok(()) } else { self.leave_note(expected, address, body) }
@@ -134,7 +134,7 @@ impl<'de> Context<'de, '_> {
     }
 
     /// Tells that the value which was at address `from` is now `to`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn moved<T>(&mut self, from: Option<&T>, to: &T) {
         if !self.is_plain() {
             let address = |value: &T| core::ptr::from_ref(value).addr();

@@ -21,31 +21,31 @@ pub struct Reader<'de> {
 type Step = Option<(NonNull<u8>, u64)>;
 
 impl<'de> Reader<'de> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(bytes: &'de [u8]) -> Self {
         let next = NonNull::from(bytes).cast::<u8>();
         // SAFETY: the end of a slice is in bounds of it.
         Self { next, end: unsafe { next.add(bytes.len()) }, input: PhantomData }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn len(self) -> usize {
         // SAFETY: both point into one slice, in order.
         unsafe { self.end.offset_from_unsigned(self.next) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_empty(self) -> bool {
         self.next >= self.end
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn bytes(self) -> &'de [u8] {
         // SAFETY: the type's invariant.
         unsafe { core::slice::from_raw_parts(self.next.as_ptr(), self.len()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn address(self) -> usize {
         self.next.addr().get()
     }
@@ -53,7 +53,7 @@ impl<'de> Reader<'de> {
     /// # Safety
     ///
     /// `count` is at most `self.len()`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn advance(self, count: usize) -> Self {
         debug_assert!(count <= self.len());
         // SAFETY: the caller's promise.
@@ -61,7 +61,7 @@ impl<'de> Reader<'de> {
     }
 
     /// The first `len` bytes and the rest, if there are that many.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn split_at(self, len: usize) -> Option<(Self, Self)> {
         if len > self.len() {
             return None;
@@ -72,7 +72,7 @@ impl<'de> Reader<'de> {
     }
 
     /// The next byte and the rest, if that byte is a whole varint.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn short_varint(self) -> Option<(u8, Self)> {
         if self.is_empty() {
             return None;
@@ -111,7 +111,7 @@ impl<'de> Reader<'de> {
     }
 
     /// Reads a varint with one load and no branch on its length, if it has at most eight bytes. Records no error.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn word_varint(self, cx: &Context<'de, '_>) -> Option<(u64, Self)> {
         let word = u64::from_le_bytes(*self.bytes().first_chunk().or_else(|| cx.beyond(self).first_chunk())?);
         let ends = core::num::NonZero::new(!word & varint::CONTINUE)?;
@@ -120,7 +120,7 @@ impl<'de> Reader<'de> {
     }
 
     /// Reads a varint of at most `MAX` bytes. A tenth byte's excess bits are dropped.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn bytewise<const MAX: usize>(self, too_long: Kind, cx: &mut Context<'de, '_>) -> Step {
         let mut value = 0;
         for index in 0..MAX {
@@ -265,12 +265,12 @@ impl<'de> Cursor<'de> {
     }
 
     /// The same position, for a cursor that is known to be `brief` or not.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn with_brevity(self, brief: bool) -> Self {
         Self { brief, ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_end(&self) -> bool {
         self.tag == Self::END && (!self.brief || self.rest.is_empty())
     }
@@ -282,25 +282,25 @@ impl<'de> Cursor<'de> {
         Some(Reader::new(cx.input().get(range)?).tag(15, cx))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn tag(&self) -> u32 {
         self.tag
     }
 
     /// The field number of the tag. At the end it is the largest one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn number(&self) -> u32 {
         self.tag >> 3
     }
 
     /// Whether the tag is of a field up to `number`. At the end it is not, unless that is the largest.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_at_most(&self, number: u32) -> bool {
         self.tag <= number << 3 | 7
     }
 
     /// What follows the tag.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn rest(&self) -> Reader<'de> {
         self.rest
     }

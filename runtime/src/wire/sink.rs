@@ -14,7 +14,7 @@ impl Tag {
     /// No tag, for the elements of a packed list.
     pub(crate) const NONE: Self = Self(0);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) const fn new(number: u32, wire: WireType) -> Self {
         let tag = wire.tag(number) as u64;
         if tag < 0x80 {
@@ -25,19 +25,19 @@ impl Tag {
     }
 
     /// The tag that closes the group which this one opens.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) const fn end_group(self) -> Self {
         Self(self.0 + (1 << 8))
     }
 
     /// At most 7, which is what the writer's bounds rest on.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) const fn len(self) -> usize {
         (self.0 & 7) as usize
     }
 
     /// A little-endian word that ends with the tag's bytes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) const fn word(self) -> u64 {
         self.0 << (56 - 8 * self.len())
     }
@@ -107,7 +107,7 @@ pub trait Sink<'a>: Sized {
 pub(crate) struct Counter;
 
 /// [`varint::len`], with no bit scan for one or two bytes: some processors are slow at it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn longer_len(value: u64) -> usize {
     if value < 0x4000 { 1 + usize::from(value >= 0x80) } else { varint::len(value) }
 }
@@ -116,17 +116,17 @@ impl<'a> Sink<'a> for Counter {
     type At = usize;
     type Copying<'t> = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_deterministic(&self) -> bool {
         false
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn written(&self, at: usize) -> usize {
         at
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tag(&mut self, tag: Tag, at: usize) -> usize {
         at + tag.len()
     }
@@ -136,7 +136,7 @@ impl<'a> Sink<'a> for Counter {
         at + tag.len() + if value < 0x80 { 1 } else { longer_len(value) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fixed<const N: usize>(&mut self, tag: Tag, _: [u8; N], at: usize) -> usize {
         at + tag.len() + N
     }
@@ -146,7 +146,7 @@ impl<'a> Sink<'a> for Counter {
         self.varint(tag, bytes.len() as u64, at + bytes.len())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn raw(&mut self, bytes: &'a [u8], at: usize) -> usize {
         at + bytes.len()
     }
@@ -156,12 +156,12 @@ impl<'a> Sink<'a> for Counter {
         values.iter().fold(at, |at, &value| at + longer_len(convert(value)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fixeds<T: Copy, const N: usize>(&mut self, values: &[T], _: impl Fn(T) -> [u8; N], at: usize) -> usize {
         at + values.len() * N
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> usize) -> usize {
         put(self)
     }

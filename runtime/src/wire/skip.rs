@@ -18,7 +18,7 @@ pub(crate) fn tag_offset<'de>(tag: u32, rest: Reader<'de>, cx: &Context<'de, '_>
 }
 
 /// The wire type of `tag`, which `rest` follows. Fails if it has none, or has field number 0.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn wire_type<'de>(tag: u32, rest: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<WireType> {
     match WireType::of(tag) {
         Some(wire) if tag >= 8 => Some(wire),
@@ -115,7 +115,7 @@ fn count_any(tag: u32, wire: WireType, r: Reader<'_>) -> usize {
     count(tag, wire, r)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn count(tag: u32, wire: WireType, mut r: Reader<'_>) -> usize {
     let mut count = 1;
     while let Some(next) = peek_past(wire, r).and_then(|rest| past_tag(tag, rest)) {
@@ -141,7 +141,7 @@ fn peek_past(wire: WireType, r: Reader<'_>) -> Option<Reader<'_>> {
 }
 
 /// The length of `tag`'s shortest form.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn tag_len(tag: u32) -> usize {
     if tag < 0x80 { 1 } else { varint::len(tag.into()) }
 }

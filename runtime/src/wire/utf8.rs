@@ -62,7 +62,7 @@ fn is_utf8_by_blocks(text: &[u8], input: &[u8]) -> bool {
 }
 
 /// Like `<[u8]>::is_ascii`, but with overlapping loads in place of a loop over the last bytes.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn is_ascii(bytes: &[u8]) -> bool {
     fn ends<const N: usize>(bytes: &[u8]) -> Option<[[u8; N]; 2]> {
         Some([*bytes.first_chunk()?, *bytes.last_chunk()?])
@@ -83,7 +83,7 @@ fn is_ascii(bytes: &[u8]) -> bool {
 
 /// One bit for each byte of `window`: its highest.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn high_bits(window: &[u8; WINDOW]) -> u32 {
     use core::arch::x86_64::{_mm_loadu_si128, _mm_movemask_epi8};
     // SAFETY: SSE2 is enabled, and each caller below leaves 16 bytes to load.
@@ -95,7 +95,7 @@ pub(crate) fn high_bits(window: &[u8; WINDOW]) -> u32 {
 pub(crate) use portable_high_bits as high_bits;
 
 #[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn portable_high_bits(window: &[u8; WINDOW]) -> u32 {
     // The multiplication moves the eight high bits of a word into its last byte.
     let byte =

@@ -4,13 +4,13 @@
 pub(crate) const CONTINUE: u64 = 0x8080_8080_8080_8080;
 
 /// The number of bytes in `value`'s shortest varint.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) const fn len(value: u64) -> usize {
     (((value | 1).ilog2() * 9 + 73) / 64) as usize
 }
 
 /// Joins the low seven bits of each byte of `word`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) const fn gather(word: u64) -> u64 {
     let word = word & 0x007f_007f_007f_007f | (word & 0x7f00_7f00_7f00_7f00) >> 1;
     let word = word & 0x0000_3fff_0000_3fff | (word & 0x3fff_0000_3fff_0000) >> 2;
@@ -18,7 +18,7 @@ pub(crate) const fn gather(word: u64) -> u64 {
 }
 
 /// The varint of `value`, which is below 2^56, in the last bytes of a little-endian word; and its length.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) const fn to_word_end(value: u64) -> (u64, usize) {
     let len = len(value);
     let unused = 64 - 8 * len as u32;
@@ -26,7 +26,7 @@ pub(crate) const fn to_word_end(value: u64) -> (u64, usize) {
 }
 
 /// Spreads the low 56 bits of `value` over the low seven bits of each byte.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) const fn scatter(value: u64) -> u64 {
     let word = value & 0x0fff_ffff | (value & 0x00ff_ffff_f000_0000) << 4;
     let word = word & 0x0000_3fff_0000_3fff | (word & 0x0fff_c000_0fff_c000) << 2;
@@ -50,19 +50,19 @@ pub(crate) fn push(value: u64, out: &mut alloc::vec::Vec<u8>) {
 }
 
 /// What is kept of a varint that a closed enum does not list. An enum's number has 32 bits, and C++ keeps only those.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) const fn of_unlisted(varint: u64) -> u64 {
     varint as i32 as u64
 }
 
 /// Maps a signed number to the unsigned one that `sint` fields hold.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) const fn zigzag(value: i64) -> u64 {
     (value << 1 ^ value >> 63) as u64
 }
 
 /// The inverse of [`zigzag`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) const fn unzigzag(value: u64) -> i64 {
     (value >> 1) as i64 ^ -((value & 1) as i64)
 }

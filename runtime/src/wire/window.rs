@@ -15,7 +15,7 @@ mod sse2 {
 
     use super::Window;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn halves(window: &Window) -> [__m128i; 2] {
         // SAFETY: both types are 32 bytes, and any bytes are a value of either.
         unsafe { core::mem::transmute::<Window, [__m128i; 2]>(*window) }
@@ -39,7 +39,7 @@ mod sse2 {
     }
 
     /// Marks the places where two windows agree.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn same(left: &Window, right: &Window) -> u32 {
         let (left, right) = (halves(left), halves(right));
         // SAFETY: this module is compiled only where SSE2 is enabled.
@@ -47,7 +47,7 @@ mod sse2 {
     }
 
     /// Marks the bytes that are in `range`, which is not empty, or are one of `others`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn among<const N: usize>(window: &Window, range: RangeInclusive<u8>, others: [u8; N]) -> u32 {
         let ([first, second], (low, high)) = (halves(window), range.into_inner());
         // SAFETY: this module is compiled only where SSE2 is enabled.
@@ -62,12 +62,12 @@ mod portable {
     use super::Window;
     use crate::wire::utf8::high_bits;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn same(left: &Window, right: &Window) -> u32 {
         high_bits(&array::from_fn(|place| u8::from(left[place] == right[place]).wrapping_neg()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn among<const N: usize>(window: &Window, range: RangeInclusive<u8>, others: [u8; N]) -> u32 {
         let is_among = |byte| others.iter().fold(range.contains(&byte), |found, &other| found | (byte == other));
         high_bits(&window.map(|byte| u8::from(is_among(byte)).wrapping_neg()))

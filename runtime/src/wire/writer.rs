@@ -45,7 +45,7 @@ impl<'a> Writer<'a> {
         Self::over(scratch::take_buffer(), NOTE_FROM, deterministic)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn over(buffer: Vec<u8>, note_from: usize, deterministic: bool) -> Self {
         let top = core::ptr::null_mut();
         let mut this =
@@ -54,7 +54,7 @@ impl<'a> Writer<'a> {
         this
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn replace_buffer(&mut self, buffer: Vec<u8>) -> Vec<u8> {
         let old = mem::replace(&mut self.buffer, buffer);
         self.top = self.buffer.as_mut_ptr().wrapping_add(self.buffer.len());
@@ -63,13 +63,13 @@ impl<'a> Writer<'a> {
     }
 
     /// The position of the end of the output, where writing starts.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn end(&self) -> Position {
         Position(0)
     }
 
     /// Makes sure that `SLACK` bytes can be written below position `to`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(&mut self, to: usize) {
         if to >= self.limit {
             self.grow(to);
@@ -93,7 +93,7 @@ impl<'a> Writer<'a> {
     /// # Safety
     ///
     /// `at + N` is at most the buffer's length.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn store<const N: usize>(&mut self, bytes: [u8; N], at: usize) {
         debug_assert!(at + N <= self.buffer.len());
         // SAFETY: the caller's promise.
@@ -105,7 +105,7 @@ impl<'a> Writer<'a> {
     /// # Safety
     ///
     /// `at + 8` is at most the buffer's length.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn store_header(&mut self, tag: Tag, value: u8, at: usize) -> Position {
         if tag.len() <= 3 {
             // SAFETY: the caller's promise.
@@ -118,7 +118,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The `len` bytes below position `at`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn span(&mut self, len: usize, at: usize) -> &mut [u8] {
         self.reach(at.saturating_add(len));
         // SAFETY: `reach` made the buffer longer than `at + len`.
@@ -154,20 +154,20 @@ impl<'a> Writer<'a> {
     }
 
     /// Fails if the output that starts at `start` is larger than protobuf allows.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn check_len(&self, start: Position) -> Result<(), EncodeError> {
         let len = self.written(start);
         if len > MAX_MESSAGE_SIZE { Err(EncodeError::new(len, None)) } else { Ok(()) }
     }
 
     /// The output that starts at `start`, if it is in one piece.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn whole(&self, start: Position) -> Option<&[u8]> {
         self.buffer.get(self.buffer.len().checked_sub(start.0)?..).filter(|_| self.notes.is_empty())
     }
 
     /// Gives `take` the output that starts at `start`, piece by piece and in order.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn pieces<E>(&self, start: Position, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
         let (top, mut from) = (self.buffer.len(), start.0);
         for &(at, bytes) in self.notes.iter().rev() {
@@ -191,12 +191,12 @@ impl<'a> Sink<'a> for Writer<'a> {
     type At = Position;
     type Copying<'t> = Writer<'t>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_deterministic(&self) -> bool {
         self.deterministic
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn written(&self, at: Position) -> usize {
         at.0.wrapping_add(self.noted)
     }
@@ -302,7 +302,7 @@ mod scratch {
         static NOTES: Cell<Vec<Note<'static>>> = const { Cell::new(Vec::new()) };
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn take_buffer() -> Vec<u8> {
         BUFFER.try_with(Cell::take).unwrap_or_default()
     }
@@ -311,7 +311,7 @@ mod scratch {
         NOTES.try_with(Cell::take).unwrap_or_default()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn keep(buffer: &mut Vec<u8>, notes: &mut Vec<Note<'_>>) {
         if (1..=MOST_KEPT).contains(&buffer.len()) {
             _ = BUFFER.try_with(|kept| kept.set(take(buffer)));

@@ -12,7 +12,7 @@ impl Value for CompactString {
 }
 
 impl<'de> Buffer<'de> for CompactString {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_input(content: &'de str, _: Option<&Bytes>) -> Self {
         Self::new(content)
     }

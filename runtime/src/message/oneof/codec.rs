@@ -37,7 +37,7 @@ impl<O: Oneof, const LOW: u32, const HIGH: u32> Members<O, LOW, HIGH> {
     pub(crate) const BEFORE: usize = O::MEMBERS.count_below(LOW);
 
     /// The member that is set, if it is one of these.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn among(field: &Option<O>) -> Option<&O> {
         match field {
             Some(oneof) if LOW == 0 || (LOW <= oneof.field_number() && oneof.field_number() <= HIGH) => Some(oneof),
@@ -52,7 +52,7 @@ pub const fn members<O: Oneof>(_: PhantomData<Members<O>>) -> &'static Outline {
 }
 
 /// The codec of some of a oneof's members, by inference.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub const fn members_between<const LOW: u32, const HIGH: u32, O>(
     _: PhantomData<Members<O>>,
 ) -> PhantomData<Members<O, LOW, HIGH>> {
@@ -67,7 +67,7 @@ impl<O: Oneof, const LOW: u32, const HIGH: u32> FieldCodec<Option<O>> for Member
         None
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_present(field: &Option<O>) -> bool {
         Self::among(field).is_some()
     }
@@ -126,12 +126,12 @@ impl<O: Oneof + Message> FieldCodec<O> for Whole {
         O::empty()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_present(_: &O) -> bool {
         true
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<'a, W: Sink<'a>>(value: &'a O, _: u32, at: W::At, w: &mut W) -> W::At {
         value.put_member(at, w)
     }

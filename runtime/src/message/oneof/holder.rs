@@ -12,7 +12,7 @@ pub trait Holder<O>: Place<O> {
     fn current(&mut self) -> Option<&mut O>;
 
     /// If the member that `within` finds is an earlier message's, takes the record at `at` over it and says so.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reread<'de, T, C: DecodeCodec<'de, T>>(
         &mut self,
         _within: fn(&mut O) -> Option<&mut T>,
@@ -25,7 +25,7 @@ pub trait Holder<O>: Place<O> {
 }
 
 impl<O> Holder<O> for Option<O> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn current(&mut self) -> Option<&mut O> {
         self.as_mut()
     }
@@ -38,12 +38,12 @@ pub(super) struct Earlier<'s, O> {
 }
 
 impl<O> Place<O> for Earlier<'_, O> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: O) -> &mut O {
         self.put_with(|| value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_with(&mut self, make: impl FnOnce() -> O) -> &mut O {
         *self.used = 1;
         self.field.put_with(make)
@@ -51,12 +51,12 @@ impl<O> Place<O> for Earlier<'_, O> {
 }
 
 impl<O> Holder<O> for Earlier<'_, O> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn current(&mut self) -> Option<&mut O> {
         self.field.as_mut().filter(|_| *self.used != 0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reread<'de, T, C: DecodeCodec<'de, T>>(
         &mut self,
         within: fn(&mut O) -> Option<&mut T>,
@@ -78,7 +78,7 @@ pub(crate) struct Sole<'s, O> {
 }
 
 impl<O> Place<O> for Sole<'_, O> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: O) -> &mut O {
         (*self.value, self.vacant) = (value, false);
         self.value
@@ -86,7 +86,7 @@ impl<O> Place<O> for Sole<'_, O> {
 }
 
 impl<O> Holder<O> for Sole<'_, O> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn current(&mut self) -> Option<&mut O> {
         (!self.vacant).then_some(self.value)
     }

@@ -15,7 +15,7 @@ pub struct Member<O, T>(pub fn(T) -> O, pub fn(&mut O) -> Option<&mut T>);
 
 impl<O, T> Member<O, T> {
     /// The value, if this member is the one that is set.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn within<'h>(&self, holder: &'h mut impl Holder<O>) -> Option<&'h mut T>
     where
         O: 'h,
@@ -24,7 +24,7 @@ impl<O, T> Member<O, T> {
     }
 
     /// Makes this member the one that is set.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn set<'h>(&self, holder: &'h mut impl Holder<O>, value: T) -> &'h mut T
     where
         O: 'h,
@@ -123,7 +123,7 @@ pub struct Unit;
 
 impl Unit {
     /// One to lend. It has no size, so nothing is allocated.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lend<'a>() -> &'a mut Self {
         Box::leak(Box::new(Self))
     }

@@ -42,7 +42,7 @@ pub trait Oneof: Sized {
 
     /// The unknown variant of an enum that is a whole message, with nothing in it.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn vacant() -> Option<Self> {
         None
     }

@@ -40,7 +40,7 @@ pub struct Short<'de> {
 
 impl<'de> Short<'de> {
     /// The list whose length is at `r`, if it is such a one, and what follows it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn at(r: Reader<'de>, cx: &Context<'de, '_>) -> Option<(Self, Reader<'de>)> {
         let (len @ 1..=24, body) = r.short_varint()? else { return None };
         let ((_, rest), window) = (body.split_at(len.into())?, cx.window(body)?);
@@ -52,13 +52,13 @@ impl<'de> Short<'de> {
     }
 
     /// The room that [`read`](Self::read) needs. A count of the values would keep the allocation waiting.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn room(self) -> usize {
         usize::from(self.len).wrapping_add(LANES - 1) / LANES * LANES
     }
 
     /// Appends what `convert` makes of each varint to `tail`, which has that room.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read<T: Copy>(self, convert: impl Fn(u64) -> T, tail: &mut impl Tail<T>) {
         let room = tail.room();
         #[cfg(target_arch = "x86_64")]
@@ -135,7 +135,7 @@ fn read_each<'de, T>(
 }
 
 /// Puts `value` at the end of `span`, which has 16 bytes or more, and gives its length.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn put_varint(value: u64, span: &mut [u8]) -> usize {
     let end = span.len();
     if value >> 56 == 0 {
@@ -153,7 +153,7 @@ pub(super) fn put_varint(value: u64, span: &mut [u8]) -> usize {
 
 /// Puts the varints of `values` at the end of `span` and gives their length, if they are few and short. Such lists are
 /// common, and for them the set-up of [`put_varints`] is most of the work.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, span: &mut [u8; 16]) -> Option<usize> {
     #[cfg(target_arch = "x86_64")]
     if values.len() <= LANES && super::cpu::has_avx2() {
@@ -165,7 +165,7 @@ pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, span: &
 }
 
 /// Puts the varints of `values` at the end of `span`, which has room for them and 16 bytes more, and gives their length.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn put_varints<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
     #[cfg(target_arch = "x86_64")]
     if super::cpu::has_avx2() {
