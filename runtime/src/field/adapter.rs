@@ -74,6 +74,7 @@ impl<T, D: Adapter<T>, C: Codec<D::Proto>> Codec<T> for Adapted<D, C> {
     const HAS_ZERO: bool = D::HAS_ZERO && C::HAS_ZERO;
     const CAN_STRAY: bool = C::CAN_STRAY;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
+    const CHECKED: bool = C::CHECKED;
 
     #[inline]
     fn is_zero(value: &T) -> bool {
@@ -88,7 +89,7 @@ impl<T, D: Adapter<T>, C: Codec<D::Proto>> Codec<T> for Adapted<D, C> {
 
     #[inline]
     fn check(value: &T, check: &mut Check) -> bool {
-        C::IS_MESSAGE && C::check(&D::to_proto(value), check)
+        C::check(&D::to_proto(value), check)
     }
 }
 
@@ -108,7 +109,7 @@ impl<D, C> Adapted<D, C> {
         C: Codec<D::Proto>,
     {
         // A `required` field that the conversion is about to lose sight of.
-        if C::IS_MESSAGE && !cx.is_plain() && C::check(&proto, &mut Check { trail: cx.trail(), extensions: None }) {
+        if C::CHECKED && !cx.is_plain() && C::check(&proto, &mut Check { trail: cx.trail(), extensions: None }) {
             return cx.fail(DecodeErrorKind::MissingField, r);
         }
         D::from_proto(proto).map_or_else(|error| cx.fail_with(DecodeErrorKind::InvalidValue, r, &error), Some)

@@ -137,6 +137,7 @@ pub(crate) fn put_list<'a, T, C: Codec<T>, W: Sink<'a>, const PACKED: bool>(
 
 impl<L: List, C: Codec<L::Item>, const PACKED: bool> FieldCodec<L> for Repeated<C, PACKED> {
     const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
+    const CHECKED: bool = C::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> L {

@@ -245,6 +245,7 @@ fn put_entries<'a, M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Va
 
 impl<M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Value>, S> FieldCodec<M> for Entries<KC, VC, S> {
     const HOLDS_MESSAGES: bool = VC::IS_MESSAGE;
+    const CHECKED: bool = VC::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> M {

@@ -144,6 +144,8 @@ pub trait Codec<T> {
     const CAN_STRAY: bool = false;
     /// Whether a value has fields of its own.
     const IS_MESSAGE: bool = false;
+    /// Whether [`check`](Self::check) can find anything. Where it cannot, it is not compiled.
+    const CHECKED: bool = false;
 
     /// Whether a bare field leaves `value` out.
     fn is_zero(value: &T) -> bool;
@@ -311,6 +313,8 @@ pub trait FieldCodec<T> {
     const REQUIRED: bool = false;
     /// Whether its values have fields of their own.
     const HOLDS_MESSAGES: bool;
+    /// Whether [`check`](Self::check) can find anything.
+    const CHECKED: bool;
     /// How many of its message's field numbers it has. Only a oneof has several.
     const WIDTH: usize = 1;
 
@@ -323,7 +327,7 @@ pub trait FieldCodec<T> {
     /// Puts the field, if it is present.
     fn put<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At;
 
-    /// The field's number, if a `required` field inside it is not set. For a oneof, the member's.
+    /// The field's number, if it is `required` and not set, or has such a field inside it. For a oneof, the member's.
     fn check(field: &T, number: u32, check: &mut Check) -> Option<u32>;
 }
 

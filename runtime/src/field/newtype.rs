@@ -30,6 +30,7 @@ impl<N: Newtype, C: Codec<N::Inner>> Codec<N> for Newtypes<C> {
     const HAS_ZERO: bool = C::HAS_ZERO;
     const CAN_STRAY: bool = C::CAN_STRAY;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
+    const CHECKED: bool = C::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &N) -> bool {
@@ -115,6 +116,7 @@ impl<E, S, N: Newtype<Inner: Field<E, Compound<S>>>> Field<E, Wrapped<S>> for N 
 
 impl<N: Newtype, C: FieldCodec<N::Inner>> FieldCodec<N> for Newtypes<C> {
     const HOLDS_MESSAGES: bool = C::HOLDS_MESSAGES;
+    const CHECKED: bool = C::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> N {

@@ -31,6 +31,7 @@ impl<P: Deref<Target: Sized>, C: Codec<P::Target>> Codec<P> for Pointers<C> {
     const HAS_ZERO: bool = C::HAS_ZERO;
     const CAN_STRAY: bool = C::CAN_STRAY;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
+    const CHECKED: bool = C::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &P) -> bool {

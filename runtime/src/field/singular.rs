@@ -25,6 +25,7 @@ impl<E, T: Element<E>> Field<Required<E>, Bare<(), true>> for T {
 impl<T, C: Empty<T>, const REQUIRED: bool> FieldCodec<T> for Bare<C, REQUIRED> {
     const NEEDED: bool = REQUIRED || !C::HAS_ZERO;
     const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
+    const CHECKED: bool = C::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> T {
@@ -96,6 +97,7 @@ impl<E, T: Value<E>> Field<Required<E>, Optional<(), true>> for Option<T> {
 impl<T, C: Codec<T>, const REQUIRED: bool> FieldCodec<Option<T>> for Optional<C, REQUIRED> {
     const REQUIRED: bool = REQUIRED;
     const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
+    const CHECKED: bool = REQUIRED || C::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> Option<T> {
@@ -119,6 +121,7 @@ impl<T, C: Codec<T>, const REQUIRED: bool> FieldCodec<Option<T>> for Optional<C,
     fn check(field: &Option<T>, number: u32, check: &mut Check) -> Option<u32> {
         match field {
             Some(value) if C::check(value, check) => Some(number),
+            None if REQUIRED => Some(number),
             _ => None,
         }
     }

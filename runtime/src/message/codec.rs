@@ -2,7 +2,7 @@
 
 use super::api::{Decode, Message};
 use super::decode::{merge_fields, refill_fields};
-use super::fields::Fields;
+use super::fields::{Fields, holds_messages};
 use super::instance::DefaultInstance;
 use super::required;
 use crate::field::convert::Get;
@@ -39,6 +39,9 @@ impl<M: Message, F: Framing> Codec<M> for Messages<F> {
     const WIRE: WireType = if F::GROUP { WireType::StartGroup } else { WireType::Len };
     const HAS_ZERO: bool = M::NEEDED.is_empty() && !M::OUTLINE.has_required;
     const IS_MESSAGE: bool = true;
+    // It cannot ask the messages inside, as they may hold this one.
+    const CHECKED: bool =
+        M::OUTLINE.has_required || M::OUTLINE.extendee_package().is_some() || holds_messages(M::lend_fields);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(_: &M) -> bool {

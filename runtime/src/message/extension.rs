@@ -62,6 +62,7 @@ impl<const LOW: u32, const HIGH: u32> Extensions<LOW, HIGH> {
 
 impl<U: UnknownStore, const LOW: u32, const HIGH: u32> FieldCodec<U> for Extensions<LOW, HIGH> {
     const HOLDS_MESSAGES: bool = false;
+    const CHECKED: bool = false;
     const WIDTH: usize = 0;
 
     fn empty() -> U {

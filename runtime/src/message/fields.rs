@@ -22,6 +22,8 @@ pub struct Block<T>(pub T);
 pub trait Fields<'a>: Copy {
     /// How many field numbers it has.
     const WIDTH: usize;
+    /// Whether any of them holds messages.
+    const HOLDS_MESSAGES: bool;
 
     /// Puts the fields that are present.
     fn put<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At;
@@ -34,6 +36,11 @@ pub trait Fields<'a>: Copy {
 
     /// The number of the first that is `required` and not set, or has such a field inside it.
     fn check(self, check: &mut Check) -> Option<u32>;
+}
+
+/// [`Fields::HOLDS_MESSAGES`] of the list that a function lends, whose type has no name.
+pub(crate) const fn holds_messages<'a, M, F: Fields<'a>>(_: fn(&'a M) -> F) -> bool {
+    F::HOLDS_MESSAGES
 }
 
 /// A list of mutable references to fields.
@@ -86,6 +93,7 @@ macro_rules! walks {
         #[allow(unused_variables, unused_mut, reason = "the empty list uses nothing")]
         impl<'a, $($type, $codec: FieldCodec<$type>),*> Fields<'a> for Block<($(Entry<&'a $type, $codec>,)*)> {
             const WIDTH: usize = 0 $(+ $codec::WIDTH)*;
+            const HOLDS_MESSAGES: bool = false $(| $codec::HOLDS_MESSAGES)*;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn put<W: Sink<'a>>(self, mut at: W::At, w: &mut W) -> W::At {
@@ -106,11 +114,8 @@ macro_rules! walks {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn check(self, check: &mut Check) -> Option<u32> {
                 $(
-                    if $codec::REQUIRED && !$codec::is_present(self.0.$place.0) {
-                        return Some(self.0.$place.1);
-                    }
-                    if $codec::HOLDS_MESSAGES && let Some(number) = $codec::check(self.0.$place.0, self.0.$place.1, check) {
-                        return Some(number);
+                    if $codec::CHECKED && let found @ Some(_) = $codec::check(self.0.$place.0, self.0.$place.1, check) {
+                        return found;
                     }
                 )*
                 None
@@ -176,6 +181,7 @@ pub struct Halves<L, R>(pub L, pub R);
 
 impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
     const WIDTH: usize = L::WIDTH + R::WIDTH;
+    const HOLDS_MESSAGES: bool = L::HOLDS_MESSAGES | R::HOLDS_MESSAGES;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {
@@ -248,6 +254,7 @@ pub struct Sparse<F>(pub F);
 
 impl<'a, F: Fields<'a>> Fields<'a> for Sparse<F> {
     const WIDTH: usize = F::WIDTH;
+    const HOLDS_MESSAGES: bool = F::HOLDS_MESSAGES;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {

@@ -61,6 +61,7 @@ pub const fn members_between<const LOW: u32, const HIGH: u32, O>(
 
 impl<O: Oneof, const LOW: u32, const HIGH: u32> FieldCodec<Option<O>> for Members<O, LOW, HIGH> {
     const HOLDS_MESSAGES: bool = true;
+    const CHECKED: bool = true;
     const WIDTH: usize = O::MEMBERS.count_below(HIGH + 1) - Self::BEFORE;
 
     fn empty() -> Option<O> {
@@ -120,6 +121,7 @@ impl Whole {
 
 impl<O: Oneof + Message> FieldCodec<O> for Whole {
     const HOLDS_MESSAGES: bool = true;
+    const CHECKED: bool = true;
     const WIDTH: usize = O::MEMBERS.numbers.len();
 
     fn empty() -> O {

@@ -80,7 +80,7 @@ pub fn put_member<'a, T, C: Codec<T>, W: Sink<'a>>(
 /// Whether a `required` field inside a member is not set.
 #[inline]
 pub fn check_member<T, C: Codec<T>>(_: PhantomData<C>, value: &T, check: &mut Check) -> bool {
-    if const { C::IS_MESSAGE } { C::check(value, check) } else { false }
+    C::CHECKED && C::check(value, check)
 }
 
 /// If `at` is at the member `number`, with a wire type that fits, decodes it and moves on.
