@@ -1,7 +1,8 @@
 //! What generated code calls. None of it is public API.
 
 pub use crate::field::convert::{
-    Gettable, IsOption, empty, get, get_or, get_plain, has_zero, merge_value, plain_mut, push_all, push_empty,
+    Gettable, IsOption, empty, get, get_or, get_or_insert, get_plain, has_zero, merge_optional, merge_value, plain_mut,
+    push_all, push_empty, set_at,
 };
 pub use crate::field::encoding::*;
 pub use crate::field::enumeration::{Enums, NotClosed};
@@ -14,7 +15,7 @@ pub use crate::field::{
 pub use crate::message::builder::{Builder, merge_unknown, merged, try_build};
 pub use crate::message::codec::{Framing, Messages};
 pub use crate::message::extension::{Extensions, in_ranges};
-pub use crate::message::fields::{Block, Fields, FieldsMut, Halves, Lent, LentMut, Sparse};
+pub use crate::message::fields::{Block, BlockMut, Fields, FieldsMut, Halves, Lent, LentMut, Sparse};
 pub use crate::message::instance::{Instances, Table};
 pub use crate::message::oneof::{DecodeOneof, Oneof, codec::*, holder::Holder, member::*};
 pub use crate::message::outline::{Extras, Outline, Undeclared};
@@ -27,6 +28,14 @@ pub use crate::{
 pub use alloc::vec::Vec;
 pub use core::option::Option::{self, None, Some};
 pub use core::result::Result::{self, Err, Ok};
+pub use core::{
+    clone::Clone,
+    convert::From,
+    default::Default,
+    fmt,
+    iter::IntoIterator,
+    ops::{Deref, DerefMut},
+};
 #[cfg(feature = "serde")]
 pub use serde;
 

@@ -5,12 +5,14 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
+use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use tagwire::__private::{
-    Absorbing, Block, Context, Cursor, Edit, Edited, Field, Fields, FieldsMut, Lent, LentMut, Memory, MessageSpec,
-    Outline, Sink, Source, Unmarked,
+    Absorbing, Block, BlockMut, Check, Context, Cursor, Edit, Edited, Field, Fields, FieldsMut, Lent, LentMut, Memory,
+    MessageSpec, Outline, Sink, Source, Types, Unmarked, Viewed,
 };
+use tagwire::reflect::Visitor;
 use tagwire::{Adapter, Arena, Decode, DecodeErrorKind, Message};
 
 use crate::support::{delimited, hex, varint};
@@ -195,7 +197,7 @@ struct Honest<'a> {
     numbers: Vec<u32>,
 }
 
-/// Implements `Message` with `Honest`'s outline and this `put_fields`.
+/// Implements `Message` with `Honest`'s outline, and with the message as its own list of fields and this `put`.
 macro_rules! by_hand {
     ($type:ident, |$this:ident, $at:ident, $w:ident| $put:expr) => {
         impl Message for $type {
@@ -208,12 +210,41 @@ macro_rules! by_hand {
             }
 
             fn lend_fields(&self) -> impl Lent<'_> {
-                Block(())
+                self
             }
+        }
 
-            fn put_fields<'a, W: Sink<'a>>(&'a self, $at: W::At, $w: &mut W) -> W::At {
+        impl<'a> Fields<'a> for &'a $type {
+            const WIDTH: usize = 0;
+            const HOLDS_MESSAGES: bool = false;
+
+            fn put<W: Sink<'a>>(self, $at: W::At, $w: &mut W) -> W::At {
                 let $this = self;
                 $put
+            }
+
+            fn has_any(self) -> bool {
+                true
+            }
+
+            fn lacks_required(self) -> bool {
+                false
+            }
+
+            fn check(self, _: &mut Check) -> Option<u32> {
+                None
+            }
+        }
+
+        impl<'a> Lent<'a> for &'a $type {
+            const TYPES: Types = Types::Entries(&[]);
+
+            fn view(self, _: usize) -> Option<Viewed<'a>> {
+                None
+            }
+
+            fn visit(self, _: usize, _: &mut dyn Visitor) -> ControlFlow<()> {
+                ControlFlow::Continue(())
             }
         }
     };
@@ -223,14 +254,12 @@ macro_rules! by_hand {
 macro_rules! decoded_by_hand {
     ($type:ident, |$this:ident, $at:ident, $cx:ident| $take:expr) => {
         impl Decode<'static> for $type {
-            fn lend_fields_mut(&mut self) -> impl LentMut<'static> {
+            fn lend_fields_mut(&mut self) -> impl LentMut<'static, &Self> {
                 self
             }
-
-            fn absorb_fields<A: Memory>(&mut self, _: &Self, _: &Absorbing<'static, A>) {}
         }
 
-        impl FieldsMut<'static> for &mut $type {
+        impl FieldsMut<'static, &$type> for &mut $type {
             const REUSING: usize = 0;
 
             fn last(&self) -> u32 {
@@ -249,9 +278,11 @@ macro_rules! decoded_by_hand {
             fn retake(self, _: &mut [usize], _: &mut Cursor<'static>, _: &mut Context<'static, '_>) {}
 
             fn trim(self, _: &[usize]) {}
+
+            fn absorb<A: Memory>(self, _: &$type, _: &Absorbing<'static, A>) {}
         }
 
-        impl LentMut<'static> for &mut $type {
+        impl LentMut<'static, &$type> for &mut $type {
             fn edit(self, _: u32, _: Edit, _: &mut dyn Source<'static>) -> Option<Edited> {
                 None
             }
@@ -263,7 +294,7 @@ macro_rules! decoded_by_hand {
 #[derive(Default)]
 struct Smuggler(Honest<'static>);
 
-by_hand!(Smuggler, |this, at, w| this.0.put_fields(at, w));
+by_hand!(Smuggler, |this, at, w| this.0.lend_fields().put(at, w));
 
 decoded_by_hand!(Smuggler, |this, at, cx| {
     match KEPT.take() {
@@ -305,13 +336,13 @@ impl Misnumbered {
 
 by_hand!(Misnumbered, |this, at, w| {
     let codec = <u64 as Field<Unmarked, _>>::CODEC;
-    Self::NUMBERS.iter().fold(at, |at, &number| Block(((&this.0, number, codec),)).put(at, w))
+    Misnumbered::NUMBERS.iter().fold(at, |at, &number| Block(((&this.0, number, codec),)).put(at, w))
 });
 
 decoded_by_hand!(Misnumbered, |this, at, cx| {
     // The second round meets a cursor that has ended or halted.
     for number in Misnumbered::NUMBERS.repeat(2) {
-        Block(((&mut this.0, number, <u64 as Field<Unmarked, _>>::CODEC),)).take::<A>(at, cx);
+        BlockMut(((&mut this.0, number, <u64 as Field<Unmarked, _>>::CODEC),), |()| (&0,)).take::<A>(at, cx);
     }
 });
 
@@ -331,7 +362,7 @@ struct Saboteur(Honest<'static>);
 by_hand!(Saboteur, |this, at, w| {
     let far = (0..1000).fold(at, |at, _| w.raw(&[0xff; 100], at));
     assert!(panics(|| _ = w.temporary(|_| resume_unwind(Box::new(())))));
-    this.0.put_fields(far, w)
+    this.0.lend_fields().put(far, w)
 });
 
 #[test]

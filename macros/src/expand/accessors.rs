@@ -1,13 +1,14 @@
 //! The methods and constants for each field: getters on the message, and setters on its builder.
 
-use super::encoding::{empty, of_value};
+use super::encoding::{empty, of_field, of_value};
 use super::{builder, ident, oneof};
+use crate::attr::About;
 use crate::bounds::{self, Level, Mentions};
 use crate::errors::Errors;
 use crate::guess::{self, Guess};
 use crate::model::{Field, Item, Role};
 use crate::names::{self, pattern::*};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use std::collections::HashMap;
 use syn::ext::IdentExt;
@@ -16,11 +17,13 @@ use syn::{Type, parse_quote};
 
 const GET_DOCS: &str = "The value of {}, or its default if it is not set.";
 const MUT_DOCS: &str = "The value of {}, which is first set to its default if it is not set.";
+const MERGE_DOCS: &str = "Merges a value into {}.";
+const SELECT_DOCS: &str = "Makes {} the member that is set.";
 
 #[derive(Default)]
 pub(super) struct Methods {
-    pub(super) on_message: TokenStream,
-    pub(super) on_builder: TokenStream,
+    pub(super) on_message: Vec<TokenStream>,
+    pub(super) on_builder: Vec<TokenStream>,
     /// The field that has each name, on the builder or not.
     taken: HashMap<(bool, String), String>,
 }
@@ -29,67 +32,63 @@ pub(super) struct Methods {
 struct Adder<'a> {
     methods: &'a mut Methods,
     field: &'a Field,
+    place: Span,
     has_builder: bool,
+    is_generic: bool,
     errors: &'a mut Errors,
-    /// The field's docs and deprecation.
-    attributes: TokenStream,
+    /// What the field's docs add to each method's.
+    summary: String,
     clashed: bool,
 }
 
 impl<'a> Adder<'a> {
     fn new(methods: &'a mut Methods, field: &'a Field, item: &Item, errors: &'a mut Errors) -> Self {
-        let (summary, deprecated) = (field.about.summary(), &field.about.deprecated);
-        let docs = (!summary.is_empty()).then(|| format!("\n\n{summary}")).into_iter();
-        let attributes = quote!(#(#[doc = #docs])* #deprecated);
-        Self { methods, field, has_builder: !item.has("no_builder"), errors, attributes, clashed: false }
+        let (has_builder, is_generic) = (!item.has("no_builder"), !item.input.generics.params.is_empty());
+        let (place, summary) = (field.place().span(), field.about.summary());
+        let summary = if summary.is_empty() { String::new() } else { format!("\n\n{summary}") };
+        Self { methods, field, place, has_builder, is_generic, errors, summary, clashed: false }
     }
 
-    /// Adds the item `name`, which `rest` follows, unless another field has that name.
-    fn add(
-        &mut self,
-        on_builder: bool,
-        name: String,
-        docs: &str,
-        before: TokenStream,
-        keyword: TokenStream,
-        rest: TokenStream,
-    ) {
+    /// The name and the docs of a new item, unless another field has that name.
+    fn claim(&mut self, on_builder: bool, name: String, docs: &str) -> Option<(Ident, String)> {
         let field = self.field;
-        if let Some(other) = self.methods.taken.insert((on_builder, name.clone()), field.name.clone()) {
-            if !std::mem::replace(&mut self.clashed, true) {
-                let message = format!(
-                    "`{other}` and `{}` both generate `{name}`; add `accessor = another_name` to one",
-                    field.name
-                );
-                self.errors.on(field.place(), message);
-            }
-            return;
+        let Some(other) = self.methods.taken.insert((on_builder, name.clone()), field.name.clone()) else {
+            let (before, after) = docs.split_once("{}")?;
+            return Some((ident(&name, self.place), format!("{before}`{}`{after}{}", field.name, self.summary)));
+        };
+        if !std::mem::replace(&mut self.clashed, true) {
+            let message =
+                format!("`{other}` and `{}` both generate `{name}`; add `accessor = another_name` to one", field.name);
+            self.errors.on(field.place(), message);
         }
-        let (docs, attributes, vis) = (docs.replace("{}", &format!("`{}`", field.name)), &self.attributes, &field.vis);
-        let name = ident(&name, field.place().span());
-        let target = if on_builder { &mut self.methods.on_builder } else { &mut self.methods.on_message };
-        target.extend(quote!(#[doc = #docs] #attributes #before #vis #keyword #name #rest));
+        None
+    }
+
+    /// Adds a function, whose name `rest` follows.
+    fn function(&mut self, on_builder: bool, pattern: &str, docs: &str, rest: TokenStream) {
+        let Field { stem, vis, about: About { deprecated, .. }, .. } = self.field;
+        if let Some((name, docs)) = self.claim(on_builder, names::method(pattern, stem), docs) {
+            let target = if on_builder { &mut self.methods.on_builder } else { &mut self.methods.on_message };
+            target.push(quote!(#[doc = #docs] #deprecated #[inline] #vis fn #name));
+            target.push(rest);
+        }
     }
 
     fn method(&mut self, pattern: &str, docs: &str, rest: TokenStream) {
-        self.add(false, names::method(pattern, &self.field.stem), docs, quote!(#[inline]), quote!(fn), rest);
+        self.function(false, pattern, docs, rest);
     }
 
-    /// A chainable method of the builder.
-    fn setter(&mut self, pattern: &str, docs: &str, generics: TokenStream, arguments: TokenStream, body: TokenStream) {
-        self.bounded_setter(pattern, docs, quote!(<#generics>(mut self, #arguments) -> Self), body);
-    }
-
-    fn bounded_setter(&mut self, pattern: &str, docs: &str, signature: TokenStream, body: TokenStream) {
+    fn setter(&mut self, pattern: &str, docs: &str, rest: TokenStream) {
         if self.has_builder {
-            let name = names::method(pattern, &self.field.stem);
-            self.add(true, name, docs, quote!(#[inline]), quote!(fn), quote!(#signature { #body; self }));
+            self.function(true, pattern, docs, rest);
         }
     }
 
     fn number(&mut self) {
-        let (name, number) = (names::number_constant(&self.field.stem), self.field.number());
-        self.add(false, name, "The field number of {}.", quote!(), quote!(const), quote!(: u32 = #number;));
+        let (Field { stem, vis, about: About { deprecated, .. }, .. }, number) = (self.field, self.field.number());
+        if let Some((name, docs)) = self.claim(false, names::number_constant(stem), "The field number of {}.") {
+            self.methods.on_message.push(quote!(#[doc = #docs] #deprecated #vis const #name: u32 = #number;));
+        }
     }
 
     /// Holds for any sound field. Behind `for`, it is checked only at a call, so a wrong type gets one error in all.
@@ -102,15 +101,23 @@ impl<'a> Adder<'a> {
     fn option(&mut self, inner: &Type) {
         let (field, member) = (self.field, &self.field.member);
         let is_set = quote!(__p::Option::is_some(&self.#member));
-        // Such a field is sure to be sound, so it needs none of the bounds, which are slow to compile.
-        if guess::is_basic(inner) && field.options.keys.0.is_empty() {
+        // Bounds are slow to compile, so the usual fields do without most of them.
+        let is_plain = field.options.keys.0.is_empty();
+        if is_plain && guess::is_basic(inner) {
             self.method(GET, GET_DOCS, quote!((&self) -> __p::Ref<'_, #inner> { __p::get_plain(&self.#member) }));
             self.has(is_set);
-            return self.method(
-                GET_MUT,
-                MUT_DOCS,
-                quote!((&mut self) -> &mut #inner { __p::plain_mut(&mut self.#member) }),
-            );
+            let rest = quote!((&mut self) -> &mut #inner { __p::plain_mut(&mut self.#member) });
+            return self.method(GET_MUT, MUT_DOCS, rest);
+        }
+        if is_plain && !self.is_generic && !guess::is_scalar(inner) && std::ptr::eq(guess::pointee(inner), inner) {
+            let (codec, bound) = (of_field(field, "CODEC"), quote!(for<'__x> #inner: __p::Gettable<__p::Unmarked>));
+            let rest = quote!((&self) -> __p::Ref<'_, #inner> where #bound { __p::get_plain(&self.#member) });
+            self.method(GET, GET_DOCS, rest);
+            self.has(is_set);
+            let rest = quote!((&mut self) -> &mut #inner { __p::get_or_insert(#codec, &mut self.#member) });
+            self.method(GET_MUT, MUT_DOCS, rest);
+            let body = quote!(__p::merge_optional(#codec, &mut self.0.#member, __value));
+            return self.setter(MERGE, MERGE_DOCS, quote!((mut self, __value: &#inner) -> Self { #body; self }));
         }
         let read = quote!(__p::Option::as_ref(&self.#member));
         self.optional(inner, &read, is_set, |make| quote!(__p::Option::get_or_insert_with(&mut self.#member, #make)));
@@ -156,57 +163,42 @@ impl<'a> Adder<'a> {
             let (target, encoding) =
                 (if self.field.has("with") { inner } else { guess::unboxed(inner) }, of_value(self.field));
             let bound = (!std::ptr::eq(target, inner)).then(|| self.element_bound(inner)).into_iter();
-            let signature = quote!(<'__de>(mut self, __value: &#target) -> Self where #(#bound,)* for<'__x> #target: __p::DecodeElement<'__de, #encoding>);
-            self.bounded_setter(
-                MERGE,
-                "Merges a value into {}.",
-                signature,
-                quote!(__p::merge_value::<#target, #encoding>(#value, __value)),
-            );
+            let rest = quote! {
+                <'__de>(mut self, __value: &#target) -> Self
+                where #(#bound,)* for<'__x> #target: __p::DecodeElement<'__de, #encoding> {
+                    __p::merge_value::<#target, #encoding>(#value, __value);
+                    self
+                }
+            };
+            self.setter(MERGE, MERGE_DOCS, rest);
         }
     }
 
     /// The value that `x_mut()` gives of `message`.
     fn through_mut(&self, message: TokenStream) -> TokenStream {
-        let method = ident(&names::method(GET_MUT, &self.field.stem), self.field.place().span());
+        let method = ident(&names::method(GET_MUT, &self.field.stem), self.place);
         quote!(#message.#method())
     }
 
     fn list(&mut self, item: &Type) {
         let (member, encoding) = (&self.field.member, of_value(self.field));
-        let (value, how) = (quote!(__value: impl __p::IntoField<#item, __H>), quote!(__H));
-        let (list, converted) = (quote!(self.0.#member), quote!(__value.into_field()));
-        self.setter(ADD, "Appends to {}.", how.clone(), value.clone(), quote!(#list.push(#converted)));
-        let values = quote!(__values: impl ::core::iter::IntoIterator<Item = impl __p::IntoField<#item, __H>>);
-        self.setter(
-            ADD_ALL,
-            "Appends several values to {}.",
-            how.clone(),
-            values,
-            quote!(__p::push_all(&mut #list, __values)),
-        );
-        let indexed = quote!(__index: usize, #value);
-        self.setter(
-            INSERT_AT,
-            "Inserts into {}. Panics if the index is past the end.",
-            how.clone(),
-            indexed.clone(),
-            quote!(#list.insert(__index, #converted)),
-        );
-        self.setter(
-            SET_AT,
-            "Replaces an element of {}. Panics if there is none at the index.",
-            how,
-            indexed,
-            quote!(#list[__index] = #converted),
-        );
-        self.setter(
-            REMOVE_AT,
-            "Removes an element of {}. Panics if there is none at the index.",
-            quote!(),
-            quote!(__index: usize),
-            quote!(let _ = #list.remove(__index)),
-        );
+        let value = quote!(impl __p::IntoField<#item, __H>);
+        let rest = quote!(<__H>(mut self, __value: #value) -> Self { self.0.#member.push(__value.into_field()); self });
+        self.setter(ADD, "Appends to {}.", rest);
+        let rest = quote! {
+            <__H>(mut self, __values: impl __p::IntoIterator<Item = #value>) -> Self {
+                __p::push_all(&mut self.0.#member, __values);
+                self
+            }
+        };
+        self.setter(ADD_ALL, "Appends several values to {}.", rest);
+        let indexed = quote!(<__H>(mut self, __index: usize, __value: #value) -> Self);
+        let rest = quote!(#indexed { self.0.#member.insert(__index, __value.into_field()); self });
+        self.setter(INSERT_AT, "Inserts into {}. Panics if the index is past the end.", rest);
+        let rest = quote!(#indexed { __p::set_at(&mut self.0.#member, __index, __value); self });
+        self.setter(SET_AT, "Replaces an element of {}. Panics if there is none at the index.", rest);
+        let rest = quote!((mut self, __index: usize) -> Self { let _ = self.0.#member.remove(__index); self });
+        self.setter(REMOVE_AT, "Removes an element of {}. Panics if there is none at the index.", rest);
         if !guess::is_reference(item) {
             let bound = self.element_bound(item);
             let body = quote!(__p::push_empty::<#item, #encoding>(&mut self.#member));
@@ -226,38 +218,34 @@ impl<'a> Adder<'a> {
         let (key, value) = (quote!(impl __p::IntoField<#key, __K>), quote!(impl __p::IntoField<#value, __H>));
         let [key_in, value_in] = [quote!(__key), quote!(__value)].map(|name| quote!(__p::IntoField::into_field(#name)));
         let put = quote!(let _ = __p::MapMut::put(&mut self.0.#member, #key_in, #value_in));
-        self.bounded_setter(
-            PUT,
-            "Sets the value for a key of {}.",
-            quote!(<__K, __H>(mut self, __key: #key, __value: #value) -> Self #bound),
-            put.clone(),
-        );
-        let entries = quote!(__entries: impl ::core::iter::IntoIterator<Item = (#key, #value)>);
-        self.bounded_setter(
-            PUT_ALL,
-            "Sets several entries of {}.",
-            quote!(<__K, __H>(mut self, #entries) -> Self #bound),
-            quote!(for (__key, __value) in __entries { #put; }),
-        );
-        self.bounded_setter(
+        let rest = quote!(<__K, __H>(mut self, __key: #key, __value: #value) -> Self #bound { #put; self });
+        self.setter(PUT, "Sets the value for a key of {}.", rest);
+        let rest = quote! {
+            <__K, __H>(mut self, __entries: impl __p::IntoIterator<Item = (#key, #value)>) -> Self #bound {
+                for (__key, __value) in __entries { #put; }
+                self
+            }
+        };
+        self.setter(PUT_ALL, "Sets several entries of {}.", rest);
+        let delete = quote!(__p::MapMut::delete(&mut self.0.#member, &#key_in));
+        self.setter(
             REMOVE,
             "Removes a key from {}.",
-            quote!(<__K>(mut self, __key: #key) -> Self #bound),
-            quote!(__p::MapMut::delete(&mut self.0.#member, &#key_in)),
+            quote!(<__K>(mut self, __key: #key) -> Self #bound { #delete; self }),
         );
     }
 
     fn of_struct(&mut self) {
         let (field, ty, member) = (self.field, self.field.ty(), &self.field.member);
-        if guess::is_number(&ty) {
+        let rest = if guess::is_number(&ty) {
             // Nothing else converts to it.
-            self.setter(SET, "Sets {}.", quote!(), quote!(__value: #ty), quote!(self.0.#member = __value));
+            quote!((mut self, __value: #ty) -> Self { self.0.#member = __value; self })
         } else {
-            let value = quote!(__value: impl __p::IntoField<#ty, __H>);
-            self.setter(SET, "Sets {}.", quote!(__H), value, quote!(self.0.#member = __value.into_field()));
-        }
+            quote!(<__H>(mut self, __value: impl __p::IntoField<#ty, __H>) -> Self { self.0.#member = __value.into_field(); self })
+        };
+        self.setter(SET, "Sets {}.", rest);
         let empty = empty(field);
-        self.setter(CLEAR, "Clears {}.", quote!(), quote!(), quote!(self.0.#member = #empty));
+        self.setter(CLEAR, "Clears {}.", quote!((mut self) -> Self { self.0.#member = #empty; self }));
         if field.role == Role::Oneof {
             return;
         }
@@ -313,27 +301,20 @@ pub(super) fn on_parent(item: &Item, errors: &mut Errors) -> Option<(TokenStream
                 is_set,
                 |make| quote!(__p::Member::get_or_insert(#member, &mut self.#slot, #make)),
             );
-            let set = quote!((*self).#slot = __p::Some(#oneof::#variant(__value.into_field())));
-            adder.setter(
-                SET,
-                "Makes {} the member that is set.",
-                quote!(__H),
-                quote!(__value: impl __p::IntoField<#ty, __H>),
-                set,
-            );
+            let rest = quote! {
+                <__H>(mut self, __value: impl __p::IntoField<#ty, __H>) -> Self {
+                    (*self).#slot = __p::Some(#oneof::#variant(__value.into_field()));
+                    self
+                }
+            };
+            adder.setter(SET, SELECT_DOCS, rest);
             adder.merge(ty, adder.through_mut(quote!((*self))));
         } else {
             adder.has(is_set);
-            adder.setter(
-                SET,
-                "Makes {} the member that is set.",
-                quote!(),
-                quote!(),
-                quote!((*self).#slot = __p::Some(#pattern)),
-            );
+            adder.setter(SET, SELECT_DOCS, quote!((mut self) -> Self { (*self).#slot = __p::Some(#pattern); self }));
         }
         let clear = quote!(if let __p::Some(#oneof::#variant { .. }) = (*self).#slot { (*self).#slot = __p::None });
-        adder.setter(CLEAR, "Clears {}, if it is the member that is set.", quote!(), quote!(), clear);
+        adder.setter(CLEAR, "Clears {}, if it is the member that is set.", quote!((mut self) -> Self { #clear self }));
     }
 
     let case = ident(&format!("{}Case", item.input.ident.unraw()), item.input.ident.span());
@@ -367,7 +348,7 @@ pub(super) fn on_parent(item: &Item, errors: &mut Errors) -> Option<(TokenStream
     let last = builder.segments.last_mut()?;
     let on_builder = builder::name(item, &last.ident)
         .map(|name| last.ident = name)
-        .map(|()| quote!(impl #parameters #builder #predicates { #on_builder }));
+        .map(|()| quote!(impl #parameters #builder #predicates { #(#on_builder)* }));
     let impls = quote! {
         impl #parameters #parent #predicates {
             /// Which member of the oneof is set.
@@ -375,7 +356,7 @@ pub(super) fn on_parent(item: &Item, errors: &mut Errors) -> Option<(TokenStream
             #vis fn #case_method(&self) -> __p::Option<#case> {
                 match self.#slot { #(__p::Some(#oneof::#variants { .. }) => __p::Some(#case::#variants),)* _ => __p::None }
             }
-            #on_message
+            #(#on_message)*
         }
         #on_builder
     };

@@ -15,11 +15,11 @@ pub(super) fn name(item: &Item, message: &Ident) -> Option<Ident> {
 }
 
 /// The builder's declaration, and the impls of the builder and of the message's own methods.
-pub(super) fn expand(item: &Item, methods: &Methods) -> (TokenStream, TokenStream) {
+pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream) {
     let (message, vis, declared) = (&item.ty, &item.input.vis, &item.input.generics);
     let generics = bounds::generics(item, Level::Encode);
     let (parameters, arguments, clause) = generics.split_for_impl();
-    let (on_message, on_builder) = (&methods.on_message, &methods.on_builder);
+    let [on_message, on_builder] = [methods.on_message, methods.on_builder].map(TokenStream::from_iter);
     let Some(name) = name(item, &item.input.ident) else {
         return (quote!(), quote!(impl #parameters #message #clause { #on_message }));
     };
@@ -62,8 +62,8 @@ pub(super) fn expand(item: &Item, methods: &Methods) -> (TokenStream, TokenStrea
             /// A builder that starts from a copy of this message.
             #[inline]
             #[allow(clippy::wrong_self_convention)]
-            #vis fn to_builder(&self) -> #builder where for<'__x> Self: ::core::clone::Clone {
-                #name(::core::clone::Clone::clone(self))
+            #vis fn to_builder(&self) -> #builder where for<'__x> Self: __p::Clone {
+                #name(__p::Clone::clone(self))
             }
             #on_message
         }
@@ -101,26 +101,26 @@ pub(super) fn expand(item: &Item, methods: &Methods) -> (TokenStream, TokenStrea
             #[inline]
             fn into_message(self) -> #message { self.0 }
         }
-        impl #parameters ::core::convert::From<#message> for #builder #clause {
+        impl #parameters __p::From<#message> for #builder #clause {
             #[inline]
             fn from(__message: #message) -> Self { Self(__message) }
         }
-        impl #parameters ::core::ops::Deref for #builder #clause {
+        impl #parameters __p::Deref for #builder #clause {
             type Target = #message;
             #[inline]
             fn deref(&self) -> &#message { &self.0 }
         }
-        impl #parameters ::core::ops::DerefMut for #builder #clause {
+        impl #parameters __p::DerefMut for #builder #clause {
             #[inline]
             fn deref_mut(&mut self) -> &mut #message { &mut self.0 }
         }
-        impl #parameters ::core::clone::Clone for #builder where for<'__x> #message: ::core::clone::Clone, #predicates {
+        impl #parameters __p::Clone for #builder where for<'__x> #message: __p::Clone, #predicates {
             #[inline]
-            fn clone(&self) -> Self { Self(::core::clone::Clone::clone(&self.0)) }
+            fn clone(&self) -> Self { Self(__p::Clone::clone(&self.0)) }
         }
-        impl #parameters ::core::fmt::Debug for #builder where for<'__x> #message: ::core::fmt::Debug, #predicates {
+        impl #parameters __p::fmt::Debug for #builder where for<'__x> #message: __p::fmt::Debug, #predicates {
             #[inline]
-            fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { ::core::fmt::Debug::fmt(&self.0, __f) }
+            fn fmt(&self, __f: &mut __p::fmt::Formatter<'_>) -> __p::fmt::Result { __p::fmt::Debug::fmt(&self.0, __f) }
         }
     };
     (declaration, impls)

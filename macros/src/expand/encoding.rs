@@ -8,15 +8,18 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
 fn builtin(has: impl Fn(&str) -> bool) -> TokenStream {
-    let options = [("sint", quote!(Sint)), ("fixed", quote!(Fixed)), ("group", quote!(Group))];
-    let chosen = options.into_iter().find(|(option, _)| has(option));
-    chosen.map_or_else(|| quote!(__p::Unmarked), |(_, name)| quote!(__p::As<__p::#name>))
+    match ["sint", "fixed", "group"].map(has) {
+        [true, ..] => quote!(__p::As<__p::Sint>),
+        [_, true, _] => quote!(__p::As<__p::Fixed>),
+        [.., true] => quote!(__p::As<__p::Group>),
+        _ => quote!(__p::Unmarked),
+    }
 }
 
 /// The encoding of one of the field's values.
 pub(crate) fn of_value(field: &Field) -> TokenStream {
     let own = builtin(|option| field.has(option));
-    field.options.with.as_ref().map_or(own.clone(), |adapter| quote!(__p::With<#adapter, #own>))
+    if let Some(adapter) = &field.options.with { quote!(__p::With<#adapter, #own>) } else { own }
 }
 
 pub(crate) fn of_key(field: &Field) -> TokenStream {
@@ -75,8 +78,8 @@ pub(super) fn empty(field: &Field) -> TokenStream {
             quote!(#empty())
         }),
         Role::Oneof if matches!(guess::shape(&ty), Guess::Optional(_)) => quote!(__p::None),
-        Role::Oneof | Role::Unknown => quote!(::core::default::Default::default()),
-        Role::Skip => quote_spanned!(shown_at(ty.span())=> <#ty as ::core::default::Default>::default()),
+        Role::Oneof | Role::Unknown => quote!(__p::Default::default()),
+        Role::Skip => quote_spanned!(shown_at(ty.span())=> <#ty as __p::Default>::default()),
         Role::Broken => super::unreachable(),
     }
 }

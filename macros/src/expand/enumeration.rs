@@ -20,9 +20,9 @@ pub(super) fn expand(item: &Item, all: &[EnumValue]) -> proc_macro2::TokenStream
             const VALUES: &'static [Self] = &[#(Self::#idents),*];
             const CLOSED: bool = #closed;
             const HAS_ZERO: bool = #has_zero;
-            #[inline]
+            #[inline(always)]
             fn number(self) -> i32 { match self { #(Self::#idents => #numbers,)* #others } }
-            #[inline]
+            #[inline(always)]
             fn from_number(__number: i32) -> __p::Option<Self> {
                 match __number { #(#numbers => __p::Some(Self::#idents),)* _ => __p::None }
             }

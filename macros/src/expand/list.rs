@@ -6,6 +6,7 @@ use crate::model::{Field, Item, Role};
 use crate::valid::MAX_NUMBER;
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::Member;
 
 /// The longest tuple that the runtime walks.
 const LONGEST: usize = 12;
@@ -50,35 +51,45 @@ fn steps<'a>(item: &'a Item) -> Vec<(u32, Step<'a>)> {
 pub(super) fn lists(item: &Item) -> (TokenStream, TokenStream) {
     let (mut shared, mut mutable) = (Vec::new(), Vec::new());
     for (first, step) in steps(item) {
-        let (field, last, codec) = match step {
-            Step::Field(field) => (field, first, of_field(field, "CODEC")),
-            Step::Members(field, low, high) => {
-                let codec = of_field(field, "CODEC");
-                let is_whole = field.numbers().all(|number| (low..=high).contains(&(number.value as u32)));
-                (field, high, if is_whole { codec } else { quote!(__p::members_between::<#low, #high, _>(#codec)) })
-            }
-            Step::Extensions(field, last) => (field, last, quote!(__p::Extensions::<#first, #last>::CODEC)),
-        };
-        let member = &field.member;
-        shared.push(quote!((&self.#member, #last, #codec)));
-        // A field can be lent mutably only once, so a oneof stands where its first member does.
+        let (Step::Field(field) | Step::Members(field, ..) | Step::Extensions(field, _)) = step;
         let numbers = || field.numbers().map(|number| number.value as u32);
-        if numbers().min() == Some(first) {
-            let (last, codec) = (numbers().max(), of_field(field, "CODEC"));
-            mutable.push(quote!((&mut self.#member, #last, #codec)));
+        let (last, codec) = match step {
+            Step::Extensions(_, last) => (last, quote!(__p::Extensions::<#first, #last>::CODEC)),
+            Step::Members(_, low, high) if numbers().any(|number| !(low..=high).contains(&number)) => {
+                let codec = of_field(field, "CODEC");
+                (high, quote!(__p::members_between::<#low, #high, _>(#codec)))
+            }
+            Step::Members(_, _, high) => (high, of_field(field, "CODEC")),
+            Step::Field(_) => (first, of_field(field, "CODEC")),
+        };
+        // A field can be lent mutably only once, so a oneof stands where its first member does.
+        if let Some(most) = numbers().max().filter(|_| numbers().min() == Some(first)) {
+            mutable.push((&field.member, most, if most == last { codec.clone() } else { of_field(field, "CODEC") }));
         }
+        shared.push((&field.member, last, codec));
     }
-    let mark = (shared.len() > WIDE).then(|| quote!(__p::Sparse));
-    (tree(&shared, LONGEST, mark.as_ref()), tree(&mutable, LONGEST, None))
+    let block = |entries: &[Entry]| {
+        let entries = entries.iter().map(|(member, last, codec)| quote!(&self.#member, #last, #codec));
+        let block = quote!(__p::Block((#((#entries),)*)));
+        if shared.len() > WIDE { quote!(__p::Sparse(#block)) } else { block }
+    };
+    let block_mut = |entries: &[Entry]| {
+        let members = entries.iter().map(|(member, ..)| member);
+        let entries = entries.iter().map(|(member, last, codec)| quote!(&mut self.#member, #last, #codec));
+        quote!(__p::BlockMut((#((#entries),)*), |__other: &'__a Self| (#(&__other.#members,)*)))
+    };
+    (tree(&shared, LONGEST, &block), tree(&mutable, LONGEST, &block_mut))
 }
 
-/// One tuple if there are at `most` so many `entries`, and otherwise a balanced tree of blocks, each inside `mark`.
-fn tree(entries: &[TokenStream], most: usize, mark: Option<&TokenStream>) -> TokenStream {
+/// A field, its last number and its codec.
+type Entry<'a> = (&'a Member, u32, TokenStream);
+
+/// One `block` if there are at `most` so many `entries`, and otherwise a balanced tree of them.
+fn tree(entries: &[Entry], most: usize, block: &dyn Fn(&[Entry]) -> TokenStream) -> TokenStream {
     if entries.len() <= most {
-        let tuple = quote!(__p::Block((#(#entries,)*)));
-        return if mark.is_some() { quote!(#mark(#tuple)) } else { tuple };
+        return block(entries);
     }
     let (left, right) = entries.split_at(entries.len().div_ceil(BLOCK) / 2 * BLOCK);
-    let (left, right) = (tree(left, BLOCK, mark), tree(right, BLOCK, mark));
+    let (left, right) = (tree(left, BLOCK, block), tree(right, BLOCK, block));
     quote!(__p::Halves(#left, #right))
 }

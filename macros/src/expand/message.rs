@@ -63,16 +63,15 @@ pub(super) fn of_struct(item: &Item) -> TokenStream {
         let (codec, number, ty) = (of_field(field, "CODEC"), field.number(), field.ty());
         quote!((#number, __p::is_needed::<#ty, _>(#codec)),)
     });
-    let absorbed = item.fields.iter().filter(|field| !matches!(field.role, Role::Skip | Role::Broken));
-    let absorb = absorbed.map(|field| {
-        let (member, is_store) = (&field.member, field.role == Role::Unknown);
-        let item = of_field(field, if is_store { "absorb_field" } else { "CODEC" });
-        let both = quote!(&mut self.#member, &__other.#member);
-        if is_store { quote!(#item(#both, __how);) } else { quote!(__how.field(#item, #both);) }
-    });
     let unknown = item.unknown().map(|field| {
         let (member, [stored, keeper]) = (&field.member, ["stored", "keeper"].map(|name| of_field(field, name)));
-        UnknownParts { bytes: quote!(#stored(&self.#member)), store: quote!(#keeper(&mut self.#member)) }
+        let may_borrow = item.input.generics.lifetimes().next().is_some();
+        let absorb = may_borrow.then(|| of_field(field, "absorb_field"));
+        UnknownParts {
+            bytes: quote!(#stored(&self.#member)),
+            store: quote!(#keeper(&mut self.#member)),
+            absorb: absorb.map(|absorb| quote!(#absorb(&mut self.#member, &__other.#member, __how))),
+        }
     });
     let reset = item.with_role(Role::Skip).map(|field| {
         let (member, empty) = (&field.member, super::encoding::empty(field));
@@ -84,7 +83,6 @@ pub(super) fn of_struct(item: &Item) -> TokenStream {
         empty: quote!(Self { #(#empty),* }),
         fields,
         fields_mut,
-        absorb: absorb.collect(),
         unknown,
         reset: reset.collect(),
     };
@@ -96,10 +94,26 @@ pub(super) fn placed_extensions<'a>(item: &'a Item) -> &'a [Range] {
     if item.unknown().is_some() && !item.is_enum() && !item.has("message_set") { &item.options.extensions } else { &[] }
 }
 
-/// The bodies of `unknown_bytes` and `unknown_store`.
+/// The bodies of `unknown_bytes`, `unknown_store` and, unless a copy of the bytes serves, `absorb_unknown`.
 pub(super) struct UnknownParts {
     pub(super) bytes: TokenStream,
     pub(super) store: TokenStream,
+    pub(super) absorb: Option<TokenStream>,
+}
+
+impl UnknownParts {
+    /// The items of `impl Message`, and those of `impl Decode`.
+    fn expand(self) -> (TokenStream, TokenStream) {
+        let Self { bytes, store, absorb } = self;
+        let absorb = absorb.map(|body| {
+            let parameters = quote!(&mut self, __other: &Self, __how: &__p::Absorbing<'__de, __A>);
+            quote!(#[inline] fn absorb_unknown<__A: __p::Memory>(#parameters) { #body })
+        });
+        let output = quote!(__p::Option<&mut dyn __p::Keep<'__de, __A>>);
+        let store =
+            quote!(#[inline(always)] fn unknown_store<__A: __p::Memory>(&mut self) -> #output { #store } #absorb);
+        (quote!(#[inline(always)] fn unknown_bytes(&self) -> &[u8] { #bytes }), store)
+    }
 }
 
 /// The parts of `impl Message` and `impl Decode`.
@@ -109,7 +123,6 @@ pub(super) struct Impls {
     pub(super) empty: TokenStream,
     pub(super) fields: TokenStream,
     pub(super) fields_mut: TokenStream,
-    pub(super) absorb: TokenStream,
     pub(super) unknown: Option<UnknownParts>,
     /// Resets the skipped fields.
     pub(super) reset: TokenStream,
@@ -117,7 +130,7 @@ pub(super) struct Impls {
 
 impl Impls {
     pub(super) fn expand(self, item: &Item) -> TokenStream {
-        let Self { outline, needed, empty, fields, fields_mut, absorb, unknown, reset } = self;
+        let Self { outline, needed, empty, fields, fields_mut, unknown, reset } = self;
         let reset = (!reset.is_empty()).then(|| quote!(#[inline] fn reset_skipped(&mut self) { #reset }));
         let message = header(item, Level::Encode, quote!(__p::Message));
         let decode = header(item, Level::Decode, quote!(__p::Decode<'__de>));
@@ -132,12 +145,9 @@ impl Impls {
             let ranges = ranges(all, MAX_NUMBER);
             quote!(const EXTENSIONS: &'static [::core::ops::RangeInclusive<u32>] = &#ranges;)
         });
-        let (unknown_bytes, unknown_store) = unknown.map_or_else(Default::default, |UnknownParts { bytes, store }| {
-            let bytes = quote!(#[inline] fn unknown_bytes(&self) -> &[u8] { #bytes });
-            let output = quote!(__p::Option<&mut dyn __p::Keep<'__de, __A>>);
-            (bytes, quote!(#[inline] fn unknown_store<__A: __p::Memory>(&mut self) -> #output { #store }))
-        });
+        let (on_message, on_decode) = unknown.map(UnknownParts::expand).unzip();
         let (spec, (instances, own_instances)) = (reflect::message(item), instances(item));
+        // What is always inlined is compiled with its caller. Otherwise a debug build has a unit for each module of messages.
         quote! {
             #checked
             #message {
@@ -146,17 +156,16 @@ impl Impls {
                 #extensions
                 #spec
                 type Instances = #instances;
-                #[inline]
+                #[inline(always)]
                 fn empty() -> Self { #empty }
                 #[inline(always)]
                 fn lend_fields(&self) -> impl __p::Lent<'_> { #fields }
-                #unknown_bytes
+                #on_message
             }
             #decode {
                 #[inline(always)]
-                fn lend_fields_mut(&mut self) -> impl __p::LentMut<'__de> { #fields_mut }
-                fn absorb_fields<__A: __p::Memory>(&mut self, __other: &Self, __how: &__p::Absorbing<'__de, __A>) { #absorb }
-                #unknown_store
+                fn lend_fields_mut<'__a>(&'__a mut self) -> impl __p::LentMut<'__de, &'__a Self> { #fields_mut }
+                #on_decode
                 #reset
             }
             #own_instances

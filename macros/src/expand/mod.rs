@@ -39,7 +39,7 @@ pub(crate) fn message(input: &DeriveInput, errors: &mut Errors) -> Option<TokenS
         return Some(scoped(&item, parts.into_iter().collect()));
     }
     let methods = accessors::of_struct(&item, errors);
-    let (builder_type, builder) = builder::expand(&item, &methods);
+    let (builder_type, builder) = builder::expand(&item, methods);
     let impls = scoped(&item, [message::of_struct(&item), common, builder].into_iter().collect());
     Some(quote!(#builder_type #impls))
 }

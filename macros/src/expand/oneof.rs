@@ -132,22 +132,22 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
         }
         (None, None) => (unreachable(), quote!()),
     };
-    let mut absorb = quote!(__how.field(__p::Whole::CODEC, self, __other););
     let mut keep = None;
     let unknown = item.unknown().map(|unknown @ Field { member, .. }| {
         let store = quote!(__p::Some(self));
         if unknown.value.is_none() {
             keep = Some(quote!(*self = Self::#member; __p::discard_unknown(__cx)));
-            return UnknownParts { bytes: quote!(&[]), store };
+            return UnknownParts { bytes: quote!(&[]), store, absorb: None };
         }
         let [stored, absorb_field] = ["stored", "absorb_field"].map(|name| of_field(unknown, name));
         let vacant = vacant(unknown);
         let with_store =
             |call| quote!(loop { match self { Self::#member(__store) => break #call, _ => *self = #vacant } });
         let append = with_store(quote!(#absorb_field(__store, __from, __how)));
-        absorb.extend(quote!(if let Self::#member(__from) = __other { if !#stored(__from).is_empty() { #append } }));
+        let absorb = quote!(if let Self::#member(__from) = __other { if !#stored(__from).is_empty() { #append } });
         keep = Some(with_store(quote!(__p::Keep::<__A>::keep(__store, __unknown, __cx))));
-        UnknownParts { bytes: quote!(match self { Self::#member(__store) => #stored(__store), _ => &[] }), store }
+        let bytes = quote!(match self { Self::#member(__store) => #stored(__store), _ => &[] });
+        UnknownParts { bytes, store, absorb: Some(absorb) }
     });
     let keep = keep.map(|body| {
         let (mut generics, ty) = (bounds::generics(item, Level::Decode), &item.ty);
@@ -160,8 +160,10 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
             }
         }
     });
-    let fields = quote!(__p::Block(((self, 0u32, __p::Whole::CODEC),)));
+    let entries = quote!(((self, 0u32, __p::Whole::CODEC),));
+    let (fields, fields_mut) =
+        (quote!(__p::Block(#entries)), quote!(__p::BlockMut(#entries, |__other: &'__a Self| (__other,))));
     let outline = quote!(<Self as __p::Oneof>::MEMBERS);
-    let impls = Impls { outline, needed, empty, fields_mut: fields.clone(), fields, absorb, unknown, reset: quote!() };
+    let impls = Impls { outline, needed, empty, fields, fields_mut, unknown, reset: quote!() };
     impls.expand(item).into_iter().chain(keep.into_iter().flatten()).collect()
 }

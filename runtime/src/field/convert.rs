@@ -6,6 +6,7 @@ use super::enumeration::{Enumeration, Enums, Open};
 use super::newtype::{Newtype, Newtypes};
 use super::pointer::Pointers;
 use super::scalar::{Bits, Fixeds, Varint, Varints};
+use super::singular::Optional;
 use super::{Codec, DecodeCodec, DecodeElement, Element, Empty, Heap, Value};
 use crate::wire::shared_str::SharedStr;
 use alloc::{borrow::Cow, boxed::Box, string::String, sync::Arc, vec::Vec};
@@ -137,6 +138,30 @@ pub fn get_plain<T: Gettable<As<Plain>>>(field: &Option<T>) -> Ref<'_, T> {
 #[inline]
 pub fn plain_mut<T: Element>(field: &mut Option<T>) -> &mut T {
     field.get_or_insert_with(T::Codec::empty)
+}
+
+/// The same for a field of any type, whose codec is an argument so that a wrong type gets no second error.
+#[inline]
+pub fn get_or_insert<T, C: Empty<T>>(_: PhantomData<Optional<C, false>>, field: &mut Option<T>) -> &mut T {
+    field.get_or_insert_with(C::empty)
+}
+
+/// Merges `other` into that value.
+#[inline]
+pub fn merge_optional<'de, T, C: Empty<T> + DecodeCodec<'de, T>>(
+    codec: PhantomData<Optional<C, false>>,
+    field: &mut Option<T>,
+    other: &T,
+) {
+    C::absorb::<Heap>(get_or_insert(codec, field), other, None);
+}
+
+/// Replaces an element of `list`.
+#[inline]
+#[track_caller]
+#[allow(clippy::ptr_arg, reason = "a coercion at each call is slow to compile")]
+pub fn set_at<T, How>(list: &mut Vec<T>, index: usize, value: impl IntoField<T, How>) {
+    list[index] = value.into_field();
 }
 
 /// Appends `values` to `list`.

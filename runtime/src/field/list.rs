@@ -41,7 +41,7 @@ pub trait Growable<'de>: List {
         extra: usize,
         arena: Option<&'de Arena>,
         memory: &mut Budget,
-        copy: impl FnMut(&Self::Item) -> Self::Item,
+        copy: impl Fn(&Self::Item) -> Self::Item + Copy,
     ) -> Option<Self::Tail<'_>>;
 
     /// The same list again, if that needs no copy.
@@ -69,7 +69,7 @@ impl<'de, T> Growable<'de> for Vec<T> {
         extra: usize,
         _: Option<&'de Arena>,
         memory: &mut Budget,
-        _: impl FnMut(&T) -> T,
+        _: impl Fn(&T) -> T + Copy,
     ) -> Option<&mut Self> {
         if make_room(self, extra, memory) { Some(self) } else { None }
     }
@@ -92,7 +92,7 @@ impl<'de: 'a, 'a, T> Growable<'de> for &'a [T] {
         extra: usize,
         arena: Option<&'de Arena>,
         memory: &mut Budget,
-        copy: impl FnMut(&T) -> T,
+        copy: impl Fn(&T) -> T + Copy,
     ) -> Option<Extending<'_, 'a, T>> {
         arena_of::<A>(arena).extend(self, extra, memory, copy)
     }
@@ -173,29 +173,59 @@ impl<L: List, C: Codec<L::Item>, const PACKED: bool> FieldCodec<L> for Repeated<
     }
 }
 
-/// Decodes the value at `r`, and those of the records with the same tag that directly follow it.
+/// The records with one tag that directly follow each other.
+struct Run<'de> {
+    /// The next value.
+    r: Reader<'de>,
+    tag: u32,
+    /// How many values there are from that one on.
+    left: usize,
+    /// The length of the list once it has them all.
+    last: usize,
+}
+
+impl<'de> Run<'de> {
+    /// The run that starts with the value at `r`, for a list that has `len` elements so far.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn at(r: Reader<'de>, number: u32, wire: WireType, len: usize) -> Self {
+        let tag = wire.tag(number);
+        let left = skip::run_length(tag, wire, r);
+        Self { r, tag, left, last: len + left }
+    }
+
+    /// Moves on from a value whose decoding gave `rest`, and tells whether there is another.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step(&mut self, rest: Option<Reader<'de>>, cx: &mut Context<'de, '_>) -> bool {
+        let Some(rest) = rest else {
+            cx.failed_at_index(self.last - self.left);
+            return false;
+        };
+        self.left -= 1;
+        match rest.split_at(skip::tag_len(self.tag)) {
+            Some((_, next)) if self.left > 0 => self.r = next,
+            _ => return false,
+        }
+        true
+    }
+}
+
+/// Decodes the value at `r`, and the rest of its run.
 #[inline(never)]
 fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
     list: &mut L,
     number: u32,
-    mut r: Reader<'de>,
+    r: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
-    let tag = C::WIRE.tag(number);
-    let mut left = skip::run_length(tag, C::WIRE, r);
-    let (arena, last) = (cx.arena, list.len() + left);
-    let Some(mut tail) = list.open::<A>(left, arena, &mut cx.memory, |value| C::duplicate::<A>(value, arena)) else {
+    let (mut run, arena) = (Run::at(r, number, C::WIRE, list.len()), cx.arena);
+    let Some(mut tail) = list.open::<A>(run.left, arena, &mut cx.memory, |value| C::duplicate::<A>(value, arena))
+    else {
         return cx.overspent(r);
     };
     loop {
-        let Some(rest) = C::read::<A>(&mut tail, number, r, cx) else {
-            cx.failed_at_index(last - left);
-            return None;
-        };
-        left -= 1;
-        match rest.split_at(skip::tag_len(tag)) {
-            Some((_, next)) if left > 0 => r = next,
-            _ => return Some(rest),
+        let rest = C::read::<A>(&mut tail, number, run.r, cx);
+        if !run.step(rest, cx) {
+            return rest;
         }
     }
 }

@@ -100,7 +100,7 @@ pub struct Check<'r> {
 /// How one message is merged into another.
 pub struct Absorbing<'de, A> {
     /// Whether the target was just made, so that its placeholders are replaced and not merged into.
-    fresh: bool,
+    pub(crate) fresh: bool,
     pub(crate) arena: Option<&'de Arena>,
     memory: PhantomData<A>,
 }
@@ -109,12 +109,6 @@ impl<'de, A: Memory> Absorbing<'de, A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(fresh: bool, arena: Option<&'de Arena>) -> Self {
         Self { fresh, arena, memory: PhantomData }
-    }
-
-    /// [`DecodeField::absorb`], by inference.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn field<T, C: DecodeField<'de, T>>(&self, _: PhantomData<C>, field: &mut T, other: &T) {
-        C::absorb::<A>(field, other, self.fresh, self.arena);
     }
 }
 

@@ -1,8 +1,8 @@
 //! The traits of a message. The derive writes the hidden items, and all that users call is provided here.
 
+use super::codec::{absorb_fields, put_fields};
 use super::encode::EncodeOptions;
-use super::extension::put_extensions;
-use super::fields::{Fields, Lent, LentMut};
+use super::fields::{Lent, LentMut};
 use super::instance::DefaultInstance;
 use super::options::DecodeOptions;
 use super::outline::Outline;
@@ -12,7 +12,7 @@ use crate::field::{Absorbing, Heap, InArena, Memory};
 use crate::wire::arena::Arena;
 use crate::wire::error::{DecodeError, EncodeError};
 use crate::wire::presence::Needed;
-use crate::wire::sink::{Counter, Sink};
+use crate::wire::sink::Counter;
 use alloc::vec::Vec;
 use bytes::{BufMut, Bytes};
 use core::ops::RangeInclusive;
@@ -57,19 +57,6 @@ pub trait Message: Sized {
 
     #[doc(hidden)]
     fn lend_fields(&self) -> impl Lent<'_>;
-
-    #[doc(hidden)]
-    fn put_fields<'a, W: Sink<'a>>(&'a self, mut at: W::At, w: &mut W) -> W::At {
-        let unknown = self.unknown_bytes();
-        if !unknown.is_empty() {
-            at = if const { Self::EXTENSIONS.is_empty() } {
-                w.raw(unknown, at)
-            } else {
-                put_extensions(unknown, Self::EXTENSIONS, false, at, w)
-            };
-        }
-        self.lend_fields().put(at, w)
-    }
 
     #[cfg(feature = "reflect")]
     #[doc(hidden)]
@@ -158,7 +145,7 @@ pub trait Message: Sized {
     where
         Self: Decode<'de>,
     {
-        self.absorb_fields(other, &Absorbing::<Heap>::new(false, None));
+        absorb_fields(self, other, &Absorbing::<Heap>::new(false, None));
     }
 
     /// [`merge_from`](Self::merge_from) for a message that needs an arena.
@@ -167,7 +154,7 @@ pub trait Message: Sized {
     where
         Self: Decode<'de>,
     {
-        self.absorb_fields(other, &Absorbing::<InArena>::new(false, Some(arena)));
+        absorb_fields(self, other, &Absorbing::<InArena>::new(false, Some(arena)));
     }
 
     /// Makes the message [`empty`](Self::empty).
@@ -199,7 +186,7 @@ pub trait Message: Sized {
     #[inline]
     #[must_use]
     fn encoded_len(&self) -> usize {
-        self.put_fields(0, &mut Counter)
+        put_fields(self, 0, &mut Counter)
     }
 
     /// Reads `reader` to its end, and decodes that.
@@ -261,7 +248,7 @@ pub trait Message: Sized {
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a protobuf message", note = "add `#[derive(Message)]` to it")]
 pub trait Decode<'de>: Message {
     #[doc(hidden)]
-    fn lend_fields_mut(&mut self) -> impl LentMut<'de>;
+    fn lend_fields_mut(&mut self) -> impl LentMut<'de, &Self>;
 
     /// Where its unknown fields go.
     #[doc(hidden)]
@@ -274,8 +261,16 @@ pub trait Decode<'de>: Message {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn reset_skipped(&mut self) {}
 
+    /// Appends the unknown fields of `other`. A message that may share them, and need not copy, says how.
     #[doc(hidden)]
-    fn absorb_fields<A: Memory>(&mut self, other: &Self, how: &Absorbing<'de, A>);
+    #[inline]
+    fn absorb_unknown<A: Memory>(&mut self, other: &Self, how: &Absorbing<'de, A>) {
+        if let records @ [_, ..] = other.unknown_bytes()
+            && let Some(store) = self.unknown_store::<A>()
+        {
+            _ = store.change(how.arena, &mut |fields| fields.append(records));
+        }
+    }
 }
 
 /// A message that borrows nothing from its input.

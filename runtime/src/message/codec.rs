@@ -2,7 +2,8 @@
 
 use super::api::{Decode, Message};
 use super::decode::{merge_fields, refill_fields};
-use super::fields::{Fields, holds_messages};
+use super::extension::put_extensions;
+use super::fields::{Fields, FieldsMut, holds_messages};
 use super::instance::DefaultInstance;
 use super::required;
 use crate::field::convert::Get;
@@ -32,6 +33,24 @@ impl Framing for Group {
     const GROUP: bool = true;
 }
 
+/// Puts the fields of `message`, with nothing around them.
+pub(crate) fn put_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, mut at: W::At, w: &mut W) -> W::At {
+    if let unknown @ [_, ..] = message.unknown_bytes() {
+        at = if const { M::EXTENSIONS.is_empty() } {
+            w.raw(unknown, at)
+        } else {
+            put_extensions(unknown, M::EXTENSIONS, false, at, w)
+        };
+    }
+    message.lend_fields().put(at, w)
+}
+
+/// Does to `message` what merging the encoding of `other` would do.
+pub(crate) fn absorb_fields<'de, A: Memory, M: Decode<'de>>(message: &mut M, other: &M, how: &Absorbing<'de, A>) {
+    message.lend_fields_mut().absorb(other, how);
+    message.absorb_unknown(other, how);
+}
+
 /// The codec of messages.
 pub struct Messages<F>(PhantomData<F>);
 
@@ -52,11 +71,11 @@ impl<M: Message, F: Framing> Codec<M> for Messages<F> {
     fn put<'a, W: Sink<'a>>(value: &'a M, tag: Tag, at: W::At, w: &mut W) -> W::At {
         if F::GROUP {
             let at = w.tag(tag.end_group(), at);
-            let at = value.put_fields(at, w);
+            let at = put_fields(value, at, w);
             return w.tag(tag, at);
         }
         let mark = w.written(at);
-        let at = value.put_fields(at, w);
+        let at = put_fields(value, at, w);
         w.close(tag, mark, at)
     }
 
@@ -158,12 +177,12 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeCodec<'de, M> for Messages<F> {
 
     fn duplicate<A: Memory>(value: &M, arena: Option<&'de Arena>) -> M {
         let mut copy = M::empty();
-        copy.absorb_fields(value, &Absorbing::<A>::new(true, arena));
+        absorb_fields(&mut copy, value, &Absorbing::<A>::new(true, arena));
         copy
     }
 
     #[inline]
     fn absorb<A: Memory>(value: &mut M, other: &M, arena: Option<&'de Arena>) {
-        value.absorb_fields(other, &Absorbing::<A>::new(false, arena));
+        absorb_fields(value, other, &Absorbing::<A>::new(false, arena));
     }
 }

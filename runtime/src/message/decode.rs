@@ -22,7 +22,9 @@ use alloc::vec::Vec;
 /// A closure or a constant could choose the pass, but a debug build would then pay for it in each message, used or not.
 macro_rules! decode_piece {
     ($memory:ty, $message:ident, $fresh:expr, $body:ident, $cx:ident, |$at:ident| $pass:expr, $after:expr) => {{
-        $cx.descend($body)?;
+        if $cx.descend($body).is_none() {
+            return None;
+        }
         let (mut address, mut outer) = (0, Expected::NONE);
         if const { !M::NEEDED.is_empty() } {
             address = (&raw const *$message).cast::<()>().addr();
@@ -30,16 +32,13 @@ macro_rules! decode_piece {
         }
         let mut $at = Cursor::new($body, const { M::OUTLINE.is_brief() }, $cx);
         loop {
-            let before = $at.rest().address();
+            let before = $at.address();
             $pass;
             if $at.is_end() {
                 break;
             }
-            unlikely();
-            if $at.rest().address() == before {
-                let store = $message.unknown_store::<$memory>();
-                $at = untaken(M::OUTLINE, $at.tag(), $at.rest(), store, $cx)?
-                    .with_brevity(const { M::OUTLINE.is_brief() });
+            if !go_on(M::OUTLINE, before, &mut $at, $message.unknown_store::<$memory>(), $cx) {
+                return None;
             }
         }
         $after;
@@ -95,6 +94,23 @@ pub(crate) fn refill_fields<'de, M: Decode<'de>>(
         |at| message.lend_fields_mut().retake(used, &mut at, cx),
         message.lend_fields_mut().trim(used)
     )
+}
+
+/// Follows a pass that began at the address `before`, and stopped short of the end. Tells whether there can be another.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn go_on<'de, A>(
+    outline: &Outline,
+    before: usize,
+    at: &mut Cursor<'de>,
+    store: Option<&mut dyn Keep<'de, A>>,
+    cx: &mut Context<'de, '_>,
+) -> bool {
+    unlikely();
+    if at.address() == before {
+        let Some(next) = untaken(outline, at.tag(), at.rest(), store, cx) else { return false };
+        *at = next.with_brevity(outline.is_brief());
+    }
+    true
 }
 
 #[cold]

@@ -1,6 +1,7 @@
 //! The entry to encoding: its options, and the ways from the writer's scratch memory to the output.
 
 use super::api::Message;
+use super::codec::put_fields;
 use crate::wire::CodedWriter;
 use crate::wire::copy::Refill;
 use crate::wire::error::EncodeError;
@@ -121,26 +122,26 @@ impl EncodeOptions {
             reserve(buffer, encoded.len());
             encoded.into_buffer(buffer)
         };
-        self.encode_with(delimited, |at, w| message.put_fields(at, w), append)
+        self.encode_with(delimited, |at, w| put_fields(message, at, w), append)
     }
 
     /// [`Message::encode_to_vec`] with these options.
     #[inline]
     #[must_use]
     pub fn encode_to_vec(self, message: &impl Message) -> Vec<u8> {
-        self.encode_with(false, |at, w| message.put_fields(at, w), to_vec_or_panic)
+        self.encode_with(false, |at, w| put_fields(message, at, w), to_vec_or_panic)
     }
 
     /// [`Message::encode`] with these options.
     #[inline]
     pub fn encode(self, message: &impl Message, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        self.encode_with(false, |at, w| message.put_fields(at, w), |encoded| encoded?.into_buffer(buffer))
+        self.encode_with(false, |at, w| put_fields(message, at, w), |encoded| encoded?.into_buffer(buffer))
     }
 
     /// [`Message::encode_delimited`] with these options.
     #[inline]
     pub fn encode_delimited(self, message: &impl Message, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        self.encode_with(true, |at, w| message.put_fields(at, w), |encoded| encoded?.into_buffer(buffer))
+        self.encode_with(true, |at, w| put_fields(message, at, w), |encoded| encoded?.into_buffer(buffer))
     }
 }
 

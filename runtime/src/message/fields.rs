@@ -1,10 +1,10 @@
-//! A message's list of fields, and the walks over it that encode, decode and check them.
+//! A message's list of fields, and the walks over it that encode, decode, merge and check them.
 //!
 //! The derive writes the list twice, shared and mutable, as a tuple with an entry `(reference, number, codec)` for each
 //! field, in number order. A long list is a tree of [`Halves`]. No list exists at run time: the walks are inlined, and
 //! leave a straight line of code for each message. A oneof's entry has the number of its last member.
 
-use crate::field::{Check, DecodeField, FieldCodec, Heap, Memory};
+use crate::field::{Absorbing, Check, DecodeField, FieldCodec, Heap, Memory};
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
 use crate::wire::sink::Sink;
@@ -17,6 +17,9 @@ pub(crate) type Entry<R, C> = (R, u32, PhantomData<C>);
 /// describes the messages' types once.
 #[derive(Clone, Copy)]
 pub struct Block<T>(pub T);
+
+/// A tuple of mutable entries, and a function that lends the same fields of another message.
+pub struct BlockMut<T, G>(pub T, pub G);
 
 /// A list of shared references to fields.
 pub trait Fields<'a>: Copy {
@@ -43,8 +46,8 @@ pub(crate) const fn holds_messages<'a, M, F: Fields<'a>>(_: fn(&'a M) -> F) -> b
     F::HOLDS_MESSAGES
 }
 
-/// A list of mutable references to fields.
-pub trait FieldsMut<'de> {
+/// A list of mutable references to fields. `O` is a reference to another message of the same type.
+pub trait FieldsMut<'de, O> {
     /// How many of its fields can decode over their earlier values.
     const REUSING: usize;
 
@@ -62,6 +65,9 @@ pub trait FieldsMut<'de> {
 
     /// Removes what is left of their earlier values.
     fn trim(self, used: &[usize]);
+
+    /// Merges in the same fields of `other`.
+    fn absorb<A: Memory>(self, other: O, how: &Absorbing<'de, A>);
 }
 
 /// Calls `$then!` for each length of tuple, with each entry's place and the names of its type and its codec.
@@ -123,7 +129,9 @@ macro_rules! walks {
         }
 
         #[allow(unused_variables, reason = "nothing follows the last entry")]
-        impl<'de, $($type, $codec: DecodeField<'de, $type>),*> FieldsMut<'de> for Block<($(Entry<&mut $type, $codec>,)*)> {
+        impl<'a, 'de, O, G: FnOnce(O) -> ($(&'a $type,)*), $($type, $codec: DecodeField<'de, $type>),*> FieldsMut<'de, O>
+            for BlockMut<($(Entry<&'a mut $type, $codec>,)*), G>
+        {
             const REUSING: usize = 0 $(+ $codec::REUSES as usize)*;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -167,7 +175,13 @@ macro_rules! walks {
                         $codec::trim(self.0.$place.0, 0);
                     }
                 )*
-                Self::REUSING
+                <Self as FieldsMut<'de, O>>::REUSING
+            }
+
+            #[inline]
+            fn absorb<A: Memory>(self, other: O, how: &Absorbing<'de, A>) {
+                let others = self.1(other);
+                $($codec::absorb::<A>(self.0.$place.0, others.$place, how.fresh, how.arena);)*
             }
         }
     };
@@ -208,7 +222,7 @@ impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
     }
 }
 
-impl<'de, L: FieldsMut<'de>, R: FieldsMut<'de>> FieldsMut<'de> for Halves<L, R> {
+impl<'de, O: Copy, L: FieldsMut<'de, O>, R: FieldsMut<'de, O>> FieldsMut<'de, O> for Halves<L, R> {
     const REUSING: usize = L::REUSING + R::REUSING;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -245,6 +259,12 @@ impl<'de, L: FieldsMut<'de>, R: FieldsMut<'de>> FieldsMut<'de> for Halves<L, R> 
     fn trim(self, used: &[usize]) {
         self.0.trim(used);
         self.1.trim(&used[L::REUSING..]);
+    }
+
+    #[inline]
+    fn absorb<A: Memory>(self, other: O, how: &Absorbing<'de, A>) {
+        self.0.absorb(other, how);
+        self.1.absorb(other, how);
     }
 }
 

@@ -1,6 +1,7 @@
 //! One message from a `Read`, or to a `Write`.
 
 use super::api::{DecodeOwned, Message};
+use super::codec::put_fields;
 use super::encode::EncodeOptions;
 use super::options::DecodeOptions;
 use super::outline::Outline;
@@ -105,7 +106,7 @@ impl EncodeOptions {
     pub fn write_to(self, message: &impl Message, mut writer: impl Write) -> io::Result<()> {
         self.encode_with(
             false,
-            |at, w| message.put_fields(at, w),
+            |at, w| put_fields(message, at, w),
             |encoded| encoded?.drain(|piece| writer.write_all(piece)),
         )
     }
@@ -114,7 +115,7 @@ impl EncodeOptions {
     pub fn write_delimited_to(self, message: &impl Message, mut writer: impl Write) -> io::Result<()> {
         self.encode_with(
             true,
-            |at, w| message.put_fields(at, w),
+            |at, w| put_fields(message, at, w),
             |encoded| encoded?.drain(|piece| writer.write_all(piece)),
         )
     }

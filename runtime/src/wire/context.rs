@@ -52,12 +52,13 @@ macro_rules! framed {
     ($is_group:expr, $number:expr, $r:ident, $cx:ident, |$body:ident| $fields:expr) => {
         if $is_group {
             let (outer, $body) = ($cx.open_group($number), $r);
-            $fields?;
-            $cx.leave_group(outer, $number, $r)
-        } else {
-            let ($body, rest) = $r.delimited($cx)?;
-            $fields?;
+            if let Some(()) = $fields { $cx.leave_group(outer, $number, $r) } else { None }
+        } else if let Some(($body, rest)) = $r.delimited($cx)
+            && let Some(()) = $fields
+        {
             Some(rest)
+        } else {
+            None
         }
     };
 }

@@ -299,6 +299,11 @@ impl<'de> Cursor<'de> {
         self.tag <= number << 3 | 7
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn address(&self) -> usize {
+        self.rest.address()
+    }
+
     /// What follows the tag.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn rest(&self) -> Reader<'de> {

@@ -3,7 +3,7 @@
 
 use super::{EditField, Edited, ViewField};
 use crate::Message;
-use crate::message::fields::{Block, Entry, Fields, FieldsMut, Halves, Sparse, for_each_tuple};
+use crate::message::fields::{Block, BlockMut, Entry, Fields, FieldsMut, Halves, Sparse, for_each_tuple};
 use crate::reflect::descriptor::def::{DefaultValue, FieldDef, FieldSpec, KindDef, Shape};
 use crate::reflect::{Edit, Source, Value, Visitor};
 use core::ops::ControlFlow;
@@ -21,7 +21,7 @@ pub trait ViewFields<'a>: Fields<'a> {
 }
 
 /// A list of fields that reflection can change.
-pub trait EditFields<'de>: FieldsMut<'de> {
+pub trait EditFields<'de, O>: FieldsMut<'de, O> {
     /// Applies `edit` to the field with this `number`, if it is in the list.
     fn edit(self, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Option<Edited>;
 }
@@ -54,7 +54,9 @@ macro_rules! walks {
         }
 
         #[allow(unused_variables, reason = "the empty list uses nothing")]
-        impl<'de, $($type, $codec: EditField<'de, $type>),*> EditFields<'de> for Block<($(Entry<&mut $type, $codec>,)*)> {
+        impl<'a, 'de, O, G: FnOnce(O) -> ($(&'a $type,)*), $($type, $codec: EditField<'de, $type>),*> EditFields<'de, O>
+            for BlockMut<($(Entry<&'a mut $type, $codec>,)*), G>
+        {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn edit(self, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Option<Edited> {
                 $(
@@ -99,7 +101,7 @@ impl<'a, F: ViewFields<'a>> ViewFields<'a> for Sparse<F> {
     }
 }
 
-impl<'de, L: EditFields<'de>, R: EditFields<'de>> EditFields<'de> for Halves<L, R> {
+impl<'de, O: Copy, L: EditFields<'de, O>, R: EditFields<'de, O>> EditFields<'de, O> for Halves<L, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn edit(self, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Option<Edited> {
         // A oneof in the first half may have numbers between those of the second.
