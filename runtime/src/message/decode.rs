@@ -37,6 +37,7 @@ macro_rules! decode_piece {
             if $at.is_end() {
                 break;
             }
+            unlikely();
             if !go_on(M::OUTLINE, before, &mut $at, $message.unknown_store::<$memory>(), $cx) {
                 return None;
             }
@@ -105,7 +106,6 @@ fn go_on<'de, A>(
     store: Option<&mut dyn Keep<'de, A>>,
     cx: &mut Context<'de, '_>,
 ) -> bool {
-    unlikely();
     if at.address() == before {
         let Some(next) = untaken(outline, at.tag(), at.rest(), store, cx) else { return false };
         *at = next.with_brevity(outline.is_brief());
