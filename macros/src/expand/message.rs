@@ -43,14 +43,27 @@ pub(super) fn outline(item: &Item) -> TokenStream {
         None if item.has("deny_unknown") || item.is_enum() => quote!(Deny),
         None => quote!(Skip),
     };
-    let (names, package, oneofs) = (format!("{} {names}", item.name), &item.package, oneofs.collect::<Vec<_>>());
-    let plain = quote!(__p::Outline::new(#names, &[#(#numbers),*], #low_numbers, __p::Undeclared::#undeclared));
-    let extras = (item.has("extensions") || !oneofs.is_empty()).then(|| {
+    let (package, oneofs) = (&item.package, oneofs.collect::<Vec<_>>());
+    let extras = if item.has("extensions") || !oneofs.is_empty() {
         let package = if item.has("extensions") { quote!(__p::Some(#package)) } else { quote!(__p::None) };
-        quote!(extras: __p::Some(const { &__p::Extras { extendee_package: #package, oneofs: &[#(#oneofs),*] } }),)
-    });
-    let more = [extras, item.fields.iter().any(|field| field.has("required")).then(|| quote!(has_required: true,))];
-    if more.iter().all(Option::is_none) { quote!(&#plain) } else { quote!(&__p::Outline { #(#more)* ..#plain }) }
+        quote!(__p::Some(const { &__p::Extras { extendee_package: #package, oneofs: &[#(#oneofs),*] } }))
+    } else {
+        quote!(__p::None)
+    };
+    let (count, has_required) = (numbered.len() as u32, item.fields.iter().any(|field| field.has("required")));
+    let mut bytes: Vec<_> = numbers.flat_map(|number| number.to_le_bytes()).collect();
+    bytes.extend_from_slice(format!("{} {names}", item.name).as_bytes());
+    let bytes = Literal::byte_string(&bytes);
+    quote! {
+        &__p::Outline {
+            low_numbers: #low_numbers,
+            extras: #extras,
+            count: #count,
+            undeclared: __p::Undeclared::#undeclared,
+            has_required: #has_required,
+            bytes: *#bytes,
+        }
+    }
 }
 
 pub(super) fn of_struct(item: &Item) -> TokenStream {

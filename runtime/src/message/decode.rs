@@ -107,7 +107,11 @@ fn go_on<'de, A>(
     cx: &mut Context<'de, '_>,
 ) -> bool {
     if at.address() == before {
-        let Some(next) = untaken(outline, at.tag(), at.rest(), store, cx) else { return false };
+        // The call gets a copy, so that the cursor itself can stay in registers.
+        let mut next = *at;
+        if untaken(outline, &mut next, store, cx).is_none() {
+            return false;
+        }
         *at = next.with_brevity(outline.is_brief());
     }
     true
@@ -123,25 +127,23 @@ fn missing<'de>(outline: &Outline, number: u32, body: Reader<'de>, cx: &mut Cont
     }
 }
 
-/// Deals with a `tag` that no field took, and which `r` follows. Gives where to go on.
+/// Deals with a tag that no field took, and moves on.
 #[inline(never)]
 fn untaken<'de, A>(
     outline: &Outline,
-    mut tag: u32,
-    mut r: Reader<'de>,
+    at: &mut Cursor<'de>,
     store: Option<&mut dyn Keep<'de, A>>,
     cx: &mut Context<'de, '_>,
-) -> Option<Cursor<'de>> {
+) -> Option<()> {
     let brief = outline.is_brief();
-    if brief && tag >= 0x80 {
-        let at = Cursor::reread(tag, r, cx)?;
+    if brief && at.tag() >= 0x80 {
+        *at = Cursor::reread(at.tag(), at.rest(), cx)?;
         if at.tag() < 0x80 {
-            return Some(at);
+            return Some(());
         }
-        (tag, r) = (at.tag(), at.rest());
     }
-    let rest = step_over(outline, tag, r, store, cx)?;
-    Some(Cursor::new(rest, brief, cx))
+    *at = Cursor::new(step_over(outline, at.tag(), at.rest(), store, cx)?, brief, cx);
+    Some(())
 }
 
 /// Steps over a halt, the end of a group, or unknown fields, which go to `store`.

@@ -14,21 +14,21 @@ pub enum Undeclared {
     Deny,
 }
 
-/// The outline of a message or a oneof. Each pointer in it costs a relocation in every program, so there are few.
-pub struct Outline {
-    /// The name within the package and then that for each number, each followed by a space. The name of a member of a
-    /// oneof is left out.
-    pub names: &'static str,
-    /// The declared numbers, ascending, members of oneofs included.
-    pub numbers: &'static [u32],
-    /// One bit for each of those below 64.
+/// The outline of a message or a oneof. A pointer would cost a relocation in every program, so most outlines have none.
+pub struct Outline<Bytes: ?Sized = [u8]> {
+    /// One bit for each declared number below 64.
     pub low_numbers: u64,
     /// What few messages have.
     pub extras: Option<&'static Extras>,
+    /// How many numbers it declares, members of oneofs included.
+    pub count: u32,
     /// What happens to other numbers.
     pub undeclared: Undeclared,
     /// Whether a field is marked `required`.
     pub has_required: bool,
+    /// The numbers, ascending, as little-endian `u32`s. Then the name within the package and that for each number, each
+    /// followed by a space. The name of a member of a oneof is left out.
+    pub bytes: Bytes,
 }
 
 /// The rest of an [`Outline`].
@@ -41,21 +41,39 @@ pub struct Extras {
 
 impl Outline {
     /// The outline of a oneof whose derive reported an error.
-    pub const BROKEN: &Self = &Self::new("", &[], 0, Undeclared::Deny);
+    pub const BROKEN: &Self = &Outline {
+        low_numbers: 0,
+        extras: None,
+        count: 0,
+        undeclared: Undeclared::Deny,
+        has_required: false,
+        bytes: [],
+    };
 
-    /// The outline of a message with no oneofs, extensions or `required` fields.
-    pub const fn new(names: &'static str, numbers: &'static [u32], low_numbers: u64, undeclared: Undeclared) -> Self {
-        Self { names, numbers, low_numbers, extras: None, undeclared, has_required: false }
+    #[inline]
+    const fn numbers(&self) -> &[[u8; 4]] {
+        self.bytes.split_at(4 * self.count as usize).0.as_chunks().0
+    }
+
+    /// The declared number at `index`, in ascending order.
+    #[inline]
+    pub(crate) const fn number(&self, index: usize) -> Option<u32> {
+        if index < self.count as usize { Some(u32::from_le_bytes(self.numbers()[index])) } else { None }
+    }
+
+    #[inline(never)]
+    fn index_of(&self, number: u32) -> Option<usize> {
+        self.numbers().binary_search_by_key(&number, |&bytes| u32::from_le_bytes(bytes)).ok()
     }
 
     /// The name within the package.
     #[inline(never)]
-    pub(crate) fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &str {
         self.word(0).unwrap_or_default()
     }
 
-    fn word(&self, index: usize) -> Option<&'static str> {
-        str::from_utf8(self.names.as_bytes().split(|&byte| byte == b' ').nth(index)?).ok()
+    fn word(&self, index: usize) -> Option<&str> {
+        str::from_utf8(self.bytes.get(4 * self.count as usize..)?.split(|&byte| byte == b' ').nth(index)?).ok()
     }
 
     /// The package, if the message can be extended.
@@ -65,14 +83,17 @@ impl Outline {
     }
 
     /// Whether all its tags fit in a byte.
+    #[inline]
     pub(crate) const fn is_brief(&self) -> bool {
-        matches!(self.numbers, [] | [.., ..16])
+        self.low_numbers < 1 << 16 && self.low_numbers.count_ones() == self.count
     }
 
     /// How many of the declared numbers are below `number`.
     pub(crate) const fn count_below(&self, number: u32) -> usize {
         let mut count = 0;
-        while count < self.numbers.len() && self.numbers[count] < number {
+        while let Some(declared) = self.number(count)
+            && declared < number
+        {
             count += 1;
         }
         count
@@ -82,12 +103,12 @@ impl Outline {
     pub(crate) fn declares(&self, number: u32) -> bool {
         match self.low_numbers.checked_shr(number) {
             Some(bits) => bits & 1 == 1,
-            None => self.numbers.binary_search(&number).is_ok(),
+            None => self.index_of(number).is_some(),
         }
     }
 
-    pub(crate) fn name_of(&self, number: u32) -> Option<&'static str> {
-        let name = self.word(1 + self.numbers.binary_search(&number).ok()?)?;
+    pub(crate) fn name_of(&self, number: u32) -> Option<&str> {
+        let name = self.word(1 + self.index_of(number)?)?;
         if name.is_empty() { self.extras?.oneofs.iter().find_map(|oneof| oneof.name_of(number)) } else { Some(name) }
     }
 
@@ -110,9 +131,9 @@ impl Outline {
     /// Whether the declared numbers are exactly `numbers`, which are ascending. A broken oneof fits any.
     pub const fn fits(&self, numbers: &[u32]) -> bool {
         let mut same = 0;
-        while same < numbers.len() && same < self.numbers.len() && numbers[same] == self.numbers[same] {
+        while same < numbers.len() && matches!(self.number(same), Some(number) if number == numbers[same]) {
             same += 1;
         }
-        self.names.is_empty() || same == numbers.len() && same == self.numbers.len()
+        self.bytes.is_empty() || same == numbers.len() && same == self.count as usize
     }
 }

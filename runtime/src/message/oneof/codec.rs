@@ -122,7 +122,7 @@ impl Whole {
 impl<O: Oneof + Message> FieldCodec<O> for Whole {
     const HOLDS_MESSAGES: bool = true;
     const CHECKED: bool = true;
-    const WIDTH: usize = O::MEMBERS.numbers.len();
+    const WIDTH: usize = O::MEMBERS.count as usize;
 
     fn empty() -> O {
         O::empty()

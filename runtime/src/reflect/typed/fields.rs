@@ -160,7 +160,7 @@ pub const fn field_defs<M: Message, const N: usize>(entries: [FieldEntry; N]) ->
     let (types, mut index) = (Types::of(M::lend_fields), 0);
     let mut defs = [BLANK; N];
     while index < N {
-        let (typed, number) = (types.at(index), M::OUTLINE.numbers[index]);
+        let (typed, number) = (types.at(index), M::OUTLINE.number(index).expect("each entry has a number"));
         let def = match entries[index] {
             FieldEntry::Own(name, json_name, position, docs, deprecated, default) => FieldDef::new(super::field_spec(
                 typed.own, name, json_name, number, position, docs, deprecated, default,

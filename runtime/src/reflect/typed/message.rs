@@ -36,8 +36,7 @@ impl<'de, M: Decode<'de>> ReflectMut<'de> for M {
     }
 
     fn apply_edit(&mut self, index: usize, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
-        let edited =
-            M::OUTLINE.numbers.get(index).and_then(|&number| self.lend_fields_mut().edit(number, edit, source));
+        let edited = M::OUTLINE.number(index).and_then(|number| self.lend_fields_mut().edit(number, edit, source));
         edited.unwrap_or_else(|| no_field_at(index))
     }
 
@@ -103,7 +102,7 @@ fn pull_needed<'de>(
     needed: &[u32],
     source: &mut dyn Source<'de>,
 ) -> Edited {
-    let mut awaiting = Awaiting { message, numbers: outline.numbers, needed, missing: u64::MAX >> (64 - needed.len()) };
+    let mut awaiting = Awaiting { message, outline, needed, missing: u64::MAX >> (64 - needed.len()) };
     source.message(&mut awaiting)?;
     match needed.get(awaiting.missing.trailing_zeros() as usize).map(|&number| outline.name_of(number)) {
         None => Ok(()),
@@ -115,8 +114,7 @@ fn pull_needed<'de>(
 /// A new message, and which of its placeholders are still to be replaced.
 struct Awaiting<'m, 'de> {
     message: &'m mut dyn ReflectMut<'de>,
-    /// The number of the field at each index.
-    numbers: &'m [u32],
+    outline: &'m Outline,
     /// Number 0 stands for any variant of an enum.
     needed: &'m [u32],
     missing: u64,
@@ -124,7 +122,7 @@ struct Awaiting<'m, 'de> {
 
 impl Awaiting<'_, '_> {
     fn bit_of(&self, index: usize) -> u64 {
-        let is_field = |number: &u32| *number == 0 || self.numbers.get(index) == Some(number);
+        let is_field = |number: &u32| *number == 0 || self.outline.number(index) == Some(*number);
         self.missing & self.needed.iter().position(is_field).map_or(0, |place| 1 << place)
     }
 }
