@@ -5,6 +5,7 @@ use super::list::lists;
 use super::{header, reflect, shown_at, with_static};
 use crate::attr::Range;
 use crate::bounds::{self, Level, Mentions};
+use crate::guess::{self, Guess};
 use crate::model::{Field, Item, Role};
 use crate::valid::MAX_NUMBER;
 use proc_macro2::{Literal, TokenStream};
@@ -68,7 +69,10 @@ pub(super) fn outline(item: &Item) -> TokenStream {
 
 pub(super) fn of_struct(item: &Item) -> TokenStream {
     let (fields, fields_mut) = lists(item);
-    let empty = item.fields.iter().map(|field| {
+    // A map's hasher may panic. What was made before it would be kept aside to be dropped, and then slowly copied.
+    let is_map = |field: &&Field| field.value.as_ref().is_some_and(|ty| matches!(guess::shape(ty), Guess::Map { .. }));
+    let (maps, others): (Vec<_>, Vec<_>) = item.fields.iter().partition(is_map);
+    let empty = maps.into_iter().chain(others).map(|field| {
         let (member, empty) = (&field.member, empty(field));
         quote!(#member: #empty)
     });

@@ -89,8 +89,7 @@ impl EncodeOptions {
         self
     }
 
-    /// Encodes the fields that `put` puts, behind their length if `delimited`, and lends the result to `finish`. The
-    /// writer never moves: a copy of it would wait for the stores that it has just made.
+    /// Encodes the fields that `put` puts, behind their length if `delimited`, and lends the result to `finish`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn encode_with<'a, R>(
         self,
@@ -98,13 +97,18 @@ impl EncodeOptions {
         put: impl FnOnce(Position, &mut Writer<'a>) -> Position,
         finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
     ) -> R {
-        let mut writer = Writer::new(self.deterministic);
-        let mut start = put(writer.end(), &mut writer);
+        #[cfg(feature = "std")]
+        let mut scratch = crate::wire::scratch::Scratch::new();
+        #[cfg(feature = "std")]
+        let writer = scratch.writer();
+        #[cfg(not(feature = "std"))]
+        let writer = &mut Writer::new();
+        let mut start = put(writer.start(self.deterministic), writer);
         let fits = writer.check_len(start);
         if delimited {
             start = writer.close(Tag::NONE, 0, start);
         }
-        finish(fits.map(|()| Encoded { writer: &writer, start }))
+        finish(fits.map(|()| Encoded { writer, start }))
     }
 
     /// Appends `message` to a `buffer` that grows once, by `reserve`.

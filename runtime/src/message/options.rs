@@ -99,6 +99,19 @@ impl DecodeOptions<'_> {
         })
     }
 
+    /// [`decode`](Self::decode) for a stream. Wrapping its result would copy the message.
+    #[cfg(feature = "std")]
+    #[inline]
+    pub(super) fn decode_some<'de, M: Decode<'de>>(&self, bytes: &'de [u8]) -> Result<Option<M>, DecodeError> {
+        filled_in_place(
+            || Some(M::empty()),
+            bytes,
+            move |slot, bytes| {
+                slot.as_mut().map_or(Ok(()), |message| self.run::<Heap, M>(message, true, Input::new(bytes, None)))
+            },
+        )
+    }
+
     /// [`Message::decode_in`] with these options.
     #[inline]
     pub fn decode_in<'de, M: Decode<'de>>(&self, bytes: &'de [u8], arena: &'de Arena) -> Result<M, DecodeError> {

@@ -95,8 +95,10 @@ impl DecodeOptions<'_> {
 
     /// [`Message::read_delimited_from`] with these options.
     pub fn read_delimited_from<M: DecodeOwned>(&self, reader: &mut impl Read) -> Result<Option<M>, DecodeError> {
-        self.with_frame(reader, |frame| {
-            frame.map_err(|error| M::OUTLINE.blame(error))?.map(|bytes| self.decode(bytes)).transpose()
+        self.with_frame(reader, |frame| match frame {
+            Ok(Some(bytes)) => self.decode_some(bytes),
+            Ok(None) => Ok(None),
+            Err(error) => Err(M::OUTLINE.blame(error)),
         })
     }
 }

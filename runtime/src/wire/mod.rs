@@ -18,6 +18,8 @@ pub(crate) mod packed;
 pub(crate) mod place;
 pub(crate) mod presence;
 pub(crate) mod reader;
+#[cfg(feature = "std")]
+pub(crate) mod scratch;
 pub(crate) mod shared_str;
 pub(crate) mod sink;
 pub(crate) mod skip;

@@ -41,8 +41,8 @@ pub(crate) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     #[inline]
-    pub(crate) fn new(deterministic: bool) -> Self {
-        Self::over(scratch::take_buffer(), NOTE_FROM, deterministic)
+    pub(crate) fn new() -> Self {
+        Self::over(Vec::new(), NOTE_FROM, false)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -62,10 +62,31 @@ impl<'a> Writer<'a> {
         old
     }
 
-    /// The position of the end of the output, where writing starts.
+    /// Starts a message, and gives the position of its end.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn end(&self) -> Position {
+    pub(crate) fn start(&mut self, deterministic: bool) -> Position {
+        self.deterministic = deterministic;
         Position(0)
+    }
+
+    /// Removes the notes, and frees what takes more than `most` bytes.
+    #[cfg(feature = "std")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn clear(&mut self, most: usize) {
+        #[cold]
+        fn clear(writer: &mut Writer<'_>, most: usize) {
+            writer.notes.clear();
+            writer.noted = 0;
+            if writer.notes.capacity() > most / size_of::<Note<'_>>() {
+                writer.notes = Vec::new();
+            }
+            if writer.buffer.len() > most {
+                writer.replace_buffer(Vec::new());
+            }
+        }
+        if !self.notes.is_empty() || self.buffer.len() > most {
+            clear(self, most);
+        }
     }
 
     /// Makes sure that `SLACK` bytes can be written below position `to`.
@@ -169,6 +190,14 @@ impl<'a> Writer<'a> {
     /// Gives `take` the output that starts at `start`, piece by piece and in order.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn pieces<E>(&self, start: Position, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+        if let Some(whole) = self.whole(start) {
+            return take(whole);
+        }
+        self.spliced(start, &mut take)
+    }
+
+    #[inline(never)]
+    fn spliced<E>(&self, start: Position, take: &mut impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
         let (top, mut from) = (self.buffer.len(), start.0);
         for &(at, bytes) in self.notes.iter().rev() {
             take(&self.buffer[top - from..top - at])?;
@@ -176,14 +205,6 @@ impl<'a> Writer<'a> {
             from = at;
         }
         take(&self.buffer[top - from..])
-    }
-}
-
-/// Gives the scratch memory back for the next message.
-impl Drop for Writer<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        scratch::keep(&mut self.buffer, &mut self.notes);
     }
 }
 
@@ -240,13 +261,11 @@ impl<'a> Sink<'a> for Writer<'a> {
         unsafe { self.store_header(tag, len as u8, to) }
     }
 
+    #[inline(never)]
     fn raw(&mut self, bytes: &'a [u8], Position(at): Position) -> Position {
         if bytes.len() < self.note_from {
             self.span(bytes.len(), at).copy_from_slice(bytes);
             return Position(at + bytes.len());
-        }
-        if self.notes.capacity() == 0 {
-            self.notes = scratch::take_notes();
         }
         self.notes.push((at, bytes));
         self.noted = self.noted.saturating_add(bytes.len());
@@ -286,62 +305,4 @@ impl<'a> Sink<'a> for Writer<'a> {
         self.replace_buffer(copying.replace_buffer(Vec::new()));
         at
     }
-}
-
-/// Each thread keeps its scratch memory between messages, up to a bound. A writer takes it out while it works, so a
-/// message encoded in the middle of another one just gets new memory.
-#[cfg(feature = "std")]
-mod scratch {
-    use super::{Note, Vec};
-    use core::{cell::Cell, mem::take};
-
-    const MOST_KEPT: usize = 8 << 20;
-
-    std::thread_local! {
-        static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
-        static NOTES: Cell<Vec<Note<'static>>> = const { Cell::new(Vec::new()) };
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn take_buffer() -> Vec<u8> {
-        BUFFER.try_with(Cell::take).unwrap_or_default()
-    }
-
-    pub(super) fn take_notes() -> Vec<Note<'static>> {
-        NOTES.try_with(Cell::take).unwrap_or_default()
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn keep(buffer: &mut Vec<u8>, notes: &mut Vec<Note<'_>>) {
-        if (1..=MOST_KEPT).contains(&buffer.len()) {
-            _ = BUFFER.try_with(|kept| kept.set(take(buffer)));
-        }
-        if notes.capacity() > 0 {
-            keep_notes(take(notes));
-        }
-    }
-
-    fn keep_notes(mut notes: Vec<Note<'_>>) {
-        if notes.capacity() * size_of::<Note<'_>>() <= MOST_KEPT {
-            notes.clear();
-            // Collecting in place keeps the allocation and drops the lifetime.
-            let empty = notes.into_iter().map(|(at, _)| (at, &[][..])).collect();
-            _ = NOTES.try_with(|kept| kept.set(empty));
-        }
-    }
-}
-
-#[cfg(not(feature = "std"))]
-mod scratch {
-    use super::{Note, Vec};
-
-    pub(super) fn take_buffer() -> Vec<u8> {
-        Vec::new()
-    }
-
-    pub(super) fn take_notes() -> Vec<Note<'static>> {
-        Vec::new()
-    }
-
-    pub(super) fn keep(_: &mut Vec<u8>, _: &mut Vec<Note<'_>>) {}
 }
