@@ -10,7 +10,7 @@ use super::reader::Reader;
 use super::{MAX_MESSAGE_SIZE, WireType, varint};
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 use bytes::Bytes;
-use core::fmt;
+use core::{fmt, mem::ManuallyDrop};
 
 /// The size of the widest load.
 pub(crate) const WINDOW: usize = 32;
@@ -107,7 +107,8 @@ pub struct Context<'de, 'o> {
     pub(crate) shared: Option<&'o Bytes>,
     pub(crate) extensions: Option<&'o dyn ExtensionCheck>,
     pub(super) expected: Expected,
-    pub(super) rare: Option<Box<Rare>>,
+    /// Freed by `drop`, which then is small enough to inline.
+    pub(super) rare: ManuallyDrop<Option<Box<Rare>>>,
     group: Group,
 }
 
@@ -130,6 +131,15 @@ pub(super) struct Rare {
     pub(super) lacking: Lacking,
 }
 
+impl Drop for Context<'_, '_> {
+    #[inline]
+    fn drop(&mut self) {
+        if !self.is_plain() {
+            self.restart();
+        }
+    }
+}
+
 impl<'de, 'o> Context<'de, 'o> {
     #[inline]
     pub(crate) fn new(input: &'de [u8], limits: &'o Limits) -> Self {
@@ -143,7 +153,7 @@ impl<'de, 'o> Context<'de, 'o> {
             shared: None,
             extensions: None,
             expected: Expected::NONE,
-            rare: None,
+            rare: ManuallyDrop::new(None),
             group: Group::default(),
         }
     }
@@ -154,9 +164,11 @@ impl<'de, 'o> Context<'de, 'o> {
     }
 
     /// Forgets what a first run over the input has used and found.
+    #[cold]
+    #[inline(never)]
     pub(super) fn restart(&mut self) {
         self.memory = Budget(self.limits.memory_for(self.input.len()));
-        self.rare = None;
+        *self.rare = None;
     }
 
     pub(super) fn depth(&self) -> usize {

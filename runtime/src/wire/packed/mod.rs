@@ -33,8 +33,8 @@ fn count(bytes: &[u8]) -> usize {
 pub struct Short<'de> {
     /// The input from the start of the list.
     window: &'de [u8; WINDOW],
-    /// One bit for each byte at which a varint starts.
-    starts: u32,
+    /// One bit for each of its bytes that does not end a varint.
+    continued: u32,
     len: u8,
 }
 
@@ -48,7 +48,13 @@ impl<'de> Short<'de> {
         let continued = super::utf8::high_bits(window) & own;
         let two_more = continued & continued >> 1;
         let is_short = (two_more & two_more >> 2) | continued >> (len - 1) == 0;
-        is_short.then_some((Self { window, starts: !(continued << 1) & own, len }, rest))
+        is_short.then_some((Self { window, continued, len }, rest))
+    }
+
+    /// One bit for each byte at which a varint starts.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn starts(self) -> u32 {
+        !(self.continued << 1) & ((1 << self.len) - 1)
     }
 
     /// The room that [`read`](Self::read) needs. A count of the values would keep the allocation waiting.
@@ -61,10 +67,19 @@ impl<'de> Short<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read<T: Copy>(self, convert: impl Fn(u64) -> T, tail: &mut impl Tail<T>) {
         let room = tail.room();
+        // Up to eight values of one byte each need only widening.
+        if self.len <= LANES as u8
+            && self.continued == 0
+            && let Some(slots) = room.first_chunk_mut::<LANES>()
+        {
+            *slots = core::array::from_fn(|lane| MaybeUninit::new(convert(self.window[lane].into())));
+            // SAFETY: at least that many slots were just written.
+            return unsafe { tail.commit(self.len.into()) };
+        }
         #[cfg(target_arch = "x86_64")]
         let count = if super::cpu::has_avx2() {
             // SAFETY: the processor has the features.
-            unsafe { avx2::read_short(self.window, self.starts, convert, room) }
+            unsafe { avx2::read_short(self.window, self.starts(), convert, room) }
         } else {
             self.read_each(convert, room)
         };
@@ -76,7 +91,7 @@ impl<'de> Short<'de> {
 
     #[inline(never)]
     fn read_each<T>(self, convert: impl Fn(u64) -> T, room: &mut [MaybeUninit<T>]) -> usize {
-        let (mut starts, mut count) = (self.starts, 0);
+        let (mut starts, mut count) = (self.starts(), 0);
         while let Some(&bytes) = self.window.get(starts.trailing_zeros() as usize..).and_then(<[u8]>::first_chunk) {
             let word = u64::from_le_bytes(bytes);
             let ends = !word & varint::CONTINUE;
