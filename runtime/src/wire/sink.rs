@@ -43,6 +43,33 @@ impl Tag {
     }
 }
 
+/// A tag of up to two bytes, laid out for one store with the byte that follows it. Its length is in the spare low byte.
+#[derive(Clone, Copy)]
+pub(super) struct ShortTag(u32);
+
+impl ShortTag {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn new(tag: Tag) -> Option<Self> {
+        if tag.len() <= 2 { Some(Self((tag.word() >> 40) as u32 & !0xff | tag.len() as u32)) } else { None }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn len(self) -> usize {
+        usize::from(self.0 as u8)
+    }
+
+    /// Four bytes that end with the tag and `next`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn before(self, next: u8) -> [u8; 4] {
+        (self.0 | u32::from(next) << 24).to_le_bytes()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn widen(self) -> Tag {
+        Tag(u64::from(self.0 >> (24 - 8 * self.len())) << 8 | self.len() as u64)
+    }
+}
+
 /// A number with no padding bytes, which vector code may move as plain bits. Other crates cannot name the trait, so they
 /// cannot implement it.
 pub trait Word: Copy {}

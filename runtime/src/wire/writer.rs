@@ -6,7 +6,7 @@
 
 use super::copy::{SHORT, copy_short};
 use super::error::EncodeError;
-use super::sink::{Sink, Tag, Word};
+use super::sink::{ShortTag, Sink, Tag, Word};
 use super::{MAX_MESSAGE_SIZE, packed, unlikely, varint};
 use alloc::{vec, vec::Vec};
 use core::mem;
@@ -169,6 +169,19 @@ impl<'a> Writer<'a> {
     }
 
     #[inline(never)]
+    fn short_delimited(&mut self, tag: ShortTag, bytes: &'a [u8], at: Position) -> Position {
+        let (len, to) = (bytes.len(), at.0 + bytes.len());
+        if len >= SHORT || to >= self.limit {
+            return self.long_delimited(tag.widen(), bytes, at);
+        }
+        // SAFETY: `to` is below the limit, so the `len` bytes above it are in the buffer.
+        unsafe { copy_short(bytes, self.top.wrapping_sub(to)) };
+        // SAFETY: a position below the limit has `SLACK` bytes under it.
+        unsafe { self.store(tag.before(len as u8), to) };
+        Position(to + 1 + tag.len())
+    }
+
+    #[inline(never)]
     fn long_delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Position) -> Position {
         let at = self.raw(bytes, at);
         self.varint(tag, bytes.len() as u64, at)
@@ -249,16 +262,12 @@ impl<'a> Sink<'a> for Writer<'a> {
         Position(at + N + tag.len())
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Position) -> Position {
-        let (len, to) = (bytes.len(), at.0 + bytes.len());
-        if len >= SHORT || to >= self.limit {
-            return self.long_delimited(tag, bytes, at);
+        match ShortTag::new(tag) {
+            Some(tag) => self.short_delimited(tag, bytes, at),
+            None => self.long_delimited(tag, bytes, at),
         }
-        // SAFETY: `to` is below the limit, so the `len` bytes above it are in the buffer.
-        unsafe { copy_short(bytes, self.top.wrapping_sub(to)) };
-        // SAFETY: a position below the limit has `SLACK` bytes under it.
-        unsafe { self.store_header(tag, len as u8, to) }
     }
 
     #[inline(never)]
