@@ -100,7 +100,7 @@ impl<'a> Adder<'a> {
     /// The getters of a struct's `Option<inner>`.
     fn option(&mut self, inner: &Type) {
         let (field, member) = (self.field, &self.field.member);
-        let is_set = quote!(__p::Option::is_some(&self.#member));
+        let is_set = quote!(self.#member.is_some());
         // Bounds are slow to compile, so the usual fields do without most of them.
         let is_plain = field.options.keys.0.is_empty();
         if is_plain && guess::is_basic(inner) {

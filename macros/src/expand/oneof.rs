@@ -66,7 +66,7 @@ pub(super) fn members(item: &Item) -> TokenStream {
     let absorb = each_member(item, quote!(__other), absorb, quote!({}));
     let takes = item.with_role(Role::Numbered).map(|field| {
         let (codec, member, number) = (value_codec(field), member(&this, field), field.number());
-        quote!(#number => __p::take_member::<__A, _, _, _>(#codec, __holder, #member, #number, __at, __cx),)
+        quote!(#number => __p::take_member::<__A, _, _, _, _>(#codec, __holder, #member, #number, __at, __cx),)
     });
     let oneof = header(item, Level::Encode, quote!(__p::Oneof));
     let decode = header(item, Level::Decode, quote!(__p::DecodeOneof<'__de>));

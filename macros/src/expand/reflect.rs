@@ -6,7 +6,7 @@ use super::{header, oneof};
 use crate::attr::{About, Range};
 use crate::bounds::{self, Level};
 use crate::model::{EnumValue, Field, Item, Role};
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 
@@ -16,15 +16,34 @@ pub(crate) fn header_spec(package: &str, name: &str, about: &About, rust_type: T
     quote!(__p::HeaderSpec::of::<#rust_type>(#full_name, #package, #docs, #deprecated))
 }
 
-/// A field's place, docs, deprecation and default, as arguments.
-fn details(field: &Field, is_member: bool) -> TokenStream {
-    let (position, docs, deprecated) = (field.position, &field.about.docs, field.about.deprecated.is_some());
-    let default = field.options.default.as_ref().map_or(quote!(__p::None), |default| {
-        let (ty, encoding) = (super::with_static(field.ty()), of_value(field));
-        let value = if is_member { quote!(#ty) } else { quote!(<#ty as __p::IsOption>::Inner) };
-        quote!(__p::Some(|| __p::ToDefault::to_default(__p::get_or::<#value, #encoding, _>(__p::None, #default))))
-    });
-    quote!(#position, #docs, #deprecated, #default)
+/// The function that gives a field's `default`, if it has one.
+fn default(field: &Field, is_member: bool) -> Option<TokenStream> {
+    let default = field.options.default.as_ref()?;
+    let (ty, encoding) = (super::with_static(field.ty()), of_value(field));
+    let value = if is_member { quote!(#ty) } else { quote!(<#ty as __p::IsOption>::Inner) };
+    Some(quote!(|| __p::ToDefault::to_default(__p::get_or::<#value, #encoding, _>(__p::None, #default))))
+}
+
+/// The runtime's `FieldTable`, which has its format.
+fn table(item: &Item, numbered: &[(u32, &Field)], oneofs: &[&Field]) -> TokenStream {
+    let (mut cells, mut texts, mut defaults) = (Vec::new(), String::new(), Vec::new());
+    for (_, field) in numbered {
+        let oneof = oneofs.iter().position(|oneof| oneof.position == field.position);
+        if item.is_enum() {
+            cells.extend([0, 1, 0, 0, 0, 0]);
+        } else if let Some(index) = oneof {
+            cells.extend([field.position, index as u32 + 1, 0, 0, 0, 0]);
+        } else {
+            let (default, own) = (default(field, false), [&field.name, &field.json_name(), &field.about.docs]);
+            let flags = u32::from(field.about.deprecated.is_some()) | u32::from(default.is_some()) << 1;
+            cells.extend([field.position, 0, flags]);
+            cells.extend(own.map(|text| text.len() as u32));
+            texts.extend(own.map(String::as_str));
+            defaults.extend(default);
+        }
+    }
+    let rows = Literal::byte_string(cells.into_iter().map(u32::to_le_bytes).collect::<Vec<_>>().as_flattened());
+    quote!(__p::FieldTable { rows: #rows, texts: #texts, defaults: &[#(#defaults),*] })
 }
 
 /// The reflection of an enum's variants.
@@ -41,8 +60,10 @@ pub(super) fn members(item: &Item) -> TokenStream {
                 quote!(__p::member_type::<#ty, _>(#codec))
             }
         };
-        let (name, json_name, number, details) = (&field.name, field.json_name(), field.number(), details(field, true));
-        quote!(__p::field_spec(#typed, #name, #json_name, #number, #details))
+        let (name, json_name, number, position) = (&field.name, field.json_name(), field.number(), field.position);
+        let (docs, deprecated) = (&field.about.docs, field.about.deprecated.is_some());
+        let default = default(field, true).map_or(quote!(__p::None), |default| quote!(__p::Some(#default)));
+        quote!(__p::field_spec(#typed, #name, #json_name, #number, #position, #docs, #deprecated, #default))
     });
     let view = |field: &Field, codec, value| match field.value {
         Some(_) => quote!(__p::view_member(#codec, #value)),
@@ -88,17 +109,7 @@ pub(super) fn members(item: &Item) -> TokenStream {
 pub(super) fn message(item: &Item) -> TokenStream {
     let numbered = item.numbered();
     let oneofs: Vec<_> = item.with_role(Role::Oneof).collect();
-    let fields = numbered.iter().map(|&(_, field)| {
-        let position = field.position;
-        if item.is_enum() {
-            quote!(__p::FieldEntry::Member(0, 0))
-        } else if let Some(index) = oneofs.iter().position(|oneof| oneof.position == position) {
-            quote!(__p::FieldEntry::Member(#index as u32, #position))
-        } else {
-            let (name, json_name, details) = (&field.name, field.json_name(), details(field, false));
-            quote!(__p::FieldEntry::Own(#name, #json_name, #details))
-        }
-    });
+    let (table, count) = (table(item, &numbered, &oneofs), numbered.len());
     let oneof_def = |name: &str, docs: &str, is_member: &dyn Fn(&Field) -> bool| {
         let indices = (0u32..).zip(&numbered).filter(|(_, (_, field))| is_member(field)).map(|(index, _)| index);
         quote!(__p::OneofDef::new(#name, #docs, &[#(#indices),*]))
@@ -133,7 +144,7 @@ pub(super) fn message(item: &Item) -> TokenStream {
     quote! {
         __p::if_reflect! {
             const SPEC: __p::MessageSpec = __p::MessageSpec {
-                fields: &__p::field_defs::<Self, _>([#(#fields),*]),
+                fields: &__p::field_defs::<Self, #count>(#table),
                 #(#more)*
                 ..__p::MessageSpec::named(#header)
             };

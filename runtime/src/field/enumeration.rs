@@ -28,6 +28,8 @@ pub trait Enumeration: Copy + 'static {
     /// The values, in the order of their declaration.
     const VALUES: &[Self];
     #[doc(hidden)]
+    const ALIASES: &[(&str, Self)] = &[];
+    #[doc(hidden)]
     const CLOSED: bool;
     #[doc(hidden)]
     const HAS_ZERO: bool;
@@ -42,7 +44,10 @@ pub trait Enumeration: Copy + 'static {
     fn name(self) -> &'static str;
 
     /// The value with this name or alias, if one is listed.
-    fn from_name(name: &str) -> Option<Self>;
+    fn from_name(name: &str) -> Option<Self> {
+        let named = Self::VALUES.iter().map(|&value| (value.name(), value));
+        named.chain(Self::ALIASES.iter().copied()).find_map(|(own, value)| (own == name).then_some(value))
+    }
 }
 
 /// An enum that is not `#[enumeration(closed)]`.

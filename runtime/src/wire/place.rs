@@ -26,7 +26,7 @@ impl<T> Place<T> for Option<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, value: T) -> &mut T {
         *self = Some(value);
-        let Some(value) = self else { unreachable!() };
+        let Some(value) = self else { not_put() };
         value
     }
 
@@ -36,7 +36,10 @@ impl<T> Place<T> for Option<T> {
             super::unlikely();
             *self = None;
         }
-        self.get_or_insert_with(make)
+        // SAFETY: it is a valid place, and holds nothing to drop.
+        unsafe { core::ptr::write(self, Some(make())) };
+        let Some(value) = self else { not_put() };
+        value
     }
 }
 
@@ -76,6 +79,12 @@ pub unsafe trait Tail<T>: Place<T> {
 #[inline(never)]
 pub(super) fn no_room() -> ! {
     panic!("no room was reserved for this element")
+}
+
+/// Panics, where a value that was just put is not found.
+#[cold]
+pub(crate) fn not_put() -> ! {
+    unreachable!("the value was just put")
 }
 
 /// Appends as many of `values` as there is room for.

@@ -8,6 +8,9 @@ use crate::wire::reader::Cursor;
 
 /// Where a oneof lives.
 pub trait Holder<O>: Place<O> {
+    /// Whether it has [`reread`](Self::reread).
+    const REUSES: bool = false;
+
     /// The member that is set.
     fn current(&mut self) -> Option<&mut O>;
 
@@ -51,6 +54,8 @@ impl<O> Place<O> for Earlier<'_, O> {
 }
 
 impl<O> Holder<O> for Earlier<'_, O> {
+    const REUSES: bool = true;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn current(&mut self) -> Option<&mut O> {
         self.field.as_mut().filter(|_| *self.used != 0)

@@ -4,7 +4,7 @@ use super::holder::Holder;
 use crate::field::{Check, Codec, DecodeCodec, Memory};
 use crate::wire::arena::Arena;
 use crate::wire::context::Context;
-use crate::wire::place::{Place, Slot};
+use crate::wire::place::{Place, Slot, not_put};
 use crate::wire::reader::Cursor;
 use crate::wire::sink::{Sink, Tag};
 use alloc::boxed::Box;
@@ -20,7 +20,7 @@ impl<O, T> Member<O, T> {
     where
         O: 'h,
     {
-        self.1(holder.current()?)
+        if let Some(oneof) = holder.current() { self.1(oneof) } else { None }
     }
 
     /// Makes this member the one that is set.
@@ -29,7 +29,8 @@ impl<O, T> Member<O, T> {
     where
         O: 'h,
     {
-        self.1(holder.put(self.0(value))).expect("the variant was just made")
+        let Some(value) = self.1(holder.put(self.0(value))) else { not_put() };
+        value
     }
 
     /// The value of this member, which is first set to `empty()` unless it is the one that is set.
@@ -54,14 +55,15 @@ impl<H: Holder<O>, O, T> Place<T> for Selecting<'_, H, O, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
         let Member(wrap, within) = self.1;
-        within(self.0.put_with(|| wrap(make()))).expect("the variant was just made")
+        let Some(value) = within(self.0.put_with(|| wrap(make()))) else { not_put() };
+        value
     }
 }
 
 impl<H: Holder<O>, O, T> Slot<T> for Selecting<'_, H, O, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn current(&mut self) -> Option<&mut T> {
-        self.1.within(self.0)
+        if let Some(oneof) = self.0.current() { self.1.1(oneof) } else { None }
     }
 }
 
@@ -85,15 +87,15 @@ pub fn check_member<T, C: Codec<T>>(_: PhantomData<C>, value: &T, check: &mut Ch
 
 /// If `at` is at the member `number`, with a wire type that fits, decodes it and moves on.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn take_member<'de, A: Memory, O, T, C: DecodeCodec<'de, T>>(
+pub fn take_member<'de, A: Memory, O, T, C: DecodeCodec<'de, T>, H: Holder<O>>(
     _: PhantomData<C>,
-    holder: &mut impl Holder<O>,
+    holder: &mut H,
     member: Member<O, T>,
     number: u32,
     at: &mut Cursor<'de>,
     cx: &mut Context<'de, '_>,
 ) {
-    if holder.reread::<T, C>(member.1, number, at, cx) {
+    if H::REUSES && holder.reread::<T, C>(member.1, number, at, cx) {
         return;
     }
     let Some(r) = at.enter(number, C::WIRE) else { return };

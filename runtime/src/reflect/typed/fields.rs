@@ -145,30 +145,60 @@ impl Types {
     }
 }
 
-/// What the derive says of one field number.
-#[derive(Clone, Copy)]
-pub enum FieldEntry {
-    /// A field's name, JSON name, place in its struct, docs, whether it is deprecated, and default.
-    Own(&'static str, &'static str, u32, &'static str, bool, Option<fn() -> DefaultValue<'static>>),
-    /// For a member, its oneof's index and place in the struct.
-    Member(u32, u32),
+/// What the derive says of a message's fields. It is two literals, as an expression for each would be slow to compile.
+pub struct FieldTable {
+    /// For each number, six little-endian `u32`s: the place in the struct of its field or its oneof; one more than the
+    /// oneof's index, or zero; [`DEPRECATED`] and [`HAS_DEFAULT`]; and the lengths of its three texts.
+    pub rows: &'static [u8],
+    /// The name, the JSON name and the docs of each. A oneof has those of its members.
+    pub texts: &'static str,
+    /// The defaults of those that have one.
+    pub defaults: &'static [fn() -> DefaultValue<'static>],
 }
 
-/// The fields of `M`, from one of `entries` for each of its numbers.
-pub const fn field_defs<M: Message, const N: usize>(entries: [FieldEntry; N]) -> [FieldDef; N] {
+const DEPRECATED: u32 = 1;
+const HAS_DEFAULT: u32 = 2;
+
+impl FieldTable {
+    const fn cell(&mut self) -> u32 {
+        let Some((cell, rows)) = self.rows.split_first_chunk() else { panic!("each number has a row") };
+        self.rows = rows;
+        u32::from_le_bytes(*cell)
+    }
+
+    const fn text(&mut self) -> &'static str {
+        let (len, text) = (self.cell(), self.texts);
+        let (text, texts) = text.split_at(len as usize);
+        self.texts = texts;
+        text
+    }
+
+    /// Takes the next row, which is that of `number`.
+    const fn field(&mut self, number: u32, typed: &Typed) -> FieldDef {
+        let (position, oneof, flags) = (self.cell(), self.cell(), self.cell());
+        let (name, json_name, docs) = (self.text(), self.text(), self.text());
+        if oneof > 0 {
+            return FieldDef::member(typed.members, number, oneof - 1, position);
+        }
+        let mut default = None;
+        if flags & HAS_DEFAULT != 0
+            && let [first, defaults @ ..] = self.defaults
+        {
+            (default, self.defaults) = (Some(*first), defaults);
+        }
+        let deprecated = flags & DEPRECATED != 0;
+        FieldDef::new(super::field_spec(typed.own, name, json_name, number, position, docs, deprecated, default))
+    }
+}
+
+/// The `N` fields of `M`.
+pub const fn field_defs<M: Message, const N: usize>(mut table: FieldTable) -> [FieldDef; N] {
     const BLANK: FieldDef = FieldDef::new(super::field_spec(super::NO_TYPE, "", "", 0, 0, "", false, None));
     let (types, mut index) = (Types::of(M::lend_fields), 0);
     let mut defs = [BLANK; N];
-    while index < N {
-        let (typed, number) = (types.at(index), M::OUTLINE.number(index).expect("each entry has a number"));
-        let def = match entries[index] {
-            FieldEntry::Own(name, json_name, position, docs, deprecated, default) => FieldDef::new(super::field_spec(
-                typed.own, name, json_name, number, position, docs, deprecated, default,
-            )),
-            FieldEntry::Member(oneof, position) => FieldDef::member(typed.members, number, oneof, position),
-        };
+    while let Some(number) = M::OUTLINE.number(index) {
         // Constant code cannot drop, and a blank has nothing to free.
-        core::mem::forget(core::mem::replace(&mut defs[index], def));
+        core::mem::forget(core::mem::replace(&mut defs[index], table.field(number, types.at(index))));
         index += 1;
     }
     defs

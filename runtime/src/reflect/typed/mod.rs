@@ -9,7 +9,7 @@ mod oneof;
 mod singular;
 pub(crate) mod value;
 
-pub use fields::{EditFields, FieldEntry, Types, ViewFields, field_defs};
+pub use fields::{EditFields, FieldTable, Types, ViewFields, field_defs};
 #[cfg(feature = "json")]
 pub(crate) use message::fill_empty;
 #[cfg(feature = "text")]
