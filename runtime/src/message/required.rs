@@ -34,7 +34,7 @@ pub(crate) fn find_unset<M: Message>(message: &M) -> Option<String> {
 }
 
 /// Whether there is such a field, also inside the extensions that `cx` knows. Leaves the path in `cx`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 pub(crate) fn lacks_field<M: Message>(message: &M, cx: &mut Context<'_, '_>) -> bool {
     let extensions = cx.extensions;
     Messages::<Plain>::check(message, &mut Check { trail: cx.trail(), extensions })

@@ -7,7 +7,7 @@ use core::ptr::NonNull;
 
 /// Makes room for `extra` more elements, and tells whether `memory` had the bytes. A new list gets exactly that room.
 /// Writers may interleave lists, so one that grows again at least doubles.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 pub(crate) fn make_room<T>(list: &mut Vec<T>, extra: usize, memory: &mut Budget) -> bool {
     let (len, capacity) = (list.len(), list.capacity());
     if capacity - len >= extra {
@@ -18,7 +18,7 @@ pub(crate) fn make_room<T>(list: &mut Vec<T>, extra: usize, memory: &mut Budget)
     let Some((start, capacity)) = grown else { return false };
     // SAFETY: the block is the allocator's, for `capacity` elements, and starts with the list's. The old `Vec` no longer
     // owns anything, so it is overwritten and not dropped.
-    unsafe { core::ptr::write(list, Vec::from_raw_parts(start.as_ptr() as _, len, capacity)) };
+    unsafe { (&raw mut *list).write(Vec::from_raw_parts(start.as_ptr() as _, len, capacity)) };
     true
 }
 

@@ -1,7 +1,7 @@
 //! Where a decoded value goes. A message is put in its place empty and then filled, so it is never moved.
 
 use alloc::vec::Vec;
-use core::mem::MaybeUninit;
+use core::mem::{ManuallyDrop, MaybeUninit};
 
 /// A place for one new value.
 pub trait Place<T> {
@@ -37,7 +37,7 @@ impl<T> Place<T> for Option<T> {
             *self = None;
         }
         // SAFETY: it is a valid place, and holds nothing to drop.
-        unsafe { core::ptr::write(self, Some(make())) };
+        unsafe { (&raw mut *self).write(Some(make())) };
         let Some(value) = self else { not_put() };
         value
     }
@@ -178,7 +178,7 @@ fn built_in_place<T, W>(make: impl FnOnce() -> T, with: W, finish: impl FnOnce(&
     fn fill<T, W>(slot: &mut MaybeUninit<T>, make: impl FnOnce() -> T, with: W, finish: impl FnOnce(&mut T, W)) {
         let value = Unfinished(slot.write(make()));
         finish(value.0, with);
-        core::mem::forget(value);
+        _ = ManuallyDrop::new(value);
     }
 
     let mut slot = MaybeUninit::uninit();

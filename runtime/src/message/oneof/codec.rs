@@ -37,7 +37,7 @@ impl<O: Oneof, const LOW: u32, const HIGH: u32> Members<O, LOW, HIGH> {
     pub(crate) const BEFORE: usize = O::MEMBERS.count_below(LOW);
 
     /// The member that is set, if it is one of these.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(crate) fn among(field: &Option<O>) -> Option<&O> {
         match field {
             Some(oneof) if LOW == 0 || (LOW <= oneof.field_number() && oneof.field_number() <= HIGH) => Some(oneof),
@@ -52,7 +52,7 @@ pub const fn members<O: Oneof>(_: PhantomData<Members<O>>) -> &'static Outline {
 }
 
 /// The codec of some of a oneof's members, by inference.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 pub const fn members_between<const LOW: u32, const HIGH: u32, O>(
     _: PhantomData<Members<O>>,
 ) -> PhantomData<Members<O, LOW, HIGH>> {
@@ -68,12 +68,12 @@ impl<O: Oneof, const LOW: u32, const HIGH: u32> FieldCodec<Option<O>> for Member
         None
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn is_present(field: &Option<O>) -> bool {
         Self::among(field).is_some()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn put<'a, W: Sink<'a>>(field: &'a Option<O>, _: u32, at: W::At, w: &mut W) -> W::At {
         match Self::among(field) {
             Some(oneof) => oneof.put_member(at, w),
@@ -81,7 +81,7 @@ impl<O: Oneof, const LOW: u32, const HIGH: u32> FieldCodec<Option<O>> for Member
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(field: &Option<O>, _: u32, check: &mut Check) -> Option<u32> {
         match Self::among(field) {
             Some(oneof) if oneof.check_member(check) => Some(oneof.field_number()),
@@ -93,12 +93,12 @@ impl<O: Oneof, const LOW: u32, const HIGH: u32> FieldCodec<Option<O>> for Member
 impl<'de, O: DecodeOneof<'de>> DecodeField<'de, Option<O>> for Members<O> {
     const REUSES: bool = true;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn take<A: Memory>(field: &mut Option<O>, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         O::take_member::<A>(field, at, cx);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn retake(field: &mut Option<O>, used: &mut usize, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         O::take_member::<Heap>(&mut Earlier { field, used }, at, cx);
     }
@@ -128,17 +128,17 @@ impl<O: Oneof + Message> FieldCodec<O> for Whole {
         O::empty()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn is_present(_: &O) -> bool {
         true
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn put<'a, W: Sink<'a>>(value: &'a O, _: u32, at: W::At, w: &mut W) -> W::At {
         value.put_member(at, w)
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(value: &O, _: u32, check: &mut Check) -> Option<u32> {
         if value.check_member(check) { Some(value.field_number()) } else { None }
     }
@@ -146,7 +146,7 @@ impl<O: Oneof + Message> FieldCodec<O> for Whole {
 
 impl<'de, O: DecodeOneof<'de> + Message> DecodeField<'de, O> for Whole {
     /// An enum that must have a member waits for it as field number 0.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn take<A: Memory>(value: &mut O, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         let needed = const { !matches!(O::MEMBERS.undeclared, Undeclared::Keep) };
         let mut holder = Sole { value, vacant: needed && cx.awaits(0) };
