@@ -246,6 +246,21 @@ fn nothing_is_left_of_the_earlier_message() {
 }
 
 #[test]
+fn a_hash_map_keeps_its_table_until_that_is_far_too_large() {
+    #[derive(Message)]
+    struct Counts(#[field(1)] std::collections::HashMap<u32, u32>);
+
+    let mut counts = Counts((0..1000).map(|key| (key, 1)).collect());
+    let mut capacities = Vec::new();
+    for _ in 0..2 {
+        counts.decode_in_place(&delimited(1, &hex("0805 1007"))).unwrap();
+        assert_eq!(counts.0, [(5, 7)].into());
+        capacities.push(counts.0.capacity());
+    }
+    assert!(capacities[0] >= 1000 && capacities[1] < 16, "{capacities:?}");
+}
+
+#[test]
 fn a_shared_submessage_is_replaced_and_not_changed() {
     let held = Arc::new(note("old"));
     let mut message = Folder { shared: Some(held.clone()), ..Folder::default() };

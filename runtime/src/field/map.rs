@@ -82,6 +82,10 @@ pub trait MapMut: Map<Memory = Heap> {
     fn delete(&mut self, key: &Self::Key);
     /// The value for `key`.
     fn lookup_mut(&mut self, key: &Self::Key) -> Option<&mut Self::Value>;
+    /// Removes all entries, and keeps what memory is likely to serve again.
+    fn recycle(&mut self) {
+        *self = Self::default();
+    }
     /// Puts each of `entries`, in their order.
     fn put_all<KC: KeyCodec<Self::Key>>(&mut self, entries: Vec<(Self::Key, Self::Value)>);
     /// Prepares an empty map for `count` entries, if `memory` has the room. Tells whether it is quicker to gather them for
@@ -185,6 +189,12 @@ macro_rules! hash_map {
 
             fn lookup_mut(&mut self, key: &K) -> Option<&mut V> {
                 self.get_mut(key)
+            }
+
+            #[inline]
+            fn recycle(&mut self) {
+                // Clearing takes time for the whole table, which one large message must not leave to all later ones.
+                if self.capacity() <= 4 * self.len() + 16 { self.clear() } else { *self = Self::default() }
             }
 
             fn put_all<KC: $crate::field::map::KeyCodec<K>>(&mut self, entries: alloc::vec::Vec<(K, V)>) {
@@ -372,6 +382,11 @@ impl<'de, M: MapMut, KC: DecodeKey<'de, M::Key>, VC: DecodeCodec<'de, M::Value> 
             let rest = read_entries::<A, M, KC, VC>(field, number, r, cx);
             at.resume(number, rest, VC::CAN_STRAY, cx);
         }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn trim(field: &mut M, _: usize) {
+        field.recycle();
     }
 
     fn absorb<A: Memory>(field: &mut M, other: &M, _: bool, arena: Option<&'de Arena>) {

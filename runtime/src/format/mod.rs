@@ -5,9 +5,11 @@
 
 mod error;
 mod guard;
+mod small;
 mod suggest;
 mod word;
 
 pub use error::{Error, ErrorKind, Position};
 pub(crate) use guard::{Guard, Quoted, limit_options, utf8, without_bom};
+pub(crate) use small::{SMALL_LENGTHS, SMALL_NUMBERS};
 pub(crate) use word::{Word, run_length};

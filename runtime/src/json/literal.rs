@@ -2,6 +2,7 @@
 //! of what it wrote that counts.
 
 use super::plain;
+use crate::format::{SMALL_LENGTHS, SMALL_NUMBERS};
 
 /// The longest string that is written into a [`Room`].
 const SHORT: usize = 64;
@@ -12,18 +13,12 @@ pub(super) type Room = [u8; SHORT + 8];
 const TEN_TO_8: u64 = 100_000_000;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
-/// For each number below 1000, its digits and a comma, padded to four bytes; then how many of those count.
-static SMALL: [([u8; 4], u8); 1000] = {
-    let (mut table, mut n) = ([([0; 4], 0); 1000], 0);
-    while n < 1000 {
-        let text =
-            u32::from_le_bytes([b'0' + (n / 100) as u8, b'0' + (n / 10 % 10) as u8, b'0' + (n % 10) as u8, b',']);
-        let zeros = (n < 100) as u8 + (n < 10) as u8;
-        table[n] = ((text >> (8 * zeros)).to_le_bytes(), 4 - zeros);
-        n += 1;
-    }
-    table
-};
+/// The digits of a number below 1000 and a comma, padded to four bytes; and how many digits there are.
+#[inline(always)]
+fn small(number: impl TryInto<usize>) -> Option<([u8; 4], usize)> {
+    let number = number.try_into().ok()?;
+    Some((*SMALL_NUMBERS.as_bytes().as_chunks().0.get(number)?, SMALL_LENGTHS[number].into()))
+}
 
 /// Stores `bytes` at `at`, which is below 32.
 #[inline(always)]
@@ -61,12 +56,11 @@ fn digits(to: &mut Room, at: usize, value: u64) -> usize {
     let high = value / TEN_TO_8;
     let at = match high {
         0 => return first(to, at, value),
-        1..1000 => {
-            let (text, len) = SMALL[high as usize];
+        _ if let Some((text, len)) = small(high) => {
             store(to, at, text);
-            at + usize::from(len) - 1
+            at + len
         }
-        1000..TEN_TO_8 => first(to, at, high),
+        ..TEN_TO_8 => first(to, at, high),
         _ => {
             let at = first(to, at, high / TEN_TO_8);
             next(to, at, high)
@@ -88,9 +82,9 @@ pub(super) fn bool(to: &mut Room, value: bool) -> usize {
 
 #[inline(always)]
 pub(super) fn integer(to: &mut Room, value: i64) -> usize {
-    if let Some(&(text, len)) = SMALL.get(usize::try_from(value).unwrap_or(usize::MAX)) {
+    if let Some((text, len)) = small(value) {
         store(to, 0, text);
-        return len.into();
+        return len + 1;
     }
     to[0] = b'-';
     let end = digits(to, usize::from(value < 0), value.unsigned_abs());
@@ -103,10 +97,10 @@ pub(super) fn integer(to: &mut Room, value: i64) -> usize {
 pub(super) fn quoted_integer(to: &mut Room, negative: bool, magnitude: u64) -> usize {
     store(to, 0, *b"\"-");
     let start = 1 + usize::from(negative);
-    let end = match SMALL.get(usize::try_from(magnitude).unwrap_or(usize::MAX)) {
-        Some(&(text, len)) => {
+    let end = match small(magnitude) {
+        Some((text, len)) => {
             store(to, start, text);
-            start + usize::from(len) - 1
+            start + len
         }
         None => digits(to, start, magnitude),
     };

@@ -2,6 +2,7 @@
 //! the same in JSON as in memory, so both directions copy it whole.
 
 use crate::format::{Word, run_length};
+use crate::wire::copy::four_starts;
 use crate::wire::window::{Window, among};
 
 /// Marks the bytes that are not plain.
@@ -36,10 +37,7 @@ pub(super) fn len(bytes: &[u8]) -> usize {
 /// Copies `text`, of up to 64 bytes, to `to`, which has its length, and tells whether all of it is plain.
 #[inline(always)]
 pub(super) fn copy_short(text: &[u8], to: &mut [u8]) -> bool {
-    let pieces = |size: usize| {
-        let last = text.len() - size;
-        [0, last.min(size), last.saturating_sub(size), last]
-    };
+    let pieces = |size| four_starts(text.len(), size);
     let mut window = [b' '; 32];
     match text.len() {
         4..=16 => {

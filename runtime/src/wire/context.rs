@@ -135,6 +135,7 @@ impl Drop for Context<'_, '_> {
     #[inline]
     fn drop(&mut self) {
         if !self.is_plain() {
+            // For the box that it frees.
             self.restart();
         }
     }

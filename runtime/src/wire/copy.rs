@@ -5,6 +5,14 @@ use alloc::{string::String, vec::Vec};
 /// Copies of fewer bytes than this are short.
 pub(super) const SHORT: usize = 0x80;
 
+/// Where four moves of `size` bytes start. They overlap to cover any `len` from `size` to four times that, so there are
+/// few branches to mispredict. None ends past `len`, which is at least `size`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn four_starts(len: usize, size: usize) -> [usize; 4] {
+    let last = len - size;
+    [0, last.min(size), last.saturating_sub(size), last]
+}
+
 /// Copies `from`, which is short, to `to`.
 ///
 /// # Safety
@@ -13,12 +21,10 @@ pub(super) const SHORT: usize = 0x80;
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) unsafe fn copy_short(from: &[u8], to: *mut u8) {
     debug_assert!(from.len() < SHORT);
-    /// Four overlapping moves cover any length from `N` to `4 * N`, so there are few branches to mispredict.
     macro_rules! four_moves {
         ($size:literal) => {{
-            let last = from.len() - $size;
-            for start in [0, last.min($size), last.saturating_sub($size), last] {
-                // SAFETY: `start` is at most `last`, so the move ends within both.
+            for start in four_starts(from.len(), $size) {
+                // SAFETY: the length is at least the size, so the move ends within both.
                 unsafe { to.add(start).copy_from_nonoverlapping(from.as_ptr().add(start), $size) };
             }
         }};

@@ -193,3 +193,20 @@ impl<'a> Sink<'a> for Counter {
         put(self)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_tag_has_the_bytes_of_its_tag() {
+        for (number, bytes) in [(1, &[0x0a][..]), (15, &[0x7a]), (16, &[0x82, 0x01]), (2047, &[0xfa, 0x7f])] {
+            let tag = Tag::new(number, WireType::Len);
+            let short = ShortTag::new(tag).unwrap();
+            assert_eq!(short.before(9)[3 - short.len()..], [bytes, &[9]].concat());
+            assert_eq!(short.widen().0, tag.0);
+        }
+        assert_eq!(ShortTag::new(Tag::NONE).unwrap().widen().0, Tag::NONE.0);
+        assert!(ShortTag::new(Tag::new(2048, WireType::Len)).is_none());
+    }
+}

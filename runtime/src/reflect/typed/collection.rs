@@ -10,6 +10,7 @@ use crate::reflect::{
     Edit, EntryVisitor, ListAccess, MapAccess, MapStep, ReflectError, Scalars, Source, Value, Visitor,
 };
 use crate::wire::context::Budget;
+use crate::wire::growth;
 use crate::wire::place::{self, Place};
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::{marker::PhantomData, mem::discriminant, ops::ControlFlow};
@@ -53,12 +54,9 @@ impl<L: List, C: ViewCodec<L::Item>, const PACKED: bool> ViewField<L> for Repeat
 /// Makes room for one more element.
 #[inline]
 fn make_room<T>(list: &mut Vec<T>) {
-    if list.capacity() == 0 {
-        // Most lists are short, and a message may be large.
-        *list = Vec::with_capacity(if size_of::<T>() > 128 { 1 } else { 4 });
-    } else if list.len() == list.capacity() {
-        list.reserve_exact(list.len());
-    }
+    // Most lists are short, and a message may be large.
+    let extra = if list.capacity() == 0 && size_of::<T>() <= 128 { 4 } else { 1 };
+    growth::make_room(list, extra, &mut Budget::unlimited());
 }
 
 fn append<'de, T, C: EditCodec<'de, T>>(list: &mut Vec<T>, source: &mut dyn Source<'de>) -> Edited {

@@ -4,7 +4,7 @@
 
 use alloc::string::String;
 
-use crate::format::{Word, run_length};
+use crate::format::{SMALL_LENGTHS, SMALL_NUMBERS, Word, run_length};
 
 /// The spelling of each byte inside quotes, padded to four bytes, and its length.
 const SPELLINGS: [([u8; 4], u8); 256] = {
@@ -22,32 +22,6 @@ const SPELLINGS: [([u8; 4], u8); 256] = {
     }
     table
 };
-
-/// The numbers below 1000, each padded to four bytes.
-const SMALL_NUMBERS: &str = {
-    const BYTES: [u8; 4000] = {
-        let (mut bytes, mut number) = ([b' '; 4000], 0);
-        while number < 1000 {
-            let (mut rest, mut place) = (number, small_len(number));
-            while place > 0 {
-                place -= 1;
-                bytes[number * 4 + place] = b'0' + (rest % 10) as u8;
-                rest /= 10;
-            }
-            number += 1;
-        }
-        bytes
-    };
-    match str::from_utf8(&BYTES) {
-        Ok(text) => text,
-        Err(_) => panic!("digits are ASCII"),
-    }
-};
-
-#[inline(always)]
-const fn small_len(number: usize) -> usize {
-    1 + (number > 9) as usize + (number > 99) as usize
-}
 
 /// Marks the ASCII bytes that are escaped.
 #[inline(always)]
@@ -152,7 +126,7 @@ impl Output {
     #[inline(always)]
     pub(super) fn integer(&mut self, value: impl itoa::Integer + TryInto<usize>) {
         match value.try_into() {
-            Ok(small @ ..1000) => self.put_first(&SMALL_NUMBERS[small * 4..small * 4 + 4], small_len(small)),
+            Ok(small @ ..1000) => self.put_first(&SMALL_NUMBERS[small * 4..small * 4 + 4], SMALL_LENGTHS[small].into()),
             _ => self.put(itoa::Buffer::new().format(value)),
         }
     }
