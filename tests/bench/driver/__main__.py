@@ -29,7 +29,7 @@ def parse() -> argparse.Namespace:
     add("--workloads", type=words, default=[], metavar="A,B", help="only these workloads")
     add("--only", type=words, default=LIBRARIES, metavar="A,B", help=f"only these of {', '.join(LIBRARIES)}")
     add("--profile", choices=["lto", "default"], default="lto", help="thin LTO (the default), or cargo's plain release")
-    add("--quick", action="store_true", help="5 rounds of 8 ms, not 15 of 15 ms; one build, not three")
+    add("--quick", action="store_true", help="5 rounds of 8 ms, not 15 of 15 ms; one build, not seven")
     add("--out", type=Path, metavar="FILE", help="for the results; default: target/bench/results-PROFILE.json")
     add("--commands", action="store_true", help="build, then print how to run each worker alone, as for a profiler")
     add(
@@ -66,7 +66,7 @@ def main() -> None:
     results.rows += heats.run(planned, Effort(5, 8_000_000) if options.quick else Effort(15, 15_000_000))
     chosen = [workload for workload in corpus if not options.workloads or workload.name in options.workloads]
     if "build_time" in jobs:
-        results.rows += cost.build_times(builder, chosen, options.only, 1 if options.quick else 3)
+        results.rows += cost.build_times(builder, chosen, options.only, 1 if options.quick else 7)
     if "size" in jobs:
         results.rows += cost.sizes(builder, chosen, options.only)
     if not results.rows:

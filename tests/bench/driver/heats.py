@@ -65,7 +65,7 @@ def run(heats: Sequence[Heat], effort: measure.Effort) -> Iterator[Row]:
         if index == 0 or heats[index - 1].table.name != heat.table.name:
             say(f"measuring {heat.table.name}")
         total, count = heat.pass_bytes()
-        if heat.table.kind == "memory":
+        if heat.table.kind in ("memory", "scaling_memory"):
             samples = {
                 label: [measure.peak_memory(executable, entry, heat.workload, total)]
                 for label, (entry, executable) in heat.columns.items()

@@ -5,6 +5,12 @@ from collections.abc import Iterable, Sequence
 from .results import Results, Row
 from .tables import TABLES, Table
 
+SPEED_UNIT = "MB/s, and the ratio to prost where it has the same"
+BY_SIZE_TITLES = {
+    "interfaces": f"Interfaces ({SPEED_UNIT})",
+    "scaling": f"Scaling ({SPEED_UNIT})",
+    "scaling_memory": "Scaling of peak memory (bytes for each byte of the message)",
+}
 COST_TITLES = {
     "build_time": "Debug build time (seconds, with dependencies already built)",
     "size": "Stripped release executable (kB)",
@@ -64,7 +70,7 @@ def by_size(results: Results, title: str, tables: Sequence[Table]) -> str:
     cells = {table.title: {row.name.split("-")[1]: row for row in results.of(table.name)} for table in tables}
     sizes = list(dict.fromkeys(label for rows in cells.values() for label in rows))
     lines = [[name, *(cell(rows.get(label)) for label in sizes)] for name, rows in cells.items()]
-    return grid(f"{title} (MB/s, and the ratio to prost where it has the same)", [["Call", *sizes], *lines])
+    return grid(title, [["Call", *sizes], *lines])
 
 
 def cost(results: Results, name: str) -> str:
@@ -77,9 +83,9 @@ def cost(results: Results, name: str) -> str:
 def details(results: Results) -> list[str]:
     present = [table for table in TABLES.values() if results.of(table.name)]
     parts = [by_workload(results, table) for table in present if table.kind in ("speed", "memory")]
-    for kind in ("interfaces", "scaling"):
+    for kind, title in BY_SIZE_TITLES.items():
         if tables := [table for table in present if table.kind == kind]:
-            parts.append(by_size(results, kind.title(), tables))
+            parts.append(by_size(results, title, tables))
     return parts + [cost(results, name) for name in COST_TITLES if results.of(name)]
 
 

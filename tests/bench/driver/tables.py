@@ -50,7 +50,7 @@ class Table:
     name: str
     title: str
     columns: dict[str, Entry]
-    kind: Literal["speed", "memory", "interfaces", "scaling"] = "speed"
+    kind: Literal["speed", "memory", "interfaces", "scaling", "scaling_memory"] = "speed"
     only: tuple[str, ...] = ()
 
 
@@ -125,9 +125,11 @@ INTERFACE_SIZES = ("10B", "1kB", "100kB", "10MB", "100MB")
 SCALING_SIZES = ("100kB", "1MB", "10MB")
 
 
-def interface(job: str, title: str, prost: bool = True, product: Product = "binary") -> Table:
-    programs = {"tagwire": INTERFACES} | ({"prost": PROST_INTERFACES} if prost else {})
-    columns = {label: Entry(program, f"owned.{job}", product=product) for label, program in programs.items()}
+def interface(job: str, title: str, prost: bool | str = True, product: Product = "binary") -> Table:
+    """`prost` tells whether prost has the job, or names the job that it has in its place."""
+    columns = {"tagwire": Entry(INTERFACES, f"owned.{job}", product=product)}
+    if prost:
+        columns["prost"] = Entry(PROST_INTERFACES, f"owned.{job if prost is True else prost}", product=product)
     return Table(f"interface_{job}", title, columns, "interfaces", tuple(f"records-{size}" for size in INTERFACE_SIZES))
 
 
@@ -138,6 +140,7 @@ INTERFACE_TABLES = {
         interface("decode_in", "`decode_in`", prost=False),
         interface("decode_shared", "`decode_shared`"),
         interface("merge", "`clear`, then `merge`"),
+        interface("in_place", "`decode_in_place`, beside prost's `merge`", prost="merge"),
         interface("merge_from", "`merge_from`", prost=False),
         interface("encode", "`encode_to_vec`"),
         interface("encode_buf", "`encode` into a reused `BytesMut`"),
@@ -168,6 +171,17 @@ SCALING_TABLES = [
     scaling("encode", "records", SHAPES["records"]),
     scaling("deterministic", "colliding", SHAPES["colliding"]),
 ]
+HOLDING = {"decode": "hold", "decode_in": "hold_in", "encode": "hold_encoded", "deterministic": "hold_deterministic"}
+
+
+def memory_of(timed: Table) -> Table:
+    """The same job on the same inputs, keeping its results."""
+    entry = timed.columns["tagwire"]
+    held = replace(entry, job=f"owned.{HOLDING[entry.job.removeprefix('owned.')]}")
+    return replace(timed, name=f"{timed.name}_memory", columns={"tagwire": held}, kind="scaling_memory")
+
+
+SCALING_TABLES += [memory_of(timed) for timed in SCALING_TABLES]
 SKIP = Table(
     "skip",
     "Decoding 2 fields of 50",

@@ -118,7 +118,14 @@ fn main() {
     let batches = || task.messages(Batch::decode);
     let (mut arena, mut buffer, mut stream) = (Arena::new(), BytesMut::new(), Vec::new());
     match task.job() {
-        "decode" | "encode" => task.binary(Batch::decode, Batch::encode_to_vec),
+        "decode" | "encode" | "hold" => task.binary(Batch::decode, Batch::encode_to_vec),
+        "hold_in" => task.hold(|payload| borrowed::Batch::decode_in(payload, &arena), |batch| batch.encode_to_vec()),
+        job @ ("hold_encoded" | "hold_deterministic") => {
+            let options = EncodeOptions::new().deterministic(job == "hold_deterministic");
+            let (payloads, batches) = (task.payloads(), batches());
+            let batch_of = |payload| &batches[payloads.iter().position(|&own| own == payload).expect("a payload")];
+            task.hold(|payload| Ok::<_, Infallible>(options.encode_to_vec(batch_of(payload))), Vec::clone);
+        }
         "decode_in" => task.time(&task.payloads(), |payload, output| {
             arena.reset();
             output.message(&borrowed::Batch::decode_in(payload, &arena), |batch| batch.encode_to_vec());
@@ -134,6 +141,12 @@ fn main() {
             task.time(&task.payloads(), |payload, output| {
                 batch.clear();
                 output.message(&batch.merge(payload), |()| batch.encode_to_vec());
+            });
+        }
+        "in_place" => {
+            let mut batch = Batch::empty();
+            task.time(&task.payloads(), |payload, output| {
+                output.message(&batch.decode_in_place(payload), |()| batch.encode_to_vec());
             });
         }
         "merge_from" => task.time(&batches(), |other, output| {
