@@ -116,12 +116,12 @@ impl<'a> Adder<'a> {
             self.has(is_set);
             let rest = quote!((&mut self) -> &mut #inner { __p::get_or_insert(#codec, &mut self.#member) });
             self.method(GET_MUT, MUT_DOCS, rest);
-            let body = quote!(__p::merge_optional(#codec, &mut self.0.#member, __value));
+            let body = quote!(__p::merge_optional(#codec, &mut self.__m.#member, __value));
             return self.setter(MERGE, MERGE_DOCS, quote!((mut self, __value: &#inner) -> Self { #body; self }));
         }
         let read = quote!(__p::Option::as_ref(&self.#member));
         self.optional(inner, &read, is_set, |make| quote!(__p::Option::get_or_insert_with(&mut self.#member, #make)));
-        self.merge(inner, self.through_mut(quote!(self.0)));
+        self.merge(inner, self.through_mut(quote!(self.__m)));
     }
 
     fn has(&mut self, is_set: TokenStream) {
@@ -183,21 +183,22 @@ impl<'a> Adder<'a> {
     fn list(&mut self, item: &Type) {
         let (member, encoding) = (&self.field.member, of_value(self.field));
         let value = quote!(impl __p::IntoField<#item, __H>);
-        let rest = quote!(<__H>(mut self, __value: #value) -> Self { self.0.#member.push(__value.into_field()); self });
+        let rest =
+            quote!(<__H>(mut self, __value: #value) -> Self { self.__m.#member.push(__value.into_field()); self });
         self.setter(ADD, "Appends to {}.", rest);
         let rest = quote! {
             <__H>(mut self, __values: impl __p::IntoIterator<Item = #value>) -> Self {
-                __p::push_all(&mut self.0.#member, __values);
+                __p::push_all(&mut self.__m.#member, __values);
                 self
             }
         };
         self.setter(ADD_ALL, "Appends several values to {}.", rest);
         let indexed = quote!(<__H>(mut self, __index: usize, __value: #value) -> Self);
-        let rest = quote!(#indexed { self.0.#member.insert(__index, __value.into_field()); self });
+        let rest = quote!(#indexed { self.__m.#member.insert(__index, __value.into_field()); self });
         self.setter(INSERT_AT, "Inserts into {}. Panics if the index is past the end.", rest);
-        let rest = quote!(#indexed { __p::set_at(&mut self.0.#member, __index, __value); self });
+        let rest = quote!(#indexed { __p::set_at(&mut self.__m.#member, __index, __value); self });
         self.setter(SET_AT, "Replaces an element of {}. Panics if there is none at the index.", rest);
-        let rest = quote!((mut self, __index: usize) -> Self { let _ = self.0.#member.remove(__index); self });
+        let rest = quote!((mut self, __index: usize) -> Self { let _ = self.__m.#member.remove(__index); self });
         self.setter(REMOVE_AT, "Removes an element of {}. Panics if there is none at the index.", rest);
         if !guess::is_reference(item) {
             let bound = self.element_bound(item);
@@ -217,7 +218,7 @@ impl<'a> Adder<'a> {
             (!self.field.has("map")).then(|| quote!(where for<'__x> #ty: __p::MapMut<Key = #key, Value = #value>));
         let (key, value) = (quote!(impl __p::IntoField<#key, __K>), quote!(impl __p::IntoField<#value, __H>));
         let [key_in, value_in] = [quote!(__key), quote!(__value)].map(|name| quote!(__p::IntoField::into_field(#name)));
-        let put = quote!(let _ = __p::MapMut::put(&mut self.0.#member, #key_in, #value_in));
+        let put = quote!(let _ = __p::MapMut::put(&mut self.__m.#member, #key_in, #value_in));
         let rest = quote!(<__K, __H>(mut self, __key: #key, __value: #value) -> Self #bound { #put; self });
         self.setter(PUT, "Sets the value for a key of {}.", rest);
         let rest = quote! {
@@ -227,7 +228,7 @@ impl<'a> Adder<'a> {
             }
         };
         self.setter(PUT_ALL, "Sets several entries of {}.", rest);
-        let delete = quote!(__p::MapMut::delete(&mut self.0.#member, &#key_in));
+        let delete = quote!(__p::MapMut::delete(&mut self.__m.#member, &#key_in));
         self.setter(
             REMOVE,
             "Removes a key from {}.",
@@ -239,13 +240,13 @@ impl<'a> Adder<'a> {
         let (field, ty, member) = (self.field, self.field.ty(), &self.field.member);
         let rest = if guess::is_number(&ty) {
             // Nothing else converts to it.
-            quote!((mut self, __value: #ty) -> Self { self.0.#member = __value; self })
+            quote!((mut self, __value: #ty) -> Self { self.__m.#member = __value; self })
         } else {
-            quote!(<__H>(mut self, __value: impl __p::IntoField<#ty, __H>) -> Self { self.0.#member = __value.into_field(); self })
+            quote!(<__H>(mut self, __value: impl __p::IntoField<#ty, __H>) -> Self { self.__m.#member = __value.into_field(); self })
         };
         self.setter(SET, "Sets {}.", rest);
         let empty = empty(field);
-        self.setter(CLEAR, "Clears {}.", quote!((mut self) -> Self { self.0.#member = #empty; self }));
+        self.setter(CLEAR, "Clears {}.", quote!((mut self) -> Self { self.__m.#member = #empty; self }));
         if field.role == Role::Oneof {
             return;
         }
@@ -259,7 +260,7 @@ impl<'a> Adder<'a> {
             Guess::Optional(inner) => self.option(inner),
             Guess::List(item) => self.list(item),
             Guess::Map { key, value, name, .. } if name != "MapRef" => self.map(key, value),
-            Guess::Bare => self.merge(&ty, quote!(&mut self.0.#member)),
+            Guess::Bare => self.merge(&ty, quote!(&mut self.__m.#member)),
             Guess::Slice(_) | Guess::Map { .. } => {}
         }
     }

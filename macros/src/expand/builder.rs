@@ -35,18 +35,18 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
         #(#hidden)*
         #[must_use = "a builder does nothing until `build` is called"]
         #[allow(deprecated, dead_code)]
-        #vis struct #name #declared (#message) #own_clause;
+        #vis struct #name #declared #own_clause { __m: #message }
     };
     let unknown = item.unknown().map(|field| {
         let (vis, member, ty) = (&field.vis, &field.member, field.ty());
         quote! {
             /// Replaces the unknown fields.
             #[inline]
-            #vis fn set_unknown_fields(mut self, __fields: #ty) -> Self { self.0.#member = __fields; self }
+            #vis fn set_unknown_fields(mut self, __fields: #ty) -> Self { self.__m.#member = __fields; self }
             /// Appends to the unknown fields.
             #[inline]
             #vis fn merge_unknown_fields(mut self, __fields: &#ty) -> Self {
-                __p::merge_unknown(&mut self.0.#member, __fields);
+                __p::merge_unknown(&mut self.__m.#member, __fields);
                 self
             }
         }
@@ -58,12 +58,12 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
         impl #parameters #message #clause {
             /// A builder that starts from the empty message.
             #[inline]
-            #vis fn builder() -> #builder { #name(__p::Message::empty()) }
+            #vis fn builder() -> #builder { #name { __m: __p::Message::empty() } }
             /// A builder that starts from a copy of this message.
             #[inline]
             #[allow(clippy::wrong_self_convention)]
             #vis fn to_builder(&self) -> #builder where for<'__x> Self: __p::Clone {
-                #name(__p::Clone::clone(self))
+                #name { __m: __p::Clone::clone(self) }
             }
             #on_message
         }
@@ -71,16 +71,16 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
             /// The message, whether or not its `required` fields are set.
             #[inline]
             #[must_use]
-            #vis fn build(self) -> #message { self.0 }
+            #vis fn build(self) -> #message { self.__m }
             /// The message, once it is checked.
             ///
             /// # Errors
             /// Fails if a `required` field is not set, at any depth.
             #[inline]
-            #vis fn try_build(self) -> __p::Result<#message, __p::MissingField> { __p::try_build(self.0) }
+            #vis fn try_build(self) -> __p::Result<#message, __p::MissingField> { __p::try_build(self.__m) }
             /// Unsets every field.
             #[inline]
-            #vis fn clear(self) -> Self { Self(__p::Message::empty()) }
+            #vis fn clear(self) -> Self { Self { __m: __p::Message::empty() } }
             /// Decodes bytes into the message, as `Message::merge` does.
             ///
             /// # Errors
@@ -90,7 +90,7 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
             /// Merges another message in, as `Message::merge_from` does.
             #[inline]
             #vis fn merge_from #de (mut self, __other: &#message) -> Self #decodes {
-                __p::Message::merge_from(&mut self.0, __other);
+                __p::Message::merge_from(&mut self.__m, __other);
                 self
             }
             #unknown
@@ -99,28 +99,28 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
         impl #parameters __p::Builder for #builder #clause {
             type Message = #message;
             #[inline]
-            fn into_message(self) -> #message { self.0 }
+            fn into_message(self) -> #message { self.__m }
         }
         impl #parameters __p::From<#message> for #builder #clause {
             #[inline]
-            fn from(__message: #message) -> Self { Self(__message) }
+            fn from(__m: #message) -> Self { Self { __m } }
         }
         impl #parameters __p::Deref for #builder #clause {
             type Target = #message;
             #[inline]
-            fn deref(&self) -> &#message { &self.0 }
+            fn deref(&self) -> &#message { &self.__m }
         }
         impl #parameters __p::DerefMut for #builder #clause {
             #[inline]
-            fn deref_mut(&mut self) -> &mut #message { &mut self.0 }
+            fn deref_mut(&mut self) -> &mut #message { &mut self.__m }
         }
         impl #parameters __p::Clone for #builder where for<'__x> #message: __p::Clone, #predicates {
             #[inline]
-            fn clone(&self) -> Self { Self(__p::Clone::clone(&self.0)) }
+            fn clone(&self) -> Self { Self { __m: __p::Clone::clone(&self.__m) } }
         }
         impl #parameters __p::fmt::Debug for #builder where for<'__x> #message: __p::fmt::Debug, #predicates {
             #[inline]
-            fn fmt(&self, __f: &mut __p::fmt::Formatter<'_>) -> __p::fmt::Result { __p::fmt::Debug::fmt(&self.0, __f) }
+            fn fmt(&self, __f: &mut __p::fmt::Formatter<'_>) -> __p::fmt::Result { __p::fmt::Debug::fmt(&self.__m, __f) }
         }
     };
     (declaration, impls)

@@ -124,7 +124,7 @@ pub(crate) fn put_list<'a, T, C: Codec<T>, W: Sink<'a>, const PACKED: bool>(
     mut at: W::At,
     w: &mut W,
 ) -> W::At {
-    if PACKED && const { C::WIRE.packs() } {
+    if const { PACKED && C::WIRE.packs() } {
         let mark = w.written(at);
         at = C::put_packed(values, at, w);
         return w.close(tag, mark, at);
