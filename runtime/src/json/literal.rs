@@ -60,7 +60,7 @@ fn digits(to: &mut Room, at: usize, value: u64) -> usize {
             store(to, at, text);
             at + len
         }
-        ..TEN_TO_8 => first(to, at, high),
+        1000..TEN_TO_8 => first(to, at, high),
         _ => {
             let at = first(to, at, high / TEN_TO_8);
             next(to, at, high)

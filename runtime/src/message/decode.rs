@@ -22,9 +22,7 @@ use alloc::vec::Vec;
 /// A closure or a constant could choose the pass, but a debug build would then pay for it in each message, used or not.
 macro_rules! decode_piece {
     ($memory:ty, $message:ident, $fresh:expr, $body:ident, $cx:ident, |$at:ident| $pass:expr, $after:expr) => {{
-        if $cx.descend($body).is_none() {
-            return None;
-        }
+        $cx.descend($body)?;
         let (mut address, mut outer) = (0, Expected::NONE);
         if const { !M::NEEDED.is_empty() } {
             address = (&raw const *$message).cast::<()>().addr();
