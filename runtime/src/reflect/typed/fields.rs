@@ -148,7 +148,8 @@ impl Types {
 /// What the derive says of a message's fields. It is two literals, as an expression for each would be slow to compile.
 pub struct FieldTable {
     /// For each number, six little-endian `u32`s: the place in the struct of its field or its oneof; one more than the
-    /// oneof's index, or zero; [`DEPRECATED`] and [`HAS_DEFAULT`]; and the lengths of its three texts.
+    /// oneof's index, or zero; 1 if it is deprecated plus 2 if it has a default; and the lengths of its three
+    /// texts.
     pub rows: &'static [u8],
     /// The name, the JSON name and the docs of each. A oneof has those of its members.
     pub texts: &'static str,
