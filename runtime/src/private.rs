@@ -19,6 +19,8 @@ pub use crate::message::fields::{Block, BlockMut, Fields, FieldsMut, Halves, Len
 pub use crate::message::instance::{Instances, Table};
 pub use crate::message::oneof::{DecodeOneof, Oneof, codec::*, holder::Holder, member::*};
 pub use crate::message::outline::{Extras, Outline, Undeclared};
+#[cfg(debug_assertions)]
+pub use crate::message::prebuilt::prebuilt;
 pub use crate::message::store::{Keep, Unknown, UnknownStore, discard_unknown};
 pub use crate::wire::{context::Context, presence::Needed, reader::Cursor, sink::Sink};
 pub use crate::{

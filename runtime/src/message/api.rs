@@ -72,7 +72,7 @@ pub trait Message: Sized {
     }
 
     /// Decodes a message. `&str`, `&[u8]` and `Cow` fields borrow from `bytes`.
-    #[inline]
+    #[inline(always)]
     fn decode<'de>(bytes: &'de [u8]) -> Result<Self, DecodeError>
     where
         Self: Decode<'de>,
@@ -81,7 +81,7 @@ pub trait Message: Sized {
     }
 
     /// Decodes a message whose lists, maps and submessages live in `arena`.
-    #[inline]
+    #[inline(always)]
     fn decode_in<'de>(bytes: &'de [u8], arena: &'de Arena) -> Result<Self, DecodeError>
     where
         Self: Decode<'de>,
@@ -90,7 +90,7 @@ pub trait Message: Sized {
     }
 
     /// Decodes a message whose [`Bytes`] and [`SharedStr`](crate::SharedStr) fields are slices of `bytes`.
-    #[inline]
+    #[inline(always)]
     fn decode_shared(bytes: Bytes) -> Result<Self, DecodeError>
     where
         Self: DecodeOwned,
@@ -112,7 +112,7 @@ pub trait Message: Sized {
     /// assert_eq!(line, Line { text: "next".into(), level: 0 });
     /// # Ok::<(), tagwire::DecodeError>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     fn decode_in_place<'de>(&mut self, bytes: &'de [u8]) -> Result<(), DecodeError>
     where
         Self: Decode<'de>,
@@ -122,7 +122,7 @@ pub trait Message: Sized {
 
     /// Decodes `bytes` into this message: scalars are replaced, messages merged, and lists appended to. After a
     /// failure the message holds some of the input.
-    #[inline]
+    #[inline(always)]
     fn merge<'de>(&mut self, bytes: &'de [u8]) -> Result<(), DecodeError>
     where
         Self: Decode<'de>,
@@ -131,7 +131,7 @@ pub trait Message: Sized {
     }
 
     /// [`merge`](Self::merge) for a message that needs an arena.
-    #[inline]
+    #[inline(always)]
     fn merge_in<'de>(&mut self, bytes: &'de [u8], arena: &'de Arena) -> Result<(), DecodeError>
     where
         Self: Decode<'de>,
@@ -164,20 +164,20 @@ pub trait Message: Sized {
     }
 
     /// Encodes the message, with no length in front. Panics if it is past protobuf's limit of 2 GiB - 1.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     fn encode_to_vec(&self) -> Vec<u8> {
         EncodeOptions::new().encode_to_vec(self)
     }
 
     /// Appends the message to `buffer`. Fails, and writes nothing, if it does not fit or is past 2 GiB - 1.
-    #[inline]
+    #[inline(always)]
     fn encode(&self, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
         EncodeOptions::new().encode(self, buffer)
     }
 
     /// [`encode`](Self::encode) with the message's length in front, as a varint.
-    #[inline]
+    #[inline(always)]
     fn encode_delimited(&self, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
         EncodeOptions::new().encode_delimited(self, buffer)
     }

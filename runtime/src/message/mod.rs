@@ -11,6 +11,8 @@ pub(crate) mod instance;
 pub(crate) mod oneof;
 pub(crate) mod options;
 pub(crate) mod outline;
+#[cfg(debug_assertions)]
+pub(crate) mod prebuilt;
 pub(crate) mod required;
 mod serde_impls;
 pub(crate) mod store;
