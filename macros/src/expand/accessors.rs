@@ -242,7 +242,8 @@ impl<'a> Adder<'a> {
             // Nothing else converts to it.
             quote!((mut self, __value: #ty) -> Self { self.__m.#member = __value; self })
         } else {
-            quote!(<__H>(mut self, __value: impl __p::IntoField<#ty, __H>) -> Self { self.__m.#member = __value.into_field(); self })
+            let value = quote!(impl __p::IntoField<#ty, __H>);
+            quote!(<__H>(mut self, __value: #value) -> Self { self.__m.#member = __value.into_field(); self })
         };
         self.setter(SET, "Sets {}.", rest);
         let empty = empty(field);

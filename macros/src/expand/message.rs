@@ -164,7 +164,7 @@ impl Impls {
         });
         let (on_message, on_decode) = unknown.map(UnknownParts::expand).unzip();
         let (spec, (instances, own_instances)) = (reflect::message(item), instances(item));
-        // What is always inlined is compiled with its caller. Otherwise a debug build has a unit for each module of messages.
+        // `inline(always)` spares a debug build a code generation unit for each module of messages.
         quote! {
             #checked
             #message {
