@@ -152,31 +152,14 @@ fn an_adapter_may_encode_and_decode_other_messages() {
     }
 }
 
-/// Panics when it is encoded.
-struct Explosive;
-
-impl Adapter<()> for Explosive {
-    type Proto = u32;
-    type Error = Infallible;
-
-    fn empty() {}
-
-    fn to_proto((): &()) -> u32 {
-        resume_unwind(Box::new(()))
-    }
-
-    fn from_proto(_: u32) -> Result<(), Infallible> {
-        Ok(())
-    }
-}
-
 #[test]
 fn a_panic_leaves_no_borrowed_bytes_to_the_threads_next_message() {
     #[derive(Message)]
-    struct Doomed(#[field(1, with = Explosive)] Option<()>, #[field(2)] Vec<u8>);
+    struct Doomed(#[field(1, with = Fused)] Option<Counted>, #[field(2)] Vec<u8>);
 
     // Encoding goes backwards, so the long field is noted before the panic.
-    assert!(panics(|| _ = Doomed(Some(()), vec![7; 5000]).encode_to_vec()));
+    FUSE.set(0);
+    assert!(panics(|| _ = Doomed(Some(Counted::new(1)), vec![7; 5000]).encode_to_vec()));
     assert_eq!(Doomed(None, vec![1]).encode_to_vec(), hex("1201 01"));
 }
 

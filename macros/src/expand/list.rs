@@ -64,7 +64,7 @@ pub(super) fn lists(item: &Item) -> (TokenStream, TokenStream) {
         };
         // A field can be lent mutably only once, so a oneof stands where its first member does.
         if let Some(most) = numbers().max().filter(|_| numbers().min() == Some(first)) {
-            mutable.push((&field.member, most, if most == last { codec.clone() } else { of_field(field, "CODEC") }));
+            mutable.push((&field.member, most, of_field(field, "CODEC")));
         }
         shared.push((&field.member, last, codec));
     }

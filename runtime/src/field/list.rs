@@ -174,12 +174,12 @@ impl<L: List, C: Codec<L::Item>, const PACKED: bool> FieldCodec<L> for Repeated<
 }
 
 /// The records with one tag that directly follow each other.
-struct Run<'de> {
+pub(super) struct Run<'de> {
     /// The next value.
-    r: Reader<'de>,
+    pub(super) r: Reader<'de>,
     tag: u32,
     /// How many values there are from that one on.
-    left: usize,
+    pub(super) left: usize,
     /// The length of the list once it has them all.
     last: usize,
 }
@@ -187,7 +187,7 @@ struct Run<'de> {
 impl<'de> Run<'de> {
     /// The run that starts with the value at `r`, for a list that has `len` elements so far.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn at(r: Reader<'de>, number: u32, wire: WireType, len: usize) -> Self {
+    pub(super) fn at(r: Reader<'de>, number: u32, wire: WireType, len: usize) -> Self {
         let tag = wire.tag(number);
         let left = skip::run_length(tag, wire, r);
         Self { r, tag, left, last: len + left }
@@ -195,7 +195,7 @@ impl<'de> Run<'de> {
 
     /// Moves on from a value whose decoding gave `rest`, and tells whether there is another.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn step(&mut self, rest: Option<Reader<'de>>, cx: &mut Context<'de, '_>) -> bool {
+    pub(super) fn step(&mut self, rest: Option<Reader<'de>>, cx: &mut Context<'de, '_>) -> bool {
         let Some(rest) = rest else {
             cx.failed_at_index(self.last - self.left);
             return false;

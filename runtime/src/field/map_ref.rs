@@ -4,14 +4,15 @@
 //! sorted, in which newer entries hide older ones. Levels of a like size are merged, which leaves at most log n of them
 //! and makes the total work n log n. A map that arrives in one run, as nearly all do, has one level.
 
+use super::list::Run;
 use super::map::{DecodeKey, Entries, KeyCodec, Map, read_entry};
 use super::map_order::{SHORT_RUN, is_ascending, sort_long, sort_short};
 use super::{DecodeCodec, DecodeField, Empty, InArena, Memory, arena_of};
+use crate::wire::WireType;
 use crate::wire::arena::Arena;
 use crate::wire::context::Context;
 use crate::wire::place::Place;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::{WireType, skip};
 use core::{borrow::Borrow, cmp::Ordering, fmt, hash::Hash, hash::Hasher, iter::FusedIterator};
 
 /// A map field that borrows its entries: from an [`Arena`] when decoded, or from anywhere to be encoded.
@@ -318,26 +319,24 @@ impl<KC, VC> Entries<KC, VC, InArena> {
     fn read_run<'de: 'a, 'a, A: Memory, K: Ord, V>(
         map: &mut MapRef<'a, K, V>,
         number: u32,
-        mut r: Reader<'de>,
+        r: Reader<'de>,
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>>
     where
         KC: DecodeKey<'de, K>,
         VC: DecodeCodec<'de, V> + Empty<V>,
     {
-        let (arena, tag) = (arena_of::<A>(cx.arena), WireType::Len.tag(number));
-        let mut left = skip::run_length(tag, WireType::Len, r).min(u32::MAX as usize);
-        cx.charge(left.saturating_mul(size_of::<(K, V)>()), r)?;
-        let mut run = arena.list(left);
+        let (arena, mut run) = (arena_of::<A>(cx.arena), Run::at(r, number, WireType::Len, 0));
+        run.left = run.left.min(u32::MAX as usize);
+        cx.charge(run.left.saturating_mul(size_of::<(K, V)>()), r)?;
+        let mut list = arena.list(run.left);
         let rest = loop {
-            let rest = read_entry::<A, K, V, KC, VC>(number, r, cx, |key, value| _ = run.put((key, value)))?;
-            left -= 1;
-            match rest.split_at(skip::tag_len(tag)) {
-                Some((_, next)) if left > 0 => r = next,
-                _ => break rest,
+            let rest = read_entry::<A, K, V, KC, VC>(number, run.r, cx, |key, value| _ = list.put((key, value)))?;
+            if !run.step(Some(rest), cx) {
+                break rest;
             }
         };
-        let entries = run.into_added();
+        let entries = list.into_added();
         let entries = if is_ascending(entries) { entries } else { settle::<K, V, KC>(entries, arena) };
         *map = match map.entries {
             [] => MapRef { entries, older: None },

@@ -149,11 +149,8 @@ pub trait Codec<T> {
 
     /// Puts the body of a packed list.
     #[inline]
-    fn put_packed<'a, W: Sink<'a>>(mut values: &'a [T], mut at: W::At, w: &mut W) -> W::At {
-        while let [before @ .., value] = values {
-            (values, at) = (before, Self::put(value, Tag::NONE, at, w));
-        }
-        at
+    fn put_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
+        values.iter().rev().fold(at, |at, value| Self::put(value, Tag::NONE, at, w))
     }
 
     /// Whether a `required` field inside `value` is not set.

@@ -63,7 +63,7 @@ impl<H: Holder<O>, O, T> Place<T> for Selecting<'_, H, O, T> {
 impl<H: Holder<O>, O, T> Slot<T> for Selecting<'_, H, O, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn current(&mut self) -> Option<&mut T> {
-        if let Some(oneof) = self.0.current() { self.1.1(oneof) } else { None }
+        self.1.within(self.0)
     }
 }
 
