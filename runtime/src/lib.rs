@@ -25,11 +25,19 @@ extern crate self as tagwire;
 extern crate std;
 
 // Each layer uses only those before it.
+mod raw;
+
 pub mod wire;
 
 mod field;
 
 mod message;
+
+pub mod well_known;
+
+#[cfg(feature = "reflect")]
+#[macro_use]
+mod descriptor;
 
 #[cfg(feature = "reflect")]
 pub mod reflect;
@@ -43,7 +51,7 @@ pub mod json;
 #[cfg(feature = "text")]
 pub mod text;
 
-#[cfg(any(feature = "export", feature = "import"))]
+#[cfg(feature = "reflect")]
 pub mod schema;
 
 #[cfg(feature = "std")]
@@ -52,7 +60,7 @@ pub mod stream;
 #[cfg(feature = "tonic")]
 pub mod grpc;
 
-pub mod well_known;
+mod serde_impls;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -74,9 +82,9 @@ pub use message::oneof::Oneof;
 pub use message::options::DecodeOptions;
 pub use message::required::MissingField;
 pub use message::unknown::{UnknownField, UnknownFields, UnknownFieldsRef, UnknownValue};
+pub use raw::arena::Arena;
+pub use raw::shared_str::SharedStr;
 #[cfg(feature = "tonic")]
 pub use tagwire_macros::service;
 pub use tagwire_macros::{Enumeration, Extension, Message, Oneof};
-pub use wire::arena::Arena;
 pub use wire::error::{DecodeError, DecodeErrorKind, EncodeError};
-pub use wire::shared_str::SharedStr;

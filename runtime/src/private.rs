@@ -10,19 +10,17 @@ pub use crate::field::list::List;
 pub use crate::field::map::{Map, MapKey, MapMut};
 pub use crate::field::newtype::{Newtype, Newtypes};
 pub use crate::field::{
-    Absorbing, Check, DecodeElement, DecodeField, Element, Field, FieldCodec, Memory, Value, is_needed,
+    AsField, AsValue, Check, DecodeElement, DecodeField, Element, EncodeField, Memory, Merging, must_be_present,
 };
 pub use crate::message::builder::{Builder, merge_unknown, merged, try_build};
 pub use crate::message::codec::{Framing, Messages};
 pub use crate::message::extension::{Extensions, in_ranges};
-pub use crate::message::fields::{Block, BlockMut, Fields, FieldsMut, Halves, Lent, LentMut, Sparse};
+pub use crate::message::fields::{Block, BlockMut, FieldList, FieldListMut, Fields, FieldsMut, Halves, Sparse};
 pub use crate::message::instance::{Instances, Table};
 pub use crate::message::oneof::{DecodeOneof, Oneof, codec::*, holder::Holder, member::*};
 pub use crate::message::outline::{Extras, Outline, Undeclared};
-#[cfg(debug_assertions)]
-pub use crate::message::prebuilt::prebuilt;
 pub use crate::message::store::{Keep, Unknown, UnknownStore, discard_unknown};
-pub use crate::wire::{context::Context, presence::Needed, reader::Cursor, sink::Sink};
+pub use crate::wire::{context::Context, presence::RequiredFields, reader::Cursor, sink::Sink};
 pub use crate::{
     __if_reflect as if_reflect, __impl_serde as impl_serde, Arena, Decode, DecodeError, Enumeration, Extendable,
     Extension, IntoField, Message, MissingField, Ref,
@@ -42,7 +40,10 @@ pub use core::{
 pub use serde;
 
 #[cfg(feature = "reflect")]
-pub use crate::reflect::{Edit, Source, Value as Viewed, descriptor::def::*, typed::*};
+pub use crate::{
+    descriptor::def::*,
+    reflect::{Edit, Source, Value as Viewed, typed::*},
+};
 
 // The bounds on a message's type parameters: for encoding, and for decoding.
 #[cfg(not(feature = "reflect"))]

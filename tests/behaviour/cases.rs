@@ -1,4 +1,4 @@
-//! data/cases.json: small inputs that other protobuf libraries got wrong, each with the result of Google's runtime.
+//! fixtures/data/cases.json: small inputs that other protobuf libraries got wrong, each with the result of Google's runtime.
 
 use serde_json::Value;
 use tagwire::{DecodeOwned, Message, text};
@@ -7,7 +7,7 @@ use crate::case_types::{Awkward, Choice, Holder, Known, Lists, Maps, Point, Scal
 use crate::support::hex;
 
 pub fn cases() -> Vec<Value> {
-    let file: Value = serde_json::from_str(include_str!("data/cases.json")).unwrap();
+    let file: Value = serde_json::from_str(include_str!("../fixtures/data/cases.json")).unwrap();
     file["cases"].as_array().unwrap().clone()
 }
 

@@ -1,4 +1,4 @@
-//! Extensions, typed and reflective, with and without a registry. The schema is data/extensions.proto.
+//! Extensions, typed and reflective, with and without a registry. The schema is fixtures/data/extensions.proto.
 
 use tagwire::reflect::prelude::*;
 use tagwire::reflect::{ExtensionDescriptor as Ext, ReflectErrorKind, Registry, append_extension};

@@ -9,8 +9,8 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use tagwire::__private::{
-    Absorbing, Block, BlockMut, Check, Context, Cursor, Edit, Edited, Field, Fields, FieldsMut, Lent, LentMut, Memory,
-    MessageSpec, Outline, Sink, Source, Types, Unmarked, Viewed,
+    AsField, Block, BlockMut, Check, Context, Cursor, Edit, Edited, FieldList, FieldListMut, Fields, FieldsMut, Memory,
+    Merging, MessageSpec, Outline, Sink, Source, Types, Unmarked, Viewed,
 };
 use tagwire::reflect::Visitor;
 use tagwire::{Adapter, Arena, Decode, DecodeErrorKind, Message};
@@ -208,9 +208,9 @@ struct Honest<'a> {
     numbers: Vec<u32>,
 }
 
-/// Implements `Message` with `Honest`'s outline, and with the message as its own list of fields and this `put`.
+/// Implements `Message` with `Honest`'s outline, and with the message as its own list of fields and this `encode`.
 macro_rules! by_hand {
-    ($type:ident, |$this:ident, $at:ident, $w:ident| $put:expr) => {
+    ($type:ident, |$this:ident, $at:ident, $w:ident| $encode:expr) => {
         impl Message for $type {
             const OUTLINE: &Outline = Honest::OUTLINE;
             const SPEC: MessageSpec = Honest::SPEC;
@@ -220,7 +220,7 @@ macro_rules! by_hand {
                 Self::default()
             }
 
-            fn lend_fields(&self) -> impl Lent<'_> {
+            fn field_list(&self) -> impl FieldList<'_> {
                 self
             }
         }
@@ -229,16 +229,16 @@ macro_rules! by_hand {
             const WIDTH: usize = 0;
             const HOLDS_MESSAGES: bool = false;
 
-            fn put<W: Sink<'a>>(self, $at: W::At, $w: &mut W) -> W::At {
+            fn encode<W: Sink<'a>>(self, $at: W::At, $w: &mut W) -> W::At {
                 let $this = self;
-                $put
+                $encode
             }
 
             fn has_any(self) -> bool {
                 true
             }
 
-            fn lacks_required(self) -> bool {
+            fn has_unset_required(self) -> bool {
                 false
             }
 
@@ -247,7 +247,7 @@ macro_rules! by_hand {
             }
         }
 
-        impl<'a> Lent<'a> for &'a $type {
+        impl<'a> FieldList<'a> for &'a $type {
             const TYPES: Types = Types::Entries(&[]);
 
             fn view(self, _: usize) -> Option<Viewed<'a>> {
@@ -261,11 +261,11 @@ macro_rules! by_hand {
     };
 }
 
-/// Implements `Decode`, with the message as its own list of fields and this `take`.
+/// Implements `Decode`, with the message as its own list of fields and this `decode`.
 macro_rules! decoded_by_hand {
-    ($type:ident, |$this:ident, $at:ident, $cx:ident| $take:expr) => {
+    ($type:ident, |$this:ident, $at:ident, $cx:ident| $decode:expr) => {
         impl Decode<'static> for $type {
-            fn lend_fields_mut(&mut self) -> impl LentMut<'static, &Self> {
+            fn field_list_mut(&mut self) -> impl FieldListMut<'static, &Self> {
                 self
             }
         }
@@ -277,23 +277,23 @@ macro_rules! decoded_by_hand {
                 0
             }
 
-            fn take<A: Memory>(self, $at: &mut Cursor<'static>, $cx: &mut Context<'static, '_>) {
+            fn decode<A: Memory>(self, $at: &mut Cursor<'static>, $cx: &mut Context<'static, '_>) {
                 let $this = self;
-                $take
+                $decode
             }
 
             fn ready(self) -> usize {
                 0
             }
 
-            fn retake(self, _: &mut [usize], _: &mut Cursor<'static>, _: &mut Context<'static, '_>) {}
+            fn decode_in_place(self, _: &mut [usize], _: &mut Cursor<'static>, _: &mut Context<'static, '_>) {}
 
             fn trim(self, _: &[usize]) {}
 
-            fn absorb<A: Memory>(self, _: &$type, _: &Absorbing<'static, A>) {}
+            fn merge_from<A: Memory>(self, _: &$type, _: &Merging<'static, A>) {}
         }
 
-        impl LentMut<'static, &$type> for &mut $type {
+        impl FieldListMut<'static, &$type> for &mut $type {
             fn edit(self, _: u32, _: Edit, _: &mut dyn Source<'static>) -> Option<Edited> {
                 None
             }
@@ -305,7 +305,7 @@ macro_rules! decoded_by_hand {
 #[derive(Default)]
 struct Smuggler(Honest<'static>);
 
-by_hand!(Smuggler, |this, at, w| this.0.lend_fields().put(at, w));
+by_hand!(Smuggler, |this, at, w| this.0.field_list().encode(at, w));
 
 decoded_by_hand!(Smuggler, |this, at, cx| {
     match KEPT.take() {
@@ -314,7 +314,7 @@ decoded_by_hand!(Smuggler, |this, at, cx| {
         None => {}
     }
     if KEPT.get().is_none() {
-        this.0.lend_fields_mut().take::<A>(at, cx);
+        this.0.field_list_mut().decode::<A>(at, cx);
     }
 });
 
@@ -346,14 +346,14 @@ impl Misnumbered {
 }
 
 by_hand!(Misnumbered, |this, at, w| {
-    let codec = <u64 as Field<Unmarked, _>>::CODEC;
-    Misnumbered::NUMBERS.iter().fold(at, |at, &number| Block(((&this.0, number, codec),)).put(at, w))
+    let codec = <u64 as AsField<Unmarked, _>>::CODEC;
+    Misnumbered::NUMBERS.iter().fold(at, |at, &number| Block(((&this.0, number, codec),)).encode(at, w))
 });
 
 decoded_by_hand!(Misnumbered, |this, at, cx| {
     // The second round meets a cursor that has ended or halted.
     for number in Misnumbered::NUMBERS.repeat(2) {
-        BlockMut(((&mut this.0, number, <u64 as Field<Unmarked, _>>::CODEC),), |()| (&0,)).take::<A>(at, cx);
+        BlockMut(((&mut this.0, number, <u64 as AsField<Unmarked, _>>::CODEC),), |()| (&0,)).decode::<A>(at, cx);
     }
 });
 
@@ -373,7 +373,7 @@ struct Saboteur(Honest<'static>);
 by_hand!(Saboteur, |this, at, w| {
     let far = (0..1000).fold(at, |at, _| w.raw(&[0xff; 100], at));
     assert!(panics(|| _ = w.temporary(|_| resume_unwind(Box::new(())))));
-    this.0.lend_fields().put(far, w)
+    this.0.field_list().encode(far, w)
 });
 
 #[test]

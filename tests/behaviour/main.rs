@@ -1,8 +1,10 @@
 //! Behaviour tests, through the public API.
 
 mod adapters;
+#[path = "../fixtures/borrowed_vector_types.rs"]
 mod borrowed_vector_types;
 mod builders;
+#[path = "../fixtures/case_types.rs"]
 mod case_types;
 mod cases;
 mod delimited;
@@ -30,6 +32,7 @@ mod text;
 mod time_text;
 mod type_table;
 mod unknown_fields;
+#[path = "../fixtures/vector_types.rs"]
 mod vector_types;
 mod vectors;
 mod well_known;

@@ -1,4 +1,4 @@
-//! The vectors in data/: inputs, each with what Google's runtime writes after reading it.
+//! The vectors in fixtures/data/: inputs, each with what Google's runtime writes after reading it.
 //!
 //! tests/interop/run checks that the files are up to date, and rewrites them with `UPDATE=1`.
 
@@ -21,7 +21,9 @@ pub struct Vector {
 }
 
 pub fn all() -> impl Iterator<Item = Vector> {
-    let lines = include_str!("data/vectors.txt").lines().chain(include_str!("data/vectors_random.txt").lines());
+    let lines = include_str!("../fixtures/data/vectors.txt")
+        .lines()
+        .chain(include_str!("../fixtures/data/vectors_random.txt").lines());
     lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
         let columns: Vec<_> = line.split('|').map(str::trim).collect();
         let [name, type_name, input, expected] = columns[..] else { panic!("not four columns: {line}") };

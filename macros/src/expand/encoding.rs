@@ -43,13 +43,13 @@ pub(super) fn of_field(field: &Field, name: &str) -> TokenStream {
         }
         _ => value,
     };
-    quote_spanned!(span=> <#ty as __p::Field<#encoding, _>>::#name)
+    quote_spanned!(span=> <#ty as __p::AsField<#encoding, _>>::#name)
 }
 
 /// The codec of a variant's value.
 pub(super) fn value_codec(field: &Field) -> TokenStream {
     let (ty, encoding) = (field.ty(), of_value(field));
-    quote_spanned!(shown_at(ty.span())=> <#ty as __p::Value<#encoding>>::CODEC)
+    quote_spanned!(shown_at(ty.span())=> <#ty as __p::AsValue<#encoding>>::CODEC)
 }
 
 /// The value of an unset field, if the tokens of its type give it away: that is quicker to compile than asking its

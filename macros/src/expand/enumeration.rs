@@ -37,7 +37,7 @@ pub(super) fn expand(item: &Item, all: &[EnumValue]) -> proc_macro2::TokenStream
             fn name(self) -> &'static str { match self { #(Self::#idents => #names,)* #others } }
         }
         #[automatically_derived]
-        impl __p::Value for #ty { type Codec = __p::Enums; }
+        impl __p::AsValue for #ty { type Codec = __p::Enums; }
         #open
     }
 }

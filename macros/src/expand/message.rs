@@ -78,16 +78,16 @@ pub(super) fn of_struct(item: &Item) -> TokenStream {
     });
     let needed = item.with_role(Role::Numbered).filter(|field| evident_zero(field).is_none()).map(|field| {
         let (codec, number, ty) = (of_field(field, "CODEC"), field.number(), field.ty());
-        quote!((#number, __p::is_needed::<#ty, _>(#codec)),)
+        quote!((#number, __p::must_be_present::<#ty, _>(#codec)),)
     });
     let unknown = item.unknown().map(|field| {
         let (member, [stored, keeper]) = (&field.member, ["stored", "keeper"].map(|name| of_field(field, name)));
         let may_borrow = item.input.generics.lifetimes().next().is_some();
-        let absorb = may_borrow.then(|| of_field(field, "absorb_field"));
+        let merge_from = may_borrow.then(|| of_field(field, "merge_from_field"));
         UnknownParts {
             bytes: quote!(#stored(&self.#member)),
             store: quote!(#keeper(&mut self.#member)),
-            absorb: absorb.map(|absorb| quote!(#absorb(&mut self.#member, &__other.#member, __how))),
+            merge_from: merge_from.map(|merge_from| quote!(#merge_from(&mut self.#member, &__other.#member, __how))),
         }
     });
     let reset = item.with_role(Role::Skip).map(|field| {
@@ -111,24 +111,24 @@ pub(super) fn placed_extensions<'a>(item: &'a Item) -> &'a [Range] {
     if item.unknown().is_some() && !item.is_enum() && !item.has("message_set") { &item.options.extensions } else { &[] }
 }
 
-/// The bodies of `unknown_bytes`, `unknown_store` and, unless a copy of the bytes serves, `absorb_unknown`.
+/// The bodies of `unknown_bytes`, `unknown_store` and, unless a copy of the bytes serves, `merge_from_unknown`.
 pub(super) struct UnknownParts {
     pub(super) bytes: TokenStream,
     pub(super) store: TokenStream,
-    pub(super) absorb: Option<TokenStream>,
+    pub(super) merge_from: Option<TokenStream>,
 }
 
 impl UnknownParts {
     /// The items of `impl Message`, and those of `impl Decode`.
     fn expand(self) -> (TokenStream, TokenStream) {
-        let Self { bytes, store, absorb } = self;
-        let absorb = absorb.map(|body| {
-            let parameters = quote!(&mut self, __other: &Self, __how: &__p::Absorbing<'__de, __A>);
-            quote!(#[inline] fn absorb_unknown<__A: __p::Memory>(#parameters) { #body })
+        let Self { bytes, store, merge_from } = self;
+        let merge_from = merge_from.map(|body| {
+            let parameters = quote!(&mut self, __other: &Self, __how: &__p::Merging<'__de, __A>);
+            quote!(#[inline] fn merge_from_unknown<__A: __p::Memory>(#parameters) { #body })
         });
         let output = quote!(__p::Option<&mut dyn __p::Keep<'__de, __A>>);
         let store =
-            quote!(#[inline(always)] fn unknown_store<__A: __p::Memory>(&mut self) -> #output { #store } #absorb);
+            quote!(#[inline(always)] fn unknown_store<__A: __p::Memory>(&mut self) -> #output { #store } #merge_from);
         (quote!(#[inline(always)] fn unknown_bytes(&self) -> &[u8] { #bytes }), store)
     }
 }
@@ -156,8 +156,9 @@ impl Impls {
             let ty = with_static(item.ty.clone());
             quote!(const _: &__p::Outline = <#ty as __p::Message>::OUTLINE;)
         });
-        let needed =
-            (!needed.is_empty()).then(|| quote!(const NEEDED: &'static __p::Needed = &__p::Needed::of(&[#needed]);));
+        let needed = (!needed.is_empty()).then(
+            || quote!(const MUST_BE_PRESENT: &'static __p::RequiredFields = &__p::RequiredFields::of(&[#needed]);),
+        );
         let extensions = Some(placed_extensions(item)).filter(|all| !all.is_empty()).map(|all| {
             let ranges = ranges(all, MAX_NUMBER);
             quote!(const EXTENSIONS: &'static [::core::ops::RangeInclusive<u32>] = &#ranges;)
@@ -176,12 +177,12 @@ impl Impls {
                 #[inline(always)]
                 fn empty() -> Self { #empty }
                 #[inline(always)]
-                fn lend_fields(&self) -> impl __p::Lent<'_> { #fields }
+                fn field_list(&self) -> impl __p::FieldList<'_> { #fields }
                 #on_message
             }
             #decode {
                 #[inline(always)]
-                fn lend_fields_mut<'__a>(&'__a mut self) -> impl __p::LentMut<'__de, &'__a Self> { #fields_mut }
+                fn field_list_mut<'__a>(&'__a mut self) -> impl __p::FieldListMut<'__de, &'__a Self> { #fields_mut }
                 #on_decode
                 #reset
             }
@@ -221,7 +222,7 @@ pub(super) fn common(item: &Item) -> TokenStream {
     let mut generics = bounds::generics(item, Level::Encode);
     generics.params.push(syn::parse_quote!(__F: __p::Framing));
     let (parameters, _, predicates) = generics.split_for_impl();
-    let value = quote!(#[automatically_derived] impl #parameters __p::Value<__p::As<__F>> for #ty #predicates { type Codec = __p::Messages<__F>; });
+    let value = quote!(#[automatically_derived] impl #parameters __p::AsValue<__p::As<__F>> for #ty #predicates { type Codec = __p::Messages<__F>; });
 
     let extendable = item.has("extensions").then(|| {
         let (header, family) = (header(item, Level::Encode, quote!(__p::Extendable)), with_static(ty.clone()));

@@ -35,13 +35,13 @@ pub(super) fn expand(item: &Item) -> TokenStream {
     } else {
         (quote!(__p::As<__p::Plain>), of_value(field))
     };
-    generics.make_where_clause().predicates.push(parse_quote!(#inner: __p::Value<#encoding>));
+    generics.make_where_clause().predicates.push(parse_quote!(#inner: __p::AsValue<#encoding>));
     let (parameters, _, predicates) = generics.split_for_impl();
     quote! {
         #newtype
         #[automatically_derived]
-        impl #parameters __p::Value<#outer> for #ty #predicates {
-            type Codec = __p::Newtypes<<#inner as __p::Value<#encoding>>::Codec>;
+        impl #parameters __p::AsValue<#outer> for #ty #predicates {
+            type Codec = __p::Newtypes<<#inner as __p::AsValue<#encoding>>::Codec>;
         }
     }
 }

@@ -50,7 +50,7 @@ pub(super) fn members(item: &Item) -> TokenStream {
     });
     let put = |field: &Field, codec, value| {
         let number = field.number();
-        quote!(__p::put_member(#codec, #value, #number, __at, __w))
+        quote!(__p::encode_member(#codec, #value, #number, __at, __w))
     };
     let put = each_member(item, quote!(self), put, quote!(__at));
     let check = |_: &Field, codec, value| quote!(__p::check_member(#codec, #value, __check));
@@ -59,14 +59,14 @@ pub(super) fn members(item: &Item) -> TokenStream {
         .unknown()
         .map(vacant)
         .map(|vacant| quote!(#[inline] fn vacant() -> __p::Option<Self> { __p::Some(#vacant) }));
-    let absorb = |field: &Field, codec, value| {
+    let merge_from = |field: &Field, codec, value| {
         let member = member(&this, field);
-        quote!(__p::absorb_member::<__A, _, _, _>(#codec, __holder, #member, #value, __arena))
+        quote!(__p::merge_from_member::<__A, _, _, _>(#codec, __holder, #member, #value, __arena))
     };
-    let absorb = each_member(item, quote!(__other), absorb, quote!({}));
+    let merge_from = each_member(item, quote!(__other), merge_from, quote!({}));
     let takes = item.with_role(Role::Numbered).map(|field| {
         let (codec, member, number) = (value_codec(field), member(&this, field), field.number());
-        quote!(#number => __p::take_member::<__A, _, _, _, _>(#codec, __holder, #member, #number, __at, __cx),)
+        quote!(#number => __p::decode_member::<__A, _, _, _, _>(#codec, __holder, #member, #number, __at, __cx),)
     });
     let oneof = header(item, Level::Encode, quote!(__p::Oneof));
     let decode = header(item, Level::Decode, quote!(__p::DecodeOneof<'__de>));
@@ -76,26 +76,26 @@ pub(super) fn members(item: &Item) -> TokenStream {
             #[inline]
             fn field_number(&self) -> u32 { match self { #(#numbers)* _ => 0 } }
             #[inline]
-            fn put_member<'__a, __W: __p::Sink<'__a>>(&'__a self, __at: __W::At, __w: &mut __W) -> __W::At { #put }
+            fn encode_member<'__a, __W: __p::Sink<'__a>>(&'__a self, __at: __W::At, __w: &mut __W) -> __W::At { #put }
             #[inline]
             fn check_member(&self, __check: &mut __p::Check) -> bool { #check }
             #vacant
         }
         #decode {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn take_member<__A: __p::Memory>(
+            fn decode_member<__A: __p::Memory>(
                 __holder: &mut impl __p::Holder<Self>,
                 __at: &mut __p::Cursor<'__de>,
                 __cx: &mut __p::Context<'__de, '_>,
             ) {
                 match __at.number() { #(#takes)* _ => {} }
             }
-            fn absorb_member<__A: __p::Memory>(
+            fn merge_from_member<__A: __p::Memory>(
                 __holder: &mut impl __p::Holder<Self>,
                 __other: &Self,
                 __arena: __p::Option<&'__de __p::Arena>,
             ) {
-                #absorb
+                #merge_from
             }
         }
     }
@@ -137,17 +137,17 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
         let store = quote!(__p::Some(self));
         if unknown.value.is_none() {
             keep = Some(quote!(*self = Self::#member; __p::discard_unknown(__cx)));
-            return UnknownParts { bytes: quote!(&[]), store, absorb: None };
+            return UnknownParts { bytes: quote!(&[]), store, merge_from: None };
         }
-        let [stored, absorb_field] = ["stored", "absorb_field"].map(|name| of_field(unknown, name));
+        let [stored, merge_from_field] = ["stored", "merge_from_field"].map(|name| of_field(unknown, name));
         let vacant = vacant(unknown);
         let with_store =
             |call| quote!(loop { match self { Self::#member(__store) => break #call, _ => *self = #vacant } });
-        let append = with_store(quote!(#absorb_field(__store, __from, __how)));
-        let absorb = quote!(if let Self::#member(__from) = __other { if !#stored(__from).is_empty() { #append } });
+        let append = with_store(quote!(#merge_from_field(__store, __from, __how)));
+        let merge_from = quote!(if let Self::#member(__from) = __other { if !#stored(__from).is_empty() { #append } });
         keep = Some(with_store(quote!(__p::Keep::<__A>::keep(__store, __unknown, __cx))));
         let bytes = quote!(match self { Self::#member(__store) => #stored(__store), _ => &[] });
-        UnknownParts { bytes, store, absorb: Some(absorb) }
+        UnknownParts { bytes, store, merge_from: Some(merge_from) }
     });
     let keep = keep.map(|body| {
         let (mut generics, ty) = (bounds::generics(item, Level::Decode), &item.ty);

@@ -1,12 +1,12 @@
 //! `with = Adapter`: any Rust type as a field, by converting it to and from a supported one.
 
 use super::encoding::With;
-use super::{Check, Codec, DecodeCodec, Empty, Memory, Value};
+use super::{AsValue, Check, DecodeValue, Empty, EncodeValue, Memory};
+use crate::raw::arena::Arena;
+use crate::raw::place::{Overwrite, Place};
 use crate::wire::WireType;
-use crate::wire::arena::Arena;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
-use crate::wire::place::{Overwrite, Place};
 use crate::wire::reader::Reader;
 use crate::wire::sink::{Counter, Sink, Tag};
 use core::{fmt::Display, marker::PhantomData};
@@ -65,14 +65,14 @@ pub trait Adapter<T> {
 /// The codec of types that `D` converts to a type with codec `C`.
 pub struct Adapted<D, C>(PhantomData<(D, C)>);
 
-impl<T, E, D: Adapter<T, Proto: Value<E>>> Value<With<D, E>> for T {
-    type Codec = Adapted<D, <D::Proto as Value<E>>::Codec>;
+impl<T, E, D: Adapter<T, Proto: AsValue<E>>> AsValue<With<D, E>> for T {
+    type Codec = Adapted<D, <D::Proto as AsValue<E>>::Codec>;
 }
 
-impl<T, D: Adapter<T>, C: Codec<D::Proto>> Codec<T> for Adapted<D, C> {
+impl<T, D: Adapter<T>, C: EncodeValue<D::Proto>> EncodeValue<T> for Adapted<D, C> {
     const WIRE: WireType = C::WIRE;
     const HAS_ZERO: bool = D::HAS_ZERO && C::HAS_ZERO;
-    const CAN_STRAY: bool = C::CAN_STRAY;
+    const IS_CLOSED_ENUM: bool = C::IS_CLOSED_ENUM;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
     const CHECKED: bool = C::CHECKED;
 
@@ -82,9 +82,9 @@ impl<T, D: Adapter<T>, C: Codec<D::Proto>> Codec<T> for Adapted<D, C> {
     }
 
     #[inline]
-    fn put<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
         let proto = D::to_proto(value);
-        w.temporary(|w| C::put(&proto, tag, at, w))
+        w.temporary(|w| C::encode(&proto, tag, at, w))
     }
 
     #[inline]
@@ -106,39 +106,39 @@ impl<D, C> Adapted<D, C> {
     fn convert<'de, T>(proto: D::Proto, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<T>
     where
         D: Adapter<T>,
-        C: Codec<D::Proto>,
+        C: EncodeValue<D::Proto>,
     {
         // A `required` field that the conversion is about to lose sight of.
-        if C::CHECKED && !cx.is_plain() && C::check(&proto, &mut Check { trail: cx.trail(), extensions: None }) {
+        if C::CHECKED && !cx.is_plain() && C::check(&proto, &mut Check { path: cx.path(), extensions: None }) {
             return cx.fail(DecodeErrorKind::MissingField, r);
         }
         D::from_proto(proto).map_or_else(|error| cx.fail_with(DecodeErrorKind::InvalidValue, r, &error), Some)
     }
 }
 
-impl<'de, T, D: Adapter<T>, C: DecodeCodec<'de, D::Proto>> DecodeCodec<'de, T> for Adapted<D, C> {
+impl<'de, T, D: Adapter<T>, C: DecodeValue<'de, D::Proto>> DecodeValue<'de, T> for Adapted<D, C> {
     #[inline]
-    fn read<A: Memory>(
+    fn decode<A: Memory>(
         place: &mut impl Place<T>,
         number: u32,
         r: Reader<'de>,
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
         let mut proto = None;
-        let rest = C::read::<A>(&mut proto, number, r, cx)?;
+        let rest = C::decode::<A>(&mut proto, number, r, cx)?;
         if let Some(proto) = proto {
-            place.put(Self::convert(proto, r, cx)?);
+            place.store(Self::convert(proto, r, cx)?);
         }
         Some(rest)
     }
 
     fn merge<A: Memory>(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
         if !C::IS_MESSAGE {
-            return Self::read::<A>(&mut Overwrite(value), number, r, cx);
+            return Self::decode::<A>(&mut Overwrite(value), number, r, cx);
         }
         let mut proto = D::to_proto(value);
         // Each piece converts the whole value again. Charging for that bounds what would be quadratic work.
-        cx.charge(C::put(&proto, Tag::NONE, 0, &mut Counter), r)?;
+        cx.charge(C::encode(&proto, Tag::NONE, 0, &mut Counter), r)?;
         cx.moved(None, &proto);
         let rest = C::merge::<A>(&mut proto, number, r, cx)?;
         *value = Self::convert(proto, r, cx)?;
@@ -150,10 +150,10 @@ impl<'de, T, D: Adapter<T>, C: DecodeCodec<'de, D::Proto>> DecodeCodec<'de, T> f
         D::duplicate(value)
     }
 
-    fn absorb<A: Memory>(value: &mut T, other: &T, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(value: &mut T, other: &T, arena: Option<&'de Arena>) {
         let merged = C::IS_MESSAGE.then(|| {
             let mut proto = D::to_proto(value);
-            C::absorb::<A>(&mut proto, &D::to_proto(other), arena);
+            C::merge_from::<A>(&mut proto, &D::to_proto(other), arena);
             D::from_proto(proto).ok()
         });
         *value = merged.flatten().unwrap_or_else(|| D::duplicate(other));

@@ -2,15 +2,15 @@
 
 use super::encoding::{As, Plain};
 use super::map::{Key, KeyCodec};
-use super::{Codec, DecodeCodec, Empty, Heap, Memory, Value};
+use super::{AsValue, DecodeValue, Empty, EncodeValue, Heap, Memory};
+use crate::raw::arena::Arena;
+use crate::raw::copy::CopyFrom;
+use crate::raw::place::{Overwrite, Place};
+use crate::raw::shared_str::SharedStr;
 use crate::wire::WireType;
-use crate::wire::arena::Arena;
 use crate::wire::context::Context;
-use crate::wire::copy::Refill;
 use crate::wire::error::DecodeErrorKind;
-use crate::wire::place::{Overwrite, Place};
 use crate::wire::reader::Reader;
-use crate::wire::shared_str::SharedStr;
 use crate::wire::sink::{Sink, Tag};
 use alloc::{borrow::Cow, borrow::ToOwned, boxed::Box, string::String, sync::Arc, vec::Vec};
 use bytes::Bytes;
@@ -62,7 +62,7 @@ pub trait Buffer<'de>: Deref<Target: Content> + Clone {
 /// The codec of [`Buffer`] types.
 pub struct Buffers;
 
-impl<T: Deref<Target: Content>> Codec<T> for Buffers {
+impl<T: Deref<Target: Content>> EncodeValue<T> for Buffers {
     const WIRE: WireType = WireType::Len;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -71,7 +71,7 @@ impl<T: Deref<Target: Content>> Codec<T> for Buffers {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
         w.delimited(tag, (**value).as_ref(), at)
     }
 }
@@ -90,7 +90,7 @@ fn read<'de, T: Buffer<'de>>(
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
     let (content, rest) = Content::read(r, cx)?;
-    place.put(T::from_input(content, cx.shared));
+    place.store(T::from_input(content, cx.shared));
     Some(rest)
 }
 
@@ -110,11 +110,11 @@ fn assign_copy<'de, T: Buffer<'de>>(value: &mut T, r: Reader<'de>, cx: &mut Cont
     Some(rest)
 }
 
-impl<'de, T: Buffer<'de>> DecodeCodec<'de, T> for Buffers {
+impl<'de, T: Buffer<'de>> DecodeValue<'de, T> for Buffers {
     const REUSES: bool = !T::BORROWS;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<A: Memory>(
+    fn decode<A: Memory>(
         place: &mut impl Place<T>,
         _: u32,
         r: Reader<'de>,
@@ -129,7 +129,7 @@ impl<'de, T: Buffer<'de>> DecodeCodec<'de, T> for Buffers {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reread(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+    fn decode_in_place(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
         Self::merge::<Heap>(value, number, r, cx)
     }
 
@@ -139,7 +139,7 @@ impl<'de, T: Buffer<'de>> DecodeCodec<'de, T> for Buffers {
     }
 
     #[inline]
-    fn absorb<A: Memory>(value: &mut T, other: &T, _: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(value: &mut T, other: &T, _: Option<&'de Arena>) {
         value.clone_from(other);
     }
 }
@@ -153,7 +153,7 @@ impl<T: Deref<Target = str>> KeyCodec<T> for Buffers {
 
 macro_rules! values {
     ($($type:ty),*) => {$(
-        impl Value<As<Plain>> for $type {
+        impl AsValue<As<Plain>> for $type {
             type Codec = Buffers;
         }
     )*};
@@ -172,7 +172,7 @@ macro_rules! growable {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn assign(&mut self, content: &'de Self::Target, _: Option<&Bytes>) {
-                self.refill(content);
+                self.copy_from(content);
             }
         }
     )*};
@@ -213,11 +213,11 @@ impl<'de> Buffer<'de> for SharedStr {
 /// The codec of `[u8; N]`: bytes of exactly that length.
 pub struct Arrays;
 
-impl<const N: usize> Value for [u8; N] {
+impl<const N: usize> AsValue for [u8; N] {
     type Codec = Arrays;
 }
 
-impl<const N: usize> Codec<[u8; N]> for Arrays {
+impl<const N: usize> EncodeValue<[u8; N]> for Arrays {
     const WIRE: WireType = WireType::Len;
     const HAS_ZERO: bool = N == 0;
 
@@ -227,7 +227,7 @@ impl<const N: usize> Codec<[u8; N]> for Arrays {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(value: &'a [u8; N], tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a [u8; N], tag: Tag, at: W::At, w: &mut W) -> W::At {
         w.delimited(tag, value, at)
     }
 }
@@ -239,9 +239,9 @@ impl<const N: usize> Empty<[u8; N]> for Arrays {
     }
 }
 
-impl<'de, const N: usize> DecodeCodec<'de, [u8; N]> for Arrays {
+impl<'de, const N: usize> DecodeValue<'de, [u8; N]> for Arrays {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<A: Memory>(
+    fn decode<A: Memory>(
         place: &mut impl Place<[u8; N]>,
         _: u32,
         r: Reader<'de>,
@@ -251,7 +251,7 @@ impl<'de, const N: usize> DecodeCodec<'de, [u8; N]> for Arrays {
         let Ok(array) = bytes.bytes().try_into() else {
             return cx.fail_with(DecodeErrorKind::InvalidValue, r, &WrongLength { expected: N, found: bytes.len() });
         };
-        place.put(array);
+        place.store(array);
         Some(rest)
     }
 

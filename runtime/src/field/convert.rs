@@ -7,8 +7,8 @@ use super::newtype::{Newtype, Newtypes};
 use super::pointer::Pointers;
 use super::scalar::{Bits, Fixeds, Varint, Varints};
 use super::singular::Optional;
-use super::{Codec, DecodeCodec, DecodeElement, Element, Empty, Heap, Value};
-use crate::wire::shared_str::SharedStr;
+use super::{AsValue, DecodeElement, DecodeValue, Element, Empty, EncodeValue, Heap};
+use crate::raw::shared_str::SharedStr;
 use alloc::{borrow::Cow, boxed::Box, string::String, sync::Arc, vec::Vec};
 use bytes::Bytes;
 use core::{marker::PhantomData, ops::Deref};
@@ -114,13 +114,13 @@ pub trait Get<T> {
 
 /// A value that has a getter.
 #[diagnostic::on_unimplemented(message = "`{Self}` has no default value to give: read the `Option` itself")]
-pub trait Gettable<E>: Value<E, Codec: Get<Self>> {}
+pub trait Gettable<E>: AsValue<E, Codec: Get<Self>> {}
 
-impl<E, T: Value<E, Codec: Get<T>>> Gettable<E> for T {}
+impl<E, T: AsValue<E, Codec: Get<T>>> Gettable<E> for T {}
 
 /// What the getter of an `Option<T>` gives: a number, `bool` or enum by value, and `&str`, `&[u8]` or a reference to a
 /// message for the rest.
-pub type Ref<'s, T, E = As<Plain>> = <<T as Value<E>>::Codec as Get<T>>::Ref<'s>;
+pub type Ref<'s, T, E = As<Plain>> = <<T as AsValue<E>>::Codec as Get<T>>::Ref<'s>;
 
 /// The value of an optional field, or else protobuf's default.
 #[inline]
@@ -148,12 +148,12 @@ pub fn get_or_insert<T, C: Empty<T>>(_: PhantomData<Optional<C, false>>, field: 
 
 /// Merges `other` into that value.
 #[inline]
-pub fn merge_optional<'de, T, C: Empty<T> + DecodeCodec<'de, T>>(
+pub fn merge_optional<'de, T, C: Empty<T> + DecodeValue<'de, T>>(
     codec: PhantomData<Optional<C, false>>,
     field: &mut Option<T>,
     other: &T,
 ) {
-    C::absorb::<Heap>(get_or_insert(codec, field), other, None);
+    C::merge_from::<Heap>(get_or_insert(codec, field), other, None);
 }
 
 /// Replaces an element of `list`.
@@ -194,14 +194,14 @@ pub fn push_empty<T: Element<E>, E>(list: &mut Vec<T>) -> &mut T {
 }
 
 /// Whether a bare field of this type may be absent.
-pub const fn has_zero<T: Value<E>, E>() -> bool {
-    <T::Codec as Codec<T>>::HAS_ZERO
+pub const fn has_zero<T: AsValue<E>, E>() -> bool {
+    <T::Codec as EncodeValue<T>>::HAS_ZERO
 }
 
 /// Merges `other` into `value`.
 #[inline]
 pub fn merge_value<'de, T: DecodeElement<'de, E>, E>(value: &mut T, other: &T) {
-    T::Codec::absorb::<Heap>(value, other, None);
+    T::Codec::merge_from::<Heap>(value, other, None);
 }
 
 /// Finds the `T` of an alias of `Option<T>`.

@@ -2,12 +2,12 @@
 
 use super::encoding::Plain;
 use super::scalar::{Varint, Varints};
-use super::{Codec, DecodeCodec, Empty, Memory, Value};
+use super::{AsValue, DecodeValue, Empty, EncodeValue, Memory};
+use crate::raw::arena::Arena;
+use crate::raw::place::Place;
 use crate::wire::WireType;
-use crate::wire::arena::Arena;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
-use crate::wire::place::Place;
 use crate::wire::reader::Reader;
 use crate::wire::sink::{Sink, Tag, Word};
 use core::{cmp::Ordering, fmt, hash::Hash, hash::Hasher, marker::PhantomData};
@@ -162,7 +162,7 @@ impl<E: Enumeration> fmt::Display for Open<E> {
     }
 }
 
-impl<E: NotClosed> Value for Open<E> {
+impl<E: NotClosed> AsValue for Open<E> {
     type Codec = Varints<Plain>;
 }
 
@@ -183,10 +183,10 @@ impl<E> Varint<Plain> for Open<E> {
 /// The codec of bare enums.
 pub struct Enums;
 
-impl<E: Enumeration> Codec<E> for Enums {
+impl<E: Enumeration> EncodeValue<E> for Enums {
     const WIRE: WireType = WireType::Varint;
     const HAS_ZERO: bool = E::HAS_ZERO;
-    const CAN_STRAY: bool = E::CLOSED;
+    const IS_CLOSED_ENUM: bool = E::CLOSED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &E) -> bool {
@@ -194,7 +194,7 @@ impl<E: Enumeration> Codec<E> for Enums {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(value: &'a E, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a E, tag: Tag, at: W::At, w: &mut W) -> W::At {
         w.varint(tag, value.number() as u64, at)
     }
 }
@@ -206,9 +206,9 @@ impl<E: Enumeration> Empty<E> for Enums {
     }
 }
 
-impl<'de, E: Enumeration> DecodeCodec<'de, E> for Enums {
+impl<'de, E: Enumeration> DecodeValue<'de, E> for Enums {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<A: Memory>(
+    fn decode<A: Memory>(
         place: &mut impl Place<E>,
         number: u32,
         r: Reader<'de>,
@@ -216,8 +216,8 @@ impl<'de, E: Enumeration> DecodeCodec<'de, E> for Enums {
     ) -> Option<Reader<'de>> {
         let (varint, rest) = r.varint(cx)?;
         match E::from_number(varint as i32) {
-            Some(value) => _ = place.put(value),
-            None if E::CLOSED => cx.stray_number(number, varint, r),
+            Some(value) => _ = place.store(value),
+            None if E::CLOSED => cx.hold_unknown_enum(number, varint, r),
             None => return cx.fail_with(DecodeErrorKind::UnlistedEnum, r, &(varint as i32)),
         }
         Some(rest)

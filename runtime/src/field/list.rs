@@ -3,11 +3,14 @@
 //! A run of records with one tag is counted first, so that it is allocated once and decoded in place.
 
 use super::encoding::Unpacked;
-use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Field, FieldCodec, Heap, Memory, Value, arena_of};
-use crate::wire::arena::{Arena, Extending};
-use crate::wire::context::{Budget, Context};
-use crate::wire::growth::make_room;
-use crate::wire::place::{self, Tail};
+use super::{
+    AsField, AsValue, Check, Compound, DecodeField, DecodeValue, EncodeField, EncodeValue, Heap, Memory, arena_of,
+};
+use crate::raw::arena::{Arena, Extending};
+use crate::raw::budget::Budget;
+use crate::raw::growth::make_room;
+use crate::raw::place::{self, Tail};
+use crate::wire::context::Context;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{Sink, Tag};
 use crate::wire::{WireType, packed, skip};
@@ -107,18 +110,18 @@ impl<'de: 'a, 'a, T> Growable<'de> for &'a [T] {
 pub struct Repeated<C, const PACKED: bool>(PhantomData<C>);
 
 #[diagnostic::do_not_recommend]
-impl<E, L: List<Item: Value<E>>> Field<E, Compound<Repeated<(), true>>> for L {
-    type Codec = Repeated<<L::Item as Value<E>>::Codec, true>;
+impl<E, L: List<Item: AsValue<E>>> AsField<E, Compound<Repeated<(), true>>> for L {
+    type Codec = Repeated<<L::Item as AsValue<E>>::Codec, true>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<E, L: List<Item: Value<E>>> Field<Unpacked<E>, Compound<Repeated<(), false>>> for L {
-    type Codec = Repeated<<L::Item as Value<E>>::Codec, false>;
+impl<E, L: List<Item: AsValue<E>>> AsField<Unpacked<E>, Compound<Repeated<(), false>>> for L {
+    type Codec = Repeated<<L::Item as AsValue<E>>::Codec, false>;
 }
 
 /// Puts a list that is not empty.
 #[inline(never)]
-pub(crate) fn put_list<'a, T, C: Codec<T>, W: Sink<'a>, const PACKED: bool>(
+pub(crate) fn encode_list<'a, T, C: EncodeValue<T>, W: Sink<'a>, const PACKED: bool>(
     mut values: &'a [T],
     tag: Tag,
     mut at: W::At,
@@ -126,16 +129,16 @@ pub(crate) fn put_list<'a, T, C: Codec<T>, W: Sink<'a>, const PACKED: bool>(
 ) -> W::At {
     if const { PACKED && C::WIRE.packs() } {
         let mark = w.written(at);
-        at = C::put_packed(values, at, w);
+        at = C::encode_packed(values, at, w);
         return w.close(tag, mark, at);
     }
     while let [before @ .., value] = values {
-        (values, at) = (before, C::put(value, tag, at, w));
+        (values, at) = (before, C::encode(value, tag, at, w));
     }
     at
 }
 
-impl<L: List, C: Codec<L::Item>, const PACKED: bool> FieldCodec<L> for Repeated<C, PACKED> {
+impl<L: List, C: EncodeValue<L::Item>, const PACKED: bool> EncodeField<L> for Repeated<C, PACKED> {
     const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
     const CHECKED: bool = C::CHECKED;
 
@@ -150,11 +153,11 @@ impl<L: List, C: Codec<L::Item>, const PACKED: bool> FieldCodec<L> for Repeated<
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(field: &'a L, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a L, number: u32, at: W::At, w: &mut W) -> W::At {
         let wire = const { if PACKED && C::WIRE.packs() { WireType::Len } else { C::WIRE } };
         match **field {
             [] => at,
-            ref values => put_list::<_, C, W, PACKED>(values, Tag::new(number, wire), at, w),
+            ref values => encode_list::<_, C, W, PACKED>(values, Tag::new(number, wire), at, w),
         }
     }
 
@@ -164,7 +167,7 @@ impl<L: List, C: Codec<L::Item>, const PACKED: bool> FieldCodec<L> for Repeated<
         let (values, mut index): (&[L::Item], _) = (field, 0);
         while index < values.len() {
             if C::check(&values[index], check) {
-                check.trail.element(&index);
+                check.path.element(&index);
                 return Some(number);
             }
             index += 1;
@@ -211,7 +214,7 @@ impl<'de> Run<'de> {
 
 /// Decodes the value at `r`, and the rest of its run.
 #[inline(never)]
-fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
+fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
     list: &mut L,
     number: u32,
     r: Reader<'de>,
@@ -223,7 +226,7 @@ fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
         return cx.overspent(r);
     };
     loop {
-        let rest = C::read::<A>(&mut tail, number, run.r, cx);
+        let rest = C::decode::<A>(&mut tail, number, run.r, cx);
         if !run.step(rest, cx) {
             return rest;
         }
@@ -232,7 +235,7 @@ fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
 
 /// Decodes such a run over the `elements` from `index` on, for as long as both last. Gives the index that it got to.
 #[inline(never)]
-fn reread_run<'de, T, C: DecodeCodec<'de, T>>(
+fn decode_run_in_place<'de, T, C: DecodeValue<'de, T>>(
     elements: &mut [T],
     mut index: usize,
     number: u32,
@@ -240,7 +243,7 @@ fn reread_run<'de, T, C: DecodeCodec<'de, T>>(
     cx: &mut Context<'de, '_>,
 ) -> (usize, Option<Reader<'de>>) {
     loop {
-        let Some(rest) = C::reread(&mut elements[index], number, r, cx) else {
+        let Some(rest) = C::decode_in_place(&mut elements[index], number, r, cx) else {
             cx.failed_at_index(index);
             return (index + 1, None);
         };
@@ -254,7 +257,7 @@ fn reread_run<'de, T, C: DecodeCodec<'de, T>>(
 
 /// Decodes the packed list at `r`. Most lists come whole and are short, and for those the set-up is most of the work.
 #[inline(never)]
-fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
+fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
     list: &mut L,
     number: u32,
     r: Reader<'de>,
@@ -274,7 +277,7 @@ fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
 }
 
 #[inline(never)]
-fn read_any_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
+fn read_any_packed<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
     list: &mut L,
     number: u32,
     r: Reader<'de>,
@@ -300,7 +303,7 @@ fn read_any_packed<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item
 /// Decodes records of a list from `at` on, packed or not, for a caller that has checked their number and wire type.
 #[cfg(feature = "reflect")]
 #[inline]
-pub(crate) fn read_records<'de, T, C: DecodeCodec<'de, T>>(
+pub(crate) fn read_records<'de, T, C: DecodeValue<'de, T>>(
     list: &mut Vec<T>,
     at: Cursor<'de>,
     cx: &mut Context<'de, '_>,
@@ -312,13 +315,13 @@ pub(crate) fn read_records<'de, T, C: DecodeCodec<'de, T>>(
     }
 }
 
-impl<'de, L: Growable<'de>, C: DecodeCodec<'de, L::Item>, const PACKED: bool> DecodeField<'de, L>
+impl<'de, L: Growable<'de>, C: DecodeValue<'de, L::Item>, const PACKED: bool> DecodeField<'de, L>
     for Repeated<C, PACKED>
 {
     const REUSES: bool = C::REUSES;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<A: Memory>(field: &mut L, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut L, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         let rest = if const { C::WIRE.packs() }
             && let Some(r) = at.enter(number, WireType::Len)
         {
@@ -328,21 +331,21 @@ impl<'de, L: Growable<'de>, C: DecodeCodec<'de, L::Item>, const PACKED: bool> De
         } else {
             return;
         };
-        at.resume(number, rest, C::CAN_STRAY, cx);
+        at.resume(number, rest, C::IS_CLOSED_ENUM, cx);
     }
 
     /// `used` counts the elements that are new. Those after them are old, and are decoded over while they last.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn retake(field: &mut L, used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode_in_place(field: &mut L, used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         if let (Some(r), Some(list)) = (at.enter(number, C::WIRE), field.as_vec())
             && *used < list.len()
         {
             let rest;
-            (*used, rest) = reread_run::<_, C>(list, *used, number, r, cx);
+            (*used, rest) = decode_run_in_place::<_, C>(list, *used, number, r, cx);
             at.resume(number, rest, false, cx);
         }
         if *used == field.len() {
-            Self::take::<Heap>(field, number, at, cx);
+            Self::decode::<Heap>(field, number, at, cx);
             *used = field.len();
         }
     }
@@ -356,7 +359,7 @@ impl<'de, L: Growable<'de>, C: DecodeCodec<'de, L::Item>, const PACKED: bool> De
     }
 
     #[inline]
-    fn absorb<A: Memory>(field: &mut L, other: &L, _: bool, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(field: &mut L, other: &L, _: bool, arena: Option<&'de Arena>) {
         match other.share() {
             Some(same) if field.is_empty() => *field = same,
             _ if other.is_empty() => {}
@@ -366,7 +369,7 @@ impl<'de, L: Growable<'de>, C: DecodeCodec<'de, L::Item>, const PACKED: bool> De
 }
 
 #[inline(never)]
-fn append_copies<'de, A: Memory, L: Growable<'de>, C: DecodeCodec<'de, L::Item>>(
+fn append_copies<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
     list: &mut L,
     values: &[L::Item],
     arena: Option<&'de Arena>,

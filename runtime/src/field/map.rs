@@ -2,9 +2,12 @@
 
 use super::encoding::{As, Keyed, Plain};
 use super::map_order::{SHORT_RUN, sort_long};
-use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Element, Empty, Field, FieldCodec, Heap, Memory, Value};
-use crate::wire::arena::Arena;
-use crate::wire::context::{Budget, Context};
+use super::{
+    AsField, AsValue, Check, Compound, DecodeField, DecodeValue, Element, Empty, EncodeField, EncodeValue, Heap, Memory,
+};
+use crate::raw::arena::Arena;
+use crate::raw::budget::Budget;
+use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{Sink, Tag};
@@ -45,9 +48,9 @@ pub trait KeyCodec<T> {
 }
 
 /// The bound on a type parameter that is a map's key.
-pub trait MapKey<E = As<Plain>>: Value<E, Codec: Empty<Self> + KeyCodec<Self>> {}
+pub trait MapKey<E = As<Plain>>: AsValue<E, Codec: Empty<Self> + KeyCodec<Self>> {}
 
-impl<E, T: Value<E, Codec: Empty<T> + KeyCodec<T>>> MapKey<E> for T {}
+impl<E, T: AsValue<E, Codec: Empty<T> + KeyCodec<T>>> MapKey<E> for T {}
 
 /// A type that holds a map field.
 pub trait Map: Default {
@@ -202,7 +205,7 @@ macro_rules! hash_map {
             }
 
             #[inline]
-            fn prepare(&mut self, count: usize, memory: &mut $crate::wire::context::Budget) -> Option<bool> {
+            fn prepare(&mut self, count: usize, memory: &mut $crate::raw::budget::Budget) -> Option<bool> {
                 memory.spend(count.max(4), size_of::<(K, V)>()).then(|| self.reserve(count)).map(|()| false)
             }
         }
@@ -219,20 +222,20 @@ hash_map!(HashMap, remove: remove, backwards: iter);
 
 /// The codec of a map in memory `M` whose keys and values have codecs `KC` and `VC`. With other parameters, it is also
 /// the shape.
-pub struct Entries<KC, VC, M>(PhantomData<(KC, VC, M)>);
+pub struct MapField<KC, VC, M>(PhantomData<(KC, VC, M)>);
 
 #[diagnostic::do_not_recommend]
-impl<E, M: Map<Key: MapKey, Value: Element<E>>> Field<E, Compound<Entries<(), (), ()>>> for M {
-    type Codec = Entries<<M::Key as Value>::Codec, <M::Value as Value<E>>::Codec, M::Memory>;
+impl<E, M: Map<Key: MapKey, Value: Element<E>>> AsField<E, Compound<MapField<(), (), ()>>> for M {
+    type Codec = MapField<<M::Key as AsValue>::Codec, <M::Value as AsValue<E>>::Codec, M::Memory>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<K, E, M: Map<Key: MapKey<K>, Value: Element<E>>> Field<Keyed<K, E>, Compound<Entries<K, (), Heap>>> for M {
-    type Codec = Entries<<M::Key as Value<K>>::Codec, <M::Value as Value<E>>::Codec, M::Memory>;
+impl<K, E, M: Map<Key: MapKey<K>, Value: Element<E>>> AsField<Keyed<K, E>, Compound<MapField<K, (), Heap>>> for M {
+    type Codec = MapField<<M::Key as AsValue<K>>::Codec, <M::Value as AsValue<E>>::Codec, M::Memory>;
 }
 
 #[inline(never)]
-fn put_entries<'a, M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Value>, W: Sink<'a>>(
+fn encode_entries<'a, M: Map, KC: EncodeValue<M::Key> + KeyCodec<M::Key>, VC: EncodeValue<M::Value>, W: Sink<'a>>(
     map: &'a M,
     tag: Tag,
     at: W::At,
@@ -241,8 +244,8 @@ fn put_entries<'a, M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Va
     let sort = !M::SORTED && w.is_deterministic();
     let put = |at, (key, value)| {
         let mark = w.written(at);
-        let at = VC::put(value, Tag::new(2, VC::WIRE), at, w);
-        let at = KC::put(key, Tag::new(1, KC::WIRE), at, w);
+        let at = VC::encode(value, Tag::new(2, VC::WIRE), at, w);
+        let at = KC::encode(key, Tag::new(1, KC::WIRE), at, w);
         w.close(tag, mark, at)
     };
     if !M::SORTED && sort {
@@ -253,7 +256,9 @@ fn put_entries<'a, M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Va
     map.entries_backwards().fold(at, put)
 }
 
-impl<M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Value>, S> FieldCodec<M> for Entries<KC, VC, S> {
+impl<M: Map, KC: EncodeValue<M::Key> + KeyCodec<M::Key>, VC: EncodeValue<M::Value>, S> EncodeField<M>
+    for MapField<KC, VC, S>
+{
     const HOLDS_MESSAGES: bool = VC::IS_MESSAGE;
     const CHECKED: bool = VC::CHECKED;
 
@@ -268,26 +273,30 @@ impl<M: Map, KC: Codec<M::Key> + KeyCodec<M::Key>, VC: Codec<M::Value>, S> Field
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(field: &'a M, number: u32, at: W::At, w: &mut W) -> W::At {
-        if field.count() == 0 { at } else { put_entries::<M, KC, VC, W>(field, Tag::new(number, WireType::Len), at, w) }
+    fn encode<'a, W: Sink<'a>>(field: &'a M, number: u32, at: W::At, w: &mut W) -> W::At {
+        if field.count() == 0 {
+            at
+        } else {
+            encode_entries::<M, KC, VC, W>(field, Tag::new(number, WireType::Len), at, w)
+        }
     }
 
     #[inline]
     fn check(field: &M, number: u32, check: &mut Check) -> Option<u32> {
         let (key, _) = field.entries().find(|(_, value)| VC::check(value, check))?;
-        check.trail.element(&KC::key(key));
+        check.path.element(&KC::key(key));
         Some(number)
     }
 }
 
 /// Decodes the keys `K` of a map.
-pub trait DecodeKey<'de, K>: DecodeCodec<'de, K> + Empty<K> + KeyCodec<K> {}
+pub trait DecodeKey<'de, K>: DecodeValue<'de, K> + Empty<K> + KeyCodec<K> {}
 
-impl<'de, K, C: DecodeCodec<'de, K> + Empty<K> + KeyCodec<K>> DecodeKey<'de, K> for C {}
+impl<'de, K, C: DecodeValue<'de, K> + Empty<K> + KeyCodec<K>> DecodeKey<'de, K> for C {}
 
 /// Decodes the entry at `r` of the map field `number`, and hands it to `put`, unless it has to be set aside.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn read_entry<'de, A: Memory, K, V, KC: DecodeKey<'de, K>, VC: DecodeCodec<'de, V> + Empty<V>>(
+pub(super) fn read_entry<'de, A: Memory, K, V, KC: DecodeKey<'de, K>, VC: DecodeValue<'de, V> + Empty<V>>(
     number: u32,
     r: Reader<'de>,
     cx: &mut Context<'de, '_>,
@@ -299,22 +308,22 @@ pub(super) fn read_entry<'de, A: Memory, K, V, KC: DecodeKey<'de, K>, VC: Decode
     let mut at = body.tag(0, cx);
     while !at.is_end() {
         if let Some(r) = at.enter(1, KC::WIRE) {
-            at = KC::read::<A>(&mut key, 1, r, cx)?.tag(0, cx);
+            at = KC::decode::<A>(&mut key, 1, r, cx)?.tag(0, cx);
         } else if at.enter(2, VC::WIRE).is_none() {
             at = skip::value(at.tag(), at.rest(), cx)?.tag(0, cx);
         }
         if let Some(r) = at.enter(2, VC::WIRE) {
-            let strays = if VC::CAN_STRAY { cx.strays() } else { 0 };
-            let Some(next) = VC::read_optional::<A>(&mut value, 2, r, cx) else {
+            let unknown_enums = if VC::IS_CLOSED_ENUM { cx.unknown_enums() } else { 0 };
+            let Some(next) = VC::decode_optional::<A>(&mut value, 2, r, cx) else {
                 return failed_in_value(key.as_ref().map(KC::key), cx);
             };
-            unlisted = VC::CAN_STRAY && cx.truncate_strays(strays);
+            unlisted = VC::IS_CLOSED_ENUM && cx.truncate_unknown_enums(unknown_enums);
             at = next.tag(0, cx);
         }
     }
     cx.ascend();
     if unlisted {
-        cx.stray_entry(number, body.bytes());
+        cx.hold_unknown_enum_entry(number, body.bytes());
     } else if value.is_none() && !VC::HAS_ZERO {
         cx.fail_with::<()>(DecodeErrorKind::MissingField, body, &"the entry has no value");
         return failed_in_value(key.as_ref().map(KC::key), cx);
@@ -328,7 +337,7 @@ pub(super) fn read_entry<'de, A: Memory, K, V, KC: DecodeKey<'de, K>, VC: Decode
 #[inline(never)]
 fn failed_in_value<'de>(key: Option<Key<'_>>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
     if let Some(key) = key {
-        cx.trail().element(&key);
+        cx.path().element(&key);
     }
     None
 }
@@ -339,7 +348,7 @@ fn read_entries<
     A: Memory,
     M: MapMut,
     KC: DecodeKey<'de, M::Key>,
-    VC: DecodeCodec<'de, M::Value> + Empty<M::Value>,
+    VC: DecodeValue<'de, M::Value> + Empty<M::Value>,
 >(
     map: &mut M,
     number: u32,
@@ -373,14 +382,14 @@ fn read_entries<
     }
 }
 
-impl<'de, M: MapMut, KC: DecodeKey<'de, M::Key>, VC: DecodeCodec<'de, M::Value> + Empty<M::Value>> DecodeField<'de, M>
-    for Entries<KC, VC, Heap>
+impl<'de, M: MapMut, KC: DecodeKey<'de, M::Key>, VC: DecodeValue<'de, M::Value> + Empty<M::Value>> DecodeField<'de, M>
+    for MapField<KC, VC, Heap>
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<A: Memory>(field: &mut M, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut M, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         if let Some(r) = at.enter(number, WireType::Len) {
             let rest = read_entries::<A, M, KC, VC>(field, number, r, cx);
-            at.resume(number, rest, VC::CAN_STRAY, cx);
+            at.resume(number, rest, VC::IS_CLOSED_ENUM, cx);
         }
     }
 
@@ -389,7 +398,7 @@ impl<'de, M: MapMut, KC: DecodeKey<'de, M::Key>, VC: DecodeCodec<'de, M::Value> 
         field.recycle();
     }
 
-    fn absorb<A: Memory>(field: &mut M, other: &M, _: bool, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(field: &mut M, other: &M, _: bool, arena: Option<&'de Arena>) {
         for (key, value) in other.entries() {
             field.put(KC::duplicate::<A>(key, arena), VC::duplicate::<A>(value, arena));
         }

@@ -5,13 +5,13 @@
 //! and makes the total work n log n. A map that arrives in one run, as nearly all do, has one level.
 
 use super::list::Run;
-use super::map::{DecodeKey, Entries, KeyCodec, Map, read_entry};
+use super::map::{DecodeKey, KeyCodec, Map, MapField, read_entry};
 use super::map_order::{SHORT_RUN, is_ascending, sort_long, sort_short};
-use super::{DecodeCodec, DecodeField, Empty, InArena, Memory, arena_of};
+use super::{DecodeField, DecodeValue, Empty, InArena, Memory, arena_of};
+use crate::raw::arena::Arena;
+use crate::raw::place::Place;
 use crate::wire::WireType;
-use crate::wire::arena::Arena;
 use crate::wire::context::Context;
-use crate::wire::place::Place;
 use crate::wire::reader::{Cursor, Reader};
 use core::{borrow::Borrow, cmp::Ordering, fmt, hash::Hash, hash::Hasher, iter::FusedIterator};
 
@@ -129,12 +129,12 @@ impl<'a, K: Ord, V> MapRef<'a, K, V> {
             for entry in newer {
                 while let Some(old) = older.next_if(|old| old.0 <= entry.0) {
                     if old.0 < entry.0 {
-                        merged.put(copy(old));
+                        merged.store(copy(old));
                     }
                 }
-                merged.put(copy(entry));
+                merged.store(copy(entry));
             }
-            older.for_each(|old| _ = merged.put(copy(old)));
+            older.for_each(|old| _ = merged.store(copy(old)));
             (newer, below) = (merged.finish(), map.older.map(|older| older.map));
         }
         Some(Self { entries: newer, older: below.map(|map| &*arena.alloc(Older { map, len })) })
@@ -306,11 +306,11 @@ impl<K: Ord, V> Map for MapRef<'_, K, V> {
     }
 }
 
-impl<KC, VC> Entries<KC, VC, InArena> {
+impl<KC, VC> MapField<KC, VC, InArena> {
     pub(crate) fn copy<'de, K, V>((key, value): (&K, &V), arena: &'de Arena) -> (K, V)
     where
-        KC: DecodeCodec<'de, K>,
-        VC: DecodeCodec<'de, V>,
+        KC: DecodeValue<'de, K>,
+        VC: DecodeValue<'de, V>,
     {
         (KC::duplicate::<InArena>(key, Some(arena)), VC::duplicate::<InArena>(value, Some(arena)))
     }
@@ -324,14 +324,14 @@ impl<KC, VC> Entries<KC, VC, InArena> {
     ) -> Option<Reader<'de>>
     where
         KC: DecodeKey<'de, K>,
-        VC: DecodeCodec<'de, V> + Empty<V>,
+        VC: DecodeValue<'de, V> + Empty<V>,
     {
         let (arena, mut run) = (arena_of::<A>(cx.arena), Run::at(r, number, WireType::Len, 0));
         run.left = run.left.min(u32::MAX as usize);
         cx.charge(run.left.saturating_mul(size_of::<(K, V)>()), r)?;
         let mut list = arena.list(run.left);
         let rest = loop {
-            let rest = read_entry::<A, K, V, KC, VC>(number, run.r, cx, |key, value| _ = list.put((key, value)))?;
+            let rest = read_entry::<A, K, V, KC, VC>(number, run.r, cx, |key, value| _ = list.store((key, value)))?;
             if !run.step(Some(rest), cx) {
                 break rest;
             }
@@ -346,18 +346,23 @@ impl<KC, VC> Entries<KC, VC, InArena> {
     }
 }
 
-impl<'de: 'a, 'a, K: Ord, V, KC: DecodeKey<'de, K>, VC: DecodeCodec<'de, V> + Empty<V>>
-    DecodeField<'de, MapRef<'a, K, V>> for Entries<KC, VC, InArena>
+impl<'de: 'a, 'a, K: Ord, V, KC: DecodeKey<'de, K>, VC: DecodeValue<'de, V> + Empty<V>>
+    DecodeField<'de, MapRef<'a, K, V>> for MapField<KC, VC, InArena>
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<A: Memory>(field: &mut MapRef<'a, K, V>, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut MapRef<'a, K, V>, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         if let Some(r) = at.enter(number, WireType::Len) {
             let rest = Self::read_run::<A, K, V>(field, number, r, cx);
-            at.resume(number, rest, VC::CAN_STRAY, cx);
+            at.resume(number, rest, VC::IS_CLOSED_ENUM, cx);
         }
     }
 
-    fn absorb<A: Memory>(field: &mut MapRef<'a, K, V>, other: &MapRef<'a, K, V>, _: bool, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(
+        field: &mut MapRef<'a, K, V>,
+        other: &MapRef<'a, K, V>,
+        _: bool,
+        arena: Option<&'de Arena>,
+    ) {
         if field.is_empty() {
             *field = *other;
         } else {

@@ -1,10 +1,10 @@
 //! How Rust types map to protobuf fields.
 //!
-//! There are two levels. A [`Value`] is one value in some encoding, and a [`Field`] is a whole field of some shape:
+//! There are two levels. A [`AsValue`] is one value in some encoding, and a [`AsField`] is a whole field of some shape:
 //! bare, optional, repeated or a map. Neither trait has logic of its own. Each names a *codec*, a type without values
 //! that holds the logic, so that one codec serves many Rust types and a derived type needs a one-line impl.
 //!
-//! Generated code writes `<Type as Field<Encoding, _>>::CODEC`. The compiler infers the shape, so the impls cannot
+//! Generated code writes `<Type as AsField<Encoding, _>>::CODEC`. The compiler infers the shape, so the impls cannot
 //! overlap and the derive never has to guess what a type is.
 
 pub(crate) mod adapter;
@@ -21,12 +21,12 @@ pub(crate) mod pointer;
 pub(crate) mod scalar;
 pub(crate) mod singular;
 
+use crate::raw::arena::Arena;
+use crate::raw::place::{Overwrite, Place, Slot, Tail};
 use crate::wire::WireType;
-use crate::wire::arena::Arena;
 use crate::wire::context::{Context, ExtensionCheck};
-use crate::wire::error::Trail;
+use crate::wire::error::ErrorPath;
 use crate::wire::packed::Short;
-use crate::wire::place::{Overwrite, Place, Slot, Tail};
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{Sink, Tag};
 use core::marker::PhantomData;
@@ -92,20 +92,20 @@ pub(crate) fn arena_of<A: Memory>(arena: Option<&Arena>) -> &Arena {
 /// The search for a `required` field that is not set.
 pub struct Check<'r> {
     /// Once one is found, the path to it so far.
-    pub(crate) trail: &'r mut Trail,
+    pub(crate) path: &'r mut ErrorPath,
     /// The extensions to look inside as well.
     pub(crate) extensions: Option<&'r dyn ExtensionCheck>,
 }
 
 /// How one message is merged into another.
-pub struct Absorbing<'de, A> {
+pub struct Merging<'de, A> {
     /// Whether the target was just made, so that its placeholders are replaced and not merged into.
     pub(crate) fresh: bool,
     pub(crate) arena: Option<&'de Arena>,
     memory: PhantomData<A>,
 }
 
-impl<'de, A: Memory> Absorbing<'de, A> {
+impl<'de, A: Memory> Merging<'de, A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(fresh: bool, arena: Option<&'de Arena>) -> Self {
         Self { fresh, arena, memory: PhantomData }
@@ -121,21 +121,21 @@ impl<'de, A: Memory> Absorbing<'de, A> {
     note = "`sint` is for `i32` and `i64`, `fixed` for integers, and `group` for messages",
     note = "a oneof member cannot be an `Option`, a list or a map: wrap it in a message"
 )]
-pub trait Value<E = As<Plain>>: Sized {
+pub trait AsValue<E = As<Plain>>: Sized {
     /// The logic.
-    type Codec: Codec<Self>;
+    type Codec: EncodeValue<Self>;
     /// The same, as an argument for inference.
     const CODEC: PhantomData<Self::Codec> = PhantomData;
 }
 
 /// Encodes values of type `T`.
-pub trait Codec<T> {
+pub trait EncodeValue<T> {
     /// The wire type of one value.
     const WIRE: WireType;
     /// Whether absence means something. If not, a bare field is always written, and must be present.
     const HAS_ZERO: bool = true;
     /// Whether decoding may set a record aside instead of giving a value, as a closed enum does.
-    const CAN_STRAY: bool = false;
+    const IS_CLOSED_ENUM: bool = false;
     /// Whether a value has fields of its own.
     const IS_MESSAGE: bool = false;
     /// Whether [`check`](Self::check) can find anything. Where it cannot, it is not compiled.
@@ -145,12 +145,12 @@ pub trait Codec<T> {
     fn is_zero(value: &T) -> bool;
 
     /// Puts `tag` and `value`.
-    fn put<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At;
+    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At;
 
     /// Puts the body of a packed list.
     #[inline]
-    fn put_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
-        values.iter().rev().fold(at, |at, value| Self::put(value, Tag::NONE, at, w))
+    fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
+        values.iter().rev().fold(at, |at, value| Self::encode(value, Tag::NONE, at, w))
     }
 
     /// Whether a `required` field inside `value` is not set.
@@ -160,23 +160,23 @@ pub trait Codec<T> {
     }
 }
 
-/// Makes the value that an absent field holds. It is apart from [`Codec`] because a `&M` may have none.
+/// Makes the value that an absent field holds. It is apart from [`EncodeValue`] because a `&M` may have none.
 #[diagnostic::on_unimplemented(message = "`{T}` has no empty value, so it must be inside an `Option` or a list")]
-pub trait Empty<T>: Codec<T> {
-    /// The zero; or, without [`Codec::HAS_ZERO`], a placeholder that decoding never lets out.
+pub trait Empty<T>: EncodeValue<T> {
+    /// The zero; or, without [`EncodeValue::HAS_ZERO`], a placeholder that decoding never lets out.
     fn empty() -> T;
 }
 
 /// Decodes and merges values of type `T`, from input that lives for `'de`.
-pub trait DecodeCodec<'de, T>: Codec<T> {
-    /// Whether a value may own memory that [`reread`](Self::reread) can use again.
+pub trait DecodeValue<'de, T>: EncodeValue<T> {
+    /// Whether a value may own memory that [`decode_in_place`](Self::decode_in_place) can use again.
     const REUSES: bool = false;
 
     /// Whether it has [`read_short`](Self::read_short).
     const READS_SHORT_LISTS: bool = false;
 
     /// Decodes a new value of field `number` into `place`, and gives what follows it.
-    fn read<A: Memory>(
+    fn decode<A: Memory>(
         place: &mut impl Place<T>,
         number: u32,
         r: Reader<'de>,
@@ -186,12 +186,12 @@ pub trait DecodeCodec<'de, T>: Codec<T> {
     /// Decodes into a value that exists: a message merges, and anything else is replaced.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge<A: Memory>(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
-        Self::read::<A>(&mut Overwrite(value), number, r, cx)
+        Self::decode::<A>(&mut Overwrite(value), number, r, cx)
     }
 
     /// Decodes a value into `slot`, merging if both are messages.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_optional<A: Memory>(
+    fn decode_optional<A: Memory>(
         slot: &mut Option<T>,
         number: u32,
         r: Reader<'de>,
@@ -202,12 +202,12 @@ pub trait DecodeCodec<'de, T>: Codec<T> {
         {
             return singular::merge_again::<A, T, Self>(value, number, r, cx);
         }
-        Self::read::<A>(slot, number, r, cx)
+        Self::decode::<A>(slot, number, r, cx)
     }
 
     /// The same for any `slot` that may hold a value.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_member<A: Memory>(
+    fn decode_member<A: Memory>(
         slot: &mut impl Slot<T>,
         number: u32,
         r: Reader<'de>,
@@ -216,22 +216,22 @@ pub trait DecodeCodec<'de, T>: Codec<T> {
         if !Self::IS_MESSAGE {
             // Through a local, so that the code which reads the value needs no instance for each kind of slot.
             let mut value = None;
-            let rest = Self::read::<A>(&mut value, number, r, cx);
+            let rest = Self::decode::<A>(&mut value, number, r, cx);
             if let Some(value) = value {
-                slot.put(value);
+                slot.store(value);
             }
             return rest;
         }
         match slot.current() {
             Some(value) => singular::merge_again::<A, T, Self>(value, number, r, cx),
-            None => Self::read::<A>(slot, number, r, cx),
+            None => Self::decode::<A>(slot, number, r, cx),
         }
     }
 
     /// Replaces `value` with a new one, in the old one's memory where that is possible.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reread(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
-        Self::read::<Heap>(&mut Overwrite(value), number, r, cx)
+    fn decode_in_place(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+        Self::decode::<Heap>(&mut Overwrite(value), number, r, cx)
     }
 
     /// Decodes the body of a packed list into `tail`, which has room for it.
@@ -243,7 +243,7 @@ pub trait DecodeCodec<'de, T>: Codec<T> {
         cx: &mut Context<'de, '_>,
     ) -> Option<()> {
         while !body.is_empty() {
-            body = Self::read::<A>(tail, number, body, cx)?;
+            body = Self::decode::<A>(tail, number, body, cx)?;
         }
         Some(())
     }
@@ -257,20 +257,20 @@ pub trait DecodeCodec<'de, T>: Codec<T> {
 
     /// Does what merging the encoding of `other` would do.
     #[inline]
-    fn absorb<A: Memory>(value: &mut T, other: &T, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(value: &mut T, other: &T, arena: Option<&'de Arena>) {
         *value = Self::duplicate::<A>(other, arena);
     }
 }
 
 /// The bound on a message's type parameters.
-pub trait Element<E = As<Plain>>: Value<E, Codec: Empty<Self>> {}
+pub trait Element<E = As<Plain>>: AsValue<E, Codec: Empty<Self>> {}
 
-impl<E, T: Value<E, Codec: Empty<T>>> Element<E> for T {}
+impl<E, T: AsValue<E, Codec: Empty<T>>> Element<E> for T {}
 
 /// The bound on a message's type parameters for decoding.
-pub trait DecodeElement<'de, E = As<Plain>>: Value<E, Codec: Empty<Self> + DecodeCodec<'de, Self>> {}
+pub trait DecodeElement<'de, E = As<Plain>>: AsValue<E, Codec: Empty<Self> + DecodeValue<'de, Self>> {}
 
-impl<'de, E, T: Value<E, Codec: Empty<T> + DecodeCodec<'de, T>>> DecodeElement<'de, E> for T {}
+impl<'de, E, T: AsValue<E, Codec: Empty<T> + DecodeValue<'de, T>>> DecodeElement<'de, E> for T {}
 
 /// A type that can be a whole field, in encoding `E` and of shape `S`.
 #[diagnostic::on_unimplemented(
@@ -283,13 +283,13 @@ impl<'de, E, T: Value<E, Codec: Empty<T> + DecodeCodec<'de, T>>> DecodeElement<'
     note = "`sint` is for `i32` and `i64`, `fixed` for integers, `group` for messages and `unpacked` for lists; a closed \
             enum cannot be `Open`"
 )]
-pub trait Field<E, S>: Sized {
+pub trait AsField<E, S>: Sized {
     /// The logic.
-    type Codec: FieldCodec<Self>;
+    type Codec: EncodeField<Self>;
     /// The same, as an argument for inference. All generated code goes through this trait, so a wrong type is one error.
     const CODEC: PhantomData<Self::Codec> = PhantomData;
 
-    /// [`FieldCodec::empty`].
+    /// [`EncodeField::empty`].
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty_field() -> Self {
         Self::Codec::empty()
@@ -300,9 +300,9 @@ pub trait Field<E, S>: Sized {
 pub struct Compound<S>(PhantomData<S>);
 
 /// Encodes fields of type `T`.
-pub trait FieldCodec<T> {
+pub trait EncodeField<T> {
     /// Whether decoding must see the field, though its type cannot show that it is absent.
-    const NEEDED: bool = false;
+    const MUST_BE_PRESENT: bool = false;
     /// Whether it is `required`, and its type can show that it is absent.
     const REQUIRED: bool = false;
     /// Whether its values have fields of their own.
@@ -319,33 +319,33 @@ pub trait FieldCodec<T> {
     fn is_present(field: &T) -> bool;
 
     /// Puts the field, if it is present.
-    fn put<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At;
+    fn encode<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At;
 
     /// The field's number, if it is `required` and not set, or has such a field inside it. For a oneof, the member's.
     fn check(field: &T, number: u32, check: &mut Check) -> Option<u32>;
 }
 
-/// [`FieldCodec::NEEDED`], by inference.
-pub const fn is_needed<T, C: FieldCodec<T>>(_: PhantomData<C>) -> bool {
-    C::NEEDED
+/// [`EncodeField::MUST_BE_PRESENT`], by inference.
+pub const fn must_be_present<T, C: EncodeField<T>>(_: PhantomData<C>) -> bool {
+    C::MUST_BE_PRESENT
 }
 
 /// Decodes and merges fields of type `T`, from input that lives for `'de`.
-pub trait DecodeField<'de, T>: FieldCodec<T> {
+pub trait DecodeField<'de, T>: EncodeField<T> {
     /// Whether it can decode over its earlier values, in their memory.
     const REUSES: bool = false;
 
     /// If `at` is at field `number`, with a wire type that fits, decodes it and moves on.
-    fn take<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+    fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
 
-    /// [`take`](Self::take), if the field [`REUSES`](Self::REUSES) and may still hold an earlier message's value. `used`
+    /// [`decode`](Self::decode), if the field [`REUSES`](Self::REUSES) and may still hold an earlier message's value. `used`
     /// starts at zero, and is the field's own note of how much of it is new.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn retake(field: &mut T, _used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
-        Self::take::<Heap>(field, number, at, cx);
+    fn decode_in_place(field: &mut T, _used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        Self::decode::<Heap>(field, number, at, cx);
     }
 
-    /// Removes what is left of an earlier message's value: after the last [`retake`](Self::retake) or, for a field that
+    /// Removes what is left of an earlier message's value: after the last [`decode_in_place`](Self::decode_in_place) or, for a field that
     /// does not reuse it, before decoding.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn trim(field: &mut T, used: usize) {
@@ -355,5 +355,5 @@ pub trait DecodeField<'de, T>: FieldCodec<T> {
     }
 
     /// Does what merging the encoding of `other` would do. A `fresh` field holds at most a placeholder.
-    fn absorb<A: Memory>(field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>);
+    fn merge_from<A: Memory>(field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>);
 }

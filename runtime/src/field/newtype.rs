@@ -1,11 +1,11 @@
 //! `#[message(transparent)]`: a struct that is, to protobuf, the one field inside it.
 
 use super::map::{Key, KeyCodec};
-use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Empty, Field, FieldCodec, Memory};
+use super::{AsField, Check, Compound, DecodeField, DecodeValue, Empty, EncodeField, EncodeValue, Memory};
+use crate::raw::arena::Arena;
+use crate::raw::place::Place;
 use crate::wire::WireType;
-use crate::wire::arena::Arena;
 use crate::wire::context::Context;
-use crate::wire::place::Place;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{Sink, Tag};
 use core::marker::PhantomData;
@@ -25,10 +25,10 @@ pub trait Newtype: Sized {
 /// The codec of newtypes whose field has codec `C`: that of a value, or of a whole field.
 pub struct Newtypes<C>(PhantomData<C>);
 
-impl<N: Newtype, C: Codec<N::Inner>> Codec<N> for Newtypes<C> {
+impl<N: Newtype, C: EncodeValue<N::Inner>> EncodeValue<N> for Newtypes<C> {
     const WIRE: WireType = C::WIRE;
     const HAS_ZERO: bool = C::HAS_ZERO;
-    const CAN_STRAY: bool = C::CAN_STRAY;
+    const IS_CLOSED_ENUM: bool = C::IS_CLOSED_ENUM;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
     const CHECKED: bool = C::CHECKED;
 
@@ -38,8 +38,8 @@ impl<N: Newtype, C: Codec<N::Inner>> Codec<N> for Newtypes<C> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(value: &'a N, tag: Tag, at: W::At, w: &mut W) -> W::At {
-        C::put(value.inner(), tag, at, w)
+    fn encode<'a, W: Sink<'a>>(value: &'a N, tag: Tag, at: W::At, w: &mut W) -> W::At {
+        C::encode(value.inner(), tag, at, w)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -69,25 +69,25 @@ pub(crate) struct Wrapping<'p, N, P>(pub(crate) &'p mut P, pub(crate) PhantomDat
 
 impl<N: Newtype, P: Place<N>> Place<N::Inner> for Wrapping<'_, N, P> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put(&mut self, value: N::Inner) -> &mut N::Inner {
-        self.0.put(N::wrap(value)).inner_mut()
+    fn store(&mut self, value: N::Inner) -> &mut N::Inner {
+        self.0.store(N::wrap(value)).inner_mut()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_with(&mut self, make: impl FnOnce() -> N::Inner) -> &mut N::Inner {
-        self.0.put_with(|| N::wrap(make())).inner_mut()
+    fn store_with(&mut self, make: impl FnOnce() -> N::Inner) -> &mut N::Inner {
+        self.0.store_with(|| N::wrap(make())).inner_mut()
     }
 }
 
-impl<'de, N: Newtype, C: DecodeCodec<'de, N::Inner>> DecodeCodec<'de, N> for Newtypes<C> {
+impl<'de, N: Newtype, C: DecodeValue<'de, N::Inner>> DecodeValue<'de, N> for Newtypes<C> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<A: Memory>(
+    fn decode<A: Memory>(
         place: &mut impl Place<N>,
         number: u32,
         r: Reader<'de>,
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
-        C::read::<A>(&mut Wrapping::<N, _>(place, PhantomData), number, r, cx)
+        C::decode::<A>(&mut Wrapping::<N, _>(place, PhantomData), number, r, cx)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -101,8 +101,8 @@ impl<'de, N: Newtype, C: DecodeCodec<'de, N::Inner>> DecodeCodec<'de, N> for New
     }
 
     #[inline]
-    fn absorb<A: Memory>(value: &mut N, other: &N, arena: Option<&'de Arena>) {
-        C::absorb::<A>(value.inner_mut(), other.inner(), arena);
+    fn merge_from<A: Memory>(value: &mut N, other: &N, arena: Option<&'de Arena>) {
+        C::merge_from::<A>(value.inner_mut(), other.inner(), arena);
     }
 }
 
@@ -110,11 +110,11 @@ impl<'de, N: Newtype, C: DecodeCodec<'de, N::Inner>> DecodeCodec<'de, N> for New
 pub struct Wrapped<S>(PhantomData<S>);
 
 #[diagnostic::do_not_recommend]
-impl<E, S, N: Newtype<Inner: Field<E, Compound<S>>>> Field<E, Wrapped<S>> for N {
-    type Codec = Newtypes<<N::Inner as Field<E, Compound<S>>>::Codec>;
+impl<E, S, N: Newtype<Inner: AsField<E, Compound<S>>>> AsField<E, Wrapped<S>> for N {
+    type Codec = Newtypes<<N::Inner as AsField<E, Compound<S>>>::Codec>;
 }
 
-impl<N: Newtype, C: FieldCodec<N::Inner>> FieldCodec<N> for Newtypes<C> {
+impl<N: Newtype, C: EncodeField<N::Inner>> EncodeField<N> for Newtypes<C> {
     const HOLDS_MESSAGES: bool = C::HOLDS_MESSAGES;
     const CHECKED: bool = C::CHECKED;
 
@@ -129,8 +129,8 @@ impl<N: Newtype, C: FieldCodec<N::Inner>> FieldCodec<N> for Newtypes<C> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(field: &'a N, number: u32, at: W::At, w: &mut W) -> W::At {
-        C::put(field.inner(), number, at, w)
+    fn encode<'a, W: Sink<'a>>(field: &'a N, number: u32, at: W::At, w: &mut W) -> W::At {
+        C::encode(field.inner(), number, at, w)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -141,12 +141,12 @@ impl<N: Newtype, C: FieldCodec<N::Inner>> FieldCodec<N> for Newtypes<C> {
 
 impl<'de, N: Newtype, C: DecodeField<'de, N::Inner>> DecodeField<'de, N> for Newtypes<C> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<A: Memory>(field: &mut N, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
-        C::take::<A>(field.inner_mut(), number, at, cx);
+    fn decode<A: Memory>(field: &mut N, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        C::decode::<A>(field.inner_mut(), number, at, cx);
     }
 
     #[inline]
-    fn absorb<A: Memory>(field: &mut N, other: &N, fresh: bool, arena: Option<&'de Arena>) {
-        C::absorb::<A>(field.inner_mut(), other.inner(), fresh, arena);
+    fn merge_from<A: Memory>(field: &mut N, other: &N, fresh: bool, arena: Option<&'de Arena>) {
+        C::merge_from::<A>(field.inner_mut(), other.inner(), fresh, arena);
     }
 }

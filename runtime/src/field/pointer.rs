@@ -1,11 +1,11 @@
 //! Values behind a `Box`, an `Arc` or a reference into the arena.
 
 use super::encoding::As;
-use super::{Check, Codec, DecodeCodec, Empty, Heap, Memory, Value, arena_of};
+use super::{AsValue, Check, DecodeValue, Empty, EncodeValue, Heap, Memory, arena_of};
+use crate::raw::arena::Arena;
+use crate::raw::place::{Overwrite, Place};
 use crate::wire::WireType;
-use crate::wire::arena::Arena;
 use crate::wire::context::Context;
-use crate::wire::place::{Overwrite, Place};
 use crate::wire::reader::Reader;
 use crate::wire::sink::{Sink, Tag};
 use alloc::{boxed::Box, sync::Arc};
@@ -14,22 +14,22 @@ use core::{marker::PhantomData, ops::Deref};
 /// The codec of pointers to values whose codec is `C`.
 pub struct Pointers<C>(PhantomData<C>);
 
-impl<E, T: Value<As<E>>> Value<As<E>> for Box<T> {
+impl<E, T: AsValue<As<E>>> AsValue<As<E>> for Box<T> {
     type Codec = Pointers<T::Codec>;
 }
 
-impl<E, T: Value<As<E>>> Value<As<E>> for Arc<T> {
+impl<E, T: AsValue<As<E>>> AsValue<As<E>> for Arc<T> {
     type Codec = Pointers<T::Codec>;
 }
 
-impl<E, T: Value<As<E>>> Value<As<E>> for &T {
+impl<E, T: AsValue<As<E>>> AsValue<As<E>> for &T {
     type Codec = Pointers<T::Codec>;
 }
 
-impl<P: Deref<Target: Sized>, C: Codec<P::Target>> Codec<P> for Pointers<C> {
+impl<P: Deref<Target: Sized>, C: EncodeValue<P::Target>> EncodeValue<P> for Pointers<C> {
     const WIRE: WireType = C::WIRE;
     const HAS_ZERO: bool = C::HAS_ZERO;
-    const CAN_STRAY: bool = C::CAN_STRAY;
+    const IS_CLOSED_ENUM: bool = C::IS_CLOSED_ENUM;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
     const CHECKED: bool = C::CHECKED;
 
@@ -39,8 +39,8 @@ impl<P: Deref<Target: Sized>, C: Codec<P::Target>> Codec<P> for Pointers<C> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(value: &'a P, tag: Tag, at: W::At, w: &mut W) -> W::At {
-        C::put(value, tag, at, w)
+    fn encode<'a, W: Sink<'a>>(value: &'a P, tag: Tag, at: W::At, w: &mut W) -> W::At {
+        C::encode(value, tag, at, w)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -99,13 +99,13 @@ pub(crate) struct Allocating<'p, P, Q>(pub(crate) &'p mut Q, pub(crate) PhantomD
 
 impl<P: Owner, Q: Place<P>> Place<P::Target> for Allocating<'_, P, Q> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put(&mut self, value: P::Target) -> &mut P::Target {
-        self.put_with(|| value)
+    fn store(&mut self, value: P::Target) -> &mut P::Target {
+        self.store_with(|| value)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_with(&mut self, make: impl FnOnce() -> P::Target) -> &mut P::Target {
-        self.0.put_with(|| P::new_with(make)).unique().expect("a new pointer is not shared")
+    fn store_with(&mut self, make: impl FnOnce() -> P::Target) -> &mut P::Target {
+        self.0.store_with(|| P::new_with(make)).unique().expect("a new pointer is not shared")
     }
 }
 
@@ -118,18 +118,18 @@ macro_rules! owners {
             }
         }
 
-        impl<'de, T, C: DecodeCodec<'de, T>> DecodeCodec<'de, $pointer<T>> for Pointers<C> {
+        impl<'de, T, C: DecodeValue<'de, T>> DecodeValue<'de, $pointer<T>> for Pointers<C> {
             const REUSES: bool = C::REUSES;
 
             #[inline]
-            fn read<A: Memory>(
+            fn decode<A: Memory>(
                 place: &mut impl Place<$pointer<T>>,
                 number: u32,
                 r: Reader<'de>,
                 cx: &mut Context<'de, '_>,
             ) -> Option<Reader<'de>> {
                 cx.charge(size_of::<T>(), r)?;
-                C::read::<A>(&mut Allocating::<$pointer<T>, _>(place, PhantomData), number, r, cx)
+                C::decode::<A>(&mut Allocating::<$pointer<T>, _>(place, PhantomData), number, r, cx)
             }
 
             fn merge<A: Memory>(
@@ -142,15 +142,15 @@ macro_rules! owners {
             }
 
             #[inline]
-            fn reread(
+            fn decode_in_place(
                 value: &mut $pointer<T>,
                 number: u32,
                 r: Reader<'de>,
                 cx: &mut Context<'de, '_>,
             ) -> Option<Reader<'de>> {
                 match value.unique() {
-                    Some(value) => C::reread(value, number, r, cx),
-                    None => Self::read::<Heap>(&mut Overwrite(value), number, r, cx),
+                    Some(value) => C::decode_in_place(value, number, r, cx),
+                    None => Self::decode::<Heap>(&mut Overwrite(value), number, r, cx),
                 }
             }
 
@@ -158,8 +158,8 @@ macro_rules! owners {
                 C::duplicate::<A>(value, arena).into()
             }
 
-            fn absorb<A: Memory>(value: &mut $pointer<T>, other: &$pointer<T>, arena: Option<&'de Arena>) {
-                C::absorb::<A>(value.own(|shared| C::duplicate::<A>(shared, arena)), other, arena);
+            fn merge_from<A: Memory>(value: &mut $pointer<T>, other: &$pointer<T>, arena: Option<&'de Arena>) {
+                C::merge_from::<A>(value.own(|shared| C::duplicate::<A>(shared, arena)), other, arena);
             }
         }
     )*};
@@ -174,7 +174,7 @@ pub trait SharedEmpty<T> {
     fn shared<'a>() -> &'a T;
 }
 
-impl<'a, T, C: Codec<T> + SharedEmpty<T>> Empty<&'a T> for Pointers<C> {
+impl<'a, T, C: EncodeValue<T> + SharedEmpty<T>> Empty<&'a T> for Pointers<C> {
     #[inline]
     fn empty() -> &'a T {
         C::shared()
@@ -186,19 +186,19 @@ struct InArena<'a, T>(&'a Arena, Option<&'a mut T>);
 
 impl<T> Place<T> for InArena<'_, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put(&mut self, value: T) -> &mut T {
-        self.put_with(|| value)
+    fn store(&mut self, value: T) -> &mut T {
+        self.store_with(|| value)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
+    fn store_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
         self.1.insert(self.0.alloc_with(make))
     }
 }
 
-impl<'de: 'a, 'a, T, C: DecodeCodec<'de, T>> DecodeCodec<'de, &'a T> for Pointers<C> {
+impl<'de: 'a, 'a, T, C: DecodeValue<'de, T>> DecodeValue<'de, &'a T> for Pointers<C> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<A: Memory>(
+    fn decode<A: Memory>(
         place: &mut impl Place<&'a T>,
         number: u32,
         r: Reader<'de>,
@@ -206,9 +206,9 @@ impl<'de: 'a, 'a, T, C: DecodeCodec<'de, T>> DecodeCodec<'de, &'a T> for Pointer
     ) -> Option<Reader<'de>> {
         cx.charge(size_of::<T>(), r)?;
         let mut made = InArena(arena_of::<A>(cx.arena), None);
-        let rest = C::read::<A>(&mut made, number, r, cx)?;
+        let rest = C::decode::<A>(&mut made, number, r, cx)?;
         if let Some(value) = made.1 {
-            place.put(value);
+            place.store(value);
         }
         Some(rest)
     }
@@ -234,9 +234,9 @@ impl<'de: 'a, 'a, T, C: DecodeCodec<'de, T>> DecodeCodec<'de, &'a T> for Pointer
         value
     }
 
-    fn absorb<A: Memory>(value: &mut &'a T, other: &&'a T, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(value: &mut &'a T, other: &&'a T, arena: Option<&'de Arena>) {
         let copy = arena_of::<A>(arena).alloc(C::duplicate::<A>(value, arena));
-        C::absorb::<A>(copy, other, arena);
+        C::merge_from::<A>(copy, other, arena);
         *value = copy;
     }
 }

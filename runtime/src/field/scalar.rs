@@ -2,10 +2,10 @@
 
 use super::encoding::{As, Fixed, Plain, Sint};
 use super::map::{Key, KeyCodec};
-use super::{Codec, DecodeCodec, Empty, Memory, Value};
-use crate::wire::arena::Arena;
+use super::{AsValue, DecodeValue, Empty, EncodeValue, Memory};
+use crate::raw::arena::Arena;
+use crate::raw::place::{self, Place, Tail};
 use crate::wire::context::Context;
-use crate::wire::place::{self, Place, Tail};
 use crate::wire::reader::Reader;
 use crate::wire::sink::{Sink, Tag, Word};
 use crate::wire::varint::{unzigzag, zigzag};
@@ -23,7 +23,7 @@ pub trait Varint<E>: Word {
 /// The codec of [`Varint`] types.
 pub struct Varints<E>(PhantomData<E>);
 
-impl<E, T: Varint<E>> Codec<T> for Varints<E> {
+impl<E, T: Varint<E>> EncodeValue<T> for Varints<E> {
     const WIRE: WireType = WireType::Varint;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -32,12 +32,12 @@ impl<E, T: Varint<E>> Codec<T> for Varints<E> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
         w.varint(tag, value.to_varint(), at)
     }
 
     #[inline]
-    fn put_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
+    fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
         w.varints(values, T::to_varint, at)
     }
 }
@@ -49,18 +49,18 @@ impl<E, T: Varint<E>> Empty<T> for Varints<E> {
     }
 }
 
-impl<'de, E, T: Varint<E>> DecodeCodec<'de, T> for Varints<E> {
+impl<'de, E, T: Varint<E>> DecodeValue<'de, T> for Varints<E> {
     const READS_SHORT_LISTS: bool = true;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<A: Memory>(
+    fn decode<A: Memory>(
         place: &mut impl Place<T>,
         _: u32,
         r: Reader<'de>,
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
         let (varint, rest) = r.varint(cx)?;
-        place.put(T::from_varint(varint));
+        place.store(T::from_varint(varint));
         Some(rest)
     }
 
@@ -87,7 +87,7 @@ impl<'de, E, T: Varint<E>> DecodeCodec<'de, T> for Varints<E> {
 
 macro_rules! varints {
     ($($type:ty, $encoding:ty: |$value:ident| $to:expr, |$varint:ident| $from:expr;)*) => {$(
-        impl Value<As<$encoding>> for $type {
+        impl AsValue<As<$encoding>> for $type {
             type Codec = Varints<$encoding>;
         }
 
@@ -127,7 +127,7 @@ pub trait Bits<const N: usize>: Copy {
 /// The codec of [`Bits`] types.
 pub struct Fixeds<const N: usize>;
 
-impl<const N: usize, T: Bits<N>> Codec<T> for Fixeds<N> {
+impl<const N: usize, T: Bits<N>> EncodeValue<T> for Fixeds<N> {
     const WIRE: WireType = if N == 4 { WireType::Fixed32 } else { WireType::Fixed64 };
 
     /// By its bits, so that `-0.0` is written.
@@ -137,12 +137,12 @@ impl<const N: usize, T: Bits<N>> Codec<T> for Fixeds<N> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
         w.fixed(tag, value.to_bytes(), at)
     }
 
     #[inline]
-    fn put_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
+    fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
         w.fixeds(values, T::to_bytes, at)
     }
 }
@@ -154,16 +154,16 @@ impl<const N: usize, T: Bits<N>> Empty<T> for Fixeds<N> {
     }
 }
 
-impl<'de, const N: usize, T: Bits<N>> DecodeCodec<'de, T> for Fixeds<N> {
+impl<'de, const N: usize, T: Bits<N>> DecodeValue<'de, T> for Fixeds<N> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<A: Memory>(
+    fn decode<A: Memory>(
         place: &mut impl Place<T>,
         _: u32,
         r: Reader<'de>,
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
         let (bytes, rest) = r.fixed(cx)?;
-        place.put(T::from_bytes(bytes));
+        place.store(T::from_bytes(bytes));
         Some(rest)
     }
 
@@ -187,7 +187,7 @@ impl<'de, const N: usize, T: Bits<N>> DecodeCodec<'de, T> for Fixeds<N> {
 
 macro_rules! fixeds {
     ($($type:ty, $encoding:ty, $size:literal;)*) => {$(
-        impl Value<As<$encoding>> for $type {
+        impl AsValue<As<$encoding>> for $type {
             type Codec = Fixeds<$size>;
         }
 

@@ -1,10 +1,12 @@
 //! Fields of at most one value: bare, with implicit presence, and `Option`, with explicit presence.
 
 use super::encoding::Required;
-use super::{Check, Codec, Compound, DecodeCodec, DecodeField, Element, Empty, Field, FieldCodec, Heap, Memory, Value};
-use crate::wire::arena::Arena;
+use super::{
+    AsField, AsValue, Check, Compound, DecodeField, DecodeValue, Element, Empty, EncodeField, EncodeValue, Heap, Memory,
+};
+use crate::raw::arena::Arena;
+use crate::raw::place::Overwrite;
 use crate::wire::context::Context;
-use crate::wire::place::Overwrite;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{Sink, Tag};
 use core::marker::PhantomData;
@@ -13,17 +15,17 @@ use core::marker::PhantomData;
 pub struct Bare<C, const REQUIRED: bool>(PhantomData<C>);
 
 #[diagnostic::do_not_recommend]
-impl<E, T: Element<E>> Field<E, Bare<(), false>> for T {
+impl<E, T: Element<E>> AsField<E, Bare<(), false>> for T {
     type Codec = Bare<T::Codec, false>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<E, T: Element<E>> Field<Required<E>, Bare<(), true>> for T {
+impl<E, T: Element<E>> AsField<Required<E>, Bare<(), true>> for T {
     type Codec = Bare<T::Codec, true>;
 }
 
-impl<T, C: Empty<T>, const REQUIRED: bool> FieldCodec<T> for Bare<C, REQUIRED> {
-    const NEEDED: bool = REQUIRED || !C::HAS_ZERO;
+impl<T, C: Empty<T>, const REQUIRED: bool> EncodeField<T> for Bare<C, REQUIRED> {
+    const MUST_BE_PRESENT: bool = REQUIRED || !C::HAS_ZERO;
     const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
     const CHECKED: bool = C::CHECKED;
 
@@ -34,12 +36,12 @@ impl<T, C: Empty<T>, const REQUIRED: bool> FieldCodec<T> for Bare<C, REQUIRED> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_present(field: &T) -> bool {
-        Self::NEEDED || !C::is_zero(field)
+        Self::MUST_BE_PRESENT || !C::is_zero(field)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
-        if Self::is_present(field) { C::put(field, Tag::new(number, C::WIRE), at, w) } else { at }
+    fn encode<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
+        if Self::is_present(field) { C::encode(field, Tag::new(number, C::WIRE), at, w) } else { at }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -48,35 +50,39 @@ impl<T, C: Empty<T>, const REQUIRED: bool> FieldCodec<T> for Bare<C, REQUIRED> {
     }
 }
 
-impl<'de, T, C: Empty<T> + DecodeCodec<'de, T>, const REQUIRED: bool> DecodeField<'de, T> for Bare<C, REQUIRED> {
-    const REUSES: bool = C::REUSES && !Self::NEEDED;
+impl<'de, T, C: Empty<T> + DecodeValue<'de, T>, const REQUIRED: bool> DecodeField<'de, T> for Bare<C, REQUIRED> {
+    const REUSES: bool = C::REUSES && !Self::MUST_BE_PRESENT;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         let Some(r) = at.enter(number, C::WIRE) else { return };
-        let rest = if Self::NEEDED && cx.awaits(number) {
-            let rest = C::read::<A>(&mut Overwrite(field), number, r, cx);
-            if !C::CAN_STRAY || cx.strays() == 0 {
+        let rest = if Self::MUST_BE_PRESENT && cx.awaits(number) {
+            let rest = C::decode::<A>(&mut Overwrite(field), number, r, cx);
+            if !C::IS_CLOSED_ENUM || cx.unknown_enums() == 0 {
                 cx.saw(number);
             }
             rest
         } else {
             C::merge::<A>(field, number, r, cx)
         };
-        at.resume(number, rest, C::CAN_STRAY, cx);
+        at.resume(number, rest, C::IS_CLOSED_ENUM, cx);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn retake(field: &mut T, used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
-        if *used == 0 { reread::<T, C>(field, used, number, at, cx) } else { Self::take::<Heap>(field, number, at, cx) }
+    fn decode_in_place(field: &mut T, used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        if *used == 0 {
+            decode_in_place::<T, C>(field, used, number, at, cx)
+        } else {
+            Self::decode::<Heap>(field, number, at, cx)
+        }
     }
 
     #[inline]
-    fn absorb<A: Memory>(field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>) {
         if C::IS_MESSAGE && fresh {
             *field = C::duplicate::<A>(other, arena);
         } else if Self::is_present(other) {
-            C::absorb::<A>(field, other, arena);
+            C::merge_from::<A>(field, other, arena);
         }
     }
 }
@@ -85,16 +91,16 @@ impl<'de, T, C: Empty<T> + DecodeCodec<'de, T>, const REQUIRED: bool> DecodeFiel
 pub struct Optional<C, const REQUIRED: bool>(PhantomData<C>);
 
 #[diagnostic::do_not_recommend]
-impl<E, T: Value<E>> Field<E, Compound<Optional<(), false>>> for Option<T> {
+impl<E, T: AsValue<E>> AsField<E, Compound<Optional<(), false>>> for Option<T> {
     type Codec = Optional<T::Codec, false>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<E, T: Value<E>> Field<Required<E>, Optional<(), true>> for Option<T> {
+impl<E, T: AsValue<E>> AsField<Required<E>, Optional<(), true>> for Option<T> {
     type Codec = Optional<T::Codec, true>;
 }
 
-impl<T, C: Codec<T>, const REQUIRED: bool> FieldCodec<Option<T>> for Optional<C, REQUIRED> {
+impl<T, C: EncodeValue<T>, const REQUIRED: bool> EncodeField<Option<T>> for Optional<C, REQUIRED> {
     const REQUIRED: bool = REQUIRED;
     const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
     const CHECKED: bool = REQUIRED || C::CHECKED;
@@ -110,9 +116,9 @@ impl<T, C: Codec<T>, const REQUIRED: bool> FieldCodec<Option<T>> for Optional<C,
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(field: &'a Option<T>, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a Option<T>, number: u32, at: W::At, w: &mut W) -> W::At {
         match field {
-            Some(value) => C::put(value, Tag::new(number, C::WIRE), at, w),
+            Some(value) => C::encode(value, Tag::new(number, C::WIRE), at, w),
             None => at,
         }
     }
@@ -129,7 +135,7 @@ impl<T, C: Codec<T>, const REQUIRED: bool> FieldCodec<Option<T>> for Optional<C,
 
 /// If `at` is at field `number`, decodes it over `value`, notes that in `used`, and moves on.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn reread<'de, T, C: DecodeCodec<'de, T>>(
+pub(crate) fn decode_in_place<'de, T, C: DecodeValue<'de, T>>(
     value: &mut T,
     used: &mut usize,
     number: u32,
@@ -137,7 +143,7 @@ pub(crate) fn reread<'de, T, C: DecodeCodec<'de, T>>(
     cx: &mut Context<'de, '_>,
 ) {
     if let Some(r) = at.enter(number, C::WIRE) {
-        let rest = C::reread(value, number, r, cx);
+        let rest = C::decode_in_place(value, number, r, cx);
         *used = 1;
         at.resume(number, rest, false, cx);
     }
@@ -146,7 +152,7 @@ pub(crate) fn reread<'de, T, C: DecodeCodec<'de, T>>(
 /// A message's second piece is rare, so its code is kept out of the way.
 #[cold]
 #[inline(never)]
-pub(crate) fn merge_again<'de, A: Memory, T, C: DecodeCodec<'de, T> + ?Sized>(
+pub(crate) fn merge_again<'de, A: Memory, T, C: DecodeValue<'de, T> + ?Sized>(
     value: &mut T,
     number: u32,
     r: Reader<'de>,
@@ -155,31 +161,37 @@ pub(crate) fn merge_again<'de, A: Memory, T, C: DecodeCodec<'de, T> + ?Sized>(
     C::merge::<A>(value, number, r, cx)
 }
 
-impl<'de, T, C: DecodeCodec<'de, T>, const REQUIRED: bool> DecodeField<'de, Option<T>> for Optional<C, REQUIRED> {
+impl<'de, T, C: DecodeValue<'de, T>, const REQUIRED: bool> DecodeField<'de, Option<T>> for Optional<C, REQUIRED> {
     const REUSES: bool = C::REUSES;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<A: Memory>(field: &mut Option<T>, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut Option<T>, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         if let Some(r) = at.enter(number, C::WIRE) {
-            let rest = C::read_optional::<A>(field, number, r, cx);
-            at.resume(number, rest, C::CAN_STRAY, cx);
+            let rest = C::decode_optional::<A>(field, number, r, cx);
+            at.resume(number, rest, C::IS_CLOSED_ENUM, cx);
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn retake(field: &mut Option<T>, used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode_in_place(
+        field: &mut Option<T>,
+        used: &mut usize,
+        number: u32,
+        at: &mut Cursor<'de>,
+        cx: &mut Context<'de, '_>,
+    ) {
         if let (0, Some(value)) = (*used, &mut *field) {
-            return reread::<T, C>(value, used, number, at, cx);
+            return decode_in_place::<T, C>(value, used, number, at, cx);
         }
         *used = 1;
-        Self::take::<Heap>(field, number, at, cx);
+        Self::decode::<Heap>(field, number, at, cx);
     }
 
     #[inline]
-    fn absorb<A: Memory>(field: &mut Option<T>, other: &Option<T>, _: bool, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(field: &mut Option<T>, other: &Option<T>, _: bool, arena: Option<&'de Arena>) {
         match (field, other) {
             (_, None) => {}
-            (Some(value), Some(other)) => C::absorb::<A>(value, other, arena),
+            (Some(value), Some(other)) => C::merge_from::<A>(value, other, arena),
             (field, Some(other)) => *field = Some(C::duplicate::<A>(other, arena)),
         }
     }

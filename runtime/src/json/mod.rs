@@ -36,9 +36,9 @@ use self::parse::Parser;
 #[cfg(feature = "serde")]
 pub use self::serde::IgnoreUnknown;
 pub use crate::format::{Error, ErrorKind, Position};
+use crate::raw::place::filled_in_place;
 use crate::reflect::typed::fill_empty;
 use crate::reflect::{DynamicMessage, MessageDescriptor, Reflect, ReflectMut};
-use crate::wire::place::filled_in_place;
 use crate::{Arena, Decode};
 
 /// A derived message that can be parsed from JSON that lives for `'de`. It is the bound for generic code that parses.

@@ -11,7 +11,7 @@ use core::mem;
 use super::literal::{self, Room};
 use super::padded::Padded;
 use super::{bytes, plain};
-use crate::reflect::descriptor::JsonKey;
+use crate::descriptor::JsonKey;
 
 /// A larger buffer is freed after use.
 const MOST_KEPT: usize = 512 << 10;

@@ -2,7 +2,7 @@
 
 use core::hint;
 
-use crate::wire::window::Window;
+use crate::raw::window::Window;
 
 const WIDTH: usize = size_of::<Window>();
 

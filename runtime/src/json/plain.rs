@@ -2,8 +2,8 @@
 //! the same in JSON as in memory, so both directions copy it whole.
 
 use crate::format::{Word, run_length};
-use crate::wire::copy::four_starts;
-use crate::wire::window::{Window, among};
+use crate::raw::copy::four_starts;
+use crate::raw::window::{Window, among};
 
 /// Marks the bytes that are not plain.
 #[inline(always)]

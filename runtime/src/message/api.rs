@@ -1,17 +1,17 @@
 //! The traits of a message. The derive writes the hidden items, and all that users call is provided here.
 
-use super::codec::{absorb_fields, put_fields};
+use super::codec::{encode_fields, merge_from_fields};
 use super::encode::EncodeOptions;
-use super::fields::{Lent, LentMut};
+use super::fields::{FieldList, FieldListMut};
 use super::instance::DefaultInstance;
 use super::options::DecodeOptions;
 use super::outline::Outline;
 use super::required;
 use super::store::Keep;
-use crate::field::{Absorbing, Heap, InArena, Memory};
-use crate::wire::arena::Arena;
+use crate::field::{Heap, InArena, Memory, Merging};
+use crate::raw::arena::Arena;
 use crate::wire::error::{DecodeError, EncodeError};
-use crate::wire::presence::Needed;
+use crate::wire::presence::RequiredFields;
 use crate::wire::sink::Counter;
 use alloc::vec::Vec;
 use bytes::{BufMut, Bytes};
@@ -41,13 +41,13 @@ pub trait Message: Sized {
     #[doc(hidden)]
     const OUTLINE: &Outline;
     #[doc(hidden)]
-    const NEEDED: &Needed = &Needed::of(&[]);
+    const MUST_BE_PRESENT: &RequiredFields = &RequiredFields::of(&[]);
     /// The numbers of the unknown fields that are encoded among the known ones.
     #[doc(hidden)]
     const EXTENSIONS: &[RangeInclusive<u32>] = &[];
     #[cfg(feature = "reflect")]
     #[doc(hidden)]
-    const SPEC: crate::reflect::descriptor::def::MessageSpec;
+    const SPEC: crate::descriptor::def::MessageSpec;
     /// Where its default instance comes from.
     #[doc(hidden)]
     type Instances;
@@ -56,13 +56,13 @@ pub trait Message: Sized {
     fn empty() -> Self;
 
     #[doc(hidden)]
-    fn lend_fields(&self) -> impl Lent<'_>;
+    fn field_list(&self) -> impl FieldList<'_>;
 
     #[cfg(feature = "reflect")]
     #[doc(hidden)]
     #[inline]
-    fn def() -> &'static crate::reflect::descriptor::def::MessageDef {
-        const { &crate::reflect::descriptor::def::MessageDef::new(Self::SPEC) }
+    fn def() -> &'static crate::descriptor::def::MessageDef {
+        const { &crate::descriptor::def::MessageDef::new(Self::SPEC) }
     }
 
     /// The encoded fields that the type does not declare. Empty if it has no `#[field(unknown)]`.
@@ -145,7 +145,7 @@ pub trait Message: Sized {
     where
         Self: Decode<'de>,
     {
-        absorb_fields(self, other, &Absorbing::<Heap>::new(false, None));
+        merge_from_fields(self, other, &Merging::<Heap>::new(false, None));
     }
 
     /// [`merge_from`](Self::merge_from) for a message that needs an arena.
@@ -154,7 +154,7 @@ pub trait Message: Sized {
     where
         Self: Decode<'de>,
     {
-        absorb_fields(self, other, &Absorbing::<InArena>::new(false, Some(arena)));
+        merge_from_fields(self, other, &Merging::<InArena>::new(false, Some(arena)));
     }
 
     /// Makes the message [`empty`](Self::empty).
@@ -186,7 +186,7 @@ pub trait Message: Sized {
     #[inline]
     #[must_use]
     fn encoded_len(&self) -> usize {
-        put_fields(self, 0, &mut Counter)
+        encode_fields(self, 0, &mut Counter)
     }
 
     /// Reads `reader` to its end, and decodes that.
@@ -248,7 +248,7 @@ pub trait Message: Sized {
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a protobuf message", note = "add `#[derive(Message)]` to it")]
 pub trait Decode<'de>: Message {
     #[doc(hidden)]
-    fn lend_fields_mut(&mut self) -> impl LentMut<'de, &Self>;
+    fn field_list_mut(&mut self) -> impl FieldListMut<'de, &Self>;
 
     /// Where its unknown fields go.
     #[doc(hidden)]
@@ -264,7 +264,7 @@ pub trait Decode<'de>: Message {
     /// Appends the unknown fields of `other`. A message that may share them, and need not copy, says how.
     #[doc(hidden)]
     #[inline]
-    fn absorb_unknown<A: Memory>(&mut self, other: &Self, how: &Absorbing<'de, A>) {
+    fn merge_from_unknown<A: Memory>(&mut self, other: &Self, how: &Merging<'de, A>) {
         if let records @ [_, ..] = other.unknown_bytes()
             && let Some(store) = self.unknown_store::<A>()
         {

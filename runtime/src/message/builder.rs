@@ -40,5 +40,5 @@ pub fn merged<'de, B: DerefMut<Target: Decode<'de>>>(mut builder: B, bytes: &'de
 /// Appends `other` to `fields`.
 #[inline]
 pub fn merge_unknown<'de, U: UnknownStore + Keep<'de, Heap>>(fields: &mut U, other: &U) {
-    fields.absorb(other, None);
+    fields.merge_from(other, None);
 }

@@ -1,19 +1,19 @@
 //! A message as the value of a field: behind a length, or as a group.
 
 use super::api::{Decode, Message};
-use super::decode::{merge_fields, refill_fields};
-use super::extension::put_extensions;
+use super::decode::{decode_fields_in_place, merge_fields};
+use super::extension::encode_extensions;
 use super::fields::{Fields, FieldsMut, holds_messages};
 use super::instance::DefaultInstance;
 use super::required;
 use crate::field::convert::Get;
 use crate::field::encoding::{Group, Plain};
 use crate::field::pointer::SharedEmpty;
-use crate::field::{Absorbing, Check, Codec, DecodeCodec, Empty, Memory};
+use crate::field::{Check, DecodeValue, Empty, EncodeValue, Memory, Merging};
+use crate::raw::arena::Arena;
+use crate::raw::place::{Place, Slot};
 use crate::wire::WireType;
-use crate::wire::arena::Arena;
 use crate::wire::context::{Context, framed};
-use crate::wire::place::{Place, Slot};
 use crate::wire::reader::Reader;
 use crate::wire::sink::{Sink, Tag};
 use core::marker::PhantomData;
@@ -34,33 +34,33 @@ impl Framing for Group {
 }
 
 /// Puts the fields of `message`, with nothing around them.
-pub(crate) fn put_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, mut at: W::At, w: &mut W) -> W::At {
+pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, mut at: W::At, w: &mut W) -> W::At {
     if let unknown @ [_, ..] = message.unknown_bytes() {
         at = if const { M::EXTENSIONS.is_empty() } {
             w.raw(unknown, at)
         } else {
-            put_extensions(unknown, M::EXTENSIONS, false, at, w)
+            encode_extensions(unknown, M::EXTENSIONS, false, at, w)
         };
     }
-    message.lend_fields().put(at, w)
+    message.field_list().encode(at, w)
 }
 
 /// Does to `message` what merging the encoding of `other` would do.
-pub(crate) fn absorb_fields<'de, A: Memory, M: Decode<'de>>(message: &mut M, other: &M, how: &Absorbing<'de, A>) {
-    message.lend_fields_mut().absorb(other, how);
-    message.absorb_unknown(other, how);
+pub(crate) fn merge_from_fields<'de, A: Memory, M: Decode<'de>>(message: &mut M, other: &M, how: &Merging<'de, A>) {
+    message.field_list_mut().merge_from(other, how);
+    message.merge_from_unknown(other, how);
 }
 
 /// The codec of messages.
 pub struct Messages<F>(PhantomData<F>);
 
-impl<M: Message, F: Framing> Codec<M> for Messages<F> {
+impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
     const WIRE: WireType = if F::GROUP { WireType::StartGroup } else { WireType::Len };
-    const HAS_ZERO: bool = M::NEEDED.is_empty() && !M::OUTLINE.has_required;
+    const HAS_ZERO: bool = M::MUST_BE_PRESENT.is_empty() && !M::OUTLINE.has_required;
     const IS_MESSAGE: bool = true;
     // It cannot ask the messages inside, as they may hold this one.
     const CHECKED: bool =
-        M::OUTLINE.has_required || M::OUTLINE.extendee_package().is_some() || holds_messages(M::lend_fields);
+        M::OUTLINE.has_required || M::OUTLINE.extendee_package().is_some() || holds_messages(M::field_list);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(_: &M) -> bool {
@@ -68,19 +68,19 @@ impl<M: Message, F: Framing> Codec<M> for Messages<F> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(value: &'a M, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a M, tag: Tag, at: W::At, w: &mut W) -> W::At {
         if F::GROUP {
             let at = w.tag(tag.end_group(), at);
-            let at = put_fields(value, at, w);
+            let at = encode_fields(value, at, w);
             return w.tag(tag, at);
         }
         let mark = w.written(at);
-        let at = put_fields(value, at, w);
+        let at = encode_fields(value, at, w);
         w.close(tag, mark, at)
     }
 
     fn check(value: &M, check: &mut Check) -> bool {
-        let number = value.lend_fields().check(check);
+        let number = value.field_list().check(check);
         let unknown = if const { M::OUTLINE.extendee_package().is_some() } { value.unknown_bytes() } else { &[] };
         required::conclude(M::OUTLINE, number, unknown, check)
     }
@@ -120,17 +120,17 @@ impl<M: DefaultInstance, F> Get<M> for Messages<F> {
     }
 }
 
-impl<'de, M: Decode<'de>, F: Framing> DecodeCodec<'de, M> for Messages<F> {
+impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
     const REUSES: bool = true;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<A: Memory>(
+    fn decode<A: Memory>(
         place: &mut impl Place<M>,
         number: u32,
         r: Reader<'de>,
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
-        let message = place.put_with(M::empty);
+        let message = place.store_with(M::empty);
         framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(message, true, body, cx))
     }
 
@@ -141,7 +141,7 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeCodec<'de, M> for Messages<F> {
 
     /// With one call for both cases, a message that only this field holds is decoded inline.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_optional<A: Memory>(
+    fn decode_optional<A: Memory>(
         slot: &mut Option<M>,
         number: u32,
         r: Reader<'de>,
@@ -157,7 +157,7 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeCodec<'de, M> for Messages<F> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_member<A: Memory>(
+    fn decode_member<A: Memory>(
         slot: &mut impl Slot<M>,
         number: u32,
         r: Reader<'de>,
@@ -165,24 +165,24 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeCodec<'de, M> for Messages<F> {
     ) -> Option<Reader<'de>> {
         let (message, fresh) = match slot.current() {
             Some(message) => (message, false),
-            None => (slot.put_with(M::empty), true),
+            None => (slot.store_with(M::empty), true),
         };
         framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(message, fresh, body, cx))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reread(value: &mut M, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
-        framed!(F::GROUP, number, r, cx, |body| refill_fields(value, body, cx))
+    fn decode_in_place(value: &mut M, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+        framed!(F::GROUP, number, r, cx, |body| decode_fields_in_place(value, body, cx))
     }
 
     fn duplicate<A: Memory>(value: &M, arena: Option<&'de Arena>) -> M {
         let mut copy = M::empty();
-        absorb_fields(&mut copy, value, &Absorbing::<A>::new(true, arena));
+        merge_from_fields(&mut copy, value, &Merging::<A>::new(true, arena));
         copy
     }
 
     #[inline]
-    fn absorb<A: Memory>(value: &mut M, other: &M, arena: Option<&'de Arena>) {
-        absorb_fields(value, other, &Absorbing::<A>::new(false, arena));
+    fn merge_from<A: Memory>(value: &mut M, other: &M, arena: Option<&'de Arena>) {
+        merge_from_fields(value, other, &Merging::<A>::new(false, arena));
     }
 }

@@ -10,11 +10,12 @@ use super::outline::{Outline, Undeclared};
 use super::store::{Keep, Unknown};
 use super::unknown::UnknownFields;
 use crate::field::{Heap, Memory};
+use crate::raw::unlikely;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind as Kind;
 use crate::wire::presence::Expected;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::{WireType, skip, unlikely};
+use crate::wire::{WireType, skip};
 use alloc::vec::Vec;
 
 /// Decodes `$body` into `$message`, by running `$pass` over its fields until the input is used up, and then `$after`.
@@ -24,11 +25,11 @@ macro_rules! decode_piece {
     ($memory:ty, $message:ident, $fresh:expr, $body:ident, $cx:ident, |$at:ident| $pass:expr, $after:expr) => {{
         $cx.descend($body)?;
         let (mut address, mut outer) = (0, Expected::NONE);
-        if const { !M::NEEDED.is_empty() } {
+        if const { !M::MUST_BE_PRESENT.is_empty() } {
             address = (&raw const *$message).cast::<()>().addr();
-            outer = $cx.expect(M::NEEDED, address, $fresh);
+            outer = $cx.expect(M::MUST_BE_PRESENT, address, $fresh);
         }
-        let mut $at = Cursor::new($body, const { M::OUTLINE.is_brief() }, $cx);
+        let mut $at = Cursor::new($body, const { M::OUTLINE.has_one_byte_tags() }, $cx);
         loop {
             let before = $at.address();
             $pass;
@@ -41,12 +42,12 @@ macro_rules! decode_piece {
             }
         }
         $after;
-        if const { !M::NEEDED.is_empty() }
+        if const { !M::MUST_BE_PRESENT.is_empty() }
             && let Err(number) = $cx.conclude(outer, address, $body)
         {
             return missing(M::OUTLINE, number, $body, $cx);
         }
-        if const { M::OUTLINE.has_required } && $message.lend_fields().lacks_required() {
+        if const { M::OUTLINE.has_required } && $message.field_list().has_unset_required() {
             $cx.suspect_unset();
         }
         $cx.ascend();
@@ -61,12 +62,12 @@ pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
     body: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
-    decode_piece!(A, message, fresh, body, cx, |at| message.lend_fields_mut().take::<A>(&mut at, cx), {})
+    decode_piece!(A, message, fresh, body, cx, |at| message.field_list_mut().decode::<A>(&mut at, cx), {})
 }
 
 /// Decodes the first piece of a message over an earlier one, whose memory is used again and whose values are all gone
 /// if this succeeds.
-pub(crate) fn refill_fields<'de, M: Decode<'de>>(
+pub(crate) fn decode_fields_in_place<'de, M: Decode<'de>>(
     message: &mut M,
     body: Reader<'de>,
     cx: &mut Context<'de, '_>,
@@ -77,7 +78,7 @@ pub(crate) fn refill_fields<'de, M: Decode<'de>>(
     {
         _ = store.change(None, &mut UnknownFields::clear);
     }
-    let (reusing, mut few, mut many) = (message.lend_fields_mut().ready(), [0; 64], Vec::new());
+    let (reusing, mut few, mut many) = (message.field_list_mut().ready(), [0; 64], Vec::new());
     let used = if reusing <= few.len() {
         &mut few[..reusing]
     } else {
@@ -90,8 +91,8 @@ pub(crate) fn refill_fields<'de, M: Decode<'de>>(
         true,
         body,
         cx,
-        |at| message.lend_fields_mut().retake(used, &mut at, cx),
-        message.lend_fields_mut().trim(used)
+        |at| message.field_list_mut().decode_in_place(used, &mut at, cx),
+        message.field_list_mut().trim(used)
     )
 }
 
@@ -107,10 +108,10 @@ fn go_on<'de, A>(
     if at.address() == before {
         // The call gets a copy, so that the cursor itself can stay in registers.
         let mut next = *at;
-        if untaken(outline, &mut next, store, cx).is_none() {
+        if decode_unmatched(outline, &mut next, store, cx).is_none() {
             return false;
         }
-        *at = next.with_brevity(outline.is_brief());
+        *at = next.with_one_byte_tags(outline.has_one_byte_tags());
     }
     true
 }
@@ -118,7 +119,7 @@ fn go_on<'de, A>(
 #[cold]
 #[inline(never)]
 fn missing<'de>(outline: &Outline, number: u32, body: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-    outline.trace(number, cx.trail());
+    outline.trace(number, cx.path());
     match number {
         0 => cx.fail_with(Kind::MissingField, body, &"none of the enum's variants is present"),
         _ => cx.fail(Kind::MissingField, body),
@@ -127,20 +128,20 @@ fn missing<'de>(outline: &Outline, number: u32, body: Reader<'de>, cx: &mut Cont
 
 /// Deals with a tag that no field took, and moves on.
 #[inline(never)]
-fn untaken<'de, A>(
+fn decode_unmatched<'de, A>(
     outline: &Outline,
     at: &mut Cursor<'de>,
     store: Option<&mut dyn Keep<'de, A>>,
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
-    let brief = outline.is_brief();
-    if brief && at.tag() >= 0x80 {
-        *at = Cursor::reread(at.tag(), at.rest(), cx)?;
+    let one_byte_tags = outline.has_one_byte_tags();
+    if one_byte_tags && at.tag() >= 0x80 {
+        *at = Cursor::with_whole_tag(at.tag(), at.rest(), cx)?;
         if at.tag() < 0x80 {
             return Some(());
         }
     }
-    *at = Cursor::new(step_over(outline, at.tag(), at.rest(), store, cx)?, brief, cx);
+    *at = Cursor::new(step_over(outline, at.tag(), at.rest(), store, cx)?, one_byte_tags, cx);
     Some(())
 }
 
@@ -154,12 +155,12 @@ fn step_over<'de, A>(
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
     let number = tag >> 3;
-    if !cx.is_plain() && (cx.has_failed() || cx.strays() > 0) {
+    if !cx.is_plain() && (cx.has_failed() || cx.unknown_enums() > 0) {
         if let Some(store) = store.filter(|_| !cx.has_failed()) {
-            return store.keep(Unknown::Strays, cx).map(|()| r);
+            return store.keep(Unknown::EnumValues, cx).map(|()| r);
         }
-        outline.trace(number, cx.trail());
-        return cx.refuse_strays();
+        outline.trace(number, cx.path());
+        return cx.refuse_unknown_enums();
     }
     if cx.close_group(tag, r) {
         return Some(r.split_at(r.len())?.1);
@@ -187,7 +188,7 @@ fn step_over<'de, A>(
 fn refuse<'de, T>(outline: &Outline, tag: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<T> {
     let (number, offset) = (tag >> 3, skip::tag_offset(tag, r, cx));
     if outline.declares(number) {
-        outline.trace(number, cx.trail());
+        outline.trace(number, cx.path());
         let detail = format_args!("field {number} has wire type {:?}", WireType::of(tag)?);
         cx.record(Kind::WrongWireType, offset, Some(&detail));
     } else {

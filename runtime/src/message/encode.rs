@@ -1,12 +1,12 @@
 //! The entry to encoding: its options, and the ways from the writer's scratch memory to the output.
 
 use super::api::Message;
-use super::codec::put_fields;
+use super::codec::encode_fields;
+use crate::raw::copy::CopyFrom;
 use crate::wire::CodedWriter;
-use crate::wire::copy::Refill;
 use crate::wire::error::EncodeError;
 use crate::wire::sink::{Sink, Tag};
-use crate::wire::writer::{Position, Writer};
+use crate::wire::writer::{Distance, Writer};
 use alloc::vec::Vec;
 use bytes::BufMut;
 use core::convert::Infallible;
@@ -34,7 +34,7 @@ pub struct EncodeOptions {
 #[derive(Clone, Copy)]
 pub(crate) struct Encoded<'w> {
     writer: &'w Writer<'w>,
-    start: Position,
+    start: Distance,
 }
 
 impl Encoded<'_> {
@@ -94,7 +94,7 @@ impl EncodeOptions {
     pub(crate) fn encode_with<'a, R>(
         self,
         delimited: bool,
-        put: impl FnOnce(Position, &mut Writer<'a>) -> Position,
+        put: impl FnOnce(Distance, &mut Writer<'a>) -> Distance,
         finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
     ) -> R {
         #[cfg(feature = "std")]
@@ -126,26 +126,26 @@ impl EncodeOptions {
             reserve(buffer, encoded.len());
             encoded.into_buffer(buffer)
         };
-        self.encode_with(delimited, |at, w| put_fields(message, at, w), append)
+        self.encode_with(delimited, |at, w| encode_fields(message, at, w), append)
     }
 
     /// [`Message::encode_to_vec`] with these options.
     #[inline]
     #[must_use]
     pub fn encode_to_vec(self, message: &impl Message) -> Vec<u8> {
-        self.encode_with(false, |at, w| put_fields(message, at, w), to_vec_or_panic)
+        self.encode_with(false, |at, w| encode_fields(message, at, w), to_vec_or_panic)
     }
 
     /// [`Message::encode`] with these options.
     #[inline]
     pub fn encode(self, message: &impl Message, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        self.encode_with(false, |at, w| put_fields(message, at, w), |encoded| encoded?.into_buffer(buffer))
+        self.encode_with(false, |at, w| encode_fields(message, at, w), |encoded| encoded?.into_buffer(buffer))
     }
 
     /// [`Message::encode_delimited`] with these options.
     #[inline]
     pub fn encode_delimited(self, message: &impl Message, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        self.encode_with(true, |at, w| put_fields(message, at, w), |encoded| encoded?.into_buffer(buffer))
+        self.encode_with(true, |at, w| encode_fields(message, at, w), |encoded| encoded?.into_buffer(buffer))
     }
 }
 

@@ -6,7 +6,7 @@
 use super::api::Message;
 use super::store::UnknownStore;
 use super::unknown::UnknownFieldsRef;
-use crate::field::{Check, FieldCodec};
+use crate::field::{Check, EncodeField};
 use crate::wire::sink::Sink;
 use alloc::vec::Vec;
 use core::{marker::PhantomData, ops::RangeInclusive};
@@ -60,7 +60,7 @@ impl<const LOW: u32, const HIGH: u32> Extensions<LOW, HIGH> {
     pub const CODEC: PhantomData<Self> = PhantomData;
 }
 
-impl<U: UnknownStore, const LOW: u32, const HIGH: u32> FieldCodec<U> for Extensions<LOW, HIGH> {
+impl<U: UnknownStore, const LOW: u32, const HIGH: u32> EncodeField<U> for Extensions<LOW, HIGH> {
     const HOLDS_MESSAGES: bool = false;
     const CHECKED: bool = false;
     const WIDTH: usize = 0;
@@ -75,8 +75,8 @@ impl<U: UnknownStore, const LOW: u32, const HIGH: u32> FieldCodec<U> for Extensi
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<'a, W: Sink<'a>>(unknown: &'a U, _: u32, at: W::At, w: &mut W) -> W::At {
-        put_extensions(unknown.stored(), const { &[LOW..=HIGH] }, true, at, w)
+    fn encode<'a, W: Sink<'a>>(unknown: &'a U, _: u32, at: W::At, w: &mut W) -> W::At {
+        encode_extensions(unknown.stored(), const { &[LOW..=HIGH] }, true, at, w)
     }
 
     fn check(_: &U, _: u32, _: &mut Check) -> Option<u32> {
@@ -87,18 +87,18 @@ impl<U: UnknownStore, const LOW: u32, const HIGH: u32> FieldCodec<U> for Extensi
 /// Puts the records of `unknown` whose numbers are in `ranges`, in number order; or, unless `inside`, all the others, in
 /// the order of their arrival.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn put_extensions<'a, W: Sink<'a>>(
+pub(crate) fn encode_extensions<'a, W: Sink<'a>>(
     unknown: &'a [u8],
     ranges: &[RangeInclusive<u32>],
     inside: bool,
     at: W::At,
     w: &mut W,
 ) -> W::At {
-    if unknown.is_empty() { at } else { put_records(unknown, ranges, inside, at, w) }
+    if unknown.is_empty() { at } else { encode_records(unknown, ranges, inside, at, w) }
 }
 
 #[inline(never)]
-fn put_records<'a, W: Sink<'a>>(
+fn encode_records<'a, W: Sink<'a>>(
     unknown: &'a [u8],
     ranges: &[RangeInclusive<u32>],
     inside: bool,

@@ -4,7 +4,7 @@
 //! field, in number order. A long list is a tree of [`Halves`]. No list exists at run time: the walks are inlined, and
 //! leave a straight line of code for each message. A oneof's entry has the number of its last member.
 
-use crate::field::{Absorbing, Check, DecodeField, FieldCodec, Heap, Memory};
+use crate::field::{Check, DecodeField, EncodeField, Heap, Memory, Merging};
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
 use crate::wire::sink::Sink;
@@ -29,13 +29,13 @@ pub trait Fields<'a>: Copy {
     const HOLDS_MESSAGES: bool;
 
     /// Puts the fields that are present.
-    fn put<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At;
+    fn encode<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At;
 
     /// Whether any is present.
     fn has_any(self) -> bool;
 
     /// Whether one is `required` and not set.
-    fn lacks_required(self) -> bool;
+    fn has_unset_required(self) -> bool;
 
     /// The number of the first that is `required` and not set, or has such a field inside it.
     fn check(self, check: &mut Check) -> Option<u32>;
@@ -55,19 +55,19 @@ pub trait FieldsMut<'de, O> {
     fn last(&self) -> u32;
 
     /// Lets each field in turn take the record at `at`, if it is its own.
-    fn take<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+    fn decode<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
 
     /// Empties the fields that cannot decode over their earlier values, and gives the number of the others.
     fn ready(self) -> usize;
 
-    /// [`take`](Self::take) after that. `used` has a place for each of those others.
-    fn retake(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+    /// [`decode`](Self::decode) after that. `used` has a place for each of those others.
+    fn decode_in_place(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
 
     /// Removes what is left of their earlier values.
     fn trim(self, used: &[usize]);
 
     /// Merges in the same fields of `other`.
-    fn absorb<A: Memory>(self, other: O, how: &Absorbing<'de, A>);
+    fn merge_from<A: Memory>(self, other: O, how: &Merging<'de, A>);
 }
 
 /// Calls `$then!` for each length of tuple, with each entry's place and the names of its type and its codec.
@@ -97,13 +97,13 @@ macro_rules! backwards {
 macro_rules! walks {
     ($(($place:tt $type:ident $codec:ident))*) => {
         #[allow(unused_variables, unused_mut, reason = "the empty list uses nothing")]
-        impl<'a, $($type, $codec: FieldCodec<$type>),*> Fields<'a> for Block<($(Entry<&'a $type, $codec>,)*)> {
+        impl<'a, $($type, $codec: EncodeField<$type>),*> Fields<'a> for Block<($(Entry<&'a $type, $codec>,)*)> {
             const WIDTH: usize = 0 $(+ $codec::WIDTH)*;
             const HOLDS_MESSAGES: bool = false $(| $codec::HOLDS_MESSAGES)*;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn put<W: Sink<'a>>(self, mut at: W::At, w: &mut W) -> W::At {
-                backwards!($({ at = $codec::put(self.0.$place.0, self.0.$place.1, at, w) })*);
+            fn encode<W: Sink<'a>>(self, mut at: W::At, w: &mut W) -> W::At {
+                backwards!($({ at = $codec::encode(self.0.$place.0, self.0.$place.1, at, w) })*);
                 at
             }
 
@@ -113,7 +113,7 @@ macro_rules! walks {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn lacks_required(self) -> bool {
+            fn has_unset_required(self) -> bool {
                 false $(|| $codec::REQUIRED && !$codec::is_present(self.0.$place.0))*
             }
 
@@ -140,18 +140,18 @@ macro_rules! walks {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn take<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
-                $($codec::take::<A>(self.0.$place.0, self.0.$place.1, at, cx);)*
+            fn decode<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+                $($codec::decode::<A>(self.0.$place.0, self.0.$place.1, at, cx);)*
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn retake(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+            fn decode_in_place(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
                 let next = 0;
                 $(
                     if $codec::REUSES {
-                        $codec::retake(self.0.$place.0, &mut used[next], self.0.$place.1, at, cx);
+                        $codec::decode_in_place(self.0.$place.0, &mut used[next], self.0.$place.1, at, cx);
                     } else {
-                        $codec::take::<Heap>(self.0.$place.0, self.0.$place.1, at, cx);
+                        $codec::decode::<Heap>(self.0.$place.0, self.0.$place.1, at, cx);
                     }
                     let next = next + $codec::REUSES as usize;
                 )*
@@ -179,9 +179,9 @@ macro_rules! walks {
             }
 
             #[inline]
-            fn absorb<A: Memory>(self, other: O, how: &Absorbing<'de, A>) {
+            fn merge_from<A: Memory>(self, other: O, how: &Merging<'de, A>) {
                 let others = self.1(other);
-                $($codec::absorb::<A>(self.0.$place.0, others.$place, how.fresh, how.arena);)*
+                $($codec::merge_from::<A>(self.0.$place.0, others.$place, how.fresh, how.arena);)*
             }
         }
     };
@@ -198,9 +198,9 @@ impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
     const HOLDS_MESSAGES: bool = L::HOLDS_MESSAGES | R::HOLDS_MESSAGES;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {
-        let at = self.1.put(at, w);
-        self.0.put(at, w)
+    fn encode<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {
+        let at = self.1.encode(at, w);
+        self.0.encode(at, w)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -209,8 +209,8 @@ impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn lacks_required(self) -> bool {
-        self.0.lacks_required() || self.1.lacks_required()
+    fn has_unset_required(self) -> bool {
+        self.0.has_unset_required() || self.1.has_unset_required()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -231,22 +231,22 @@ impl<'de, O: Copy, L: FieldsMut<'de, O>, R: FieldsMut<'de, O>> FieldsMut<'de, O>
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         if at.is_at_most(self.0.last()) {
-            self.0.take::<A>(at, cx);
+            self.0.decode::<A>(at, cx);
         }
         if at.is_at_most(self.1.last()) {
-            self.1.take::<A>(at, cx);
+            self.1.decode::<A>(at, cx);
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn retake(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode_in_place(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         if at.is_at_most(self.0.last()) {
-            self.0.retake(used, at, cx);
+            self.0.decode_in_place(used, at, cx);
         }
         if at.is_at_most(self.1.last()) {
-            self.1.retake(&mut used[L::REUSING..], at, cx);
+            self.1.decode_in_place(&mut used[L::REUSING..], at, cx);
         }
     }
 
@@ -262,9 +262,9 @@ impl<'de, O: Copy, L: FieldsMut<'de, O>, R: FieldsMut<'de, O>> FieldsMut<'de, O>
     }
 
     #[inline]
-    fn absorb<A: Memory>(self, other: O, how: &Absorbing<'de, A>) {
-        self.0.absorb(other, how);
-        self.1.absorb(other, how);
+    fn merge_from<A: Memory>(self, other: O, how: &Merging<'de, A>) {
+        self.0.merge_from(other, how);
+        self.1.merge_from(other, how);
     }
 }
 
@@ -277,8 +277,8 @@ impl<'a, F: Fields<'a>> Fields<'a> for Sparse<F> {
     const HOLDS_MESSAGES: bool = F::HOLDS_MESSAGES;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {
-        if self.has_any() { self.0.put(at, w) } else { at }
+    fn encode<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {
+        if self.has_any() { self.0.encode(at, w) } else { at }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -287,8 +287,8 @@ impl<'a, F: Fields<'a>> Fields<'a> for Sparse<F> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn lacks_required(self) -> bool {
-        self.0.lacks_required()
+    fn has_unset_required(self) -> bool {
+        self.0.has_unset_required()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -299,6 +299,6 @@ impl<'a, F: Fields<'a>> Fields<'a> for Sparse<F> {
 
 // A list's type has no name, so its bound must say all that will be asked of it, reflection included.
 #[cfg(feature = "reflect")]
-pub use crate::reflect::typed::{EditFields as LentMut, ViewFields as Lent};
+pub use crate::reflect::typed::{EditFields as FieldListMut, ViewFields as FieldList};
 #[cfg(not(feature = "reflect"))]
-pub use {Fields as Lent, FieldsMut as LentMut};
+pub use {Fields as FieldList, FieldsMut as FieldListMut};

@@ -11,10 +11,7 @@ pub(crate) mod instance;
 pub(crate) mod oneof;
 pub(crate) mod options;
 pub(crate) mod outline;
-#[cfg(debug_assertions)]
-pub(crate) mod prebuilt;
 pub(crate) mod required;
-mod serde_impls;
 pub(crate) mod store;
 #[cfg(feature = "std")]
 pub(crate) mod stream;

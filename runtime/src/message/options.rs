@@ -3,15 +3,15 @@
 #[cfg(doc)]
 use super::api::Message;
 use super::api::{Decode, DecodeOwned};
-use super::decode::{merge_fields, refill_fields};
+use super::decode::{decode_fields_in_place, merge_fields};
 use super::outline::Outline;
 use super::required;
 use crate::field::{Heap, InArena, Memory};
+use crate::raw::arena::Arena;
+use crate::raw::place::filled_in_place;
 use crate::wire::CodedReader;
-use crate::wire::arena::Arena;
 use crate::wire::context::{Context, ExtensionCheck, Limits};
 use crate::wire::error::{DecodeError, DecodeErrorKind};
-use crate::wire::place::filled_in_place;
 use crate::wire::reader::Reader;
 use bytes::Bytes;
 use core::fmt;
@@ -133,7 +133,7 @@ impl DecodeOptions<'_> {
     pub fn decode_in_place<'de, M: Decode<'de>>(&self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
         let (body, cx) = (Reader::new(bytes), &mut self.context(bytes));
         self.admit(bytes, M::OUTLINE)
-            .and_then(|()| finish::<Heap, M>(refill_fields(message, body, cx), message, body, cx))
+            .and_then(|()| finish::<Heap, M>(decode_fields_in_place(message, body, cx), message, body, cx))
             // A failure comes before the earlier values are gone.
             .inspect_err(|_| message.clear())
     }
@@ -186,7 +186,7 @@ impl DecodeOptions<'_> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn admit(&self, body: &[u8], root: &Outline) -> Result<(), DecodeError> {
-        self.limits.admit(body.len() as u64).map_err(|error| root.blame(error))
+        self.limits.admit(body.len() as u64).map_err(|error| root.with_path(error))
     }
 
     /// A context for `input`. The caller checks the limit on size.
@@ -234,9 +234,9 @@ fn conclude<'de, A: Memory, M: Decode<'de>>(
     cx: &mut Context<'de, '_>,
 ) -> Result<(), DecodeError> {
     if let Some(message) = message {
-        if cx.suspects_unset() && required::lacks_field(message, cx) {
+        if cx.suspects_unset() && required::has_missing_field(message, cx) {
             cx.record(DecodeErrorKind::MissingField, cx.offset(body) + body.len(), None);
-        } else if let Some(offset) = cx.restart_if_lacking() {
+        } else if let Some(offset) = cx.restart_if_incomplete() {
             merge_fields::<A, M>(&mut M::empty(), true, body, cx);
             cx.record(DecodeErrorKind::MissingField, offset, None);
         } else {

@@ -1,7 +1,7 @@
 //! The little that binary decoding knows of a message's schema: which numbers it declares, and names for errors.
 //! Descriptors are apart from this, so that they cost nothing in a program that does not use them.
 
-use crate::wire::error::{DecodeError, Trail};
+use crate::wire::error::{DecodeError, ErrorPath};
 
 /// What a message does with a number that it does not declare.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,7 +84,7 @@ impl Outline {
 
     /// Whether all its tags fit in a byte.
     #[inline]
-    pub(crate) const fn is_brief(&self) -> bool {
+    pub(crate) const fn has_one_byte_tags(&self) -> bool {
         self.low_numbers < 1 << 16 && self.low_numbers.count_ones() == self.count
     }
 
@@ -115,16 +115,16 @@ impl Outline {
     /// `error`, as one about this whole message.
     #[cold]
     #[inline(never)]
-    pub(crate) fn blame(&self, error: DecodeError) -> DecodeError {
+    pub(crate) fn with_path(&self, error: DecodeError) -> DecodeError {
         error.with_path(self.name().into())
     }
 
     /// Adds field `number` to a path, if it is declared.
     #[cold]
     #[inline(never)]
-    pub(crate) fn trace(&self, number: u32, trail: &mut Trail) {
+    pub(crate) fn trace(&self, number: u32, path: &mut ErrorPath) {
         if let Some(name) = self.name_of(number) {
-            trail.field(&name);
+            path.field(&name);
         }
     }
 

@@ -4,9 +4,9 @@ use super::api::Message;
 use super::codec::Messages;
 use super::outline::Outline;
 use crate::field::encoding::Plain;
-use crate::field::{Check, Codec};
+use crate::field::{Check, EncodeValue};
 use crate::wire::context::Context;
-use crate::wire::error::Trail;
+use crate::wire::error::ErrorPath;
 use alloc::{boxed::Box, string::String};
 use core::fmt;
 
@@ -15,11 +15,11 @@ use core::fmt;
 #[inline]
 pub(crate) fn conclude(outline: &Outline, number: Option<u32>, unknown: &[u8], check: &mut Check) -> bool {
     if let Some(number) = number {
-        outline.trace(number, check.trail);
+        outline.trace(number, check.path);
     } else if let (Some(package), Some(extensions)) = (outline.extendee_package(), check.extensions)
-        && let Some(trail) = extensions.find_unset(package, outline.name(), unknown)
+        && let Some(path) = extensions.find_unset(package, outline.name(), unknown)
     {
-        *check.trail = trail;
+        *check.path = path;
     } else {
         return false;
     }
@@ -28,16 +28,16 @@ pub(crate) fn conclude(outline: &Outline, number: Option<u32>, unknown: &[u8], c
 
 /// The path to the first `required` field of `message` that is not set.
 pub(crate) fn find_unset<M: Message>(message: &M) -> Option<String> {
-    let mut trail = Trail::default();
-    let found = Messages::<Plain>::check(message, &mut Check { trail: &mut trail, extensions: None });
-    found.then(|| trail.join(M::OUTLINE.name()))
+    let mut path = ErrorPath::default();
+    let found = Messages::<Plain>::check(message, &mut Check { path: &mut path, extensions: None });
+    found.then(|| path.join(M::OUTLINE.name()))
 }
 
 /// Whether there is such a field, also inside the extensions that `cx` knows. Leaves the path in `cx`.
 #[inline(always)]
-pub(crate) fn lacks_field<M: Message>(message: &M, cx: &mut Context<'_, '_>) -> bool {
+pub(crate) fn has_missing_field<M: Message>(message: &M, cx: &mut Context<'_, '_>) -> bool {
     let extensions = cx.extensions;
-    Messages::<Plain>::check(message, &mut Check { trail: cx.trail(), extensions })
+    Messages::<Plain>::check(message, &mut Check { path: cx.path(), extensions })
 }
 
 /// A `required` field that is not set, found by a builder's `try_build`.

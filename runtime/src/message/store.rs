@@ -2,10 +2,11 @@
 
 use super::unknown::{UnknownFields, UnknownFieldsRef};
 use crate::field::list::Growable;
-use crate::field::{Absorbing, InArena, Memory, arena_of};
-use crate::wire::arena::Arena;
-use crate::wire::context::{Budget, Context};
-use crate::wire::place;
+use crate::field::{InArena, Memory, Merging, arena_of};
+use crate::raw::arena::Arena;
+use crate::raw::budget::Budget;
+use crate::raw::place;
+use crate::wire::context::Context;
 use crate::wire::reader::Reader;
 
 /// Records on their way to a message's unknown fields.
@@ -14,7 +15,7 @@ pub enum Unknown<'de> {
     /// These bytes of the input.
     Input(&'de [u8]),
     /// Those that the context has set aside.
-    Strays,
+    EnumValues,
 }
 
 /// The type of a `#[field(unknown)]`.
@@ -37,11 +38,11 @@ pub trait UnknownStore: Default {
 
     /// Appends the fields of `other`.
     #[inline]
-    fn absorb_field<'de, A>(field: &mut Self, other: &Self, how: &Absorbing<'de, A>)
+    fn merge_from_field<'de, A>(field: &mut Self, other: &Self, how: &Merging<'de, A>)
     where
         Self: Keep<'de, A>,
     {
-        field.absorb(other, how.arena);
+        field.merge_from(other, how.arena);
     }
 }
 
@@ -61,7 +62,7 @@ pub trait Keep<'de, A> {
     }
 
     /// Appends the fields of `other`.
-    fn absorb(&mut self, _other: &Self, _arena: Option<&'de Arena>)
+    fn merge_from(&mut self, _other: &Self, _arena: Option<&'de Arena>)
     where
         Self: Sized,
     {
@@ -88,7 +89,7 @@ impl<'de, A> Keep<'de, A> for UnknownFields {
     fn keep(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
         match unknown {
             Unknown::Input(records) => self.append(records),
-            Unknown::Strays => self.append(&cx.take_strays()),
+            Unknown::EnumValues => self.append(&cx.take_unknown_enums()),
         }
         Some(())
     }
@@ -99,7 +100,7 @@ impl<'de, A> Keep<'de, A> for UnknownFields {
     }
 
     #[inline]
-    fn absorb(&mut self, other: &Self, _: Option<&'de Arena>) {
+    fn merge_from(&mut self, other: &Self, _: Option<&'de Arena>) {
         self.merge(other);
     }
 }
@@ -129,7 +130,7 @@ impl<'de: 'a, 'a, A: Memory> Keep<'de, A> for UnknownFieldsRef<'a> {
             Unknown::Input(records) => {
                 self.append(records, arena, &mut cx.memory).or_else(|| cx.overspent(Reader::new(records)))?
             }
-            Unknown::Strays => self.append(&cx.take_strays(), arena, &mut Budget::unlimited())?,
+            Unknown::EnumValues => self.append(&cx.take_unknown_enums(), arena, &mut Budget::unlimited())?,
         }
         Some(())
     }
@@ -146,7 +147,7 @@ impl<'de: 'a, 'a, A: Memory> Keep<'de, A> for UnknownFieldsRef<'a> {
     }
 
     #[inline]
-    fn absorb(&mut self, other: &Self, arena: Option<&'de Arena>) {
+    fn merge_from(&mut self, other: &Self, arena: Option<&'de Arena>) {
         if self.is_empty() {
             *self = *other;
         } else if !other.is_empty() {
@@ -157,6 +158,6 @@ impl<'de: 'a, 'a, A: Memory> Keep<'de, A> for UnknownFieldsRef<'a> {
 
 /// Drops what an enum's unit `#[field(unknown)]` variant does not keep.
 pub fn discard_unknown(cx: &mut Context<'_, '_>) -> Option<()> {
-    cx.truncate_strays(0);
+    cx.truncate_unknown_enums(0);
     Some(())
 }

@@ -1,7 +1,7 @@
 //! One message from a `Read`, or to a `Write`.
 
 use super::api::{DecodeOwned, Message};
-use super::codec::put_fields;
+use super::codec::encode_fields;
 use super::encode::EncodeOptions;
 use super::options::DecodeOptions;
 use super::outline::Outline;
@@ -57,7 +57,7 @@ impl DecodeOptions<'_> {
     fn read_all(&self, reader: impl Read, root: &Outline) -> Result<Vec<u8>, DecodeError> {
         let mut bytes = Vec::new();
         let read = read_up_to(reader, (self.limits.size as u64).saturating_add(1), &mut bytes);
-        read.map(|()| bytes).map_err(|error| root.blame(error))
+        read.map(|()| bytes).map_err(|error| root.with_path(error))
     }
 
     /// Reads a length and that many bytes, and lends them to `decode`. Gives `None` at a clean end.
@@ -98,7 +98,7 @@ impl DecodeOptions<'_> {
         self.with_frame(reader, |frame| match frame {
             Ok(Some(bytes)) => self.decode_some(bytes),
             Ok(None) => Ok(None),
-            Err(error) => Err(M::OUTLINE.blame(error)),
+            Err(error) => Err(M::OUTLINE.with_path(error)),
         })
     }
 }
@@ -108,7 +108,7 @@ impl EncodeOptions {
     pub fn write_to(self, message: &impl Message, mut writer: impl Write) -> io::Result<()> {
         self.encode_with(
             false,
-            |at, w| put_fields(message, at, w),
+            |at, w| encode_fields(message, at, w),
             |encoded| encoded?.drain(|piece| writer.write_all(piece)),
         )
     }
@@ -117,7 +117,7 @@ impl EncodeOptions {
     pub fn write_delimited_to(self, message: &impl Message, mut writer: impl Write) -> io::Result<()> {
         self.encode_with(
             true,
-            |at, w| put_fields(message, at, w),
+            |at, w| encode_fields(message, at, w),
             |encoded| encoded?.drain(|piece| writer.write_all(piece)),
         )
     }

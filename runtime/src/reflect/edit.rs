@@ -249,11 +249,11 @@ impl<'m, 'de> Place<'m, 'de> {
         if test(self.field) {
             Ok(self)
         } else {
-            Err(self.blame(ReflectError::new(ReflectErrorKind::WrongType, reason)))
+            Err(self.with_path(ReflectError::new(ReflectErrorKind::WrongType, reason)))
         }
     }
 
-    fn blame(&self, error: ReflectError) -> ReflectError {
+    fn with_path(&self, error: ReflectError) -> ReflectError {
         rooted(error.in_field(self.field.name()), self.message)
     }
 
@@ -280,7 +280,7 @@ impl<'m, 'de> Place<'m, 'de> {
             source = source.with_editor(editor);
         }
         let Err(error) = self.message.apply_edit(self.field.index(), edit, &mut source) else { return Ok(()) };
-        Err(self.blame(match edit {
+        Err(self.with_path(match edit {
             Edit::SetAt(index) | Edit::EditAt(index) | Edit::RemoveAt(index) => error.in_element(index),
             Edit::EditEntry | Edit::RemoveEntry => error.in_entry(value),
             // The element that was to be added has no index.

@@ -4,15 +4,18 @@
 //! derived, a [`DynamicMessage`] or a trait object, and [`ExtendableExt`] gives typed extensions. [`Reflect`],
 //! [`ReflectMut`] and [`Source`] are the small interface under those methods, and under JSON and text format.
 
+mod any;
 pub(crate) mod assign;
 mod collections;
 pub(crate) mod compare;
-pub(crate) mod descriptor;
 mod dynamic;
 mod edit;
 mod error;
 mod extension;
+#[cfg(feature = "serde_json")]
+mod json_value;
 mod key;
+pub(crate) mod mask;
 mod read;
 mod registry;
 mod required;
@@ -22,8 +25,9 @@ pub(crate) mod typed;
 mod value;
 pub(crate) mod visitor;
 
+pub use crate::descriptor::*;
+pub use crate::schema::export::Schema;
 pub use collections::{EntryVisitor, ListAccess, MapAccess, Scalars};
-pub use descriptor::*;
 pub use dynamic::DynamicMessage;
 pub use edit::{EditFn, InArena, ReflectMutExt};
 pub use error::{ReflectError, ReflectErrorKind};

@@ -99,8 +99,8 @@ pub trait ReflectExt {
     /// The first `required` field that is not set, at any depth.
     fn missing_field(&self) -> Option<MissingField> {
         let message = self.as_reflect();
-        let trail = required::find_unset(message, None)?;
-        Some(MissingField::new(trail.join(&message.descriptor_for_type().name_in_package())))
+        let path = required::find_unset(message, None)?;
+        Some(MissingField::new(path.join(&message.descriptor_for_type().name_in_package())))
     }
 
     /// A new, empty message of the same protobuf type.

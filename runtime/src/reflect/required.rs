@@ -4,19 +4,19 @@ use core::fmt::Debug;
 
 use super::{Reflect, Value};
 use crate::wire::context::ExtensionCheck;
-use crate::wire::error::Trail;
+use crate::wire::error::ErrorPath;
 
 /// The path to the first `required` field of `message` that is not set, also inside the `extensions` that are known.
-pub(super) fn find_unset(message: &dyn Reflect, extensions: Option<&dyn ExtensionCheck>) -> Option<Trail> {
+pub(super) fn find_unset(message: &dyn Reflect, extensions: Option<&dyn ExtensionCheck>) -> Option<ErrorPath> {
     let descriptor = message.descriptor_for_type();
     let in_fields = descriptor.fields().find_map(|field| {
-        let mut trail = match message.field_value(field.index()) {
+        let mut path = match message.field_value(field.index()) {
             Some(value) if field.kind().as_message().is_some() => find_in_value(&value, extensions)?,
-            None if field.is_required() => Trail::default(),
+            None if field.is_required() => ErrorPath::default(),
             _ => return None,
         };
-        trail.field(&field.name());
-        Some(trail)
+        path.field(&field.name());
+        Some(path)
     });
     in_fields.or_else(|| {
         let extensions = extensions.filter(|_| !descriptor.extension_ranges().is_empty())?;
@@ -25,11 +25,11 @@ pub(super) fn find_unset(message: &dyn Reflect, extensions: Option<&dyn Extensio
 }
 
 /// The same, inside a message, or the messages of a list or a map.
-pub(super) fn find_in_value(value: &Value<'_>, extensions: Option<&dyn ExtensionCheck>) -> Option<Trail> {
+pub(super) fn find_in_value(value: &Value<'_>, extensions: Option<&dyn ExtensionCheck>) -> Option<ErrorPath> {
     let in_element = |key: &dyn Debug, element: &Value<'_>| {
-        let mut trail = find_in_value(element, extensions)?;
-        trail.element(key);
-        Some(trail)
+        let mut path = find_in_value(element, extensions)?;
+        path.element(key);
+        Some(path)
     };
     match value {
         Value::Message(message) => find_unset(&**message, extensions),

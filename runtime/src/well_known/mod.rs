@@ -61,29 +61,22 @@ macro_rules! messages {
 }
 
 mod any;
-#[cfg(feature = "reflect")]
-mod any_packing;
 mod api;
 pub mod descriptor;
 mod empty;
 mod field_mask;
 mod json_value;
 mod json_value_from;
-#[cfg(feature = "serde_json")]
-mod json_value_serde;
-#[cfg(feature = "reflect")]
-mod mask_messages;
-#[cfg(feature = "reflect")]
-mod mask_paths;
 mod time;
+mod time_fields;
 mod time_text;
 mod types;
 mod wrappers;
 
-#[cfg(feature = "reflect")]
-pub use self::mask_messages::MergeOptions;
 pub use self::time_text::TimeError;
 pub use self::{any::*, api::*, empty::*, field_mask::*, json_value::*, time::*, types::*, wrappers::*};
+#[cfg(feature = "reflect")]
+pub use crate::reflect::mask::MergeOptions;
 
 /// The well-known types for arena structs: `Copy`, and borrowing from the input and an [`Arena`](crate::Arena).
 ///

@@ -3,17 +3,15 @@
 //! Decoding functions return `None` on failure, after leaving the cause here. Each caller on the way out adds its part
 //! of the path. All that is rare lives in one lazily made box, so a context costs a few stores to set up.
 
-use super::arena::Arena;
-use super::error::{DecodeError, DecodeErrorKind as Kind, Trail};
-use super::presence::{Expected, Lacking};
+use super::error::{DecodeError, DecodeErrorKind as Kind, ErrorPath};
+use super::presence::{Expected, Incomplete};
 use super::reader::Reader;
 use super::{MAX_MESSAGE_SIZE, WireType, varint};
+use crate::raw::arena::Arena;
+use crate::raw::{budget::Budget, load::WINDOW};
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 use bytes::Bytes;
 use core::{fmt, mem::ManuallyDrop};
-
-/// The size of the widest load.
-pub(crate) const WINDOW: usize = 32;
 
 /// The limits that every format obeys.
 #[derive(Clone, Copy, Debug)]
@@ -65,31 +63,13 @@ macro_rules! framed {
 
 pub(crate) use framed;
 
-/// A number of bytes that may be allocated.
-pub struct Budget(usize);
-
-impl Budget {
-    /// More than can be spent.
-    pub(crate) fn unlimited() -> Self {
-        Self(usize::MAX)
-    }
-
-    /// Takes out `count` times `size` bytes, and tells whether there were enough.
-    #[inline]
-    pub(crate) fn spend(&mut self, count: usize, size: usize) -> bool {
-        let Some(left) = self.0.checked_sub(count.saturating_mul(size)) else { return false };
-        self.0 = left;
-        true
-    }
-}
-
 /// Checks the extensions that a registry knows while their extendee is decoded.
 pub(crate) trait ExtensionCheck: Sync {
     /// `records` are unknown fields of the message `package`.`name`, and lie within the context's input.
     fn check<'de>(&self, package: &str, name: &str, records: &'de [u8], cx: &mut Context<'de, '_>) -> Option<()>;
 
     /// The path to a `required` field that is not set in the extensions among `records`, which have been checked.
-    fn find_unset(&self, package: &str, name: &str, records: &[u8]) -> Option<Trail>;
+    fn find_unset(&self, package: &str, name: &str, records: &[u8]) -> Option<ErrorPath>;
 }
 
 /// The state of one decoding call. `'de` is the input's lifetime, and `'o` that of the options.
@@ -123,12 +103,12 @@ pub(crate) struct Group {
 #[derive(Default)]
 pub(super) struct Rare {
     error: Option<DecodeError>,
-    trail: Trail,
+    path: ErrorPath,
     /// Records with unlisted numbers of closed enums, on their way to the unknown fields.
-    strays: Vec<u8>,
+    unknown_enums: Vec<u8>,
     /// The offset and the number of the first of them.
-    first_stray: (usize, i32),
-    pub(super) lacking: Lacking,
+    first_unknown_enum: (usize, i32),
+    pub(super) incomplete: Incomplete,
 }
 
 impl Drop for Context<'_, '_> {
@@ -249,23 +229,23 @@ impl<'de, 'o> Context<'de, 'o> {
 
     /// The path of the failure so far, for a caller to add its part to.
     #[cold]
-    pub(crate) fn trail(&mut self) -> &mut Trail {
-        &mut self.rare().trail
+    pub(crate) fn path(&mut self) -> &mut ErrorPath {
+        &mut self.rare().path
     }
 
     /// Passes on a failure in element `index` of a list.
     #[cold]
     #[inline(never)]
     pub(crate) fn failed_at_index(&mut self, index: usize) {
-        self.trail().element(&index);
+        self.path().element(&index);
     }
 
     /// The recorded failure, with its path from the message named `root`.
     #[cold]
     #[inline(never)]
     pub(crate) fn take_error(&mut self, root: &str) -> DecodeError {
-        let Rare { error, trail, .. } = *self.rare.take().unwrap_or_default();
-        error.unwrap_or_else(|| DecodeError::new(Kind::InvalidValue, 0, String::new())).with_path(trail.join(root))
+        let Rare { error, path, .. } = *self.rare.take().unwrap_or_default();
+        error.unwrap_or_else(|| DecodeError::new(Kind::InvalidValue, 0, String::new())).with_path(path.join(root))
     }
 
     /// Goes one level down, into the record at `at`.
@@ -326,49 +306,49 @@ impl<'de, 'o> Context<'de, 'o> {
     /// Sets aside `value`, read at `at`, which the closed enum of field `number` does not list.
     #[cold]
     #[inline(never)]
-    pub(crate) fn stray_number(&mut self, number: u32, value: u64, at: Reader<'de>) {
+    pub(crate) fn hold_unknown_enum(&mut self, number: u32, value: u64, at: Reader<'de>) {
         let offset = self.offset(at);
         let rare = self.rare();
-        if rare.strays.is_empty() {
-            rare.first_stray = (offset, value as i32);
+        if rare.unknown_enums.is_empty() {
+            rare.first_unknown_enum = (offset, value as i32);
         }
-        varint::push(WireType::Varint.tag(number).into(), &mut rare.strays);
-        varint::push(varint::of_unlisted(value), &mut rare.strays);
+        varint::push(WireType::Varint.tag(number).into(), &mut rare.unknown_enums);
+        varint::push(varint::of_unlisted(value), &mut rare.unknown_enums);
     }
 
     /// Sets aside a whole entry of the map field `number`.
     #[cold]
-    pub(crate) fn stray_entry(&mut self, number: u32, entry: &[u8]) {
-        let strays = &mut self.rare().strays;
-        varint::push(WireType::Len.tag(number).into(), strays);
-        varint::push(entry.len() as u64, strays);
-        strays.extend_from_slice(entry);
+    pub(crate) fn hold_unknown_enum_entry(&mut self, number: u32, entry: &[u8]) {
+        let unknown_enums = &mut self.rare().unknown_enums;
+        varint::push(WireType::Len.tag(number).into(), unknown_enums);
+        varint::push(entry.len() as u64, unknown_enums);
+        unknown_enums.extend_from_slice(entry);
     }
 
     /// The size of the records that are set aside.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn strays(&self) -> usize {
-        self.rare.as_ref().map_or(0, |rare| rare.strays.len())
+    pub(crate) fn unknown_enums(&self) -> usize {
+        self.rare.as_ref().map_or(0, |rare| rare.unknown_enums.len())
     }
 
     /// Forgets all but the first `len` bytes of those records, and tells whether there were more.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn truncate_strays(&mut self, len: usize) -> bool {
-        let more = self.strays() > len;
+    pub(crate) fn truncate_unknown_enums(&mut self, len: usize) -> bool {
+        let more = self.unknown_enums() > len;
         if more {
-            self.rare().strays.truncate(len);
+            self.rare().unknown_enums.truncate(len);
         }
         more
     }
 
     /// Takes the records that are set aside.
-    pub(crate) fn take_strays(&mut self) -> Vec<u8> {
-        core::mem::take(&mut self.rare().strays)
+    pub(crate) fn take_unknown_enums(&mut self) -> Vec<u8> {
+        core::mem::take(&mut self.rare().unknown_enums)
     }
 
     /// Fails on the first record set aside, for a message with nowhere to keep it.
-    pub(crate) fn refuse_strays<T>(&mut self) -> Option<T> {
-        let (offset, number) = self.rare().first_stray;
+    pub(crate) fn refuse_unknown_enums<T>(&mut self) -> Option<T> {
+        let (offset, number) = self.rare().first_unknown_enum;
         self.record(Kind::UnlistedEnum, offset, Some(&number));
         None
     }

@@ -63,9 +63,9 @@ impl DecodeErrorKind {
 
 /// The way from a message down to one of its values, collected from the inside out.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Trail(Vec<String>);
+pub(crate) struct ErrorPath(Vec<String>);
 
-impl Trail {
+impl ErrorPath {
     #[cold]
     pub(crate) fn field(&mut self, name: &dyn fmt::Display) {
         self.0.push(format!(".{name}"));

@@ -2,33 +2,23 @@
 //!
 //! [`CodedReader`] and [`CodedWriter`] read and write one field at a time, for code that has no message type or that
 //! mixes fields of its own with whole messages.
-//!
-//! All of the crate's `unsafe` is in this module, behind interfaces that safe code cannot misuse.
 #![allow(unsafe_code)]
 
-pub(crate) mod arena;
 mod coded;
 pub(crate) mod context;
-pub(crate) mod copy;
-#[cfg(target_arch = "x86_64")]
-mod cpu;
 pub(crate) mod error;
-pub(crate) mod growth;
 pub(crate) mod packed;
-pub(crate) mod place;
 pub(crate) mod presence;
 pub(crate) mod reader;
 #[cfg(feature = "std")]
 pub(crate) mod scratch;
-pub(crate) mod shared_str;
 pub(crate) mod sink;
 pub(crate) mod skip;
 pub(crate) mod utf8;
 pub(crate) mod varint;
-#[cfg(feature = "json")]
-pub(crate) mod window;
 pub(crate) mod writer;
 
+use crate::raw::unlikely;
 pub use coded::{CodedReader, CodedWriter};
 
 /// The largest field number, 2^29 - 1.
@@ -81,11 +71,6 @@ impl WireType {
         matches!(self, Self::Varint | Self::Fixed64 | Self::Fixed32)
     }
 }
-
-/// Marks the branch that calls it as the less likely one, which keeps it out of the straight line of code.
-#[cold]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn unlikely() {}
 
 /// Panics unless `number` is a field number: a wrong one is the caller's bug, and would corrupt the output.
 #[track_caller]

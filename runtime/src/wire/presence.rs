@@ -8,12 +8,12 @@ use super::reader::Reader;
 use alloc::{collections::BTreeMap, vec::Vec};
 
 /// The numbers of a message's fields that must be seen.
-pub struct Needed {
+pub struct RequiredFields {
     numbers: [u32; 64],
     len: usize,
 }
 
-impl Needed {
+impl RequiredFields {
     /// Picks the needed numbers from all of a message's fields.
     pub const fn of(mut fields: &[(u32, bool)]) -> Self {
         let mut this = Self { numbers: [0; 64], len: 0 };
@@ -41,13 +41,13 @@ impl Needed {
 /// What the innermost tracked message still waits for.
 #[derive(Clone, Copy)]
 pub(crate) struct Expected {
-    needed: &'static Needed,
+    needed: &'static RequiredFields,
     /// One bit for each of `needed`'s numbers.
     missing: u64,
 }
 
 impl Expected {
-    pub(crate) const NONE: Self = Self { needed: &Needed::of(&[]), missing: 0 };
+    pub(crate) const NONE: Self = Self { needed: &RequiredFields::of(&[]), missing: 0 };
 }
 
 /// A message's address, and its nesting depth: a message can share its address with its first field.
@@ -61,12 +61,12 @@ struct Note {
 }
 
 #[derive(Default)]
-pub(super) struct Lacking {
+pub(super) struct Incomplete {
     notes: BTreeMap<Identity, Note>,
     /// An incomplete message that can get no more pieces.
     lost: Option<Note>,
     /// On a second run, the message to fail on.
-    culprit: Option<Note>,
+    fail_on: Option<Note>,
     /// Whether a piece ended with a `required` `Option` unset.
     unset: bool,
 }
@@ -74,7 +74,7 @@ pub(super) struct Lacking {
 impl<'de> Context<'de, '_> {
     /// Starts a piece of the message at `address`, and gives the state to restore after it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn expect(&mut self, needed: &'static Needed, address: usize, fresh: bool) -> Expected {
+    pub(crate) fn expect(&mut self, needed: &'static RequiredFields, address: usize, fresh: bool) -> Expected {
         let earlier = if self.is_plain() { 0 } else { self.reopen(address, fresh) };
         let missing = if fresh { u64::MAX >> (64 - needed.len) } else { earlier };
         core::mem::replace(&mut self.expected, Expected { needed, missing })
@@ -83,11 +83,11 @@ impl<'de> Context<'de, '_> {
     #[cold]
     fn reopen(&mut self, address: usize, fresh: bool) -> u64 {
         let identity = (address, self.depth());
-        let lacking = &mut self.rare().lacking;
-        if fresh && let Some(note) = lacking.notes.remove(&identity) {
-            lacking.lost.get_or_insert(note);
+        let incomplete = &mut self.rare().incomplete;
+        if fresh && let Some(note) = incomplete.notes.remove(&identity) {
+            incomplete.lost.get_or_insert(note);
         }
-        lacking.notes.get(&identity).map_or(0, |note| note.missing)
+        incomplete.notes.get(&identity).map_or(0, |note| note.missing)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -122,13 +122,13 @@ impl<'de> Context<'de, '_> {
         body: Reader<'de>,
     ) -> Result<(), u32> {
         let (identity, offset) = ((address, self.depth()), self.offset(body));
-        let lacking = &mut self.rare().lacking;
+        let incomplete = &mut self.rare().incomplete;
         if missing == 0 {
-            lacking.notes.remove(&identity);
-        } else if let Some(culprit) = lacking.culprit.filter(|note| note.offset == offset) {
-            return Err(needed.numbers[culprit.missing.trailing_zeros() as usize]);
+            incomplete.notes.remove(&identity);
+        } else if let Some(fail_on) = incomplete.fail_on.filter(|note| note.offset == offset) {
+            return Err(needed.numbers[fail_on.missing.trailing_zeros() as usize]);
         } else {
-            lacking.notes.entry(identity).or_insert(Note { missing, offset }).missing = missing;
+            incomplete.notes.entry(identity).or_insert(Note { missing, offset }).missing = missing;
         }
         Ok(())
     }
@@ -144,7 +144,7 @@ impl<'de> Context<'de, '_> {
 
     #[cold]
     fn move_notes(&mut self, from: Option<usize>, to: usize, size: usize) {
-        let Lacking { notes, lost, .. } = &mut self.rare().lacking;
+        let Incomplete { notes, lost, .. } = &mut self.rare().incomplete;
         let mut take = |start: usize| {
             let found: Vec<_> = notes.range((start, 0)..(start + size, 0)).map(|(&key, &note)| (key, note)).collect();
             found.iter().for_each(|(key, _)| _ = notes.remove(key));
@@ -162,20 +162,20 @@ impl<'de> Context<'de, '_> {
     /// Tells that a piece ended with a `required` `Option` unset, so the finished message needs a look.
     #[cold]
     pub(crate) fn suspect_unset(&mut self) {
-        self.rare().lacking.unset = true;
+        self.rare().incomplete.unset = true;
     }
 
     pub(crate) fn suspects_unset(&self) -> bool {
-        self.rare.as_ref().is_some_and(|rare| rare.lacking.unset)
+        self.rare.as_ref().is_some_and(|rare| rare.incomplete.unset)
     }
 
     /// If a needed field never came, readies this context for a second run that fails on the message which lacks it.
     /// Only a failure on the way gives the path.
-    pub(crate) fn restart_if_lacking(&mut self) -> Option<usize> {
-        let Lacking { notes, lost, .. } = &self.rare.as_ref()?.lacking;
-        let culprit = notes.values().chain(lost).copied().min_by_key(|note| note.offset)?;
+    pub(crate) fn restart_if_incomplete(&mut self) -> Option<usize> {
+        let Incomplete { notes, lost, .. } = &self.rare.as_ref()?.incomplete;
+        let fail_on = notes.values().chain(lost).copied().min_by_key(|note| note.offset)?;
         self.restart();
-        self.rare().lacking.culprit = Some(culprit);
-        Some(culprit.offset)
+        self.rare().incomplete.fail_on = Some(fail_on);
+        Some(fail_on.offset)
     }
 }

@@ -195,32 +195,32 @@ impl<'de> Reader<'de> {
             let [low, high] = unsafe { self.next.cast::<[u8; 2]>().read() };
             if low < 0x80 {
                 // SAFETY: two bytes are left.
-                return Cursor { rest: unsafe { self.advance(1) }, tag: low.into(), brief: false };
+                return Cursor { rest: unsafe { self.advance(1) }, tag: low.into(), one_byte_tags: false };
             }
             if after >= 15
                 && matches!(high, 1..0x80)
                 && let Some((_, rest)) = self.split_at(2)
                 && !rest.is_empty()
             {
-                return Cursor { rest, tag: u32::from(low & 0x7f) | u32::from(high) << 7, brief: false };
+                return Cursor { rest, tag: u32::from(low & 0x7f) | u32::from(high) << 7, one_byte_tags: false };
             }
         } else if self.is_empty() {
-            return Cursor { rest: self, tag: Cursor::END, brief: false };
+            return Cursor { rest: self, tag: Cursor::END, one_byte_tags: false };
         }
         unlikely();
         let (next, tag) = self.long_tag(cx);
-        Cursor { rest: Self { next, ..self }, tag, brief: false }
+        Cursor { rest: Self { next, ..self }, tag, one_byte_tags: false }
     }
 
     /// Takes one byte for the next tag, whatever it is. Gives the end if no more than that byte is left.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn brief_tag(self) -> Cursor<'de> {
+    fn one_byte_tag(self) -> Cursor<'de> {
         if self.next.as_ptr().wrapping_add(1) >= self.end.as_ptr() {
-            return Cursor { rest: self, tag: Cursor::END, brief: true };
+            return Cursor { rest: self, tag: Cursor::END, one_byte_tags: true };
         }
         // SAFETY: two bytes are left.
         let (tag, rest) = unsafe { (self.next.read().into(), self.advance(1)) };
-        Cursor { rest, tag, brief: true }
+        Cursor { rest, tag, one_byte_tags: true }
     }
 
     #[inline(never)]
@@ -244,13 +244,13 @@ impl<'de> Reader<'de> {
 /// If the tag's wire type carries a value (0, 1, 2, 3 or 5), at least one byte follows it. The two special states have
 /// wire types 6 and 7, so they match no field.
 ///
-/// A *brief* cursor is for a message whose tags all fit in a byte. It moves on with no test for other tags, which then
+/// A cursor with `one_byte_tags` is for a message whose tags all fit in a byte. It moves on with no test for other tags, which then
 /// match no field, and are read again.
 #[derive(Clone, Copy)]
 pub struct Cursor<'de> {
     rest: Reader<'de>,
     tag: u32,
-    brief: bool,
+    one_byte_tags: bool,
 }
 
 impl<'de> Cursor<'de> {
@@ -260,23 +260,23 @@ impl<'de> Cursor<'de> {
 
     /// A cursor at the first tag of `r`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn new(r: Reader<'de>, brief: bool, cx: &mut Context<'de, '_>) -> Self {
-        if brief { r.brief_tag() } else { r.tag(0, cx) }
+    pub(crate) fn new(r: Reader<'de>, one_byte_tags: bool, cx: &mut Context<'de, '_>) -> Self {
+        if one_byte_tags { r.one_byte_tag() } else { r.tag(0, cx) }
     }
 
-    /// The same position, for a cursor that is known to be `brief` or not.
+    /// The same position, for a cursor that is known to be `one_byte_tags` or not.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn with_brevity(self, brief: bool) -> Self {
-        Self { brief, ..self }
+    pub(crate) fn with_one_byte_tags(self, one_byte_tags: bool) -> Self {
+        Self { one_byte_tags, ..self }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_end(&self) -> bool {
-        self.tag == Self::END && (!self.brief || self.rest.is_empty())
+        self.tag == Self::END && (!self.one_byte_tags || self.rest.is_empty())
     }
 
-    /// Reads all of a tag of which a brief cursor has `seen` the first byte or nothing, and then had `rest` left.
-    pub(crate) fn reread(seen: u32, rest: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Self> {
+    /// Reads all of a tag of which a cursor with one-byte tags has `seen` the first byte or nothing, and then had `rest` left.
+    pub(crate) fn with_whole_tag(seen: u32, rest: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Self> {
         let offset = cx.offset(rest);
         let range = offset.wrapping_sub((seen != Self::END).into())..offset.wrapping_add(rest.len());
         Some(Reader::new(cx.input().get(range)?).tag(15, cx))
@@ -321,20 +321,20 @@ impl<'de> Cursor<'de> {
         Some(self.rest)
     }
 
-    /// Moves on after field `number`, whose decoding gave `rest`. Halts on failure, and, if the field `can_stray`, when
+    /// Moves on after field `number`, whose decoding gave `rest`. Halts on failure, and, if the field `is_closed_enum`, when
     /// it has set records aside.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn resume(
         &mut self,
         number: u32,
         rest: Option<Reader<'de>>,
-        can_stray: bool,
+        is_closed_enum: bool,
         cx: &mut Context<'de, '_>,
     ) {
         let halt = number << 3 | Self::HALT;
         match rest {
-            Some(rest) if can_stray && cx.strays() > 0 => (self.rest, self.tag) = (rest, halt),
-            Some(rest) if self.brief => *self = rest.brief_tag(),
+            Some(rest) if is_closed_enum && cx.unknown_enums() > 0 => (self.rest, self.tag) = (rest, halt),
+            Some(rest) if self.one_byte_tags => *self = rest.one_byte_tag(),
             Some(rest) => *self = rest.tag(number, cx),
             None => {
                 unlikely();

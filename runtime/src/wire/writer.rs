@@ -4,10 +4,10 @@
 //! each write checks its position, so a wrong position gives wrong bytes but never undefined behaviour. Going backwards,
 //! a wide store may spill below the bytes that it is for: that side is not written yet.
 
-use super::copy::{SHORT, copy_short};
 use super::error::EncodeError;
 use super::sink::{ShortTag, Sink, Tag, Word};
 use super::{MAX_MESSAGE_SIZE, packed, unlikely, varint};
+use crate::raw::copy::{SHORT, copy_short};
 use alloc::{vec, vec::Vec};
 use core::mem;
 
@@ -19,7 +19,7 @@ const NOTE_FROM: usize = 1024;
 
 /// A distance from the top of the buffer.
 #[derive(Clone, Copy)]
-pub(crate) struct Position(usize);
+pub(crate) struct Distance(usize);
 
 /// Bytes that belong just before a position.
 type Note<'a> = (usize, &'a [u8]);
@@ -64,9 +64,9 @@ impl<'a> Writer<'a> {
 
     /// Starts a message, and gives the position of its end.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn start(&mut self, deterministic: bool) -> Position {
+    pub(crate) fn start(&mut self, deterministic: bool) -> Distance {
         self.deterministic = deterministic;
-        Position(0)
+        Distance(0)
     }
 
     /// Removes the notes, and frees what takes more than `most` bytes.
@@ -127,7 +127,7 @@ impl<'a> Writer<'a> {
     ///
     /// `at + 8` is at most the buffer's length.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn store_header(&mut self, tag: Tag, value: u8, at: usize) -> Position {
+    unsafe fn store_header(&mut self, tag: Tag, value: u8, at: usize) -> Distance {
         if tag.len() <= 3 {
             // SAFETY: the caller's promise.
             unsafe { self.store(((tag.word() >> 40) as u32 | u32::from(value) << 24).to_le_bytes(), at) };
@@ -135,7 +135,7 @@ impl<'a> Writer<'a> {
             // SAFETY: the caller's promise.
             unsafe { self.store((tag.word() >> 8 | u64::from(value) << 56).to_le_bytes(), at) };
         }
-        Position(at + 1 + tag.len())
+        Distance(at + 1 + tag.len())
     }
 
     /// The `len` bytes below position `at`.
@@ -147,7 +147,7 @@ impl<'a> Writer<'a> {
     }
 
     #[inline(never)]
-    fn long_varint(&mut self, tag: Tag, value: u64, Position(at): Position) -> Position {
+    fn long_varint(&mut self, tag: Tag, value: u64, Distance(at): Distance) -> Distance {
         if at >= self.limit || value >> 56 != 0 {
             return self.longest_varint(tag, value, at);
         }
@@ -159,17 +159,17 @@ impl<'a> Writer<'a> {
         unsafe { self.store(word.to_le_bytes(), at) };
         // SAFETY: the same, and `len` is at most 8.
         unsafe { self.store(tag.word().to_le_bytes(), at + len) };
-        Position(at + len + tag.len())
+        Distance(at + len + tag.len())
     }
 
     #[inline(never)]
-    fn longest_varint(&mut self, tag: Tag, value: u64, at: usize) -> Position {
+    fn longest_varint(&mut self, tag: Tag, value: u64, at: usize) -> Distance {
         let len = packed::put_varint(value, self.span(16, at));
-        self.tag(tag, Position(at + len))
+        self.tag(tag, Distance(at + len))
     }
 
     #[inline(never)]
-    fn short_delimited(&mut self, tag: ShortTag, bytes: &'a [u8], at: Position) -> Position {
+    fn short_delimited(&mut self, tag: ShortTag, bytes: &'a [u8], at: Distance) -> Distance {
         let (len, to) = (bytes.len(), at.0 + bytes.len());
         if len >= SHORT || to >= self.limit {
             return self.long_delimited(tag.widen(), bytes, at);
@@ -178,31 +178,31 @@ impl<'a> Writer<'a> {
         unsafe { copy_short(bytes, self.top.wrapping_sub(to)) };
         // SAFETY: a position below the limit has `SLACK` bytes under it.
         unsafe { self.store(tag.before(len as u8), to) };
-        Position(to + 1 + tag.len())
+        Distance(to + 1 + tag.len())
     }
 
     #[inline(never)]
-    fn long_delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Position) -> Position {
+    fn long_delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Distance) -> Distance {
         let at = self.raw(bytes, at);
         self.varint(tag, bytes.len() as u64, at)
     }
 
     /// Fails if the output that starts at `start` is larger than protobuf allows.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn check_len(&self, start: Position) -> Result<(), EncodeError> {
+    pub(crate) fn check_len(&self, start: Distance) -> Result<(), EncodeError> {
         let len = self.written(start);
         if len > MAX_MESSAGE_SIZE { Err(EncodeError::new(len, None)) } else { Ok(()) }
     }
 
     /// The output that starts at `start`, if it is in one piece.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn whole(&self, start: Position) -> Option<&[u8]> {
+    pub(crate) fn whole(&self, start: Distance) -> Option<&[u8]> {
         self.buffer.get(self.buffer.len().checked_sub(start.0)?..).filter(|_| self.notes.is_empty())
     }
 
     /// Gives `take` the output that starts at `start`, piece by piece and in order.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn pieces<E>(&self, start: Position, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+    pub(crate) fn pieces<E>(&self, start: Distance, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
         if let Some(whole) = self.whole(start) {
             return take(whole);
         }
@@ -210,7 +210,7 @@ impl<'a> Writer<'a> {
     }
 
     #[inline(never)]
-    fn spliced<E>(&self, start: Position, take: &mut impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+    fn spliced<E>(&self, start: Distance, take: &mut impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
         let (top, mut from) = (self.buffer.len(), start.0);
         for &(at, bytes) in self.notes.iter().rev() {
             take(&self.buffer[top - from..top - at])?;
@@ -222,7 +222,7 @@ impl<'a> Writer<'a> {
 }
 
 impl<'a> Sink<'a> for Writer<'a> {
-    type At = Position;
+    type At = Distance;
     type Copying<'t> = Writer<'t>;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -231,17 +231,17 @@ impl<'a> Sink<'a> for Writer<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn written(&self, at: Position) -> usize {
+    fn written(&self, at: Distance) -> usize {
         at.0.wrapping_add(self.noted)
     }
 
     #[inline]
-    fn tag(&mut self, tag: Tag, at: Position) -> Position {
+    fn tag(&mut self, tag: Tag, at: Distance) -> Distance {
         self.fixed(tag, [], at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn varint(&mut self, tag: Tag, value: u64, at: Position) -> Position {
+    fn varint(&mut self, tag: Tag, value: u64, at: Distance) -> Distance {
         // SAFETY: it is a field of `self`. A plain load would be merged with the other test, at the cost of a flag.
         if value < 0x80 && at.0 < unsafe { (&raw const self.limit).read_volatile() } {
             // SAFETY: a position below the limit has `SLACK` bytes under it.
@@ -252,18 +252,18 @@ impl<'a> Sink<'a> for Writer<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fixed<const N: usize>(&mut self, tag: Tag, value: [u8; N], Position(at): Position) -> Position {
+    fn fixed<const N: usize>(&mut self, tag: Tag, value: [u8; N], Distance(at): Distance) -> Distance {
         const { assert!(N + 8 <= SLACK) };
         self.reach(at);
         // SAFETY: `reach` left `SLACK` bytes.
         unsafe { self.store(value, at) };
         // SAFETY: `reach` left `SLACK` bytes.
         unsafe { self.store(tag.word().to_le_bytes(), at + N) };
-        Position(at + N + tag.len())
+        Distance(at + N + tag.len())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Position) -> Position {
+    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Distance) -> Distance {
         match ShortTag::new(tag) {
             Some(tag) => self.short_delimited(tag, bytes, at),
             None => self.long_delimited(tag, bytes, at),
@@ -271,26 +271,26 @@ impl<'a> Sink<'a> for Writer<'a> {
     }
 
     #[inline(never)]
-    fn raw(&mut self, bytes: &'a [u8], Position(at): Position) -> Position {
+    fn raw(&mut self, bytes: &'a [u8], Distance(at): Distance) -> Distance {
         if bytes.len() < self.note_from {
             self.span(bytes.len(), at).copy_from_slice(bytes);
-            return Position(at + bytes.len());
+            return Distance(at + bytes.len());
         }
         self.notes.push((at, bytes));
         self.noted = self.noted.saturating_add(bytes.len());
-        Position(at)
+        Distance(at)
     }
 
     #[inline]
-    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, Position(mut at): Position) -> Position {
+    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, Distance(mut at): Distance) -> Distance {
         if let Some(len) = self.span(16, at).first_chunk_mut().and_then(|span| packed::put_few(values, &convert, span))
         {
-            return Position(at + len);
+            return Distance(at + len);
         }
         for block in values.rchunks(256) {
             at += packed::put_varints(block, &convert, self.span(block.len() * 10 + SLACK, at));
         }
-        Position(at)
+        Distance(at)
     }
 
     #[inline]
@@ -298,17 +298,17 @@ impl<'a> Sink<'a> for Writer<'a> {
         &mut self,
         values: &[T],
         convert: impl Fn(T) -> [u8; N],
-        at: Position,
-    ) -> Position {
+        at: Distance,
+    ) -> Distance {
         let len = values.len().saturating_mul(N);
         for (slot, &value) in self.span(len, at.0).as_chunks_mut().0.iter_mut().zip(values) {
             *slot = convert(value);
         }
-        Position(at.0 + len)
+        Distance(at.0 + len)
     }
 
     #[inline]
-    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> Position) -> Position {
+    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> Distance) -> Distance {
         let mut copying = Writer::over(self.replace_buffer(Vec::new()), usize::MAX, self.deterministic);
         let at = put(&mut copying);
         self.replace_buffer(copying.replace_buffer(Vec::new()));

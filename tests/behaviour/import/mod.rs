@@ -16,7 +16,7 @@ use tempfile::TempDir;
 
 macro_rules! generated {
     ($($name:ident = $file:literal: $importer:expr;)*) => {
-        $(mod $name { include!(concat!("generated/", $file)); })*
+        $(mod $name { include!(concat!("../../fixtures/import/generated/", $file)); })*
 
         #[test]
         fn the_committed_output_is_current() {
@@ -34,10 +34,10 @@ generated! {
     comments = "comments.rs": ours(&["comments.proto"]);
 }
 
-const EDITIONS: &[u8] = include_bytes!("protos/editions.binpb");
+const EDITIONS: &[u8] = include_bytes!("../../fixtures/import/protos/editions.binpb");
 
 fn here() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("behaviour/import")
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/import")
 }
 
 fn ours(files: &[&str]) -> Importer {

@@ -1,4 +1,4 @@
-//! The JSON side of data/cases.json.
+//! The JSON side of fixtures/data/cases.json.
 
 use serde_json::Value;
 use tagwire::json::{self, FromJson};

@@ -39,7 +39,7 @@ fn assert_value_or_error(input: &str, ignore: bool) {
 }
 
 fn inputs() -> Vec<Vec<char>> {
-    let lines = include_str!("../data/vectors_json.txt").lines().filter(|line| !line.starts_with('#'));
+    let lines = include_str!("../../fixtures/data/vectors_json.txt").lines().filter(|line| !line.starts_with('#'));
     lines.filter_map(|line| Some(line.split(" | ").nth(1)?.chars().collect())).collect()
 }
 

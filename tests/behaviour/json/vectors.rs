@@ -1,4 +1,4 @@
-//! data/vectors_json.txt: JSON inputs, each with the bytes and the JSON that Google's runtime makes of it.
+//! fixtures/data/vectors_json.txt: JSON inputs, each with the bytes and the JSON that Google's runtime makes of it.
 
 use serde_json::Value;
 use tagwire::json::{self, Error, FromJson, ParseOptions, PrintOptions};
@@ -36,7 +36,7 @@ impl Vector {
 
 #[test]
 fn owned_borrowed_and_dynamic_messages_agree_with_google() {
-    let lines = include_str!("../data/vectors_json.txt").lines();
+    let lines = include_str!("../../fixtures/data/vectors_json.txt").lines();
     let lines: Vec<_> = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
     assert!(lines.len() > 150);
     for line in lines {

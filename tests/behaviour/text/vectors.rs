@@ -1,4 +1,4 @@
-//! data/text_vectors.txt, on derived, borrowed and dynamic messages; and laws on damaged copies of its inputs.
+//! fixtures/data/text_vectors.txt, on derived, borrowed and dynamic messages; and laws on damaged copies of its inputs.
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -19,7 +19,7 @@ struct Vector {
 }
 
 fn vectors() -> Vec<Vector> {
-    let lines = include_str!("../data/text_vectors.txt").lines();
+    let lines = include_str!("../../fixtures/data/text_vectors.txt").lines();
     let vectors = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
         let columns: Vec<_> = line.split('|').map(str::trim).collect();
         let [type_name, input, bytes, printed] = columns[..] else { panic!("not four columns: {line}") };

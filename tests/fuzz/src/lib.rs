@@ -2,10 +2,10 @@
 //!
 //! The first byte of an input picks the message type.
 
-#[path = "../../behaviour/borrowed_vector_types.rs"]
+#[path = "../../fixtures/borrowed_vector_types.rs"]
 #[allow(dead_code)]
 mod borrowed_vector_types;
-#[path = "../../behaviour/vector_types.rs"]
+#[path = "../../fixtures/vector_types.rs"]
 #[allow(dead_code)]
 mod vector_types;
 
@@ -61,7 +61,7 @@ fn descriptor(byte: u8) -> MessageDescriptor<'static> {
 /// Each vector, and some well-known types, with the byte that picks its type.
 fn samples() -> Vec<(u8, Vec<u8>)> {
     let files =
-        [include_str!("../../behaviour/data/vectors.txt"), include_str!("../../behaviour/data/vectors_random.txt")];
+        [include_str!("../../fixtures/data/vectors.txt"), include_str!("../../fixtures/data/vectors_random.txt")];
     let vectors = files.into_iter().flat_map(str::lines).filter_map(|line| {
         let [_, name, input, _] = line.split('|').map(str::trim).collect::<Vec<_>>()[..] else { return None };
         Some((TYPES.iter().position(|known| *known == name)? as u8, hex::decode(input.replace(' ', "")).ok()?))

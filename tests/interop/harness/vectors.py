@@ -1,4 +1,4 @@
-"""Keep the vectors in tests/behaviour/data equal to what Google's runtime gives. UPDATE=1 rewrites them."""
+"""Keep the vectors in tests/fixtures/data equal to what Google's runtime gives. UPDATE=1 rewrites them."""
 
 import os
 from functools import cache
@@ -10,7 +10,7 @@ from google.protobuf.descriptor_pool import DescriptorPool
 from harness import ROOT, expect_equal
 from harness.schemas import compile_protos, documented_types, pool_of
 
-DATA = ROOT / "tests" / "behaviour" / "data"
+DATA = ROOT / "tests" / "fixtures" / "data"
 
 
 @cache

@@ -19,7 +19,7 @@ from harness.imported import Toolchain, declared_types, run
 from harness.schemas import compile_protos
 
 GOOGLEAPIS = Path(os.environ["GOOGLEAPIS"])
-OURS = ROOT / "tests" / "behaviour" / "import" / "protos"
+OURS = ROOT / "tests" / "fixtures" / "import" / "protos"
 SMALL = ["google/api/expr/v1alpha1", "google/rpc", "google/type"]
 LARGE = ["google/cloud/aiplatform/v1", "google/cloud/compute/v1"]
 SAMPLE_SIZE = 16

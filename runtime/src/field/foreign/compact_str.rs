@@ -1,13 +1,13 @@
 //! `CompactString`: a string that holds up to 24 bytes without allocating.
 
-use crate::field::Value;
+use crate::field::AsValue;
 use crate::field::buffer::{Buffer, Buffers};
 use crate::field::convert::conversions;
 use alloc::string::String;
 use bytes::Bytes;
 use compact_str::CompactString;
 
-impl Value for CompactString {
+impl AsValue for CompactString {
     type Codec = Buffers;
 }
 

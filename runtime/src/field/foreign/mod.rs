@@ -6,6 +6,5 @@
 mod compact_str;
 #[cfg(feature = "indexmap")]
 mod indexmap;
-mod time;
 #[cfg(feature = "uuid")]
 pub(crate) mod uuid;

@@ -1,6 +1,6 @@
 //! `Uuid`, as 16 bytes or as text. The nil UUID is a value like any other, so a bare field must be present.
 
-use crate::field::Value;
+use crate::field::AsValue;
 use crate::field::adapter::{Adapted, Adapter};
 use alloc::string::String;
 use core::convert::Infallible;
@@ -9,8 +9,8 @@ use uuid::Uuid;
 /// The bytes of a UUID in the order of its text.
 pub enum UuidBytes {}
 
-impl Value for Uuid {
-    type Codec = Adapted<UuidBytes, <[u8; 16] as Value>::Codec>;
+impl AsValue for Uuid {
+    type Codec = Adapted<UuidBytes, <[u8; 16] as AsValue>::Codec>;
 }
 
 impl Adapter<Uuid> for UuidBytes {

@@ -1,7 +1,7 @@
 //! Reads *plain* numbers, which nearly all are: up to 19 digits, with no exponent. A reader is given the window that
 //! starts at the number, and declines whatever it is not sure of, valid or not.
 
-use crate::wire::window::{Window, among};
+use crate::raw::window::{Window, among};
 
 /// A type that JSON numbers are read as.
 pub(super) trait Number: Copy + Default {

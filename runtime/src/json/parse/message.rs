@@ -7,8 +7,8 @@ use jiter::{Jiter, Peek};
 use super::map::Entries;
 use super::source::Values;
 use super::{Parsed, Parser};
+use crate::descriptor::JsonKey;
 use crate::format::ErrorKind;
-use crate::reflect::descriptor::JsonKey;
 use crate::reflect::{
     DynamicMessage, Edit, FieldDescriptor, Kind, MessageDescriptor, Reflect, ReflectError, ReflectMut, WellKnown,
     append_extension,

@@ -9,7 +9,7 @@ use super::escapes::unescape;
 use super::{Parsed, Parser};
 use crate::format::ErrorKind;
 use crate::json::{bytes, plain};
-use crate::wire::window::Window;
+use crate::raw::window::Window;
 
 impl<'de> Parser<'de, '_> {
     /// Reads a string, which is borrowed from the input unless it has escapes.

@@ -11,8 +11,8 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 use super::{Parsed, Parser};
 use crate::format::{ErrorKind, Guard};
+use crate::raw::window::among;
 use crate::reflect::ReflectError;
-use crate::wire::window::among;
 
 impl<'de> Parser<'de, '_> {
     #[inline(always)]

@@ -2,11 +2,11 @@
 
 use super::holder::{Earlier, Sole};
 use super::{DecodeOneof, Oneof};
-use crate::field::{Check, DecodeField, FieldCodec, Heap, Memory};
+use crate::field::{Check, DecodeField, EncodeField, Heap, Memory};
 use crate::message::api::Message;
 use crate::message::outline::{Outline, Undeclared};
+use crate::raw::arena::Arena;
 use crate::wire::MAX_FIELD_NUMBER;
-use crate::wire::arena::Arena;
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
 use crate::wire::sink::Sink;
@@ -59,7 +59,7 @@ pub const fn members_between<const LOW: u32, const HIGH: u32, O>(
     PhantomData
 }
 
-impl<O: Oneof, const LOW: u32, const HIGH: u32> FieldCodec<Option<O>> for Members<O, LOW, HIGH> {
+impl<O: Oneof, const LOW: u32, const HIGH: u32> EncodeField<Option<O>> for Members<O, LOW, HIGH> {
     const HOLDS_MESSAGES: bool = true;
     const CHECKED: bool = true;
     const WIDTH: usize = O::MEMBERS.count_below(HIGH + 1) - Self::BEFORE;
@@ -74,9 +74,9 @@ impl<O: Oneof, const LOW: u32, const HIGH: u32> FieldCodec<Option<O>> for Member
     }
 
     #[inline(always)]
-    fn put<'a, W: Sink<'a>>(field: &'a Option<O>, _: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a Option<O>, _: u32, at: W::At, w: &mut W) -> W::At {
         match Self::among(field) {
-            Some(oneof) => oneof.put_member(at, w),
+            Some(oneof) => oneof.encode_member(at, w),
             None => at,
         }
     }
@@ -94,19 +94,25 @@ impl<'de, O: DecodeOneof<'de>> DecodeField<'de, Option<O>> for Members<O> {
     const REUSES: bool = true;
 
     #[inline(always)]
-    fn take<A: Memory>(field: &mut Option<O>, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
-        O::take_member::<A>(field, at, cx);
+    fn decode<A: Memory>(field: &mut Option<O>, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        O::decode_member::<A>(field, at, cx);
     }
 
     #[inline(always)]
-    fn retake(field: &mut Option<O>, used: &mut usize, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
-        O::take_member::<Heap>(&mut Earlier { field, used }, at, cx);
+    fn decode_in_place(
+        field: &mut Option<O>,
+        used: &mut usize,
+        _: u32,
+        at: &mut Cursor<'de>,
+        cx: &mut Context<'de, '_>,
+    ) {
+        O::decode_member::<Heap>(&mut Earlier { field, used }, at, cx);
     }
 
     #[inline]
-    fn absorb<A: Memory>(field: &mut Option<O>, other: &Option<O>, _: bool, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(field: &mut Option<O>, other: &Option<O>, _: bool, arena: Option<&'de Arena>) {
         if let Some(other) = other {
-            O::absorb_member::<A>(field, other, arena);
+            O::merge_from_member::<A>(field, other, arena);
         }
     }
 }
@@ -119,7 +125,7 @@ impl Whole {
     pub const CODEC: PhantomData<Self> = PhantomData;
 }
 
-impl<O: Oneof + Message> FieldCodec<O> for Whole {
+impl<O: Oneof + Message> EncodeField<O> for Whole {
     const HOLDS_MESSAGES: bool = true;
     const CHECKED: bool = true;
     const WIDTH: usize = O::MEMBERS.count as usize;
@@ -134,8 +140,8 @@ impl<O: Oneof + Message> FieldCodec<O> for Whole {
     }
 
     #[inline(always)]
-    fn put<'a, W: Sink<'a>>(value: &'a O, _: u32, at: W::At, w: &mut W) -> W::At {
-        value.put_member(at, w)
+    fn encode<'a, W: Sink<'a>>(value: &'a O, _: u32, at: W::At, w: &mut W) -> W::At {
+        value.encode_member(at, w)
     }
 
     #[inline(always)]
@@ -147,17 +153,17 @@ impl<O: Oneof + Message> FieldCodec<O> for Whole {
 impl<'de, O: DecodeOneof<'de> + Message> DecodeField<'de, O> for Whole {
     /// An enum that must have a member waits for it as field number 0.
     #[inline(always)]
-    fn take<A: Memory>(value: &mut O, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(value: &mut O, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         let needed = const { !matches!(O::MEMBERS.undeclared, Undeclared::Keep) };
         let mut holder = Sole { value, vacant: needed && cx.awaits(0) };
-        O::take_member::<A>(&mut holder, at, cx);
+        O::decode_member::<A>(&mut holder, at, cx);
         if needed && !holder.vacant {
             cx.saw(0);
         }
     }
 
     #[inline]
-    fn absorb<A: Memory>(value: &mut O, other: &O, fresh: bool, arena: Option<&'de Arena>) {
-        O::absorb_member::<A>(&mut Sole { value, vacant: fresh }, other, arena);
+    fn merge_from<A: Memory>(value: &mut O, other: &O, fresh: bool, arena: Option<&'de Arena>) {
+        O::merge_from_member::<A>(&mut Sole { value, vacant: fresh }, other, arena);
     }
 }

@@ -1,14 +1,14 @@
 //! Where a oneof lives while it is decoded: in a field, in an earlier message's field, or as a whole message.
 
-use crate::field::DecodeCodec;
-use crate::field::singular::reread;
+use crate::field::DecodeValue;
+use crate::field::singular::decode_in_place;
+use crate::raw::place::Place;
 use crate::wire::context::Context;
-use crate::wire::place::Place;
 use crate::wire::reader::Cursor;
 
 /// Where a oneof lives.
 pub trait Holder<O>: Place<O> {
-    /// Whether it has [`reread`](Self::reread).
+    /// Whether it has [`decode_in_place`](Self::decode_in_place).
     const REUSES: bool = false;
 
     /// The member that is set.
@@ -16,7 +16,7 @@ pub trait Holder<O>: Place<O> {
 
     /// If the member that `within` finds is an earlier message's, takes the record at `at` over it and says so.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reread<'de, T, C: DecodeCodec<'de, T>>(
+    fn decode_in_place<'de, T, C: DecodeValue<'de, T>>(
         &mut self,
         _within: fn(&mut O) -> Option<&mut T>,
         _number: u32,
@@ -42,14 +42,14 @@ pub(super) struct Earlier<'s, O> {
 
 impl<O> Place<O> for Earlier<'_, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put(&mut self, value: O) -> &mut O {
-        self.put_with(|| value)
+    fn store(&mut self, value: O) -> &mut O {
+        self.store_with(|| value)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_with(&mut self, make: impl FnOnce() -> O) -> &mut O {
+    fn store_with(&mut self, make: impl FnOnce() -> O) -> &mut O {
         *self.used = 1;
-        self.field.put_with(make)
+        self.field.store_with(make)
     }
 }
 
@@ -62,7 +62,7 @@ impl<O> Holder<O> for Earlier<'_, O> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reread<'de, T, C: DecodeCodec<'de, T>>(
+    fn decode_in_place<'de, T, C: DecodeValue<'de, T>>(
         &mut self,
         within: fn(&mut O) -> Option<&mut T>,
         number: u32,
@@ -70,7 +70,7 @@ impl<O> Holder<O> for Earlier<'_, O> {
         cx: &mut Context<'de, '_>,
     ) -> bool {
         let earlier = self.field.as_mut().filter(|_| C::REUSES && *self.used == 0).and_then(within);
-        earlier.map(|value| reread::<T, C>(value, self.used, number, at, cx)).is_some()
+        earlier.map(|value| decode_in_place::<T, C>(value, self.used, number, at, cx)).is_some()
     }
 }
 
@@ -84,7 +84,7 @@ pub(crate) struct Sole<'s, O> {
 
 impl<O> Place<O> for Sole<'_, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put(&mut self, value: O) -> &mut O {
+    fn store(&mut self, value: O) -> &mut O {
         (*self.value, self.vacant) = (value, false);
         self.value
     }

@@ -1,10 +1,10 @@
 //! What generated code calls for each member of a oneof.
 
 use super::holder::Holder;
-use crate::field::{Check, Codec, DecodeCodec, Memory};
-use crate::wire::arena::Arena;
+use crate::field::{Check, DecodeValue, EncodeValue, Memory};
+use crate::raw::arena::Arena;
+use crate::raw::place::{Place, Slot, not_stored};
 use crate::wire::context::Context;
-use crate::wire::place::{Place, Slot, not_put};
 use crate::wire::reader::Cursor;
 use crate::wire::sink::{Sink, Tag};
 use alloc::boxed::Box;
@@ -29,7 +29,7 @@ impl<O, T> Member<O, T> {
     where
         O: 'h,
     {
-        let Some(value) = self.1(holder.put(self.0(value))) else { not_put() };
+        let Some(value) = self.1(holder.store(self.0(value))) else { not_stored() };
         value
     }
 
@@ -48,14 +48,14 @@ pub(crate) struct Selecting<'h, H, O, T>(pub(crate) &'h mut H, pub(crate) Member
 
 impl<H: Holder<O>, O, T> Place<T> for Selecting<'_, H, O, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put(&mut self, value: T) -> &mut T {
+    fn store(&mut self, value: T) -> &mut T {
         self.1.set(self.0, value)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
+    fn store_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
         let Member(wrap, within) = self.1;
-        let Some(value) = within(self.0.put_with(|| wrap(make()))) else { not_put() };
+        let Some(value) = within(self.0.store_with(|| wrap(make()))) else { not_stored() };
         value
     }
 }
@@ -69,25 +69,25 @@ impl<H: Holder<O>, O, T> Slot<T> for Selecting<'_, H, O, T> {
 
 /// Puts the member `number`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn put_member<'a, T, C: Codec<T>, W: Sink<'a>>(
+pub fn encode_member<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
     _: PhantomData<C>,
     value: &'a T,
     number: u32,
     at: W::At,
     w: &mut W,
 ) -> W::At {
-    C::put(value, Tag::new(number, C::WIRE), at, w)
+    C::encode(value, Tag::new(number, C::WIRE), at, w)
 }
 
 /// Whether a `required` field inside a member is not set.
 #[inline]
-pub fn check_member<T, C: Codec<T>>(_: PhantomData<C>, value: &T, check: &mut Check) -> bool {
+pub fn check_member<T, C: EncodeValue<T>>(_: PhantomData<C>, value: &T, check: &mut Check) -> bool {
     C::CHECKED && C::check(value, check)
 }
 
 /// If `at` is at the member `number`, with a wire type that fits, decodes it and moves on.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn take_member<'de, A: Memory, O, T, C: DecodeCodec<'de, T>, H: Holder<O>>(
+pub fn decode_member<'de, A: Memory, O, T, C: DecodeValue<'de, T>, H: Holder<O>>(
     _: PhantomData<C>,
     holder: &mut H,
     member: Member<O, T>,
@@ -95,17 +95,17 @@ pub fn take_member<'de, A: Memory, O, T, C: DecodeCodec<'de, T>, H: Holder<O>>(
     at: &mut Cursor<'de>,
     cx: &mut Context<'de, '_>,
 ) {
-    if H::REUSES && holder.reread::<T, C>(member.1, number, at, cx) {
+    if H::REUSES && holder.decode_in_place::<T, C>(member.1, number, at, cx) {
         return;
     }
     let Some(r) = at.enter(number, C::WIRE) else { return };
-    let rest = C::read_member::<A>(&mut Selecting(holder, member), number, r, cx);
-    at.resume(number, rest, C::CAN_STRAY, cx);
+    let rest = C::decode_member::<A>(&mut Selecting(holder, member), number, r, cx);
+    at.resume(number, rest, C::IS_CLOSED_ENUM, cx);
 }
 
 /// Merges `other` into its member, which becomes the one that is set.
 #[inline]
-pub fn absorb_member<'de, A: Memory, O, T, C: DecodeCodec<'de, T>>(
+pub fn merge_from_member<'de, A: Memory, O, T, C: DecodeValue<'de, T>>(
     _: PhantomData<C>,
     holder: &mut impl Holder<O>,
     member: Member<O, T>,
@@ -113,7 +113,7 @@ pub fn absorb_member<'de, A: Memory, O, T, C: DecodeCodec<'de, T>>(
     arena: Option<&'de Arena>,
 ) {
     match member.within(holder) {
-        Some(value) => C::absorb::<A>(value, other, arena),
+        Some(value) => C::merge_from::<A>(value, other, arena),
         None => _ = member.set(holder, C::duplicate::<A>(other, arena)),
     }
 }

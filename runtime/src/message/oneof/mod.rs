@@ -6,7 +6,7 @@ pub(crate) mod member;
 
 use super::outline::Outline;
 use crate::field::{Check, Memory};
-use crate::wire::arena::Arena;
+use crate::raw::arena::Arena;
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
 use crate::wire::sink::Sink;
@@ -35,7 +35,7 @@ pub trait Oneof: Sized {
     fn field_number(&self) -> u32;
 
     #[doc(hidden)]
-    fn put_member<'a, W: Sink<'a>>(&'a self, at: W::At, w: &mut W) -> W::At;
+    fn encode_member<'a, W: Sink<'a>>(&'a self, at: W::At, w: &mut W) -> W::At;
 
     #[doc(hidden)]
     fn check_member(&self, check: &mut Check) -> bool;
@@ -51,8 +51,8 @@ pub trait Oneof: Sized {
 /// Decodes and merges a oneof, from input that lives for `'de`.
 pub trait DecodeOneof<'de>: Oneof {
     /// If `at` is at a member, decodes it and moves on.
-    fn take_member<A: Memory>(holder: &mut impl Holder<Self>, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+    fn decode_member<A: Memory>(holder: &mut impl Holder<Self>, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
 
     /// Does what merging the encoding of `other` would do.
-    fn absorb_member<A: Memory>(holder: &mut impl Holder<Self>, other: &Self, arena: Option<&'de Arena>);
+    fn merge_from_member<A: Memory>(holder: &mut impl Holder<Self>, other: &Self, arena: Option<&'de Arena>);
 }

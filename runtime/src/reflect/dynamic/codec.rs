@@ -37,7 +37,7 @@ pub(super) use with_codec;
 pub(super) fn scalar_wire(scalar: Scalar) -> WireType {
     macro_rules! wire {
         ($variant:ident, $type:ty, $codec:ty) => {
-            <$codec as crate::field::Codec<$type>>::WIRE
+            <$codec as crate::field::EncodeValue<$type>>::WIRE
         };
     }
     with_codec!(scalar, wire)

@@ -12,11 +12,11 @@ use super::{DynamicMessage, Slot};
 use crate::field::encoding::Plain;
 use crate::field::list::read_records;
 use crate::field::scalar::Varints;
-use crate::field::{DecodeCodec, Heap};
+use crate::field::{DecodeValue, Heap};
+use crate::raw::growth::make_room;
 use crate::reflect::required::find_unset;
 use crate::reflect::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor, Reflect, ReflectError, Scalar, Shape};
 use crate::wire::context::{Context, framed};
-use crate::wire::growth::make_room;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::varint::of_unlisted;
 use crate::wire::{WireType, skip};
@@ -74,10 +74,10 @@ impl DecodeOptions<'_> {
         let mut cx = self.context(bytes);
         merge_fields(message, Reader::new(bytes), &mut cx).ok_or_else(|| cx.take_error(&root()))?;
         if cx.suspects_unset()
-            && let Some(trail) = find_unset(message, cx.extensions)
+            && let Some(path) = find_unset(message, cx.extensions)
         {
             let error = DecodeError::new(DecodeErrorKind::MissingField, bytes.len(), String::new());
-            return Err(error.with_path(trail.join(&root())));
+            return Err(error.with_path(path.join(&root())));
         }
         Ok(())
     }
@@ -142,7 +142,7 @@ fn merge_fields<'de>(message: &mut DynamicMessage<'_>, body: Reader<'de>, cx: &m
 
 #[cold]
 fn failed_in(field: FieldDescriptor<'_>, cx: &mut Context<'_, '_>) -> Option<()> {
-    cx.trail().field(&field.name());
+    cx.path().field(&field.name());
     None
 }
 
@@ -221,9 +221,9 @@ impl<'p> DynamicMessage<'p> {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn read_value<'de, T, C: DecodeCodec<'de, T>>(r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<(T, Reader<'de>)> {
+fn read_value<'de, T, C: DecodeValue<'de, T>>(r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<(T, Reader<'de>)> {
     let mut value = None;
-    let rest = C::read::<Heap>(&mut value, 0, r, cx)?;
+    let rest = C::decode::<Heap>(&mut value, 0, r, cx)?;
     Some((value?, rest))
 }
 
@@ -422,7 +422,7 @@ fn read_entry_value<'de, 'p>(
 
 #[cold]
 fn failed_in_entry<'de>(key: Option<&Key>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
-    cx.trail().element(&key?.value());
+    cx.path().element(&key?.value());
     None
 }
 

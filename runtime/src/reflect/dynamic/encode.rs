@@ -10,9 +10,9 @@ use super::{DynamicMessage, Slot};
 use crate::field::encoding::Plain;
 use crate::field::list::Repeated;
 use crate::field::scalar::Varints;
-use crate::field::{Codec, FieldCodec};
+use crate::field::{EncodeField, EncodeValue};
 use crate::message::encode::{Encoded, to_vec_or_panic};
-use crate::message::extension::put_extensions;
+use crate::message::extension::encode_extensions;
 use crate::reflect::{FieldDescriptor, Kind, Scalar};
 use crate::wire::WireType;
 use crate::wire::sink::{Counter, Sink, Tag};
@@ -21,7 +21,7 @@ use crate::{EncodeError, EncodeOptions};
 impl DynamicMessage<'_> {
     #[inline(always)]
     fn encode_with<R>(&self, delimited: bool, finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R) -> R {
-        EncodeOptions::new().encode_with(delimited, |at, w| put_fields(self, at, w), finish)
+        EncodeOptions::new().encode_with(delimited, |at, w| encode_fields(self, at, w), finish)
     }
 
     /// The message's bytes.
@@ -51,7 +51,7 @@ impl DynamicMessage<'_> {
     /// The number of bytes that encoding gives.
     #[must_use]
     pub fn encoded_len(&self) -> usize {
-        put_fields(self, 0, &mut Counter)
+        encode_fields(self, 0, &mut Counter)
     }
 
     /// Writes the message's bytes.
@@ -79,7 +79,7 @@ impl DynamicMessage<'_> {
     }
 }
 
-fn put_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, at: W::At, w: &mut W) -> W::At {
+fn encode_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, at: W::At, w: &mut W) -> W::At {
     if message.unknown.is_empty() {
         put_slots(message, &message.slots, at, w)
     } else {
@@ -93,12 +93,12 @@ fn put_with_unknown<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, at: W::At,
     let (unknown, mut slots) = (message.unknown.as_bytes(), &*message.slots);
     let mut ranges = message.descriptor.extension_ranges().to_vec();
     ranges.sort_unstable_by_key(|range| *range.start());
-    let mut at = if ranges.is_empty() { w.raw(unknown, at) } else { put_extensions(unknown, &ranges, false, at, w) };
+    let mut at = if ranges.is_empty() { w.raw(unknown, at) } else { encode_extensions(unknown, &ranges, false, at, w) };
     for range in ranges.rchunks(1) {
         let above;
         (slots, above) = slots.split_at(slots.partition_point(|slot| message.field(slot).number() < *range[0].start()));
         at = put_slots(message, above, at, w);
-        at = put_extensions(unknown, range, true, at, w);
+        at = encode_extensions(unknown, range, true, at, w);
     }
     put_slots(message, slots, at, w)
 }
@@ -107,7 +107,7 @@ fn put_slots<'a, W: Sink<'a>>(message: &DynamicMessage<'a>, slots: &'a [Slot<'_>
     for slot in slots.iter().rev() {
         let field = message.field(slot);
         at = match &slot.value {
-            Stored::List(list) => put_list(list, field, at, w),
+            Stored::List(list) => encode_list(list, field, at, w),
             Stored::Map(map) => put_map(map, field, at, w),
             value => put_value(value, field, field.number(), at, w),
         };
@@ -150,24 +150,24 @@ fn nested_wire(field: FieldDescriptor<'_>) -> WireType {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn put_scalar<'a, T, C: Codec<T>, W: Sink<'a>>(value: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
-    C::put(value, Tag::new(number, C::WIRE), at, w)
+fn put_scalar<'a, T, C: EncodeValue<T>, W: Sink<'a>>(value: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
+    C::encode(value, Tag::new(number, C::WIRE), at, w)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn put_nested<'a, W: Sink<'a>>(nested: &'a DynamicMessage<'_>, tag: Tag, group: bool, at: W::At, w: &mut W) -> W::At {
     if group {
         let at = w.tag(tag.end_group(), at);
-        let at = put_fields(nested, at, w);
+        let at = encode_fields(nested, at, w);
         return w.tag(tag, at);
     }
     let mark = w.written(at);
-    let at = put_fields(nested, at, w);
+    let at = encode_fields(nested, at, w);
     w.close(tag, mark, at)
 }
 
 #[inline(never)]
-fn put_list<'a, W: Sink<'a>>(list: &'a List<'_>, field: FieldDescriptor<'_>, at: W::At, w: &mut W) -> W::At {
+fn encode_list<'a, W: Sink<'a>>(list: &'a List<'_>, field: FieldDescriptor<'_>, at: W::At, w: &mut W) -> W::At {
     macro_rules! put {
         ($variant:ident, $type:ty, $codec:ty) => {{
             let List::$variant(list) = list else { unreachable!("a slot has the type of its field") };
@@ -184,16 +184,16 @@ fn put_list<'a, W: Sink<'a>>(list: &'a List<'_>, field: FieldDescriptor<'_>, at:
     }
 }
 
-fn put_scalars<'a, T, C: Codec<T>, W: Sink<'a>>(
+fn put_scalars<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
     list: &'a Vec<T>,
     field: FieldDescriptor<'_>,
     at: W::At,
     w: &mut W,
 ) -> W::At {
     if field.is_packed() {
-        Repeated::<C, true>::put(list, field.number(), at, w)
+        Repeated::<C, true>::encode(list, field.number(), at, w)
     } else {
-        Repeated::<C, false>::put(list, field.number(), at, w)
+        Repeated::<C, false>::encode(list, field.number(), at, w)
     }
 }
 

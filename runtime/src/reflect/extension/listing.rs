@@ -9,7 +9,7 @@ use crate::reflect::dynamic::decode::merge_record;
 use crate::reflect::required::find_in_value;
 use crate::reflect::{DynamicMessage, ExtensionDescriptor, MessageDescriptor, Reflect, Registry};
 use crate::wire::context::{Context, ExtensionCheck};
-use crate::wire::error::Trail;
+use crate::wire::error::ErrorPath;
 use crate::wire::reader::Reader;
 use crate::{DecodeError, DecodeErrorKind, DecodeOptions, UnknownFields};
 
@@ -67,7 +67,7 @@ impl ExtensionCheck for Registry<'_> {
         self.split(package, name, records, cx).map(drop)
     }
 
-    fn find_unset(&self, package: &str, name: &str, records: &[u8]) -> Option<Trail> {
+    fn find_unset(&self, package: &str, name: &str, records: &[u8]) -> Option<ErrorPath> {
         // The extensions have been checked against the limits, and this goes one level of them down.
         let found = self.split(package, name, records, &mut Context::unlimited(records))?;
         first_unset(&found, Some(self))
@@ -85,10 +85,10 @@ pub(super) fn decode<'p>(
     let found = cx.descend(Reader::new(unknown)).and_then(|()| split(extendee, unknown, find, &mut cx));
     let found = found.ok_or_else(|| cx.take_error(&extendee.name_in_package()))?;
     if cx.suspects_unset()
-        && let Some(trail) = first_unset(&found, cx.extensions)
+        && let Some(path) = first_unset(&found, cx.extensions)
     {
         let error = DecodeError::new(DecodeErrorKind::MissingField, unknown.len(), String::new());
-        return Err(error.with_path(trail.join(&extendee.name_in_package())));
+        return Err(error.with_path(path.join(&extendee.name_in_package())));
     }
     Ok(found)
 }
@@ -107,7 +107,7 @@ fn split<'de, 'p>(
         };
         let holder = holders.entry(stored.number).or_insert_with(|| DynamicMessage::new(extension.holder()));
         if merge_record(holder, stored.record, cx).is_none() {
-            cx.trail().field(&format_args!("{extension:?}"));
+            cx.path().field(&format_args!("{extension:?}"));
             return None;
         }
         rest.merge(&core::mem::take(holder.unknown_fields_mut()));
@@ -116,10 +116,10 @@ fn split<'de, 'p>(
     Some(Extensions { values, unknown: rest })
 }
 
-fn first_unset(found: &Extensions<'_>, extensions: Option<&dyn ExtensionCheck>) -> Option<Trail> {
+fn first_unset(found: &Extensions<'_>, extensions: Option<&dyn ExtensionCheck>) -> Option<ErrorPath> {
     found.values.iter().find_map(|holder| {
-        let mut trail = find_in_value(&holder.field_value(0)?, extensions)?;
-        trail.field(&format_args!("[{}]", holder.descriptor().full_name()));
-        Some(trail)
+        let mut path = find_in_value(&holder.field_value(0)?, extensions)?;
+        path.field(&format_args!("[{}]", holder.descriptor().full_name()));
+        Some(path)
     })
 }

@@ -1,17 +1,17 @@
 //! Viewing and editing lists and maps. Those in an arena are edited as a `Vec` or a `BTreeMap`, and then copied there.
 
-use super::{EditCodec, EditField, Edited, ViewCodec, ViewField, arena, pull_new};
+use super::{EditField, EditValue, Edited, ViewField, ViewValue, arena, pull_new};
 use crate::MapRef;
+use crate::descriptor::def::{KindDef, Shape};
 use crate::field::list::{Growable, List, Repeated};
-use crate::field::map::{Entries, Key, KeyCodec, Map, MapMut};
+use crate::field::map::{Key, KeyCodec, Map, MapField, MapMut};
 use crate::field::{Empty, Heap, InArena};
-use crate::reflect::descriptor::def::{KindDef, Shape};
+use crate::raw::budget::Budget;
+use crate::raw::growth;
+use crate::raw::place::{self, Place};
 use crate::reflect::{
     Edit, EntryVisitor, ListAccess, MapAccess, MapStep, ReflectError, Scalars, Source, Value, Visitor,
 };
-use crate::wire::context::Budget;
-use crate::wire::growth;
-use crate::wire::place::{self, Place};
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::{marker::PhantomData, mem::discriminant, ops::ControlFlow};
 use ref_cast::RefCast;
@@ -21,7 +21,7 @@ use ref_cast::RefCast;
 #[repr(transparent)]
 struct WithCodec<F, C>(F, PhantomData<C>);
 
-impl<L: List, C: ViewCodec<L::Item>> ListAccess for WithCodec<L, C> {
+impl<L: List, C: ViewValue<L::Item>> ListAccess for WithCodec<L, C> {
     fn len(&self) -> usize {
         self.0.len()
     }
@@ -42,7 +42,7 @@ impl<L: List, C: ViewCodec<L::Item>> ListAccess for WithCodec<L, C> {
     }
 }
 
-impl<L: List, C: ViewCodec<L::Item>, const PACKED: bool> ViewField<L> for Repeated<C, PACKED> {
+impl<L: List, C: ViewValue<L::Item>, const PACKED: bool> ViewField<L> for Repeated<C, PACKED> {
     const TYPE: (KindDef, Shape) = (C::KIND, Shape::Repeated { packed: PACKED });
 
     #[inline]
@@ -59,7 +59,7 @@ fn make_room<T>(list: &mut Vec<T>) {
     growth::make_room(list, extra, &mut Budget::unlimited());
 }
 
-fn append<'de, T, C: EditCodec<'de, T>>(list: &mut Vec<T>, source: &mut dyn Source<'de>) -> Edited {
+fn append<'de, T, C: EditValue<'de, T>>(list: &mut Vec<T>, source: &mut dyn Source<'de>) -> Edited {
     if let Some(scalars) = C::edit_all(list) {
         return source.scalars(scalars);
     }
@@ -71,7 +71,7 @@ fn append<'de, T, C: EditCodec<'de, T>>(list: &mut Vec<T>, source: &mut dyn Sour
     Ok(())
 }
 
-impl<'de, T, C: EditCodec<'de, T>, const PACKED: bool> EditField<'de, Vec<T>> for Repeated<C, PACKED> {
+impl<'de, T, C: EditValue<'de, T>, const PACKED: bool> EditField<'de, Vec<T>> for Repeated<C, PACKED> {
     fn edit(list: &mut Vec<T>, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match edit {
             Edit::Merge => append::<T, C>(list, source)?,
@@ -93,7 +93,7 @@ impl<'de, T, C: EditCodec<'de, T>, const PACKED: bool> EditField<'de, Vec<T>> fo
     }
 }
 
-impl<'de: 'a, 'a, T, C: EditCodec<'de, T>, const PACKED: bool> EditField<'de, &'a [T]> for Repeated<C, PACKED> {
+impl<'de: 'a, 'a, T, C: EditValue<'de, T>, const PACKED: bool> EditField<'de, &'a [T]> for Repeated<C, PACKED> {
     fn edit(list: &mut &'a [T], _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         if edit == Edit::Clear {
             *list = &[];
@@ -125,7 +125,7 @@ fn key_of<'v>(value: &'v Value<'_>) -> Option<Key<'v>> {
     })
 }
 
-impl<M: Map, KC: ViewCodec<M::Key> + KeyCodec<M::Key>, VC: ViewCodec<M::Value>> MapAccess for WithCodec<M, (KC, VC)> {
+impl<M: Map, KC: ViewValue<M::Key> + KeyCodec<M::Key>, VC: ViewValue<M::Value>> MapAccess for WithCodec<M, (KC, VC)> {
     fn len(&self) -> usize {
         self.0.count()
     }
@@ -144,7 +144,9 @@ impl<M: Map, KC: ViewCodec<M::Key> + KeyCodec<M::Key>, VC: ViewCodec<M::Value>> 
     }
 }
 
-impl<M: Map, KC: ViewCodec<M::Key> + KeyCodec<M::Key>, VC: ViewCodec<M::Value>, S> ViewField<M> for Entries<KC, VC, S> {
+impl<M: Map, KC: ViewValue<M::Key> + KeyCodec<M::Key>, VC: ViewValue<M::Value>, S> ViewField<M>
+    for MapField<KC, VC, S>
+{
     const TYPE: (KindDef, Shape) = match KC::KIND {
         KindDef::Scalar(key) => (VC::KIND, Shape::Map { key }),
         _ => panic!("a key is a scalar"),
@@ -157,9 +159,9 @@ impl<M: Map, KC: ViewCodec<M::Key> + KeyCodec<M::Key>, VC: ViewCodec<M::Value>, 
 }
 
 /// Pulls the keys or the values `T` of a map.
-pub trait EditPart<'de, T>: EditCodec<'de, T> + Empty<T> {}
+pub trait EditPart<'de, T>: EditValue<'de, T> + Empty<T> {}
 
-impl<'de, T, C: EditCodec<'de, T> + Empty<T>> EditPart<'de, T> for C {}
+impl<'de, T, C: EditValue<'de, T> + Empty<T>> EditPart<'de, T> for C {}
 
 fn insert_all<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: EditPart<'de, M::Value>>(
     map: &mut M,
@@ -179,8 +181,8 @@ struct Pairing<'e, K, V>(&'e mut Vec<(K, V)>, Option<K>);
 
 impl<K, V> Place<V> for Pairing<'_, K, V> {
     #[inline]
-    fn put(&mut self, value: V) -> &mut V {
-        &mut self.0.put((self.1.take().expect("a place is for one value"), value)).1
+    fn store(&mut self, value: V) -> &mut V {
+        &mut self.0.store((self.1.take().expect("a place is for one value"), value)).1
     }
 }
 
@@ -214,7 +216,7 @@ fn pull_entries<'de, K, V, KC: EditPart<'de, K>, VC: EditPart<'de, V>>(
 }
 
 impl<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: EditPart<'de, M::Value>> EditField<'de, M>
-    for Entries<KC, VC, Heap>
+    for MapField<KC, VC, Heap>
 {
     fn edit(map: &mut M, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match edit {
@@ -240,7 +242,7 @@ impl<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: EditPart<
 }
 
 impl<'de: 'a, 'a, K: Ord, V, KC: EditPart<'de, K> + KeyCodec<K>, VC: EditPart<'de, V>> EditField<'de, MapRef<'a, K, V>>
-    for Entries<KC, VC, InArena>
+    for MapField<KC, VC, InArena>
 {
     fn edit(map: &mut MapRef<'a, K, V>, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         if edit == Edit::Clear {
@@ -252,7 +254,7 @@ impl<'de: 'a, 'a, K: Ord, V, KC: EditPart<'de, K> + KeyCodec<K>, VC: EditPart<'d
         if !matches!(edit, Edit::Merge | Edit::Set) {
             edited.extend(map.iter().map(|entry| Self::copy(entry, arena)));
         }
-        <Entries<KC, VC, Heap>>::edit(&mut edited, 0, edit, source)?;
+        <MapField<KC, VC, Heap>>::edit(&mut edited, 0, edit, source)?;
         let below = if edit == Edit::Merge { *map } else { MapRef::default() };
         *map = below
             .with_level(arena.alloc_iter(edited), arena, |_| Some(()), |(k, v)| Self::copy((k, v), arena))

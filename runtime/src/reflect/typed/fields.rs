@@ -3,8 +3,8 @@
 
 use super::{EditField, Edited, ViewField};
 use crate::Message;
+use crate::descriptor::def::{DefaultValue, FieldDef, FieldSpec, KindDef, Shape};
 use crate::message::fields::{Block, BlockMut, Entry, Fields, FieldsMut, Halves, Sparse, for_each_tuple};
-use crate::reflect::descriptor::def::{DefaultValue, FieldDef, FieldSpec, KindDef, Shape};
 use crate::reflect::{Edit, Source, Value, Visitor};
 use core::ops::ControlFlow;
 
@@ -195,7 +195,7 @@ impl FieldTable {
 /// The `N` fields of `M`.
 pub const fn field_defs<M: Message, const N: usize>(mut table: FieldTable) -> [FieldDef; N] {
     const BLANK: FieldDef = FieldDef::new(super::field_spec(super::NO_TYPE, "", "", 0, 0, "", false, None));
-    let (types, mut index) = (Types::of(M::lend_fields), 0);
+    let (types, mut index) = (Types::of(M::field_list), 0);
     let mut defs = [BLANK; N];
     while let Some(number) = M::OUTLINE.number(index) {
         // Constant code cannot drop, and a blank has nothing to free.

@@ -1,13 +1,13 @@
 //! Reflection for every derived message, and viewing and pulling one as a value.
 
-use super::{EditCodec, EditFields, Edited, ViewCodec, ViewFields, no_field_at};
+use super::{EditFields, EditValue, Edited, ViewFields, ViewValue, no_field_at};
+use crate::descriptor::def::{KindDef, Link};
 use crate::field::InArena;
 use crate::message::codec::{Framing, Messages};
 use crate::message::outline::Outline;
 use crate::message::store::Unchanged;
-use crate::reflect::descriptor::def::{KindDef, Link};
+use crate::raw::place::Place;
 use crate::reflect::{Edit, MessageDescriptor, MessageRef, Reflect, ReflectError, ReflectMut, Source, Value, Visitor};
-use crate::wire::place::Place;
 use crate::{Arena, Decode, Message, UnknownFields};
 use alloc::boxed::Box;
 use core::ops::ControlFlow;
@@ -18,7 +18,7 @@ impl<M: Message> Reflect for M {
     }
 
     fn field_value(&self, index: usize) -> Option<Value<'_>> {
-        self.lend_fields().view(index)
+        self.field_list().view(index)
     }
 
     fn unknown_field_bytes(&self) -> &[u8] {
@@ -26,7 +26,7 @@ impl<M: Message> Reflect for M {
     }
 
     fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
-        self.lend_fields().visit(0, visitor)
+        self.field_list().visit(0, visitor)
     }
 }
 
@@ -36,7 +36,7 @@ impl<'de, M: Decode<'de>> ReflectMut<'de> for M {
     }
 
     fn apply_edit(&mut self, index: usize, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
-        let edited = M::OUTLINE.number(index).and_then(|number| self.lend_fields_mut().edit(number, edit, source));
+        let edited = M::OUTLINE.number(index).and_then(|number| self.field_list_mut().edit(number, edit, source));
         edited.unwrap_or_else(|| no_field_at(index))
     }
 
@@ -49,7 +49,7 @@ impl<'de, M: Decode<'de>> ReflectMut<'de> for M {
     }
 }
 
-impl<M: Message, F: Framing + 'static> ViewCodec<M> for Messages<F> {
+impl<M: Message, F: Framing + 'static> ViewValue<M> for Messages<F> {
     const KIND: KindDef =
         if F::GROUP { KindDef::Group(Link::Static(M::def)) } else { KindDef::Message(Link::Static(M::def)) };
 
@@ -66,10 +66,10 @@ impl<M: Message, F: Framing + 'static> ViewCodec<M> for Messages<F> {
     }
 }
 
-impl<'de, M: Decode<'de>, F: Framing + 'static> EditCodec<'de, M> for Messages<F> {
+impl<'de, M: Decode<'de>, F: Framing + 'static> EditValue<'de, M> for Messages<F> {
     #[inline]
     fn pull(place: &mut impl Place<M>, source: &mut dyn Source<'de>) -> Edited {
-        fill_empty(place.put_with(M::empty), source)
+        fill_empty(place.store_with(M::empty), source)
     }
 
     #[inline]
@@ -81,10 +81,10 @@ impl<'de, M: Decode<'de>, F: Framing + 'static> EditCodec<'de, M> for Messages<F
 /// Reads into a message that has just been made empty, and so may hold placeholders.
 #[inline]
 pub(crate) fn fill_empty<'de, M: Decode<'de>>(message: &mut M, source: &mut dyn Source<'de>) -> Edited {
-    if const { M::NEEDED.is_empty() } {
+    if const { M::MUST_BE_PRESENT.is_empty() } {
         source.message(message)
     } else {
-        pull_needed(message, M::OUTLINE, M::NEEDED.numbers(), source)
+        read_required(message, M::OUTLINE, M::MUST_BE_PRESENT.numbers(), source)
     }
 }
 
@@ -96,7 +96,7 @@ pub(crate) fn pull_message<'de, M: Decode<'de>>(source: &mut dyn Source<'de>) ->
     super::pull_new::<M, Messages<crate::field::encoding::Plain>>(source)
 }
 
-fn pull_needed<'de>(
+fn read_required<'de>(
     message: &mut dyn ReflectMut<'de>,
     outline: &Outline,
     needed: &[u32],

@@ -17,11 +17,11 @@ pub(crate) use message::pull_message;
 pub use oneof::*;
 pub use value::ToDefault;
 
-use super::descriptor::def::{DefaultValue, EnumDef, EnumSpec, FieldSpec, KindDef, Shape};
 use super::{Edit, EnumDescriptor, ReflectError, Scalars, ScalarsMut, Source, Value, Visitor};
+use crate::descriptor::def::{DefaultValue, EnumDef, EnumSpec, FieldSpec, KindDef, Shape};
 use crate::field::encoding::{As, Plain};
-use crate::field::{Codec, DecodeCodec, DecodeField, Empty, FieldCodec, Value as Typed};
-use crate::wire::place::Place;
+use crate::field::{AsValue, DecodeField, DecodeValue, Empty, EncodeField, EncodeValue};
+use crate::raw::place::Place;
 use crate::{Arena, Enumeration};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -47,7 +47,7 @@ pub trait DescribedEnum: Enumeration {
 }
 
 /// Describes and reads values of type `T`.
-pub trait ViewCodec<T>: Codec<T> + Sized + 'static {
+pub trait ViewValue<T>: EncodeValue<T> + Sized + 'static {
     /// The protobuf type.
     const KIND: KindDef;
 
@@ -75,14 +75,14 @@ pub trait ViewCodec<T>: Codec<T> + Sized + 'static {
 }
 
 /// Pulls values of type `T` from a source.
-pub trait EditCodec<'de, T>: ViewCodec<T> + DecodeCodec<'de, T> {
+pub trait EditValue<'de, T>: ViewValue<T> + DecodeValue<'de, T> {
     /// Reads a new value into `place`. After a failure a message may be there, partly filled.
     fn pull(place: &mut impl Place<T>, source: &mut dyn Source<'de>) -> Edited;
 
     /// Reads into a value that exists: a message merges, and anything else is replaced.
     #[inline]
     fn pull_into(value: &mut T, source: &mut dyn Source<'de>) -> Edited {
-        Self::pull(&mut crate::wire::place::Overwrite(value), source)
+        Self::pull(&mut crate::raw::place::Overwrite(value), source)
     }
 
     /// Lends a whole list to append to, if it is of plain scalars.
@@ -94,7 +94,7 @@ pub trait EditCodec<'de, T>: ViewCodec<T> + DecodeCodec<'de, T> {
 
 /// Reads a new value, and gives it only if that succeeds.
 #[inline]
-fn pull_new<'de, T, C: EditCodec<'de, T>>(source: &mut dyn Source<'de>) -> Result<T, ReflectError> {
+fn pull_new<'de, T, C: EditValue<'de, T>>(source: &mut dyn Source<'de>) -> Result<T, ReflectError> {
     let mut value = None;
     C::pull(&mut value, source)?;
     Ok(value.expect("a successful pull gives a value"))
@@ -105,17 +105,17 @@ fn arena<'de>(source: &dyn Source<'de>) -> Result<&'de Arena, ReflectError> {
 }
 
 /// The bound on a message's type parameters for reading.
-pub trait ViewElement<E = As<Plain>>: Typed<E, Codec: Empty<Self> + ViewCodec<Self>> {}
+pub trait ViewElement<E = As<Plain>>: AsValue<E, Codec: Empty<Self> + ViewValue<Self>> {}
 
-impl<E, T: Typed<E, Codec: Empty<T> + ViewCodec<T>>> ViewElement<E> for T {}
+impl<E, T: AsValue<E, Codec: Empty<T> + ViewValue<T>>> ViewElement<E> for T {}
 
 /// The bound on a message's type parameters for editing.
-pub trait EditElement<'de, E = As<Plain>>: Typed<E, Codec: Empty<Self> + EditCodec<'de, Self>> {}
+pub trait EditElement<'de, E = As<Plain>>: AsValue<E, Codec: Empty<Self> + EditValue<'de, Self>> {}
 
-impl<'de, E, T: Typed<E, Codec: Empty<T> + EditCodec<'de, T>>> EditElement<'de, E> for T {}
+impl<'de, E, T: AsValue<E, Codec: Empty<T> + EditValue<'de, T>>> EditElement<'de, E> for T {}
 
 /// Describes and reads fields of type `T`.
-pub trait ViewField<T>: FieldCodec<T> {
+pub trait ViewField<T>: EncodeField<T> {
     /// The type of its values, and how many it holds.
     const TYPE: (KindDef, Shape);
 
@@ -125,7 +125,7 @@ pub trait ViewField<T>: FieldCodec<T> {
     /// Lends the field, if it is present.
     fn view(field: &T) -> Option<Value<'_>>;
 
-    /// For a oneof, which of the [`WIDTH`](FieldCodec::WIDTH) members that is.
+    /// For a oneof, which of the [`WIDTH`](EncodeField::WIDTH) members that is.
     #[inline(always)]
     fn rank(_field: &T) -> usize {
         0
@@ -154,8 +154,8 @@ pub trait EditField<'de, T>: ViewField<T> + DecodeField<'de, T> {
 }
 
 /// The protobuf type of a type argument.
-pub const fn kind_of<T: Typed<E, Codec: ViewCodec<T>>, E>() -> KindDef {
-    <T::Codec as ViewCodec<T>>::KIND
+pub const fn kind_of<T: AsValue<E, Codec: ViewValue<T>>, E>() -> KindDef {
+    <T::Codec as ViewValue<T>>::KIND
 }
 
 /// A `FieldSpec`, in fewer tokens than a literal takes.

@@ -1,14 +1,14 @@
 //! Viewing and editing the members of oneofs, and of enums that are whole messages.
 
-use super::{EditCodec, EditField, Edited, ViewCodec, ViewField, pull_new};
+use super::{EditField, EditValue, Edited, ViewField, ViewValue, pull_new};
 use crate::Message;
+use crate::descriptor::def::{FieldSpec, KindDef, Link, MessageDef, Scalar, Shape};
 use crate::message::extension::Extensions;
 use crate::message::oneof::codec::{Members, Whole};
 use crate::message::oneof::holder::{Holder, Sole};
 use crate::message::oneof::member::{Member, Selecting};
 use crate::message::oneof::{DecodeOneof, Oneof};
 use crate::message::store::UnknownStore;
-use crate::reflect::descriptor::def::{FieldSpec, KindDef, Link, MessageDef, Scalar, Shape};
 use crate::reflect::{Edit, MessageDescriptor, MessageRef, ReflectError, Source, Value};
 use core::marker::PhantomData;
 
@@ -31,7 +31,7 @@ pub trait EditOneof<'de>: ViewOneof + DecodeOneof<'de> {
 }
 
 /// The type of a member, by inference.
-pub const fn member_type<T, C: ViewCodec<T>>(_: PhantomData<C>) -> (KindDef, Shape) {
+pub const fn member_type<T, C: ViewValue<T>>(_: PhantomData<C>) -> (KindDef, Shape) {
     (C::KIND, Shape::Optional)
 }
 
@@ -42,7 +42,7 @@ pub const fn unit_type(def: fn() -> &'static MessageDef) -> (KindDef, Shape) {
 
 /// Lends the value of a variant.
 #[inline]
-pub fn view_member<T, C: ViewCodec<T>>(_: PhantomData<C>, value: &T) -> Option<Value<'_>> {
+pub fn view_member<T, C: ViewValue<T>>(_: PhantomData<C>, value: &T) -> Option<Value<'_>> {
     Some(C::view(value))
 }
 
@@ -133,7 +133,7 @@ impl<U: UnknownStore, const LOW: u32, const HIGH: u32> ViewField<U> for Extensio
 
 /// Applies `edit` to one member.
 #[inline]
-pub fn edit_member<'de, O, T, C: EditCodec<'de, T>>(
+pub fn edit_member<'de, O, T, C: EditValue<'de, T>>(
     _: PhantomData<C>,
     holder: &mut impl Holder<O>,
     member: Member<O, T>,

@@ -1,14 +1,14 @@
 //! Viewing and editing bare fields, `Option`s, and newtypes around whole fields.
 
-use super::{EditCodec, EditField, Edited, ViewCodec, ViewField, pull_new};
+use super::{EditField, EditValue, Edited, ViewField, ViewValue, pull_new};
+use crate::descriptor::def::{KindDef, Shape};
 use crate::field::newtype::{Newtype, Newtypes};
 use crate::field::singular::{Bare, Optional};
-use crate::field::{Empty, FieldCodec};
-use crate::reflect::descriptor::def::{KindDef, Shape};
+use crate::field::{Empty, EncodeField};
 use crate::reflect::{Edit, ReflectError, Source, Value};
 
-impl<T, C: Empty<T> + ViewCodec<T>, const REQUIRED: bool> ViewField<T> for Bare<C, REQUIRED> {
-    const TYPE: (KindDef, Shape) = match (Self::NEEDED, C::IS_MESSAGE) {
+impl<T, C: Empty<T> + ViewValue<T>, const REQUIRED: bool> ViewField<T> for Bare<C, REQUIRED> {
+    const TYPE: (KindDef, Shape) = match (Self::MUST_BE_PRESENT, C::IS_MESSAGE) {
         (true, _) => (C::KIND, Shape::Required),
         (false, true) => (C::KIND, Shape::Optional),
         (false, false) => (C::KIND, Shape::Implicit),
@@ -20,7 +20,7 @@ impl<T, C: Empty<T> + ViewCodec<T>, const REQUIRED: bool> ViewField<T> for Bare<
     }
 }
 
-impl<'de, T, C: Empty<T> + EditCodec<'de, T>, const REQUIRED: bool> EditField<'de, T> for Bare<C, REQUIRED> {
+impl<'de, T, C: Empty<T> + EditValue<'de, T>, const REQUIRED: bool> EditField<'de, T> for Bare<C, REQUIRED> {
     fn edit(field: &mut T, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match edit {
             Edit::Set if C::IS_MESSAGE => *field = pull_new::<T, C>(source)?,
@@ -32,7 +32,7 @@ impl<'de, T, C: Empty<T> + EditCodec<'de, T>, const REQUIRED: bool> EditField<'d
     }
 }
 
-impl<T, C: ViewCodec<T>, const REQUIRED: bool> ViewField<Option<T>> for Optional<C, REQUIRED> {
+impl<T, C: ViewValue<T>, const REQUIRED: bool> ViewField<Option<T>> for Optional<C, REQUIRED> {
     const TYPE: (KindDef, Shape) = (C::KIND, if REQUIRED { Shape::Required } else { Shape::Optional });
 
     #[inline]
@@ -41,7 +41,7 @@ impl<T, C: ViewCodec<T>, const REQUIRED: bool> ViewField<Option<T>> for Optional
     }
 }
 
-impl<'de, T, C: EditCodec<'de, T>, const REQUIRED: bool> EditField<'de, Option<T>> for Optional<C, REQUIRED> {
+impl<'de, T, C: EditValue<'de, T>, const REQUIRED: bool> EditField<'de, Option<T>> for Optional<C, REQUIRED> {
     fn edit(field: &mut Option<T>, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match (edit, &mut *field) {
             (Edit::Merge, Some(value)) => C::pull_into(value, source)?,

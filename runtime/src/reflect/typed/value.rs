@@ -1,6 +1,7 @@
 //! Viewing and pulling single values of each kind but messages.
 
-use super::{DescribedEnum, EditCodec, Edited, ViewCodec, arena, pull_new};
+use super::{DescribedEnum, EditValue, Edited, ViewValue, arena, pull_new};
+use crate::descriptor::def::{DefaultValue, KindDef, Link, Scalar};
 use crate::field::adapter::{Adapted, Adapter};
 use crate::field::buffer::{Arrays, Buffer, Buffers, Content, WrongLength};
 use crate::field::encoding::{Plain, Sint};
@@ -8,12 +9,11 @@ use crate::field::enumeration::Enums;
 use crate::field::newtype::{Newtype, Newtypes, Wrapping};
 use crate::field::pointer::{Allocating, Owner, Pointers};
 use crate::field::scalar::{Fixeds, Varints};
-use crate::field::{DecodeCodec, InArena};
-use crate::reflect::descriptor::def::{DefaultValue, KindDef, Link, Scalar};
+use crate::field::{DecodeValue, InArena};
+use crate::raw::place::Place;
 use crate::reflect::{
     MessageDescriptor, MessageRef, Reflect, ReflectError, Scalars, ScalarsMut, Source, Value, Visitor,
 };
-use crate::wire::place::Place;
 use crate::{Bytes, Enumeration, Open, SharedStr};
 use alloc::{borrow::Cow, boxed::Box, string::String, sync::Arc, vec::Vec};
 use core::{marker::PhantomData, ops::ControlFlow, ops::Deref};
@@ -32,7 +32,7 @@ macro_rules! scalars {
             }
         }
 
-        $(impl ViewCodec<$type> for $codec {
+        $(impl ViewValue<$type> for $codec {
             const KIND: KindDef = KindDef::Scalar(Scalar::$kind);
 
             #[inline]
@@ -51,10 +51,10 @@ macro_rules! scalars {
             }
         }
 
-        impl<'de> EditCodec<'de, $type> for $codec {
+        impl<'de> EditValue<'de, $type> for $codec {
             #[inline]
             fn pull(place: &mut impl Place<$type>, source: &mut dyn Source<'de>) -> Edited {
-                source.$type().map(|value| _ = place.put(value))
+                source.$type().map(|value| _ = place.store(value))
             }
 
             #[inline]
@@ -99,7 +99,7 @@ impl ToDefault for &'static [u8] {
     }
 }
 
-impl<E: DescribedEnum> ViewCodec<Open<E>> for Varints<Plain> {
+impl<E: DescribedEnum> ViewValue<Open<E>> for Varints<Plain> {
     const KIND: KindDef = KindDef::Enum(Link::Static(E::def));
 
     #[inline]
@@ -108,14 +108,14 @@ impl<E: DescribedEnum> ViewCodec<Open<E>> for Varints<Plain> {
     }
 }
 
-impl<'de, E: DescribedEnum> EditCodec<'de, Open<E>> for Varints<Plain> {
+impl<'de, E: DescribedEnum> EditValue<'de, Open<E>> for Varints<Plain> {
     #[inline]
     fn pull(place: &mut impl Place<Open<E>>, source: &mut dyn Source<'de>) -> Edited {
-        source.enum_number().map(|number| _ = place.put(Open::from_number(number)))
+        source.enum_number().map(|number| _ = place.store(Open::from_number(number)))
     }
 }
 
-impl<E: DescribedEnum> ViewCodec<E> for Enums {
+impl<E: DescribedEnum> ViewValue<E> for Enums {
     const KIND: KindDef = KindDef::Enum(Link::Static(E::def));
 
     #[inline]
@@ -124,13 +124,13 @@ impl<E: DescribedEnum> ViewCodec<E> for Enums {
     }
 }
 
-impl<'de, E: DescribedEnum> EditCodec<'de, E> for Enums {
+impl<'de, E: DescribedEnum> EditValue<'de, E> for Enums {
     #[inline]
     fn pull(place: &mut impl Place<E>, source: &mut dyn Source<'de>) -> Edited {
         let number = source.enum_number()?;
         let unlisted =
             || ReflectError::invalid_value(format_args!("{} has no value {number}", E::descriptor().full_name()));
-        E::from_number(number).map(|value| _ = place.put(value)).ok_or_else(unlisted)
+        E::from_number(number).map(|value| _ = place.store(value)).ok_or_else(unlisted)
     }
 }
 
@@ -253,7 +253,7 @@ where
     }
 }
 
-impl<T: ViewBuffer> ViewCodec<T> for Buffers {
+impl<T: ViewBuffer> ViewValue<T> for Buffers {
     const KIND: KindDef = KindDef::Scalar(T::Target::SCALAR);
 
     #[inline]
@@ -266,14 +266,14 @@ impl<T: ViewBuffer> ViewCodec<T> for Buffers {
     }
 }
 
-impl<'de, T: PullBuffer<'de>> EditCodec<'de, T> for Buffers {
+impl<'de, T: PullBuffer<'de>> EditValue<'de, T> for Buffers {
     #[inline]
     fn pull(place: &mut impl Place<T>, source: &mut dyn Source<'de>) -> Edited {
-        T::pull(source).map(|value| _ = place.put(value))
+        T::pull(source).map(|value| _ = place.store(value))
     }
 }
 
-impl<const N: usize> ViewCodec<[u8; N]> for Arrays {
+impl<const N: usize> ViewValue<[u8; N]> for Arrays {
     const KIND: KindDef = KindDef::Scalar(Scalar::Bytes);
 
     #[inline]
@@ -282,15 +282,15 @@ impl<const N: usize> ViewCodec<[u8; N]> for Arrays {
     }
 }
 
-impl<'de, const N: usize> EditCodec<'de, [u8; N]> for Arrays {
+impl<'de, const N: usize> EditValue<'de, [u8; N]> for Arrays {
     fn pull(place: &mut impl Place<[u8; N]>, source: &mut dyn Source<'de>) -> Edited {
         let bytes = source.bytes()?;
         let wrong = |_| ReflectError::invalid_value(WrongLength { expected: N, found: bytes.len() });
-        (*bytes).try_into().map(|array| _ = place.put(array)).map_err(wrong)
+        (*bytes).try_into().map(|array| _ = place.store(array)).map_err(wrong)
     }
 }
 
-impl<P: Deref<Target: Sized>, C: ViewCodec<P::Target>> ViewCodec<P> for Pointers<C> {
+impl<P: Deref<Target: Sized>, C: ViewValue<P::Target>> ViewValue<P> for Pointers<C> {
     const KIND: KindDef = C::KIND;
 
     #[inline]
@@ -301,7 +301,7 @@ impl<P: Deref<Target: Sized>, C: ViewCodec<P::Target>> ViewCodec<P> for Pointers
 
 macro_rules! owners {
     ($($pointer:ident),*) => {$(
-        impl<'de, T, C: EditCodec<'de, T>> EditCodec<'de, $pointer<T>> for Pointers<C> {
+        impl<'de, T, C: EditValue<'de, T>> EditValue<'de, $pointer<T>> for Pointers<C> {
             #[inline]
             fn pull(place: &mut impl Place<$pointer<T>>, source: &mut dyn Source<'de>) -> Edited {
                 source.charge(size_of::<T>())?;
@@ -317,10 +317,10 @@ macro_rules! owners {
 
 owners!(Box, Arc);
 
-impl<'de: 'a, 'a, T, C: EditCodec<'de, T>> EditCodec<'de, &'a T> for Pointers<C> {
+impl<'de: 'a, 'a, T, C: EditValue<'de, T>> EditValue<'de, &'a T> for Pointers<C> {
     fn pull(place: &mut impl Place<&'a T>, source: &mut dyn Source<'de>) -> Edited {
         source.charge(size_of::<T>())?;
-        place.put(arena(source)?.alloc(pull_new::<T, C>(source)?));
+        place.store(arena(source)?.alloc(pull_new::<T, C>(source)?));
         Ok(())
     }
 
@@ -333,7 +333,7 @@ impl<'de: 'a, 'a, T, C: EditCodec<'de, T>> EditCodec<'de, &'a T> for Pointers<C>
     }
 }
 
-impl<N: Newtype, C: ViewCodec<N::Inner>> ViewCodec<N> for Newtypes<C> {
+impl<N: Newtype, C: ViewValue<N::Inner>> ViewValue<N> for Newtypes<C> {
     const KIND: KindDef = C::KIND;
 
     #[inline]
@@ -346,7 +346,7 @@ impl<N: Newtype, C: ViewCodec<N::Inner>> ViewCodec<N> for Newtypes<C> {
     }
 }
 
-impl<'de, N: Newtype, C: EditCodec<'de, N::Inner>> EditCodec<'de, N> for Newtypes<C> {
+impl<'de, N: Newtype, C: EditValue<'de, N::Inner>> EditValue<'de, N> for Newtypes<C> {
     #[inline]
     fn pull(place: &mut impl Place<N>, source: &mut dyn Source<'de>) -> Edited {
         C::pull(&mut Wrapping::<N, _>(place, PhantomData), source)
@@ -358,7 +358,7 @@ impl<'de, N: Newtype, C: EditCodec<'de, N::Inner>> EditCodec<'de, N> for Newtype
     }
 }
 
-impl<T, D: Adapter<T, Proto: 'static> + 'static, C: ViewCodec<D::Proto>> ViewCodec<T> for Adapted<D, C> {
+impl<T, D: Adapter<T, Proto: 'static> + 'static, C: ViewValue<D::Proto>> ViewValue<T> for Adapted<D, C> {
     const KIND: KindDef = C::KIND;
 
     #[inline]
@@ -374,12 +374,14 @@ impl<T, D: Adapter<T, Proto: 'static> + 'static, C: ViewCodec<D::Proto>> ViewCod
     }
 }
 
-impl<'de, T, D: Adapter<T, Proto: 'static> + 'static, C: EditCodec<'de, D::Proto>> EditCodec<'de, T> for Adapted<D, C>
+impl<'de, T, D: Adapter<T, Proto: 'static> + 'static, C: EditValue<'de, D::Proto>> EditValue<'de, T> for Adapted<D, C>
 where
-    Self: DecodeCodec<'de, T>,
+    Self: DecodeValue<'de, T>,
 {
     fn pull(place: &mut impl Place<T>, source: &mut dyn Source<'de>) -> Edited {
-        D::from_proto(pull_new::<_, C>(source)?).map(|value| _ = place.put(value)).map_err(ReflectError::invalid_value)
+        D::from_proto(pull_new::<_, C>(source)?)
+            .map(|value| _ = place.store(value))
+            .map_err(ReflectError::invalid_value)
     }
 
     fn pull_into(value: &mut T, source: &mut dyn Source<'de>) -> Edited {
@@ -390,7 +392,7 @@ where
 }
 
 /// A view that owns `value`, or a copy of it.
-pub(super) fn keep<'a, T: 'a, C: ViewCodec<T>>(value: T) -> Value<'a> {
+pub(super) fn keep<'a, T: 'a, C: ViewValue<T>>(value: T) -> Value<'a> {
     let copy = match C::view(&value) {
         Value::Bool(value) => Some(Value::Bool(value)),
         Value::I32(value) => Some(Value::I32(value)),
@@ -410,14 +412,14 @@ pub(super) fn keep<'a, T: 'a, C: ViewCodec<T>>(value: T) -> Value<'a> {
 /// A message behind a pointer or a newtype.
 struct Kept<T, C>(T, PhantomData<C>);
 
-impl<T, C: ViewCodec<T>> Kept<T, C> {
+impl<T, C: ViewValue<T>> Kept<T, C> {
     fn message(&self) -> &dyn Reflect {
         let lent = if let Value::Message(message) = C::view(&self.0) { message.as_borrowed() } else { None };
         lent.expect("an adapter's `Proto` cannot wrap another adapted message: convert to that one's `Proto`")
     }
 }
 
-impl<T, C: ViewCodec<T>> Reflect for Kept<T, C> {
+impl<T, C: ViewValue<T>> Reflect for Kept<T, C> {
     fn descriptor_for_type(&self) -> MessageDescriptor<'_> {
         self.message().descriptor_for_type()
     }

@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::{format, fs, string::String, vec::Vec};
 
-use super::{Schema, SchemaError, differences, print};
+use super::{Schema, SchemaError, files::differences, print};
 use crate::Message;
 use crate::reflect::DescriptorPool;
 

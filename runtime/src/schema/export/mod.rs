@@ -1,82 +1,149 @@
-//! A [`Schema`] as .proto text, and the checks that keep committed copies of it honest.
+//! Turns handles, derived or loaded, into a `FileDescriptorSet`.
 //!
-//! All of it works on the pool that the schema's descriptor set loads into, so only a valid schema gets this far.
+//! `collect` finds all that the roots reach, `layout` nests it and divides it among files, `dialect` chooses the syntax
+//! of each, and `lower` writes them. The result is then loaded into a pool, so the rules of a valid schema are in one
+//! place, the loader, and no invalid set is handed out.
 
+pub(crate) mod collect;
+#[cfg(feature = "export")]
 mod committed;
-mod compat;
+pub(crate) mod compare;
+pub(crate) mod dialect;
+#[cfg(feature = "export")]
+pub(super) mod files;
+mod layout;
+mod lower;
+mod official;
+#[cfg(feature = "export")]
 mod print;
 
-use std::collections::BTreeMap;
-use std::{format, string::String, vec, vec::Vec};
+use alloc::vec::Vec;
 
-pub use self::compat::BreakingChange;
-use crate::reflect::descriptor::convert::{collect, compare, is_official_file};
-pub use crate::reflect::{Schema, SchemaError};
+use self::collect::Item;
+#[cfg(feature = "export")]
+pub(crate) use self::official::is_official_file;
+use crate::Message;
+use crate::descriptor::{
+    DescriptorPool, EnumDescriptor, ExtensionDescriptor, FileDescriptor, MessageDescriptor, SchemaError,
+    ServiceDescriptor,
+};
+use crate::well_known::descriptor::{FileDescriptorProto, FileDescriptorSet};
 
-/// An exported .proto file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ProtoFile {
-    /// The path by which other files import it, with `/` between its parts.
-    pub path: String,
-    /// Its contents.
-    pub text: String,
+type Result<T = ()> = core::result::Result<T, SchemaError>;
+
+/// Some types, extensions and services, and with them all that they refer to: what is to be exported.
+///
+/// ```
+/// use tagwire::Message;
+/// use tagwire::reflect::Schema;
+///
+/// #[derive(Message)]
+/// #[message(package = "shop.v1")]
+/// struct Order {
+///     #[field(1)]
+///     placed: Option<tagwire::well_known::Timestamp>,
+/// }
+///
+/// let set = Schema::of::<Order>().to_descriptor_set()?;
+/// let names: Vec<_> = set.file.iter().map(|file| file.name()).collect();
+/// assert_eq!(names, ["google/protobuf/timestamp.proto", "shop/v1.proto"]);
+/// # Ok::<(), tagwire::reflect::SchemaError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Schema<'p> {
+    pub(crate) roots: Vec<Item<'p>>,
 }
 
-impl Schema<'_> {
-    /// The schema as .proto files, laid out as by [`to_descriptor_set`](Self::to_descriptor_set). The files of the
-    /// well-known types are imported but not included: they come with protoc.
+impl<'p> Schema<'p> {
+    /// A schema with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The schema of the derived message `M`.
+    pub fn of<M: Message>() -> Self {
+        Self::new().and::<M>()
+    }
+
+    /// Adds the derived message `M`.
+    pub fn and<M: Message>(self) -> Self {
+        self.message(M::descriptor())
+    }
+
+    /// Adds a message, or the extension that it stands for. The types nested in it come only if they are used.
+    pub fn message(self, message: MessageDescriptor<'p>) -> Self {
+        self.with(message.as_extension().map_or(Item::Message(message), Item::Extension))
+    }
+
+    /// Adds an enum.
+    pub fn enumeration(self, enumeration: EnumDescriptor<'p>) -> Self {
+        self.with(Item::Enum(enumeration))
+    }
+
+    /// Adds an extension. A message does not know its extensions, so each must be added.
+    pub fn extension(self, extension: ExtensionDescriptor<'p>) -> Self {
+        self.with(Item::Extension(extension))
+    }
+
+    /// Adds a service.
+    pub fn service(self, service: ServiceDescriptor<'p>) -> Self {
+        self.with(Item::Service(service))
+    }
+
+    /// Adds every declaration of a loaded file, nested ones included.
+    pub fn file(mut self, file: FileDescriptor<'p>) -> Self {
+        self.roots.extend(file.services().map(Item::Service));
+        file.messages().for_each(|message| self.push_with_nested(message));
+        self.roots.extend(file.enums().map(Item::Enum).chain(file.extensions().map(Item::Extension)));
+        self
+    }
+
+    /// Adds every declaration of a pool.
+    pub fn pool(self, pool: &'p DescriptorPool) -> Self {
+        pool.files().fold(self, Self::file)
+    }
+
+    fn with(mut self, item: Item<'p>) -> Self {
+        self.roots.push(item);
+        self
+    }
+
+    fn push_with_nested(&mut self, message: MessageDescriptor<'p>) {
+        self.roots.push(Item::Message(message));
+        message.nested_messages().for_each(|nested| self.push_with_nested(nested));
+        self.roots
+            .extend(message.nested_enums().map(Item::Enum).chain(message.nested_extensions().map(Item::Extension)));
+    }
+
+    /// The schema as a complete set, with doc comments, and with each file after those that it imports.
     ///
-    /// ```
-    /// use tagwire::Message;
-    /// use tagwire::schema::Schema;
-    ///
-    /// /// Something bought.
-    /// #[derive(Message)]
-    /// #[message(package = "shop.v1")]
-    /// struct Order {
-    ///     #[field(1)]
-    ///     id: u64,
-    /// }
-    ///
-    /// let files = Schema::of::<Order>().to_proto_files()?;
-    /// assert_eq!(files[0].path, "shop/v1.proto");
-    /// assert!(files[0].text.ends_with("// Something bought.\nmessage Order {\n  uint64 id = 1;\n}\n"));
-    /// # Ok::<(), tagwire::schema::SchemaError>(())
-    /// ```
+    /// Each package is one file, `shop/v1.proto` for `shop.v1`, unless packages refer to each other. The well-known
+    /// types are in their official files. Loaded types are laid out afresh in the same way, and lose their custom
+    /// options: [`FileDescriptor::proto`] has the originals.
     ///
     /// # Errors
     ///
-    /// As for `to_descriptor_set`, and if an enum value is named `option` or `reserved`.
-    pub fn to_proto_files(&self) -> Result<Vec<ProtoFile>, SchemaError> {
-        let pool = self.to_pool()?;
-        let ours = pool.files().filter(|file| !is_official_file(file.name()));
-        ours.map(|file| Ok(ProtoFile { path: file.name().into(), text: print::file(&pool, file)? })).collect()
+    /// If protobuf cannot express the schema: two different types have one name, two enums of one scope have a value
+    /// of one name, types of different packages contain each other, and so on. The error says what to change.
+    pub fn to_descriptor_set(&self) -> Result<FileDescriptorSet> {
+        Ok(FileDescriptorSet { file: self.to_pool()?.protos, ..Default::default() })
+    }
+
+    /// The files of [`to_descriptor_set`](Self::to_descriptor_set), loaded.
+    pub(crate) fn to_pool(&self) -> Result<DescriptorPool> {
+        let set = FileDescriptorSet { file: self.unchecked_files()?, ..Default::default() };
+        DescriptorPool::new(set).map_err(SchemaError::for_rust_author)
+    }
+
+    fn unchecked_files(&self) -> Result<Vec<FileDescriptorProto>> {
+        let layout = layout::arrange(collect::collect(&self.roots)?)?;
+        layout.files.iter().map(|file| lower::file(&layout, file)).collect()
     }
 }
 
-/// How two schemas differ, one line for each difference. It is empty if they are equivalent.
-///
-/// Equivalent schemas reach the same full names, and those have the same fields (name, JSON name, number, type,
-/// presence, packing, oneof and default), values, methods, reserved numbers and names, and extension ranges. Files,
-/// syntax, order, docs, deprecation and other options do not count. A schema in which two different types have one
-/// name is equivalent to none, and the one line says so.
-pub fn differences(first: &Schema<'_>, second: &Schema<'_>) -> Vec<String> {
-    let (first, second) = match (collect::collect(&first.roots), collect::collect(&second.roots)) {
-        (Ok(first), Ok(second)) => (first, second),
-        (Err(error), _) | (_, Err(error)) => return vec![format!("{error}")],
-    };
-    let mut unmatched: BTreeMap<_, _> = second.iter().map(|named| (&named.full_name, named)).collect();
-    let mut lines = Vec::new();
-    for named in &first {
-        let name = &named.full_name;
-        match unmatched.remove(name) {
-            Some(other) => {
-                lines.extend(compare::differences(named, other).iter().map(|line| format!("{name}: {line}")))
-            }
-            None => lines.push(format!("{name}: only in the first schema")),
-        }
-    }
-    lines.extend(unmatched.keys().map(|name| format!("{name}: only in the second schema")));
-    lines
+/// The file of well-known types that has this import path.
+pub(crate) fn official_file(name: &str) -> Option<FileDescriptorProto> {
+    let schema = Schema { roots: official::by_path(name)?.items().collect() };
+    schema.unchecked_files().ok()?.into_iter().find(|file| file.name() == name)
 }

@@ -7,15 +7,15 @@ use std::collections::HashSet;
 use std::{format, string::String, vec::Vec};
 
 use crate::Enumeration;
-use crate::reflect::descriptor::convert::dialect;
-use crate::reflect::descriptor::def::{MAX_FIELD_NUMBER, MAX_MESSAGE_SET_NUMBER};
-use crate::reflect::descriptor::literal::{default_text, escape};
-use crate::reflect::descriptor::names::{SCALAR_TYPES, split};
-use crate::reflect::descriptor::pool::Symbol;
+use crate::descriptor::def::{MAX_FIELD_NUMBER, MAX_MESSAGE_SET_NUMBER};
+use crate::descriptor::literal::{default_text, escape};
+use crate::descriptor::names::{SCALAR_TYPES, split};
+use crate::descriptor::pool::Symbol;
 use crate::reflect::{
     DefaultValue, DescriptorPool, EnumDescriptor, ExtensionDescriptor, FieldDescriptor, FileDescriptor, Kind,
     MessageDescriptor, SchemaError, ServiceDescriptor, Shape, Syntax,
 };
+use crate::schema::export::dialect;
 use crate::well_known::descriptor::FeatureSet;
 
 /// The first line of every exported file.

@@ -8,7 +8,7 @@ use std::prelude::rust_2024::*;
 
 use super::Options;
 use super::select::{Item, Selection, Shipped};
-use crate::reflect::descriptor::graph;
+use crate::descriptor::graph;
 use crate::reflect::{FieldDescriptor, Kind, MessageDescriptor, Scalar, WellKnown};
 
 /// The largest submessage that an owned struct holds in place. At 200 clippy starts to mind it in a oneof.

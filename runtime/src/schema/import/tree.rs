@@ -11,7 +11,7 @@ use std::{format, prelude::rust_2024::*, vec};
 use super::identifiers::{Namespace, camel_case, derived, escape, snake_case, type_case};
 use super::select::{Item, Selection};
 use super::{ImportError, Options};
-use crate::reflect::descriptor::def::MAX_FIELD_NUMBER;
+use crate::descriptor::def::MAX_FIELD_NUMBER;
 use crate::reflect::{DescriptorPool, ExtensionDescriptor, MessageDescriptor};
 
 pub(super) struct Tree<'p> {
@@ -57,7 +57,7 @@ impl<'p> Tree<'p> {
         files.sort_by_key(|file| file.name());
         let mut commented = HashSet::new();
         for file in files {
-            let items: Vec<_> = Item::in_file(file).filter(|item| is_needed(*item, selection)).collect();
+            let items: Vec<_> = Item::in_file(file).filter(|item| must_be_present(*item, selection)).collect();
             if !items.is_empty() {
                 let module = tree.package(file.package());
                 if !file.docs().trim().is_empty() && commented.insert((module, file.docs())) {
@@ -133,7 +133,7 @@ impl<'p> Tree<'p> {
                 self.modules[module].entries.push(Entry::Item(item));
             }
             let mut nested = item.nested();
-            nested.retain(|item| is_needed(*item, selection));
+            nested.retain(|item| must_be_present(*item, selection));
             if !nested.is_empty() {
                 let inner = self.add_module(module, &item.name(), format!("The types inside `{}`.", item.name()));
                 self.modules[module].entries.push(Entry::Module(inner));
@@ -203,6 +203,6 @@ impl<'p> Tree<'p> {
 }
 
 /// Whether the output declares it, or anything inside it.
-fn is_needed<'p>(item: Item<'p>, selection: &Selection<'p>) -> bool {
-    selection.declares(item) || item.nested().into_iter().any(|item| is_needed(item, selection))
+fn must_be_present<'p>(item: Item<'p>, selection: &Selection<'p>) -> bool {
+    selection.declares(item) || item.nested().into_iter().any(|item| must_be_present(item, selection))
 }

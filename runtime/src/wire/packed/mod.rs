@@ -3,11 +3,12 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
-use super::context::{Context, WINDOW};
-use super::place::Tail;
+use super::context::Context;
 use super::reader::Reader;
 use super::sink::Word;
 use super::varint;
+use crate::raw::load::{WINDOW, high_bits};
+use crate::raw::place::Tail;
 use core::mem::MaybeUninit;
 
 /// The number of values that the vector code handles at once.
@@ -23,8 +24,8 @@ pub(crate) fn room_for(body: Reader<'_>) -> usize {
 #[inline(never)]
 fn count(bytes: &[u8]) -> usize {
     let (blocks, rest) = bytes.as_chunks();
-    let last = bytes.last_chunk().map_or(0, |last| u64::from(super::utf8::high_bits(last)) >> (32 - rest.len()));
-    let continued: usize = blocks.iter().map(|block| super::utf8::high_bits(block).count_ones() as usize).sum();
+    let last = bytes.last_chunk().map_or(0, |last| u64::from(high_bits(last)) >> (32 - rest.len()));
+    let continued: usize = blocks.iter().map(|block| high_bits(block).count_ones() as usize).sum();
     bytes.len() - continued - last.count_ones() as usize
 }
 
@@ -45,7 +46,7 @@ impl<'de> Short<'de> {
         let (len @ 1..=24, body) = r.short_varint()? else { return None };
         let ((_, rest), window) = (body.split_at(len.into())?, cx.window(body)?);
         let own = (1 << len) - 1;
-        let continued = super::utf8::high_bits(window) & own;
+        let continued = high_bits(window) & own;
         let two_more = continued & continued >> 1;
         let is_short = (two_more & two_more >> 2) | continued >> (len - 1) == 0;
         is_short.then_some((Self { window, continued, len }, rest))
@@ -77,7 +78,7 @@ impl<'de> Short<'de> {
             return unsafe { tail.commit(self.len.into()) };
         }
         #[cfg(target_arch = "x86_64")]
-        let count = if super::cpu::has_avx2() {
+        let count = if crate::raw::cpu::has_avx2() {
             // SAFETY: the processor has the features.
             unsafe { avx2::read_short(self.window, self.starts(), convert, room) }
         } else {
@@ -111,7 +112,7 @@ pub(crate) fn read_varints<'de, T: Copy>(
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
     #[cfg(target_arch = "x86_64")]
-    if super::cpu::has_avx2() {
+    if crate::raw::cpu::has_avx2() {
         let mut body = body;
         loop {
             // SAFETY: the processor has the features.
@@ -144,7 +145,7 @@ fn read_each<'de, T>(
         }
         let value;
         (value, body) = body.word_varint(cx).or_else(|| body.varint(cx))?;
-        tail.put(convert(value));
+        tail.store(convert(value));
     }
     Some(body)
 }
@@ -171,7 +172,7 @@ pub(super) fn put_varint(value: u64, span: &mut [u8]) -> usize {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, span: &mut [u8; 16]) -> Option<usize> {
     #[cfg(target_arch = "x86_64")]
-    if values.len() <= LANES && super::cpu::has_avx2() {
+    if values.len() <= LANES && crate::raw::cpu::has_avx2() {
         // SAFETY: the processor has the features.
         return unsafe { avx2::put_few(values, convert, span) };
     }
@@ -183,7 +184,7 @@ pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, span: &
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn put_varints<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
     #[cfg(target_arch = "x86_64")]
-    if super::cpu::has_avx2() {
+    if crate::raw::cpu::has_avx2() {
         // SAFETY: the processor has the features.
         return unsafe { avx2::put(values, convert, span) };
     }

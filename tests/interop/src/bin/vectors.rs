@@ -1,6 +1,6 @@
 //! Decodes and encodes the messages of the behaviour tests' vectors, for tests/fuzz/compare.
 
-#[path = "../../../behaviour/vector_types.rs"]
+#[path = "../../../fixtures/vector_types.rs"]
 #[allow(dead_code)]
 mod vector_types;
 

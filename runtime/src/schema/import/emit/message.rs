@@ -6,7 +6,7 @@ use std::{format, iter, prelude::rust_2024::*, vec};
 use super::super::identifiers::derived;
 use super::super::members::{Member, Members};
 use super::{Emitter, Item, Scope, naming, note_variants, ranges};
-use crate::reflect::descriptor::def::{MAX_FIELD_NUMBER, MAX_MESSAGE_SET_NUMBER};
+use crate::descriptor::def::{MAX_FIELD_NUMBER, MAX_MESSAGE_SET_NUMBER};
 use crate::reflect::{ExtensionDescriptor, FieldDescriptor, MessageDescriptor, OneofDescriptor};
 
 impl<'t, 'p> Emitter<'t, 'p> {

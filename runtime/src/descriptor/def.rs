@@ -1,0 +1,448 @@
+//! The plain data behind descriptors. Only generated code and the pool's loader build it.
+//!
+//! A `…Spec` is `Copy`, so generated code can write it, and copy it from another constant, in a `const`; `…Def::new`
+//! turns it into the form that a pool shares. A slice of defs has drop glue, so write it as `const { &[…] }`.
+//!
+//! Invariants: a message's fields are sorted by number, and a field's index is its place in that order. A
+//! `Link::Loaded` appears only inside the pool that it indexes.
+
+#![allow(missing_docs)]
+
+use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
+use core::ops::RangeInclusive;
+
+pub use super::kind::{DefaultValue, Scalar, Shape};
+use super::{Syntax, WellKnown};
+pub(crate) use crate::wire::MAX_FIELD_NUMBER;
+
+pub(crate) type Text = Cow<'static, str>;
+
+/// The largest number of an extension of a MessageSet.
+pub const MAX_MESSAGE_SET_NUMBER: u32 = i32::MAX as u32 - 1;
+
+/// A reference to a type. A function, unlike a reference, lets constants be recursive.
+pub enum Link<T: 'static> {
+    Static(fn() -> &'static T),
+    Loaded(u32),
+}
+
+impl<T> Clone for Link<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Link<T> {}
+
+#[derive(Clone, Copy)]
+pub enum KindDef {
+    Scalar(Scalar),
+    Enum(Link<EnumDef>),
+    Message(Link<MessageDef>),
+    Group(Link<MessageDef>),
+}
+
+/// What messages, enums, extensions and services have in common.
+#[derive(Clone, Copy)]
+pub struct HeaderSpec {
+    /// With the package and without generic arguments: `shop.v1.Order.Item`.
+    pub full_name: &'static str,
+    /// A prefix of `full_name`, or empty.
+    pub package: &'static str,
+    /// The type arguments, each of which adds `_Name` to the name.
+    pub arguments: &'static [KindDef],
+    /// `core::any::type_name::<Self>`. Constants have no stable address, so this is a derived type's identity.
+    pub rust_name: fn() -> &'static str,
+    /// Lines joined by `\n`, without the space that follows `///`.
+    pub docs: &'static str,
+    pub deprecated: bool,
+}
+
+impl HeaderSpec {
+    /// The header of the Rust type `T`, with no type arguments.
+    pub const fn of<T: ?Sized>(
+        full_name: &'static str,
+        package: &'static str,
+        docs: &'static str,
+        deprecated: bool,
+    ) -> Self {
+        Self { full_name, package, arguments: &[], rust_name: core::any::type_name::<T>, docs, deprecated }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Header {
+    pub(crate) full_name: Text,
+    pub(crate) package_len: usize,
+    pub(crate) docs: Text,
+    pub(crate) deprecated: bool,
+    pub(crate) origin: Origin,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Origin {
+    Derived { rust_name: fn() -> &'static str, arguments: &'static [KindDef] },
+    Loaded { file: u32, parent: Option<u32> },
+}
+
+impl Header {
+    const fn new(spec: HeaderSpec) -> Self {
+        Self {
+            full_name: Cow::Borrowed(spec.full_name),
+            package_len: spec.package.len(),
+            docs: Cow::Borrowed(spec.docs),
+            deprecated: spec.deprecated,
+            origin: Origin::Derived { rust_name: spec.rust_name, arguments: spec.arguments },
+        }
+    }
+}
+
+/// Reserved names.
+#[derive(Clone)]
+pub(crate) enum Names {
+    Static(&'static [&'static str]),
+    Loaded(Vec<String>),
+}
+
+impl Names {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        let (fixed, loaded): (&[&str], &[String]) = match self {
+            Self::Static(names) => (names, &[]),
+            Self::Loaded(names) => (&[], names),
+        };
+        fixed.iter().copied().chain(loaded.iter().map(String::as_str))
+    }
+
+    pub(crate) fn contains(&self, name: &str) -> bool {
+        match self {
+            Self::Static(names) => names.contains(&name),
+            // The loader sorts them.
+            Self::Loaded(names) => names.binary_search_by(|reserved| reserved.as_str().cmp(name)).is_ok(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct MessageSpec {
+    pub header: HeaderSpec,
+    /// Sorted by number, members of oneofs included.
+    pub fields: &'static [FieldDef],
+    pub oneofs: &'static [OneofDef],
+    pub reserved_ranges: &'static [RangeInclusive<u32>],
+    pub reserved_names: &'static [&'static str],
+    pub extension_ranges: &'static [RangeInclusive<u32>],
+    pub message_set: bool,
+    /// Set on the one-field message that stands for an extension, whose name is the extension's.
+    pub extendee: Option<Link<MessageDef>>,
+    /// The empty message of a unit variant. It is exported inside the message that has the variant as a field, so
+    /// only the last part of its name counts.
+    pub unit: bool,
+}
+
+impl MessageSpec {
+    /// A message with nothing in it, to complete with `..MessageSpec::named(header)`.
+    pub const fn named(header: HeaderSpec) -> Self {
+        Self {
+            header,
+            fields: &[],
+            oneofs: &[],
+            reserved_ranges: &[],
+            reserved_names: &[],
+            extension_ranges: &[],
+            message_set: false,
+            extendee: None,
+            unit: false,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct MessageDef {
+    pub(crate) header: Header,
+    pub(crate) fields: Cow<'static, [FieldDef]>,
+    pub(crate) oneofs: Cow<'static, [OneofDef]>,
+    pub(crate) reserved_ranges: Cow<'static, [RangeInclusive<u32>]>,
+    pub(crate) reserved_names: Names,
+    pub(crate) extension_ranges: Cow<'static, [RangeInclusive<u32>]>,
+    pub(crate) message_set: bool,
+    pub(crate) extendee: Option<Link<MessageDef>>,
+    pub(crate) unit: bool,
+    pub(crate) well_known: Option<WellKnown>,
+    /// The number of `required` fields.
+    pub(crate) required: usize,
+    pub(crate) loaded: Option<Box<LoadedMessage>>,
+}
+
+/// What only a pool knows of a message. The sorted indices keep look-ups quick however large a schema is.
+#[derive(Clone, Default)]
+pub(crate) struct LoadedMessage {
+    pub(crate) children: Children,
+    pub(crate) by_name: Vec<u32>,
+    pub(crate) by_json_name: Vec<u32>,
+}
+
+/// The declarations directly inside a file or a message, as indices into the pool, in declaration order.
+#[derive(Clone, Default)]
+pub(crate) struct Children {
+    pub(crate) messages: Vec<u32>,
+    pub(crate) enums: Vec<u32>,
+    pub(crate) extensions: Vec<u32>,
+}
+
+impl MessageDef {
+    pub const fn new(spec: MessageSpec) -> Self {
+        Self {
+            header: Header::new(spec.header),
+            fields: Cow::Borrowed(spec.fields),
+            oneofs: Cow::Borrowed(spec.oneofs),
+            reserved_ranges: Cow::Borrowed(spec.reserved_ranges),
+            reserved_names: Names::Static(spec.reserved_names),
+            extension_ranges: Cow::Borrowed(spec.extension_ranges),
+            message_set: spec.message_set,
+            extendee: spec.extendee,
+            unit: spec.unit,
+            well_known: WellKnown::recognize(spec.header.full_name, spec.fields),
+            required: count_required(spec.fields),
+            loaded: None,
+        }
+    }
+}
+
+pub(crate) const fn count_required(mut fields: &[FieldDef]) -> usize {
+    let mut count = 0;
+    while let [field, rest @ ..] = fields {
+        count += matches!(field.shape, Shape::Required) as usize;
+        fields = rest;
+    }
+    count
+}
+
+#[derive(Clone, Copy)]
+pub struct FieldSpec {
+    pub name: &'static str,
+    /// Always given: the declared one, or the name in lowerCamelCase.
+    pub json_name: &'static str,
+    pub number: u32,
+    pub kind: KindDef,
+    /// `Repeated { packed: true }` on a kind that cannot be packed is read as unpacked.
+    pub shape: Shape,
+    /// The variant must be that of the field's kind.
+    pub default: Option<fn() -> DefaultValue<'static>>,
+    /// The field's place in its struct, or the member's in its enum.
+    pub position: u32,
+    pub docs: &'static str,
+    pub deprecated: bool,
+}
+
+#[derive(Clone)]
+pub struct FieldDef {
+    pub(crate) name: Text,
+    pub(crate) json_name: Text,
+    #[cfg(feature = "json")]
+    pub(crate) json_key: super::JsonKey,
+    pub(crate) number: u32,
+    pub(crate) kind: KindDef,
+    pub(crate) shape: Shape,
+    pub(crate) oneof: Option<u32>,
+    pub(crate) default: Option<DefaultDef>,
+    /// Sorts fields into declaration order: the place in the message, then the place in a derived oneof.
+    pub(crate) position: (u32, u32),
+    pub(crate) docs: Text,
+    pub(crate) deprecated: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum DefaultDef {
+    Computed(fn() -> DefaultValue<'static>),
+    Plain(DefaultValue<'static>),
+    String(Box<str>),
+    Bytes(Box<[u8]>),
+}
+
+impl FieldDef {
+    pub const fn new(spec: FieldSpec) -> Self {
+        Self::placed(spec, None, (spec.position, 0))
+    }
+
+    /// The one of a oneof's `members` that has `number`, as a field of the message whose oneof of index `oneof` is
+    /// declared at `position`.
+    pub const fn member(members: &[FieldSpec], number: u32, oneof: u32, position: u32) -> Self {
+        let mut i = 0;
+        while i < members.len() {
+            if members[i].number == number {
+                let spec = FieldSpec { shape: Shape::Optional, ..members[i] };
+                return Self::placed(spec, Some(oneof), (position, spec.position));
+            }
+            i += 1;
+        }
+        panic!("`oneof(..)` lists a number that no variant of the oneof has")
+    }
+
+    const fn placed(spec: FieldSpec, oneof: Option<u32>, position: (u32, u32)) -> Self {
+        Self {
+            name: Cow::Borrowed(spec.name),
+            json_name: Cow::Borrowed(spec.json_name),
+            #[cfg(feature = "json")]
+            json_key: super::JsonKey::new(spec.json_name),
+            number: spec.number,
+            kind: spec.kind,
+            shape: match spec.shape {
+                Shape::Repeated { packed } => Shape::Repeated { packed: packed && spec.kind.is_packable() },
+                shape => shape,
+            },
+            oneof,
+            default: match spec.default {
+                Some(default) => Some(DefaultDef::Computed(default)),
+                None => None,
+            },
+            position,
+            docs: Cow::Borrowed(spec.docs),
+            deprecated: spec.deprecated,
+        }
+    }
+}
+
+impl KindDef {
+    pub(crate) const fn is_packable(self) -> bool {
+        match self {
+            Self::Scalar(scalar) => scalar.is_packable(),
+            Self::Enum(_) => true,
+            Self::Message(_) | Self::Group(_) => false,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct OneofDef {
+    pub(crate) name: Text,
+    pub(crate) docs: Text,
+    pub(crate) members: Cow<'static, [u32]>,
+}
+
+impl OneofDef {
+    /// `members` are field indices, in ascending order.
+    pub const fn new(name: &'static str, docs: &'static str, members: &'static [u32]) -> Self {
+        Self { name: Cow::Borrowed(name), docs: Cow::Borrowed(docs), members: Cow::Borrowed(members) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct EnumSpec {
+    pub header: HeaderSpec,
+    /// In declaration order, and never empty. An alias is a later value with the same number.
+    pub values: &'static [EnumValueDef],
+    pub closed: bool,
+    pub reserved_ranges: &'static [RangeInclusive<i32>],
+    pub reserved_names: &'static [&'static str],
+}
+
+#[derive(Clone)]
+pub struct EnumDef {
+    pub(crate) header: Header,
+    pub(crate) values: Cow<'static, [EnumValueDef]>,
+    pub(crate) closed: bool,
+    pub(crate) reserved_ranges: Cow<'static, [RangeInclusive<i32>]>,
+    pub(crate) reserved_names: Names,
+    pub(crate) null_value: bool,
+    pub(crate) loaded: Option<Box<LoadedEnum>>,
+}
+
+/// Indices of a loaded enum's values, sorted for look-up.
+#[derive(Clone)]
+pub(crate) struct LoadedEnum {
+    pub(crate) by_name: Vec<u32>,
+    pub(crate) by_number: Vec<u32>,
+}
+
+impl EnumDef {
+    pub const fn new(spec: EnumSpec) -> Self {
+        Self {
+            header: Header::new(spec.header),
+            values: Cow::Borrowed(spec.values),
+            closed: spec.closed,
+            reserved_ranges: Cow::Borrowed(spec.reserved_ranges),
+            reserved_names: Names::Static(spec.reserved_names),
+            null_value: super::well_known::is_null_value(spec.header.full_name),
+            loaded: None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct EnumValueDef {
+    pub(crate) name: Text,
+    pub(crate) number: i32,
+    pub(crate) docs: Text,
+    pub(crate) deprecated: bool,
+    pub(crate) alias: bool,
+}
+
+impl EnumValueDef {
+    pub const fn new(name: &'static str, number: i32, docs: &'static str, deprecated: bool) -> Self {
+        Self { name: Cow::Borrowed(name), number, docs: Cow::Borrowed(docs), deprecated, alias: false }
+    }
+
+    /// A further name for the number of an earlier value.
+    pub const fn alias(name: &'static str, number: i32) -> Self {
+        Self { name: Cow::Borrowed(name), number, docs: Cow::Borrowed(""), deprecated: false, alias: true }
+    }
+}
+
+#[derive(Clone)]
+pub struct ServiceDef {
+    pub(crate) header: Header,
+    pub(crate) methods: Cow<'static, [MethodDef]>,
+}
+
+impl ServiceDef {
+    pub const fn new(header: HeaderSpec, methods: &'static [MethodDef]) -> Self {
+        Self { header: Header::new(header), methods: Cow::Borrowed(methods) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct MethodSpec {
+    pub name: &'static str,
+    pub input: Link<MessageDef>,
+    pub output: Link<MessageDef>,
+    pub client_streaming: bool,
+    pub server_streaming: bool,
+    pub docs: &'static str,
+    pub deprecated: bool,
+}
+
+#[derive(Clone)]
+pub struct MethodDef {
+    pub(crate) name: Text,
+    pub(crate) input: Link<MessageDef>,
+    pub(crate) output: Link<MessageDef>,
+    pub(crate) client_streaming: bool,
+    pub(crate) server_streaming: bool,
+    pub(crate) docs: Text,
+    pub(crate) deprecated: bool,
+}
+
+impl MethodDef {
+    pub const fn new(spec: MethodSpec) -> Self {
+        Self {
+            name: Cow::Borrowed(spec.name),
+            input: spec.input,
+            output: spec.output,
+            client_streaming: spec.client_streaming,
+            server_streaming: spec.server_streaming,
+            docs: Cow::Borrowed(spec.docs),
+            deprecated: spec.deprecated,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct FileDef {
+    pub(crate) name: String,
+    pub(crate) package: String,
+    pub(crate) syntax: Syntax,
+    pub(crate) docs: String,
+    pub(crate) imports: Vec<u32>,
+    pub(crate) children: Children,
+    pub(crate) services: Vec<u32>,
+}

@@ -1,0 +1,230 @@
+//! The handles of messages and extensions.
+
+use alloc::{borrow::Cow, vec::Vec};
+use core::ops::RangeInclusive;
+
+use super::declaration::find;
+use super::def::{Children, FieldDef, MessageDef};
+use super::{EnumDescriptor, FieldDescriptor, FileDescriptor, OneofDescriptor, WellKnown};
+
+declaration! {
+    /// A message type, derived or loaded.
+    ///
+    /// ```
+    /// use tagwire::Message;
+    /// use tagwire::reflect::{Kind, Scalar};
+    ///
+    /// #[derive(Message)]
+    /// #[message(package = "shop.v1")]
+    /// struct Order {
+    ///     #[field(1)]
+    ///     order_id: u64,
+    /// }
+    ///
+    /// let order = Order::descriptor();
+    /// assert_eq!(order.full_name(), "shop.v1.Order");
+    /// let id = order.field_by_json_name("orderId").unwrap();
+    /// assert_eq!((id.number(), id.kind()), (1, Kind::Scalar(Scalar::Uint64)));
+    /// ```
+    MessageDescriptor(MessageDef.fields)
+}
+
+impl<'p> MessageDescriptor<'p> {
+    #[inline]
+    fn lend(self, def: &'p FieldDef) -> FieldDescriptor<'p> {
+        FieldDescriptor { owner: self, def }
+    }
+
+    /// The fields in number order, members of oneofs included.
+    #[inline]
+    pub fn fields(self) -> impl ExactSizeIterator<Item = FieldDescriptor<'p>> + DoubleEndedIterator + Clone {
+        self.def.fields.iter().map(move |def| self.lend(def))
+    }
+
+    /// The fields from `index` on.
+    #[cfg(feature = "text")]
+    #[inline]
+    pub(crate) fn fields_from(self, index: usize) -> impl Iterator<Item = FieldDescriptor<'p>> {
+        self.def.fields.get(index..).unwrap_or_default().iter().map(move |def| self.lend(def))
+    }
+
+    /// The fields in the order of their declaration.
+    pub fn declared_fields(self) -> Vec<FieldDescriptor<'p>> {
+        let mut fields: Vec<_> = self.fields().collect();
+        fields.sort_by_key(|field| field.def.position);
+        fields
+    }
+
+    /// The field at `index` in [`fields`](Self::fields).
+    #[inline]
+    pub fn field(self, index: usize) -> Option<FieldDescriptor<'p>> {
+        self.def.fields.get(index).map(|def| self.lend(def))
+    }
+
+    /// The field with this number.
+    #[inline]
+    pub fn field_by_number(self, number: u32) -> Option<FieldDescriptor<'p>> {
+        // Most messages number their fields from 1 without gaps.
+        let guess = self.field((number as usize).wrapping_sub(1)).filter(|field| field.number() == number);
+        guess.or_else(|| self.field(self.def.fields.binary_search_by_key(&number, |field| field.number).ok()?))
+    }
+
+    /// The field with this name in the schema.
+    pub fn field_by_name(self, name: &str) -> Option<FieldDescriptor<'p>> {
+        let sorted = self.def.loaded.as_ref().map(|loaded| &*loaded.by_name);
+        find(&self.def.fields, sorted, name, |field| &*field.name).map(|def| self.lend(def))
+    }
+
+    /// The field with this JSON name. Where proto2 lets several share one, it is that with the lowest number.
+    pub fn field_by_json_name(self, name: &str) -> Option<FieldDescriptor<'p>> {
+        let sorted = self.def.loaded.as_ref().map(|loaded| &*loaded.by_json_name);
+        find(&self.def.fields, sorted, name, |field| &*field.json_name).map(|def| self.lend(def))
+    }
+
+    /// The field that a key in JSON stands for: that with this JSON name, or else that with this name.
+    #[cfg(feature = "json")]
+    #[inline]
+    pub(crate) fn field_by_json_key(self, key: &str) -> Option<FieldDescriptor<'p>> {
+        let search = || Some(self.field_by_json_name(key).or_else(|| self.field_by_name(key))?.def);
+        match self.pool {
+            None => super::memo::recall(&self.def.fields, key, |field| [&field.json_name, &field.name], search),
+            Some(_) => search(),
+        }
+        .map(|def| self.lend(def))
+    }
+
+    /// The number of its own fields that are `required`.
+    #[inline]
+    pub fn required_count(self) -> usize {
+        self.def.required
+    }
+
+    /// The oneofs, without those that proto3 invents for `optional` fields.
+    #[inline]
+    pub fn oneofs(self) -> impl ExactSizeIterator<Item = OneofDescriptor<'p>> + Clone {
+        self.def.oneofs.iter().map(move |def| OneofDescriptor { owner: self, def })
+    }
+
+    /// The oneof with this name.
+    pub fn oneof_by_name(self, name: &str) -> Option<OneofDescriptor<'p>> {
+        self.oneofs().find(|oneof| oneof.name() == name)
+    }
+
+    /// The numbers that no field may have.
+    pub fn reserved_ranges(self) -> &'p [RangeInclusive<u32>] {
+        &self.def.reserved_ranges
+    }
+
+    /// The names that no field may have.
+    pub fn reserved_names(self) -> impl Iterator<Item = &'p str> + Clone {
+        self.def.reserved_names.iter()
+    }
+
+    /// Whether `name` is one of [`reserved_names`](Self::reserved_names).
+    pub fn is_reserved_name(self, name: &str) -> bool {
+        self.def.reserved_names.contains(name)
+    }
+
+    /// The numbers that extensions may have.
+    #[inline]
+    pub fn extension_ranges(self) -> &'p [RangeInclusive<u32>] {
+        &self.def.extension_ranges
+    }
+
+    /// Whether `number` is in one of [`extension_ranges`](Self::extension_ranges).
+    pub fn is_extension_number(self, number: u32) -> bool {
+        let ranges = self.extension_ranges();
+        if self.def.loaded.is_none() {
+            return ranges.iter().any(|range| range.contains(&number));
+        }
+        // The loader sorts them.
+        super::names::covers(ranges, number)
+    }
+
+    /// Whether its extensions are written in the MessageSet format.
+    pub fn is_message_set(self) -> bool {
+        self.def.message_set
+    }
+
+    /// Which well-known type this is, if it has both the name and the fields of one.
+    #[inline]
+    pub fn well_known(self) -> Option<WellKnown> {
+        self.def.well_known
+    }
+
+    /// The message that this extends, if it is the one-field message that stands for an extension.
+    pub fn extendee(self) -> Option<MessageDescriptor<'p>> {
+        self.def.extendee.map(|link| link.resolve(self.pool))
+    }
+
+    /// The extension that this one-field message stands for, if it does.
+    pub fn as_extension(self) -> Option<ExtensionDescriptor<'p>> {
+        (self.def.extendee.is_some() && self.def.fields.len() == 1).then_some(ExtensionDescriptor(self))
+    }
+
+    /// Whether this is the empty message that stands for a unit variant of a Rust enum.
+    pub fn is_unit_variant(self) -> bool {
+        self.def.unit
+    }
+
+    fn children(self) -> &'p Children {
+        self.def.loaded.as_ref().map_or(Children::NONE, |loaded| &loaded.children)
+    }
+
+    /// The messages declared inside a loaded message, in order, without map entries. A derived one lists none.
+    pub fn nested_messages(self) -> impl ExactSizeIterator<Item = MessageDescriptor<'p>> {
+        self.children().messages(self.pool)
+    }
+
+    /// The enums declared inside a loaded message, in order. A derived one lists none.
+    pub fn nested_enums(self) -> impl ExactSizeIterator<Item = EnumDescriptor<'p>> {
+        self.children().enums(self.pool)
+    }
+
+    /// The extensions declared inside a loaded message, in order, whatever they extend. A derived one lists none.
+    pub fn nested_extensions(self) -> impl ExactSizeIterator<Item = ExtensionDescriptor<'p>> {
+        self.children().extensions(self.pool)
+    }
+}
+
+/// A field that is declared outside the message that it belongs to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ExtensionDescriptor<'p>(pub(crate) MessageDescriptor<'p>);
+
+impl<'p> ExtensionDescriptor<'p> {
+    /// The name with its package and scope, which JSON and text format write in brackets.
+    pub fn full_name(self) -> Cow<'p, str> {
+        self.0.full_name()
+    }
+
+    /// The message that it extends.
+    pub fn extendee(self) -> MessageDescriptor<'p> {
+        self.0.extendee().expect("an extension has an extendee")
+    }
+
+    /// Its name, number, type and default.
+    pub fn field(self) -> FieldDescriptor<'p> {
+        self.0.lend(&self.0.def.fields[0])
+    }
+
+    /// Its field number in the extendee.
+    pub fn number(self) -> u32 {
+        self.field().number()
+    }
+
+    /// The message that stands for it: it has the extension's name, and the extension as its one field.
+    pub fn holder(self) -> MessageDescriptor<'p> {
+        self.0
+    }
+
+    /// The file that declares it, if it was loaded.
+    pub fn file(self) -> Option<FileDescriptor<'p>> {
+        self.0.file()
+    }
+}
+
+impl core::fmt::Debug for ExtensionDescriptor<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "[{}]", self.full_name())
+    }
+}

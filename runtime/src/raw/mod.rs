@@ -1,0 +1,21 @@
+//! Memory: the arena, writing values in place, growing lists, and wide loads and copies. Nothing here knows protobuf.
+//!
+//! This module and `wire` hold all of the crate's `unsafe`, behind interfaces that safe code cannot misuse.
+#![allow(unsafe_code)]
+
+pub(crate) mod arena;
+pub(crate) mod budget;
+pub(crate) mod copy;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod cpu;
+pub(crate) mod growth;
+pub(crate) mod load;
+pub(crate) mod place;
+pub(crate) mod shared_str;
+#[cfg(feature = "json")]
+pub(crate) mod window;
+
+/// Marks the branch that calls it as the less likely one, which keeps it out of the straight line of code.
+#[cold]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn unlikely() {}

@@ -1,0 +1,6 @@
+//! The methods of `FieldMask`.
+
+mod messages;
+mod paths;
+
+pub use messages::MergeOptions;

@@ -1,0 +1,140 @@
+//! Finds every declaration that some roots reach, each under its full name, in the order of first use.
+//!
+//! Rust types may share a name if they describe the same thing, as the owned and borrowed forms of a message do. A
+//! well-known type brings the rest of its official file.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::{borrow::Cow, format, string::String, vec, vec::Vec};
+
+use super::{Result, compare, official};
+use crate::descriptor::names::{join, split};
+use crate::descriptor::{
+    EnumDescriptor, ExtensionDescriptor, FieldDescriptor, Kind, MessageDescriptor, ServiceDescriptor,
+};
+
+/// Anything that has a full name and can be exported.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Item<'p> {
+    Message(MessageDescriptor<'p>),
+    Enum(EnumDescriptor<'p>),
+    Extension(ExtensionDescriptor<'p>),
+    Service(ServiceDescriptor<'p>),
+}
+
+/// Evaluates `$body` on the handle of `$item` that has its name.
+macro_rules! with_handle {
+    ($item:expr, |$handle:ident| $body:expr) => {
+        match $item {
+            Item::Message($handle) | Item::Extension(ExtensionDescriptor($handle)) => $body,
+            Item::Enum($handle) => $body,
+            Item::Service($handle) => $body,
+        }
+    };
+}
+
+impl<'p> Item<'p> {
+    pub(super) fn full_name(self) -> Cow<'p, str> {
+        with_handle!(self, |handle| handle.full_name())
+    }
+
+    fn rust_name(self) -> Option<&'static str> {
+        with_handle!(self, |handle| handle.rust_name())
+    }
+
+    fn address(self) -> usize {
+        with_handle!(self, |handle| core::ptr::from_ref(handle.def).addr())
+    }
+
+    /// The fields of a message in declaration order, or the field of an extension.
+    pub(super) fn fields(self) -> Vec<FieldDescriptor<'p>> {
+        match self {
+            Self::Message(message) | Self::Extension(ExtensionDescriptor(message)) => message.declared_fields(),
+            Self::Enum(_) | Self::Service(_) => Vec::new(),
+        }
+    }
+}
+
+/// An item under the name that it is exported by.
+#[derive(Clone)]
+pub(crate) struct Named<'p> {
+    pub(crate) full_name: String,
+    pub(super) package: &'p str,
+    pub(super) item: Item<'p>,
+}
+
+impl<'p> Named<'p> {
+    fn new(item: Item<'p>) -> Self {
+        Self { full_name: item.full_name().into_owned(), package: with_handle!(item, |handle| handle.package()), item }
+    }
+
+    /// The enum or message that one of this item's fields holds.
+    pub(super) fn type_of(&self, field: FieldDescriptor<'p>) -> Option<Self> {
+        Some(match field.kind() {
+            Kind::Scalar(_) => return None,
+            Kind::Enum(enumeration) => Self::new(Item::Enum(enumeration)),
+            Kind::Message(unit) if unit.is_unit_variant() => Self {
+                full_name: join(&self.full_name, split(&unit.def.header.full_name).1),
+                package: self.package,
+                item: Item::Message(unit),
+            },
+            Kind::Message(message) => Self::new(Item::Message(message)),
+        })
+    }
+
+    /// What it refers to.
+    pub(super) fn references(&self) -> Vec<Self> {
+        let messages = match self.item {
+            Item::Extension(extension) => vec![extension.extendee()],
+            Item::Service(service) => service.methods().flat_map(|method| [method.input(), method.output()]).collect(),
+            Item::Message(_) | Item::Enum(_) => Vec::new(),
+        };
+        let types = self.item.fields().into_iter().filter_map(|field| self.type_of(field));
+        messages.into_iter().map(|message| Self::new(Item::Message(message))).chain(types).collect()
+    }
+
+    fn origin(&self) -> String {
+        match (self.item.rust_name(), with_handle!(self.item, |handle| handle.file())) {
+            (Some(rust_name), _) => format!("`{rust_name}`"),
+            (None, file) => format!("a declaration in {}", file.map_or("a pool", |file| file.name())),
+        }
+    }
+}
+
+pub(crate) fn collect<'p>(roots: &[Item<'p>]) -> Result<Vec<Named<'p>>> {
+    let mut found: Vec<Named<'p>> = Vec::new();
+    let (mut by_name, mut visited, mut official_files) = (BTreeMap::new(), BTreeSet::new(), BTreeSet::new());
+    let mut stack: Vec<_> = roots.iter().rev().map(|&item| Named::new(item)).collect();
+    while let Some(next) = stack.pop() {
+        if let Some(file) = official::declaring(&next.full_name) {
+            if official_files.insert(file.path()) {
+                stack.push(next);
+                stack.extend(file.items().rev().map(Named::new));
+                continue;
+            }
+            // A pool may have an older version of the official file. Ours takes its place.
+            if next.item.rust_name().is_none() {
+                continue;
+            }
+        }
+        // One unit variant has a name under each message that uses its oneof.
+        if !visited.insert((next.item.address(), next.full_name.clone())) {
+            continue;
+        }
+        stack.extend(next.references().into_iter().rev());
+        let index = *by_name.entry(next.full_name.clone()).or_insert(found.len());
+        match found.get(index) {
+            None => found.push(next),
+            Some(first) => {
+                if let Some(difference) = compare::differences(first, &next).first() {
+                    let (first, second) = (first.origin(), next.origin());
+                    refuse!(
+                        &next.full_name,
+                        "{first} and {second} have this name but differ ({difference}); \
+                         give one of them another `name` or `package`"
+                    );
+                }
+            }
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,134 @@
+//! Points in time as Google's `Timestamp`, and lengths of time as Google's `Duration`.
+//!
+//! The way in checks Google's range and then the Rust type's own. The way out cannot fail, so a value past Google's
+//! range stays past it, and is refused when it is read: no value ever comes back changed.
+
+use crate::field::AsValue;
+use crate::field::adapter::{Adapted, Adapter};
+use crate::well_known::{self, TimeError};
+
+/// The `Timestamp` at a sum whose `nanos` may be negative, or over a second as in chrono's leap seconds.
+#[cfg(any(feature = "std", feature = "jiff", feature = "chrono"))]
+fn timestamp(seconds: i64, nanos: i32) -> well_known::Timestamp {
+    const NANOS_PER_SECOND: i32 = 1_000_000_000;
+    let seconds = seconds.saturating_add(nanos.div_euclid(NANOS_PER_SECOND).into());
+    well_known::Timestamp { seconds, nanos: nanos.rem_euclid(NANOS_PER_SECOND) }
+}
+
+/// The adapter of every type here.
+pub enum Time {}
+
+/// Makes `$type` a field, and converts it to and from `$proto`. `from` gets a valid value, and `refusal` says why it
+/// may give `None`.
+macro_rules! time {
+    (
+        $type:ty as $proto:ident, has_zero: $has_zero:literal, empty: $empty:expr,
+        to: |$value:ident| $to:expr,
+        from: |$seconds:ident, $nanos:ident| $from:expr,
+        refusal: $refusal:ident,
+    ) => {
+        impl From<$type> for well_known::$proto {
+            #[inline]
+            fn from($value: $type) -> Self {
+                $to
+            }
+        }
+
+        impl TryFrom<well_known::$proto> for $type {
+            type Error = TimeError;
+
+            #[inline]
+            fn try_from(proto: well_known::$proto) -> Result<Self, TimeError> {
+                let well_known::$proto { seconds: $seconds, nanos: $nanos } = proto.validate()?;
+                $from.ok_or(TimeError::$refusal)
+            }
+        }
+
+        impl AsValue for $type {
+            type Codec = Adapted<Time, <well_known::$proto as AsValue>::Codec>;
+        }
+
+        impl Adapter<$type> for Time {
+            type Proto = well_known::$proto;
+            type Error = TimeError;
+            const HAS_ZERO: bool = $has_zero;
+
+            fn empty() -> $type {
+                $empty
+            }
+
+            #[inline]
+            fn to_proto(value: &$type) -> well_known::$proto {
+                (*value).into()
+            }
+
+            #[inline]
+            fn from_proto(proto: well_known::$proto) -> Result<$type, TimeError> {
+                proto.try_into()
+            }
+
+            #[inline]
+            fn duplicate(value: &$type) -> $type {
+                *value
+            }
+        }
+    };
+}
+
+time! {
+    core::time::Duration as Duration, has_zero: true, empty: core::time::Duration::ZERO,
+    to: |span| Self { seconds: span.as_secs().try_into().unwrap_or(i64::MAX), nanos: span.subsec_nanos() as i32 },
+    from: |seconds, nanos| (seconds >= 0 && nanos >= 0).then(|| Self::new(seconds as u64, nanos as u32)),
+    refusal: NegativeDuration,
+}
+
+#[cfg(feature = "std")]
+time! {
+    std::time::SystemTime as Timestamp, has_zero: false, empty: std::time::UNIX_EPOCH,
+    to: |time| match time.duration_since(std::time::UNIX_EPOCH).map(well_known::Duration::from) {
+        Ok(after) => timestamp(after.seconds, after.nanos),
+        Err(error) => {
+            let before = well_known::Duration::from(error.duration());
+            timestamp(-before.seconds, -before.nanos)
+        }
+    },
+    from: |seconds, nanos| {
+        let whole = core::time::Duration::from_secs(seconds.unsigned_abs());
+        let time = if seconds < 0 { Self::UNIX_EPOCH.checked_sub(whole) } else { Self::UNIX_EPOCH.checked_add(whole) };
+        time.and_then(|time| time.checked_add(core::time::Duration::from_nanos(nanos as u64)))
+    },
+    refusal: Unrepresentable,
+}
+
+#[cfg(feature = "jiff")]
+time! {
+    jiff::Timestamp as Timestamp, has_zero: false, empty: jiff::Timestamp::UNIX_EPOCH,
+    to: |time| timestamp(time.as_second(), time.subsec_nanosecond()),
+    from: |seconds, nanos| Self::new(seconds, nanos).ok(),
+    refusal: Unrepresentable,
+}
+
+#[cfg(feature = "jiff")]
+time! {
+    jiff::SignedDuration as Duration, has_zero: true, empty: jiff::SignedDuration::ZERO,
+    to: |span| Self { seconds: span.as_secs(), nanos: span.subsec_nanos() },
+    from: |seconds, nanos| Self::from_secs(seconds).checked_add(Self::from_nanos(nanos.into())),
+    refusal: Unrepresentable,
+}
+
+#[cfg(feature = "chrono")]
+time! {
+    chrono::DateTime<chrono::Utc> as Timestamp, has_zero: false,
+    empty: chrono::DateTime::UNIX_EPOCH,
+    to: |time| timestamp(time.timestamp(), time.timestamp_subsec_nanos() as i32),
+    from: |seconds, nanos| Self::from_timestamp(seconds, nanos as u32),
+    refusal: Unrepresentable,
+}
+
+#[cfg(feature = "chrono")]
+time! {
+    chrono::TimeDelta as Duration, has_zero: true, empty: chrono::TimeDelta::zero(),
+    to: |span| Self { seconds: span.num_seconds(), nanos: span.subsec_nanos() },
+    from: |seconds, nanos| Self::try_seconds(seconds).and_then(|span| span.checked_add(&Self::nanoseconds(nanos.into()))),
+    refusal: Unrepresentable,
+}
