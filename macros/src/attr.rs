@@ -80,6 +80,8 @@ pub(crate) struct FieldOptions {
     pub(crate) name: Option<LitStr>,
     pub(crate) json_name: Option<LitStr>,
     pub(crate) accessor: Option<Ident>,
+    pub(crate) aliases: Vec<LitStr>,
+    pub(crate) any: Vec<Type>,
     pub(crate) keys: Keys,
 }
 
@@ -104,15 +106,15 @@ impl Keys {
     }
 }
 
-const FIELD: &str = "sint fixed group with key unpacked required default name json_name accessor optional repeated map oneof skip unknown";
+const FIELD: &str = "sint fixed group with key unpacked required default name json_name alias redact any accessor optional repeated map oneof skip unknown";
 
 /// The options that each attribute takes.
 fn known(attribute: &str) -> &'static str {
     match attribute {
         "message" => {
-            "package name reserved extensions message_set deny_unknown builder no_builder serde transparent crate"
+            "package name reserved extensions message_set deny_unknown legacy_json_conflicts builder no_builder serde transparent crate"
         }
-        "oneof" => "parent field builder no_builder crate",
+        "oneof" => "parent field legacy_json_conflicts builder no_builder crate",
         "enumeration" => "package name closed reserved crate",
         "extension" => "extends package name crate",
         "value" => "name alias",
@@ -228,6 +230,8 @@ impl FieldOptions {
                 Some("default") => this.default = value(input)?,
                 Some("name") => this.name = value(input)?,
                 Some("json_name") => this.json_name = value(input)?,
+                Some("alias") => this.aliases.extend(value(input)?),
+                Some("any") => list(input, |item| item.parse().map(|ty| this.any.push(ty)))?,
                 Some("accessor") => this.accessor = value(input)?,
                 Some(_) => {}
             }

@@ -33,8 +33,8 @@ fn derive(
 ///
 /// | Where | Options |
 /// |---|---|
-/// | `#[message(..)]` | `package`, `name`, `reserved(..)`, `extensions(..)`, `message_set`, `deny_unknown`, `builder`, `no_builder`, `serde`, `transparent`, `crate` |
-/// | `#[field(N, ..)]` | `sint`, `fixed`, `group`, `with`, `key`, `unpacked`, `required`, `default`, `name`, `json_name`, `accessor`; and `optional`, `repeated` or `map` on a type alias |
+/// | `#[message(..)]` | `package`, `name`, `reserved(..)`, `extensions(..)`, `message_set`, `deny_unknown`, `legacy_json_conflicts`, `builder`, `no_builder`, `serde`, `transparent`, `crate` |
+/// | `#[field(N, ..)]` | `sint`, `fixed`, `group`, `with`, `key`, `unpacked`, `required`, `default`, `name`, `json_name`, `alias`, `redact`, `any(..)`, `accessor`; and `optional`, `repeated` or `map` on a type alias |
 /// | `#[field(..)]` with no number | `oneof(N, ..)`, `skip`, `unknown` |
 #[proc_macro_derive(Message, attributes(message, field))]
 pub fn derive_message(input: TokenStream) -> TokenStream {

@@ -196,6 +196,12 @@ impl Field {
         self.options.json_name.as_ref().map_or_else(|| names::json_name(&self.name), syn::LitStr::value)
     }
 
+    /// The keys that JSON accepts for it. Some may be equal.
+    pub(crate) fn json_keys(&self) -> Vec<String> {
+        let aliases = self.options.aliases.iter().flat_map(|alias| [alias.value(), names::json_name(&alias.value())]);
+        [self.json_name(), self.name.clone()].into_iter().chain(aliases).collect()
+    }
+
     /// Where to report a fault of the field as a whole.
     pub(crate) fn place(&self) -> proc_macro2::TokenStream {
         match (&self.member, &self.value) {

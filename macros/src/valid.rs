@@ -79,6 +79,14 @@ fn numbered_field(field: &Field, item: &Item, errors: &mut Errors) {
     if let Some(key) = field.options.key.as_ref().filter(|key| *key != "sint" && *key != "fixed") {
         errors.on(key, "a key's encoding is `sint` or `fixed`");
     }
+    for name in field.options.json_name.iter().chain(&field.options.aliases) {
+        if name.value().starts_with('[') && name.value().ends_with(']') {
+            errors.on(name, "JSON reads a key in brackets as an extension's; remove them");
+        }
+    }
+    if let (Some(key), true) = (keys.get("any"), field.options.any.is_empty()) {
+        errors.on(key, "list the message types that the `Any` may hold: `any(RetryInfo, ErrorInfo)`");
+    }
     let ty = field.ty();
     if item.is_enum() {
         let whole_field = |key: &str| matches!(key, "required" | "unpacked" | "key" | "optional" | "repeated" | "map");

@@ -6,7 +6,7 @@ use super::{header, oneof};
 use crate::attr::{About, Range};
 use crate::bounds::{self, Level};
 use crate::model::{EnumValue, Field, Item, Role};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
 
@@ -24,26 +24,29 @@ fn default(field: &Field, is_member: bool) -> Option<TokenStream> {
     Some(quote!(|| __p::ToDefault::to_default(__p::get_or::<#value, #encoding, _>(__p::None, #default))))
 }
 
-/// The runtime's `FieldTable`, which has its format.
-fn table(item: &Item, numbered: &[(u32, &Field)], oneofs: &[&Field]) -> TokenStream {
-    let (mut cells, mut texts, mut defaults) = (Vec::new(), String::new(), Vec::new());
-    for (_, field) in numbered {
-        let oneof = oneofs.iter().position(|oneof| oneof.position == field.position);
-        if item.is_enum() {
-            cells.extend([0, 1, 0, 0, 0, 0]);
-        } else if let Some(index) = oneof {
-            cells.extend([field.position, index as u32 + 1, 0, 0, 0, 0]);
-        } else {
-            let (default, own) = (default(field, false), [&field.name, &field.json_name(), &field.about.docs]);
-            let flags = u32::from(field.about.deprecated.is_some()) | u32::from(default.is_some()) << 1;
-            cells.extend([field.position, 0, flags]);
-            cells.extend(own.map(|text| text.len() as u32));
-            texts.extend(own.map(String::as_str));
-            defaults.extend(default);
-        }
-    }
-    let rows = Literal::byte_string(cells.into_iter().map(u32::to_le_bytes).collect::<Vec<_>>().as_flattened());
-    quote!(__p::FieldTable { rows: #rows, texts: #texts, defaults: &[#(#defaults),*] })
+/// The `FieldSpec` of a struct's field or a variant, without its type.
+fn field_spec(field: &Field, is_member: bool) -> TokenStream {
+    let (name, json_name, number, position) = (&field.name, field.json_name(), field.number(), field.position);
+    let (docs, aliases) = (&field.about.docs, &field.options.aliases);
+    let any_types: Vec<_> = field.options.any.iter().cloned().map(super::with_static).collect();
+    let options = [
+        (!docs.is_empty()).then(|| quote!(.docs(#docs))),
+        default(field, is_member).map(|default| quote!(.default(#default))),
+        (!aliases.is_empty()).then(|| quote!(.aliases(&[#(#aliases),*]))),
+        (!any_types.is_empty())
+            .then(|| quote!(.any_types(&[#(__p::Link::Static(<#any_types as __p::Message>::def)),*]))),
+        field.about.deprecated.is_some().then(|| quote!(.deprecated())),
+        field.has("redact").then(|| quote!(.redacted())),
+    ];
+    quote!(__p::FieldSpec::new(#number, #name, #json_name, #position) #(#options)*)
+}
+
+/// Every key that JSON accepts for the item's own fields or variants, in the order of the runtime's indexes.
+fn json_keys(item: &Item) -> TokenStream {
+    let mut keys: Vec<_> = item.with_role(Role::Numbered).flat_map(Field::json_keys).collect();
+    keys.sort_by(|left, right| (left.len(), left).cmp(&(right.len(), right)));
+    keys.dedup();
+    quote!(&[#(#keys),*])
 }
 
 /// The reflection of an enum's variants.
@@ -60,10 +63,8 @@ pub(super) fn members(item: &Item) -> TokenStream {
                 quote!(__p::member_type::<#ty, _>(#codec))
             }
         };
-        let (name, json_name, number, position) = (&field.name, field.json_name(), field.number(), field.position);
-        let (docs, deprecated) = (&field.about.docs, field.about.deprecated.is_some());
-        let default = default(field, true).map_or(quote!(__p::None), |default| quote!(__p::Some(#default)));
-        quote!(__p::field_spec(#typed, #name, #json_name, #number, #position, #docs, #deprecated, #default))
+        let spec = field_spec(field, true);
+        quote!(#spec.typed(#typed))
     });
     let view = |field: &Field, codec, value| match field.value {
         Some(_) => quote!(__p::view_member(#codec, #value)),
@@ -78,13 +79,14 @@ pub(super) fn members(item: &Item) -> TokenStream {
         )
     });
     let (ranks, edits): (Vec<_>, Vec<_>) = arms.collect();
-    let past = ranks.len();
+    let (past, json_keys) = (ranks.len(), json_keys(item));
     let viewed = header(item, Level::Encode, quote!(__p::ViewOneof));
     let edited = header(item, Level::Decode, quote!(__p::EditOneof<'__de>));
     quote! {
         __p::if_reflect! {
             #viewed {
                 const SPECS: &'static [__p::FieldSpec] = &[#(#specs),*];
+                const JSON_KEYS: &'static [&'static str] = #json_keys;
                 #[inline]
                 fn rank(&self) -> usize { match self { #(#ranks)* _ => #past } }
                 #[inline]
@@ -109,7 +111,15 @@ pub(super) fn members(item: &Item) -> TokenStream {
 pub(super) fn message(item: &Item) -> TokenStream {
     let numbered = item.numbered();
     let oneofs: Vec<_> = item.with_role(Role::Oneof).collect();
-    let (table, count) = (table(item, &numbered, &oneofs), numbered.len());
+    let specs = numbered.iter().map(|(number, field)| {
+        let position = field.position;
+        match (0u32..).zip(&oneofs).find(|(_, oneof)| oneof.position == position) {
+            _ if item.is_enum() => quote!(__p::FieldSpec::member(#number, 0, 0)),
+            Some((oneof, _)) => quote!(__p::FieldSpec::member(#number, #oneof, #position)),
+            None => field_spec(field, false),
+        }
+    });
+    let count = numbered.len();
     let oneof_def = |name: &str, docs: &str, is_member: &dyn Fn(&Field) -> bool| {
         let indices = (0u32..).zip(&numbered).filter(|(_, (_, field))| is_member(field)).map(|(index, _)| index);
         quote!(__p::OneofDef::new(#name, #docs, &[#(#indices),*]))
@@ -144,9 +154,8 @@ pub(super) fn message(item: &Item) -> TokenStream {
     quote! {
         __p::if_reflect! {
             const SPEC: __p::MessageSpec = __p::MessageSpec {
-                fields: &__p::field_defs::<Self, #count>(#table),
                 #(#more)*
-                ..__p::MessageSpec::named(#header)
+                ..__p::MessageSpec::new(#header, const { &__p::field_defs::<Self, #count>([#(#specs),*]) })
             };
         }
     }
@@ -160,6 +169,15 @@ pub(super) fn enumeration(item: &Item, values: &[EnumValue]) -> TokenStream {
     });
     let header = header_spec(&item.package, &item.name, &item.about, quote!(Self));
     let (ty, closed, reserved_names) = (&item.ty, item.has("closed"), &item.options.reserved_names);
+    let named = values.iter().flat_map(|value| {
+        let names = [value.name.clone()].into_iter().chain(value.options.aliases.iter().map(syn::LitStr::value));
+        names.map(|name| (name, value.number.value))
+    });
+    let mut named: Vec<_> = (0u32..).zip(named).collect();
+    named.sort_by_key(|(_, (_, number))| *number);
+    let by_number: Vec<_> = named.iter().map(|(place, _)| *place).collect();
+    named.sort_by_cached_key(|(_, (name, _))| (name.len(), name.clone()));
+    let by_name = named.iter().map(|(place, _)| place);
     let reserved = ranges(&item.options.reserved, i32::MAX.into());
     quote! {
         __p::if_reflect! {
@@ -168,6 +186,8 @@ pub(super) fn enumeration(item: &Item, values: &[EnumValue]) -> TokenStream {
                 const SPEC: __p::EnumSpec = __p::EnumSpec {
                     header: #header,
                     values: &[#(#defs)*],
+                    by_name: &[#(#by_name),*],
+                    by_number: &[#(#by_number),*],
                     closed: #closed,
                     reserved_ranges: &#reserved,
                     reserved_names: &[#(#reserved_names),*],

@@ -88,23 +88,6 @@ impl Children {
     }
 }
 
-/// Finds the item whose key is `key`: by bisecting `sorted` indices where a pool has built them, else by a scan.
-#[inline]
-pub(crate) fn find<'a, T, K: Ord>(
-    items: &'a [T],
-    sorted: Option<&[u32]>,
-    key: K,
-    key_of: impl Fn(&'a T) -> K,
-) -> Option<&'a T> {
-    match sorted {
-        Some(sorted) if items.len() > 16 => {
-            let first = sorted.partition_point(|&index| key_of(&items[index as usize]) < key);
-            sorted.get(first).map(|&index| &items[index as usize]).filter(|item| key_of(item) == key)
-        }
-        _ => items.iter().find(|item| key_of(item) == key),
-    }
-}
-
 /// The place of `item` in `items`, which must hold it.
 #[inline]
 pub(crate) fn index_in<T>(items: &[T], item: &T) -> usize {

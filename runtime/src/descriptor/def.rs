@@ -11,6 +11,7 @@
 use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 use core::ops::RangeInclusive;
 
+pub use super::index::are_disjoint;
 pub use super::kind::{DefaultValue, Scalar, Shape};
 use super::{Syntax, WellKnown};
 pub(crate) use crate::wire::MAX_FIELD_NUMBER;
@@ -97,7 +98,7 @@ impl Header {
     }
 }
 
-/// Reserved names.
+/// Reserved names, or aliases.
 #[derive(Clone)]
 pub(crate) enum Names {
     Static(&'static [&'static str]),
@@ -127,6 +128,8 @@ pub struct MessageSpec {
     pub header: HeaderSpec,
     /// Sorted by number, members of oneofs included.
     pub fields: &'static [FieldDef],
+    pub by_name: &'static [u32],
+    pub by_json_name: &'static [u32],
     pub oneofs: &'static [OneofDef],
     pub reserved_ranges: &'static [RangeInclusive<u32>],
     pub reserved_names: &'static [&'static str],
@@ -145,6 +148,8 @@ impl MessageSpec {
         Self {
             header,
             fields: &[],
+            by_name: &[],
+            by_json_name: &[],
             oneofs: &[],
             reserved_ranges: &[],
             reserved_names: &[],
@@ -154,12 +159,29 @@ impl MessageSpec {
             unit: false,
         }
     }
+
+    /// A message with only fields.
+    pub const fn new<const N: usize>(header: HeaderSpec, fields: &'static IndexedFields<N>) -> Self {
+        let IndexedFields { fields, by_name, by_json_name } = fields;
+        Self { fields, by_name, by_json_name, ..Self::named(header) }
+    }
+}
+
+/// The fields of a derived message, with their indexes.
+pub struct IndexedFields<const N: usize> {
+    pub(crate) fields: [FieldDef; N],
+    pub(crate) by_name: [u32; N],
+    pub(crate) by_json_name: [u32; N],
 }
 
 #[derive(Clone)]
 pub struct MessageDef {
     pub(crate) header: Header,
     pub(crate) fields: Cow<'static, [FieldDef]>,
+    pub(crate) by_name: Cow<'static, [u32]>,
+    pub(crate) by_json_name: Cow<'static, [u32]>,
+    /// Whether any field has an alias.
+    pub(crate) has_aliases: bool,
     pub(crate) oneofs: Cow<'static, [OneofDef]>,
     pub(crate) reserved_ranges: Cow<'static, [RangeInclusive<u32>]>,
     pub(crate) reserved_names: Names,
@@ -170,15 +192,8 @@ pub struct MessageDef {
     pub(crate) well_known: Option<WellKnown>,
     /// The number of `required` fields.
     pub(crate) required: usize,
-    pub(crate) loaded: Option<Box<LoadedMessage>>,
-}
-
-/// What only a pool knows of a message. The sorted indices keep look-ups quick however large a schema is.
-#[derive(Clone, Default)]
-pub(crate) struct LoadedMessage {
-    pub(crate) children: Children,
-    pub(crate) by_name: Vec<u32>,
-    pub(crate) by_json_name: Vec<u32>,
+    /// What is declared inside a loaded message.
+    pub(crate) children: Option<Box<Children>>,
 }
 
 /// The declarations directly inside a file or a message, as indices into the pool, in declaration order.
@@ -194,6 +209,9 @@ impl MessageDef {
         Self {
             header: Header::new(spec.header),
             fields: Cow::Borrowed(spec.fields),
+            by_name: Cow::Borrowed(spec.by_name),
+            by_json_name: Cow::Borrowed(spec.by_json_name),
+            has_aliases: has_aliases(spec.fields),
             oneofs: Cow::Borrowed(spec.oneofs),
             reserved_ranges: Cow::Borrowed(spec.reserved_ranges),
             reserved_names: Names::Static(spec.reserved_names),
@@ -203,7 +221,7 @@ impl MessageDef {
             unit: spec.unit,
             well_known: WellKnown::recognize(spec.header.full_name, spec.fields),
             required: count_required(spec.fields),
-            loaded: None,
+            children: None,
         }
     }
 }
@@ -217,21 +235,104 @@ pub(crate) const fn count_required(mut fields: &[FieldDef]) -> usize {
     count
 }
 
+pub(crate) const fn has_aliases(mut fields: &[FieldDef]) -> bool {
+    while let [field, rest @ ..] = fields {
+        if !matches!(field.aliases, Names::Static([])) {
+            return true;
+        }
+        fields = rest;
+    }
+    false
+}
+
+/// What the derive says of a field. It starts from `new` or `member`, and calls a method for each option.
 #[derive(Clone, Copy)]
 pub struct FieldSpec {
-    pub name: &'static str,
-    /// Always given: the declared one, or the name in lowerCamelCase.
-    pub json_name: &'static str,
-    pub number: u32,
-    pub kind: KindDef,
-    /// `Repeated { packed: true }` on a kind that cannot be packed is read as unpacked.
-    pub shape: Shape,
-    /// The variant must be that of the field's kind.
-    pub default: Option<fn() -> DefaultValue<'static>>,
+    pub(crate) name: &'static str,
+    pub(crate) json_name: &'static str,
+    pub(crate) number: u32,
+    pub(crate) kind: KindDef,
+    pub(crate) shape: Shape,
     /// The field's place in its struct, or the member's in its enum.
-    pub position: u32,
-    pub docs: &'static str,
-    pub deprecated: bool,
+    position: u32,
+    /// The index of the oneof, if it is a member of one.
+    oneof: Option<u32>,
+    default: Option<fn() -> DefaultValue<'static>>,
+    docs: &'static str,
+    aliases: &'static [&'static str],
+    any_types: &'static [Link<MessageDef>],
+    deprecated: bool,
+    redacted: bool,
+}
+
+impl FieldSpec {
+    /// The field that is declared at `position` in its struct or enum. It has no type until `typed` gives it one.
+    pub const fn new(number: u32, name: &'static str, json_name: &'static str, position: u32) -> Self {
+        Self {
+            name,
+            json_name,
+            number,
+            kind: KindDef::Scalar(Scalar::Bytes),
+            shape: Shape::Optional,
+            position,
+            oneof: None,
+            default: None,
+            docs: "",
+            aliases: &[],
+            any_types: &[],
+            deprecated: false,
+            redacted: false,
+        }
+    }
+
+    /// A member of the message's oneof of index `oneof`, which is declared at `position`.
+    pub const fn member(number: u32, oneof: u32, position: u32) -> Self {
+        Self { oneof: Some(oneof), ..Self::new(number, "", "", position) }
+    }
+
+    /// `Repeated { packed: true }` on a kind that cannot be packed is read as unpacked.
+    pub const fn typed(self, (kind, shape): (KindDef, Shape)) -> Self {
+        Self { kind, shape, ..self }
+    }
+
+    /// The variant that `default` gives must be that of the field's kind.
+    pub const fn default(self, default: fn() -> DefaultValue<'static>) -> Self {
+        Self { default: Some(default), ..self }
+    }
+
+    pub const fn docs(self, docs: &'static str) -> Self {
+        Self { docs, ..self }
+    }
+
+    pub const fn aliases(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub const fn any_types(self, any_types: &'static [Link<MessageDef>]) -> Self {
+        Self { any_types, ..self }
+    }
+
+    pub const fn deprecated(self) -> Self {
+        Self { deprecated: true, ..self }
+    }
+
+    pub const fn redacted(self) -> Self {
+        Self { redacted: true, ..self }
+    }
+
+    /// The whole field, with its `FieldDef::position`. It has the type `own`, unless it is one of a oneof's `members`.
+    pub(crate) const fn resolve(self, own: (KindDef, Shape), mut members: &[Self]) -> (Self, (u32, u32)) {
+        if self.oneof.is_none() {
+            return (self.typed(own), (self.position, 0));
+        }
+        while let [member, rest @ ..] = members {
+            if member.number == self.number {
+                return (Self { oneof: self.oneof, ..*member }, (self.position, member.position));
+            }
+            members = rest;
+        }
+        panic!("`oneof(..)` lists a number that no variant of the oneof has")
+    }
 }
 
 #[derive(Clone)]
@@ -248,7 +349,10 @@ pub struct FieldDef {
     /// Sorts fields into declaration order: the place in the message, then the place in a derived oneof.
     pub(crate) position: (u32, u32),
     pub(crate) docs: Text,
+    pub(crate) aliases: Names,
+    pub(crate) any_types: &'static [Link<MessageDef>],
     pub(crate) deprecated: bool,
+    pub(crate) redacted: bool,
 }
 
 #[derive(Clone)]
@@ -260,25 +364,7 @@ pub(crate) enum DefaultDef {
 }
 
 impl FieldDef {
-    pub const fn new(spec: FieldSpec) -> Self {
-        Self::placed(spec, None, (spec.position, 0))
-    }
-
-    /// The one of a oneof's `members` that has `number`, as a field of the message whose oneof of index `oneof` is
-    /// declared at `position`.
-    pub const fn member(members: &[FieldSpec], number: u32, oneof: u32, position: u32) -> Self {
-        let mut i = 0;
-        while i < members.len() {
-            if members[i].number == number {
-                let spec = FieldSpec { shape: Shape::Optional, ..members[i] };
-                return Self::placed(spec, Some(oneof), (position, spec.position));
-            }
-            i += 1;
-        }
-        panic!("`oneof(..)` lists a number that no variant of the oneof has")
-    }
-
-    const fn placed(spec: FieldSpec, oneof: Option<u32>, position: (u32, u32)) -> Self {
+    pub(crate) const fn new(spec: FieldSpec, position: (u32, u32)) -> Self {
         Self {
             name: Cow::Borrowed(spec.name),
             json_name: Cow::Borrowed(spec.json_name),
@@ -290,13 +376,16 @@ impl FieldDef {
                 Shape::Repeated { packed } => Shape::Repeated { packed: packed && spec.kind.is_packable() },
                 shape => shape,
             },
-            oneof,
+            oneof: spec.oneof,
             default: match spec.default {
                 Some(default) => Some(DefaultDef::Computed(default)),
                 None => None,
             },
             position,
             docs: Cow::Borrowed(spec.docs),
+            aliases: Names::Static(spec.aliases),
+            any_types: spec.any_types,
+            redacted: spec.redacted,
             deprecated: spec.deprecated,
         }
     }
@@ -331,6 +420,9 @@ pub struct EnumSpec {
     pub header: HeaderSpec,
     /// In declaration order, and never empty. An alias is a later value with the same number.
     pub values: &'static [EnumValueDef],
+    /// The indexes of the values, which the derive sorts.
+    pub by_name: &'static [u32],
+    pub by_number: &'static [u32],
     pub closed: bool,
     pub reserved_ranges: &'static [RangeInclusive<i32>],
     pub reserved_names: &'static [&'static str],
@@ -344,14 +436,8 @@ pub struct EnumDef {
     pub(crate) reserved_ranges: Cow<'static, [RangeInclusive<i32>]>,
     pub(crate) reserved_names: Names,
     pub(crate) null_value: bool,
-    pub(crate) loaded: Option<Box<LoadedEnum>>,
-}
-
-/// Indices of a loaded enum's values, sorted for look-up.
-#[derive(Clone)]
-pub(crate) struct LoadedEnum {
-    pub(crate) by_name: Vec<u32>,
-    pub(crate) by_number: Vec<u32>,
+    pub(crate) by_name: Cow<'static, [u32]>,
+    pub(crate) by_number: Cow<'static, [u32]>,
 }
 
 impl EnumDef {
@@ -363,7 +449,8 @@ impl EnumDef {
             reserved_ranges: Cow::Borrowed(spec.reserved_ranges),
             reserved_names: Names::Static(spec.reserved_names),
             null_value: super::well_known::is_null_value(spec.header.full_name),
-            loaded: None,
+            by_name: Cow::Borrowed(spec.by_name),
+            by_number: Cow::Borrowed(spec.by_number),
         }
     }
 }

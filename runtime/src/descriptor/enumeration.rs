@@ -2,8 +2,8 @@
 
 use core::ops::RangeInclusive;
 
-use super::declaration::find;
 use super::def::{EnumDef, EnumValueDef};
+use super::index::{find, name_key};
 
 declaration! {
     /// An enum type, derived or loaded.
@@ -25,26 +25,23 @@ impl<'p> EnumDescriptor<'p> {
     pub fn value_by_number(self, number: i32) -> Option<EnumValueDescriptor<'p>> {
         // Most enums count from 0 without gaps.
         let guess = self.def.values.get(number as usize).filter(|value| value.number == number && !value.alias);
-        let sorted = self.def.loaded.as_ref().map(|loaded| &*loaded.by_number);
-        guess.or_else(|| find(&self.def.values, sorted, number, |value| value.number)).map(|def| self.lend(def))
+        guess
+            .or_else(|| find(&self.def.values, &self.def.by_number, number, |value| value.number))
+            .map(|def| self.lend(def))
     }
 
     /// The value or alias with this name.
+    #[inline]
     pub fn value_by_name(self, name: &str) -> Option<EnumValueDescriptor<'p>> {
-        let sorted = self.def.loaded.as_ref().map(|loaded| &*loaded.by_name);
-        find(&self.def.values, sorted, name, |value| &*value.name).map(|def| self.lend(def))
+        find(&self.def.values, &self.def.by_name, name_key(name), |value| name_key(&value.name))
+            .map(|def| self.lend(def))
     }
 
-    /// [`value_by_name`](Self::value_by_name) for a parser, which asks for the same names again and again.
+    /// [`value_by_name`](Self::value_by_name), as the parsers call it.
     #[cfg(any(feature = "json", feature = "text"))]
     #[inline]
     pub(crate) fn recall_value(self, name: &str) -> Option<EnumValueDescriptor<'p>> {
-        let search = || Some(self.value_by_name(name)?.def);
-        match self.pool {
-            None => super::memo::recall(&self.def.values, name, |value| [&value.name], search),
-            Some(_) => search(),
-        }
-        .map(|def| self.lend(def))
+        self.value_by_name(name)
     }
 
     /// The number that an unset field reads as: 0 if the enum is open, and that of its first value if it is closed.

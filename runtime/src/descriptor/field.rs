@@ -167,6 +167,22 @@ impl<'p> FieldDescriptor<'p> {
     pub fn is_deprecated(self) -> bool {
         self.def.deprecated
     }
+
+    /// Whether its value is to be kept out of logs: `redact` in Rust, and `debug_redact` in a .proto file.
+    #[inline]
+    pub fn is_redacted(self) -> bool {
+        self.def.redacted
+    }
+
+    /// The other names that JSON and text format accept for it. JSON also accepts each in lowerCamelCase.
+    pub fn aliases(self) -> impl Iterator<Item = &'p str> + Clone {
+        self.def.aliases.iter()
+    }
+
+    /// The types that `any(..)` lists, which JSON and text format know in this field's `Any`s with no registry.
+    pub fn any_types(self) -> impl ExactSizeIterator<Item = MessageDescriptor<'static>> + Clone + use<> {
+        self.def.any_types.iter().map(|link| link.resolve(None))
+    }
 }
 
 impl FieldDef {

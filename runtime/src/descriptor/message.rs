@@ -3,8 +3,8 @@
 use alloc::{borrow::Cow, vec::Vec};
 use core::ops::RangeInclusive;
 
-use super::declaration::find;
 use super::def::{Children, FieldDef, MessageDef};
+use super::index::{find, name_key};
 use super::{EnumDescriptor, FieldDescriptor, FileDescriptor, OneofDescriptor, WellKnown};
 
 declaration! {
@@ -69,28 +69,27 @@ impl<'p> MessageDescriptor<'p> {
         guess.or_else(|| self.field(self.def.fields.binary_search_by_key(&number, |field| field.number).ok()?))
     }
 
-    /// The field with this name in the schema.
+    /// The field with this name in the schema, or else the one with this [alias](FieldDescriptor::aliases).
     pub fn field_by_name(self, name: &str) -> Option<FieldDescriptor<'p>> {
-        let sorted = self.def.loaded.as_ref().map(|loaded| &*loaded.by_name);
-        find(&self.def.fields, sorted, name, |field| &*field.name).map(|def| self.lend(def))
+        let found = find(&self.def.fields, &self.def.by_name, name_key(name), |field| name_key(&field.name));
+        found.map(|def| self.lend(def)).or_else(|| self.field_by_alias(|alias| alias == name))
     }
 
     /// The field with this JSON name. Where proto2 lets several share one, it is that with the lowest number.
     pub fn field_by_json_name(self, name: &str) -> Option<FieldDescriptor<'p>> {
-        let sorted = self.def.loaded.as_ref().map(|loaded| &*loaded.by_json_name);
-        find(&self.def.fields, sorted, name, |field| &*field.json_name).map(|def| self.lend(def))
+        let found = find(&self.def.fields, &self.def.by_json_name, name_key(name), |field| name_key(&field.json_name));
+        found.map(|def| self.lend(def))
     }
 
-    /// The field that a key in JSON stands for: that with this JSON name, or else that with this name.
+    /// The field that a key in JSON stands for: its JSON name, its name, or an alias as it is or in lowerCamelCase.
     #[cfg(feature = "json")]
-    #[inline]
     pub(crate) fn field_by_json_key(self, key: &str) -> Option<FieldDescriptor<'p>> {
-        let search = || Some(self.field_by_json_name(key).or_else(|| self.field_by_name(key))?.def);
-        match self.pool {
-            None => super::memo::recall(&self.def.fields, key, |field| [&field.json_name, &field.name], search),
-            Some(_) => search(),
-        }
-        .map(|def| self.lend(def))
+        let in_camel_case = |alias: &str| super::names::camel_case(alias, false).eq(key.chars());
+        self.field_by_json_name(key).or_else(|| self.field_by_name(key)).or_else(|| self.field_by_alias(in_camel_case))
+    }
+
+    fn field_by_alias(self, matches: impl Fn(&str) -> bool) -> Option<FieldDescriptor<'p>> {
+        if self.def.has_aliases { self.fields().find(|field| field.aliases().any(&matches)) } else { None }
     }
 
     /// The number of its own fields that are `required`.
@@ -134,7 +133,7 @@ impl<'p> MessageDescriptor<'p> {
     /// Whether `number` is in one of [`extension_ranges`](Self::extension_ranges).
     pub fn is_extension_number(self, number: u32) -> bool {
         let ranges = self.extension_ranges();
-        if self.def.loaded.is_none() {
+        if self.pool.is_none() {
             return ranges.iter().any(|range| range.contains(&number));
         }
         // The loader sorts them.
@@ -168,7 +167,7 @@ impl<'p> MessageDescriptor<'p> {
     }
 
     fn children(self) -> &'p Children {
-        self.def.loaded.as_ref().map_or(Children::NONE, |loaded| &loaded.children)
+        self.def.children.as_deref().unwrap_or(Children::NONE)
     }
 
     /// The messages declared inside a loaded message, in order, without map entries. A derived one lists none.

@@ -14,13 +14,12 @@ mod enumeration;
 mod field;
 mod file;
 pub(crate) mod graph;
+pub(crate) mod index;
 #[cfg(feature = "json")]
 mod json_key;
 mod kind;
 pub(crate) mod literal;
 mod load;
-#[cfg(any(feature = "json", feature = "text"))]
-mod memo;
 mod message;
 pub(crate) mod names;
 pub(crate) mod pool;

@@ -5,5 +5,6 @@ mod compatibility;
 mod derived;
 mod export;
 mod invalid_sets;
+mod names;
 mod pool;
 mod protos;

@@ -4,15 +4,15 @@ use alloc::collections::{BTreeSet, btree_map::Entry};
 use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 use core::ops::RangeInclusive;
 
-use super::{Features, Loader, Pending, Place, Result, sorted_indices};
+use super::{Features, Loader, Pending, Place, Result};
 use crate::descriptor::def::{
-    Children, EnumDef, EnumValueDef, Header, LoadedEnum, LoadedMessage, MAX_FIELD_NUMBER, MAX_MESSAGE_SET_NUMBER,
-    MessageDef, Names, Origin, ServiceDef,
+    Children, EnumDef, EnumValueDef, Header, MAX_FIELD_NUMBER, MAX_MESSAGE_SET_NUMBER, MessageDef, Names, Origin,
+    ServiceDef,
 };
 use crate::descriptor::error::shown;
 use crate::descriptor::names::{covers, is_identifier, join};
 use crate::descriptor::pool::Symbol;
-use crate::descriptor::{SchemaError, Syntax, well_known};
+use crate::descriptor::{SchemaError, Syntax, index, well_known};
 use crate::well_known::descriptor::{
     DescriptorProto, EnumDescriptorProto, FeatureSet, FieldDescriptorProto, FileDescriptorProto,
 };
@@ -185,7 +185,7 @@ impl<'a> Loader<'a> {
             extensions: (DescriptorProto::EXTENSION_FIELD_NUMBER, &proto.extension),
         };
         let children = self.declare_scope(place, scope)?;
-        self.pool.messages[index as usize].loaded = Some(Box::new(LoadedMessage { children, ..Default::default() }));
+        self.pool.messages[index as usize].children = Some(Box::new(children));
         self.messages.push(message);
         Ok(())
     }
@@ -215,8 +215,8 @@ impl<'a> Loader<'a> {
             let deprecated = value.options().deprecated();
             values.push(EnumValueDef { name: Cow::Owned(value.name().into()), number, docs, deprecated, alias });
         }
-        let by_name = sorted_indices(&values, |value| &*value.name);
-        let by_number = sorted_indices(&values, |value| value.number);
+        let by_name = Cow::Owned(index::of(&values, |value| index::name_key(&value.name)));
+        let by_number = Cow::Owned(index::of(&values, |value| value.number));
         Ok(EnumDef {
             header: self.header(place, parent, proto.options().deprecated()),
             values: Cow::Owned(values),
@@ -224,7 +224,8 @@ impl<'a> Loader<'a> {
             reserved_ranges: Cow::Owned(reserved_ranges),
             reserved_names,
             null_value: well_known::is_null_value(name),
-            loaded: Some(Box::new(LoadedEnum { by_name, by_number })),
+            by_name,
+            by_number,
         })
     }
 }
@@ -242,7 +243,10 @@ fn empty_message(header: Header) -> MessageDef {
         unit: false,
         well_known: None,
         required: 0,
-        loaded: None,
+        children: None,
+        by_name: Cow::Borrowed(&[]),
+        by_json_name: Cow::Borrowed(&[]),
+        has_aliases: false,
     }
 }
 

@@ -2,11 +2,12 @@
 
 use alloc::{borrow::Cow, string::String, vec, vec::Vec};
 
-use super::{Features, Loader, Pending, Place, Result, sorted_indices};
+use super::{Features, Loader, Pending, Place, Result};
 use crate::descriptor::def::{
-    DefaultDef, FieldDef, KindDef, Link, MAX_FIELD_NUMBER, MessageDef, MethodDef, OneofDef, count_required,
+    DefaultDef, FieldDef, KindDef, Link, MAX_FIELD_NUMBER, MessageDef, MethodDef, Names, OneofDef, count_required,
 };
 use crate::descriptor::error::shown;
+use crate::descriptor::index::{self, name_key};
 use crate::descriptor::names::{SCALAR_TYPES, camel_case, covers, join, split};
 use crate::descriptor::pool::Symbol;
 use crate::descriptor::{DefaultValue, Scalar, SchemaError, Shape, Syntax, WellKnown, literal};
@@ -68,7 +69,7 @@ impl<'a> Loader<'a> {
         for (index, field) in (0..).zip(&fields) {
             field.oneof.into_iter().for_each(|oneof| oneofs[oneof as usize].members.to_mut().push(index));
         }
-        let by_json_name = sorted_indices(&fields, |field| &*field.json_name);
+        let by_json_name = index::of(&fields, |field| name_key(&field.json_name));
         #[allow(deprecated, reason = "schemas still set it")]
         let unchecked = proto.options().deprecated_legacy_json_field_conflicts();
         if !unchecked {
@@ -76,8 +77,8 @@ impl<'a> Loader<'a> {
         }
 
         let message = &mut self.pool.messages[index as usize];
-        let loaded = message.loaded.get_or_insert_default();
-        (loaded.by_name, loaded.by_json_name) = (sorted_indices(&fields, |field| &*field.name), by_json_name);
+        message.by_name = Cow::Owned(index::of(&fields, |field| name_key(&field.name)));
+        message.by_json_name = Cow::Owned(by_json_name);
         message.well_known = WellKnown::recognize(&place.full_name, &fields);
         message.required = count_required(&fields);
         (message.fields, message.oneofs) = (Cow::Owned(fields), Cow::Owned(oneofs));
@@ -226,6 +227,9 @@ impl<'a> Loader<'a> {
             default: proto.default_value.as_ref().map(|text| self.default(text, kind, shape, element)).transpose()?,
             position: (0, 0),
             docs: Cow::Borrowed(""),
+            aliases: Names::Static(&[]),
+            any_types: &[],
+            redacted: proto.options().debug_redact(),
             deprecated: proto.options().deprecated(),
         })
     }

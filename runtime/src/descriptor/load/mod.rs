@@ -117,10 +117,3 @@ impl Loader<'_> {
         self.docs(place.file, &[&place.path[..], &[list as i32, index as i32]].concat())
     }
 }
-
-/// The indices of `items`, ordered by key and then by index.
-fn sorted_indices<'a, T, K: Ord>(items: &'a [T], key: impl Fn(&'a T) -> K) -> Vec<u32> {
-    let mut indices: Vec<u32> = (0..items.len() as u32).collect();
-    indices.sort_by_key(|&index| key(&items[index as usize]));
-    indices
-}

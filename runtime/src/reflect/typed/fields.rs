@@ -3,7 +3,8 @@
 
 use super::{EditField, Edited, ViewField};
 use crate::Message;
-use crate::descriptor::def::{DefaultValue, FieldDef, FieldSpec, KindDef, Shape};
+use crate::descriptor::def::{FieldDef, FieldSpec, IndexedFields, KindDef, Shape};
+use crate::descriptor::index;
 use crate::message::fields::{Block, BlockMut, Entry, Fields, FieldsMut, Halves, Sparse, for_each_tuple};
 use crate::reflect::{Edit, Source, Value, Visitor};
 use core::ops::ControlFlow;
@@ -145,62 +146,19 @@ impl Types {
     }
 }
 
-/// What the derive says of a message's fields. It is two literals, as an expression for each would be slow to compile.
-pub struct FieldTable {
-    /// For each number, six little-endian `u32`s: the place in the struct of its field or its oneof; one more than the
-    /// oneof's index, or zero; 1 if it is deprecated plus 2 if it has a default; and the lengths of its three
-    /// texts.
-    pub rows: &'static [u8],
-    /// The name, the JSON name and the docs of each. A oneof has those of its members.
-    pub texts: &'static str,
-    /// The defaults of those that have one.
-    pub defaults: &'static [fn() -> DefaultValue<'static>],
-}
-
-const DEPRECATED: u32 = 1;
-const HAS_DEFAULT: u32 = 2;
-
-impl FieldTable {
-    const fn cell(&mut self) -> u32 {
-        let Some((cell, rows)) = self.rows.split_first_chunk() else { panic!("each number has a row") };
-        self.rows = rows;
-        u32::from_le_bytes(*cell)
-    }
-
-    const fn text(&mut self) -> &'static str {
-        let (len, text) = (self.cell(), self.texts);
-        let (text, texts) = text.split_at(len as usize);
-        self.texts = texts;
-        text
-    }
-
-    /// Takes the next row, which is that of `number`.
-    const fn field(&mut self, number: u32, typed: &Typed) -> FieldDef {
-        let (position, oneof, flags) = (self.cell(), self.cell(), self.cell());
-        let (name, json_name, docs) = (self.text(), self.text(), self.text());
-        if oneof > 0 {
-            return FieldDef::member(typed.members, number, oneof - 1, position);
-        }
-        let mut default = None;
-        if flags & HAS_DEFAULT != 0
-            && let [first, defaults @ ..] = self.defaults
-        {
-            (default, self.defaults) = (Some(*first), defaults);
-        }
-        let deprecated = flags & DEPRECATED != 0;
-        FieldDef::new(super::field_spec(typed.own, name, json_name, number, position, docs, deprecated, default))
-    }
-}
-
-/// The `N` fields of `M`.
-pub const fn field_defs<M: Message, const N: usize>(mut table: FieldTable) -> [FieldDef; N] {
-    const BLANK: FieldDef = FieldDef::new(super::field_spec(super::NO_TYPE, "", "", 0, 0, "", false, None));
+/// The fields of `M`, from what the derive says of each, in number order, and from what their Rust types say.
+pub const fn field_defs<M: Message, const N: usize>(specs: [FieldSpec; N]) -> IndexedFields<N> {
+    const BLANK: FieldDef = FieldDef::new(FieldSpec::new(0, "", "", 0), (0, 0));
     let (types, mut index) = (Types::of(M::field_list), 0);
-    let mut defs = [BLANK; N];
-    while let Some(number) = M::OUTLINE.number(index) {
+    let mut fields = [BLANK; N];
+    let (mut names, mut json_names) = ([""; N], [""; N]);
+    while index < N {
+        let typed = types.at(index);
+        let (spec, position) = specs[index].resolve(typed.own, typed.members);
+        (names[index], json_names[index]) = (spec.name, spec.json_name);
         // Constant code cannot drop, and a blank has nothing to free.
-        core::mem::forget(core::mem::replace(&mut defs[index], table.field(number, types.at(index))));
+        core::mem::forget(core::mem::replace(&mut fields[index], FieldDef::new(spec, position)));
         index += 1;
     }
-    defs
+    IndexedFields { fields, by_name: index::of_names(&names), by_json_name: index::of_names(&json_names) }
 }

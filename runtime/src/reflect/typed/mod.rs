@@ -9,7 +9,7 @@ mod oneof;
 mod singular;
 pub(crate) mod value;
 
-pub use fields::{EditFields, FieldTable, Types, ViewFields, field_defs};
+pub use fields::{EditFields, Types, ViewFields, field_defs};
 #[cfg(feature = "json")]
 pub(crate) use message::fill_empty;
 #[cfg(feature = "text")]
@@ -18,7 +18,7 @@ pub use oneof::*;
 pub use value::ToDefault;
 
 use super::{Edit, EnumDescriptor, ReflectError, Scalars, ScalarsMut, Source, Value, Visitor};
-use crate::descriptor::def::{DefaultValue, EnumDef, EnumSpec, FieldSpec, KindDef, Shape};
+use crate::descriptor::def::{EnumDef, EnumSpec, FieldSpec, KindDef, Shape};
 use crate::field::encoding::{As, Plain};
 use crate::field::{AsValue, DecodeField, DecodeValue, Empty, EncodeField, EncodeValue};
 use crate::raw::place::Place;
@@ -156,21 +156,6 @@ pub trait EditField<'de, T>: ViewField<T> + DecodeField<'de, T> {
 /// The protobuf type of a type argument.
 pub const fn kind_of<T: AsValue<E, Codec: ViewValue<T>>, E>() -> KindDef {
     <T::Codec as ViewValue<T>>::KIND
-}
-
-/// A `FieldSpec`, in fewer tokens than a literal takes.
-#[allow(clippy::too_many_arguments)]
-pub const fn field_spec(
-    (kind, shape): (KindDef, Shape),
-    name: &'static str,
-    json_name: &'static str,
-    number: u32,
-    position: u32,
-    docs: &'static str,
-    deprecated: bool,
-    default: Option<fn() -> DefaultValue<'static>>,
-) -> FieldSpec {
-    FieldSpec { name, json_name, number, kind, shape, default, position, docs, deprecated }
 }
 
 /// The error for an index past the last field.

@@ -17,6 +17,9 @@ pub trait ViewOneof: Oneof {
     /// Its members.
     const SPECS: &[FieldSpec];
 
+    /// Every key that JSON accepts for a member, in the order of an index, for the parent to check against its own.
+    const JSON_KEYS: &[&str];
+
     /// The place of the member that this is, in number order. An unknown variant is past them all.
     fn rank(&self) -> usize;
 
@@ -146,4 +149,9 @@ pub fn edit_member<'de, O, T, C: EditValue<'de, T>>(
         (Edit::Merge | Edit::Set, _) => pull_new::<T, C>(source).map(|value| _ = member.set(holder, value)),
         _ => Err(ReflectError::wrong_shape(edit)),
     }
+}
+
+/// The keys that JSON accepts for the members of a oneof, by inference.
+pub const fn json_keys<O: ViewOneof>(_: PhantomData<Members<O>>) -> &'static [&'static str] {
+    O::JSON_KEYS
 }

@@ -237,6 +237,7 @@ impl<'p> Writer<'_, 'p> {
             options: options(FieldOptions {
                 packed: dialect::packed_option(field, self.syntax),
                 deprecated: flag(field.is_deprecated()),
+                debug_redact: flag(field.is_redacted()),
                 features: dialect::field_features(field, self.syntax),
                 ..Default::default()
             }),

@@ -204,7 +204,8 @@ impl<'p> Printer<'p> {
         });
         let json_name = field.has_custom_json_name().then(|| format!("json_name = {}", quoted(field.json_name())));
         let packed = dialect::packed_option(field, syntax).map(|packed| format!("packed = {packed}"));
-        let own = [default, json_name, packed].into_iter().flatten();
+        let redact = field.is_redacted().then(|| "debug_redact = true".into());
+        let own = [default, json_name, packed, redact].into_iter().flatten();
         let options = common_options(own, dialect::field_features(field, syntax), field.is_deprecated());
 
         let number = field.number();
