@@ -88,6 +88,14 @@ impl<'p> MessageDescriptor<'p> {
         self.field_by_json_name(key).or_else(|| self.field_by_name(key)).or_else(|| self.field_by_alias(in_camel_case))
     }
 
+    /// Whether JSON reads one key as two fields: they have one JSON name, or one's JSON name is the other's name.
+    pub fn has_json_conflicts(self) -> bool {
+        self.fields().any(|field| {
+            let found = [self.field_by_json_name(field.json_name()), self.field_by_json_name(field.name())];
+            found.into_iter().flatten().any(|other| other != field)
+        })
+    }
+
     fn field_by_alias(self, matches: impl Fn(&str) -> bool) -> Option<FieldDescriptor<'p>> {
         if self.def.has_aliases { self.fields().find(|field| field.aliases().any(&matches)) } else { None }
     }
