@@ -2,9 +2,11 @@
 
 use std::error::Error;
 use std::io::{self, ErrorKind, Read, Write};
+use std::iter::from_fn;
 
+use tagwire::stream::DelimitedReader;
 use tagwire::wire::{CodedReader, CodedWriter, WireType};
-use tagwire::{DecodeErrorKind, Message};
+use tagwire::{DecodeErrorKind, DecodeOptions, Message};
 
 use crate::support::{hex, varint};
 use crate::vector_types::{Scalars, Tree};
@@ -135,6 +137,28 @@ fn a_failed_read_keeps_its_cause() {
     for error in errors {
         assert_eq!(error.kind(), DecodeErrorKind::Io);
         assert_eq!(error.source().unwrap().downcast_ref::<io::Error>().unwrap().kind(), ErrorKind::ConnectionReset);
+    }
+}
+
+#[test]
+fn a_cut_gzip_file_never_ends_cleanly() {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    for value in 0..20 {
+        Tree::builder().set_value(value).write_delimited_to(&mut gzip).unwrap();
+        // Flushing lets the file be cut exactly between two messages.
+        gzip.flush().unwrap();
+    }
+    let file = gzip.finish().unwrap();
+    for cut in 1..=file.len() {
+        let source = || flate2::read::GzDecoder::new(&file[..cut]);
+        let (mut derived, mut dynamic, options) = (source(), source(), DecodeOptions::new());
+        let clean = [
+            from_fn(|| Tree::read_delimited_from(&mut derived).transpose()).all(|tree| tree.is_ok()),
+            from_fn(|| options.read_delimited_dynamic(Tree::descriptor(), &mut dynamic).transpose())
+                .all(|tree| tree.is_ok()),
+            DelimitedReader::new(source()).messages::<Tree>().all(|tree| tree.is_ok()),
+        ];
+        assert_eq!(clean, [cut == file.len(); 3], "cut at {cut}");
     }
 }
 

@@ -1,11 +1,10 @@
-//! One message from a `Read`, or to a `Write`.
+//! One message from a `Read`, or to a `Write`, and the length prefix that every reader of streams parses.
 
 use super::api::{DecodeOwned, Message};
 use super::codec::encode_fields;
 use super::encode::EncodeOptions;
 use super::options::DecodeOptions;
 use super::outline::Outline;
-use crate::wire::CodedReader;
 use crate::wire::error::{DecodeError, DecodeErrorKind};
 use alloc::{format, vec::Vec};
 use std::io::{self, Read, Write};
@@ -36,21 +35,51 @@ fn read_up_to(reader: impl Read, limit: u64, bytes: &mut Vec<u8>) -> Result<(), 
     reader.take(limit).read_to_end(bytes).map(drop).map_err(|error| DecodeError::io(error, bytes.len()))
 }
 
-/// Reads a length prefix a byte at a time, so as not to read past it. Gives `None` at a clean end.
-fn read_length(reader: &mut impl Read) -> Result<Option<u64>, DecodeError> {
-    let (mut prefix, mut len) = ([0; 5], 0);
-    while len == 0 || prefix[len - 1] >= 0x80 {
-        let Some(byte) = prefix.get_mut(len..=len) else {
-            return Err(DecodeError::new(DecodeErrorKind::VarintTooLong, 0, "in the length prefix".into()));
-        };
-        match reader.read_exact(byte) {
-            Ok(()) => len += 1,
-            Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(DecodeError::io(error, 0)),
-            Err(_) if len == 0 => return Ok(None),
-            Err(_) => return Err(DecodeError::new(DecodeErrorKind::Truncated, 0, "in the length prefix".into())),
+/// The most bytes that a length takes, here as inside a message.
+const MAX_PREFIX: usize = 5;
+
+/// The length that some bytes of a stream start with.
+pub(crate) enum Prefix {
+    /// The length is `len`, and takes `size` bytes.
+    Whole { len: u64, size: usize },
+    /// The bytes end inside the length, or before it.
+    Partial,
+    /// The length runs past 5 bytes.
+    TooLong,
+}
+
+impl Prefix {
+    #[inline]
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        let mut len = 0;
+        for (index, &byte) in bytes.iter().take(MAX_PREFIX).enumerate() {
+            len |= u64::from(byte & 0x7f) << (7 * index);
+            if byte < 0x80 {
+                return Self::Whole { len, size: index + 1 };
+            }
         }
+        if bytes.len() < MAX_PREFIX { Self::Partial } else { Self::TooLong }
     }
-    if len == 1 { Ok(Some(prefix[0].into())) } else { CodedReader::new(&prefix).read_varint().map(Some) }
+}
+
+/// Reads a length prefix a byte at a time, so as not to read past it. Gives `None` at a clean end.
+///
+/// `read_exact` cannot serve: it reports an end as `UnexpectedEof`, which is also how a decompressor reports a cut file.
+fn read_length(reader: &mut impl Read) -> Result<Option<u64>, DecodeError> {
+    let (mut prefix, mut size) = ([0; MAX_PREFIX], 0);
+    let kind = loop {
+        match fill(reader, &mut prefix[size..=size])? {
+            [] if size == 0 => return Ok(None),
+            [] => break DecodeErrorKind::Truncated,
+            _ => size += 1,
+        }
+        match Prefix::of(&prefix[..size]) {
+            Prefix::Whole { len, .. } => return Ok(Some(len)),
+            Prefix::Partial => {}
+            Prefix::TooLong => break DecodeErrorKind::VarintTooLong,
+        }
+    };
+    Err(DecodeError::new(kind, 0, "in the length prefix".into()))
 }
 
 impl DecodeOptions<'_> {

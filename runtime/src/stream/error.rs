@@ -14,7 +14,7 @@ pub enum StreamErrorKind {
     Corrupt,
     /// The record is past a limit: on its length, or on the depth or memory of its message.
     OverLimit,
-    /// The source failed; [`Error::source`] has the cause.
+    /// The source failed; [`StreamError::io_error`] has the cause.
     Io,
 }
 
@@ -70,6 +70,11 @@ impl StreamError {
     pub fn decode_error(&self) -> Option<&DecodeError> {
         if let Fault::Message(error) = &self.0.1 { Some(error) } else { None }
     }
+
+    /// If the source failed, its error.
+    pub fn io_error(&self) -> Option<&io::Error> {
+        if let Fault::Io(error) = &self.0.1 { Some(error) } else { None }
+    }
 }
 
 impl fmt::Display for StreamError {
@@ -98,15 +103,9 @@ impl fmt::Debug for StreamError {
     }
 }
 
-impl Error for StreamError {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
-        match &self.0.1 {
-            Fault::Message(error) => Some(error),
-            Fault::Io(error) => Some(error),
-            _ => None,
-        }
-    }
-}
+/// The text includes the cause, so there is no source. [`decode_error`](Self::decode_error) and
+/// [`io_error`](Self::io_error) give it.
+impl Error for StreamError {}
 
 impl From<io::Error> for StreamError {
     fn from(error: io::Error) -> Self {

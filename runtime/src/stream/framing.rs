@@ -1,11 +1,9 @@
 //! Finds records in buffered bytes, and counts them. The blocking reader and the async codec share it.
 //!
-//! A length is only ever compared with what has arrived: nothing is allocated on its word.
+//! A length is only compared with the bytes that have arrived, so a false one allocates nothing.
 
 use super::error::{Fault, StreamError};
-
-/// The longest length prefix, as in every length that the decoder reads.
-const MAX_PREFIX: usize = 5;
+use crate::message::stream::Prefix;
 
 /// The place of a record in its stream.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,17 +38,12 @@ impl Position {
     /// The frame of the record here, if `bytes` hold all of its prefix. They may not hold all of its message.
     #[inline]
     pub(super) fn frame(self, bytes: &[u8], limit: Limit) -> Result<Option<Frame>, StreamError> {
-        let mut len = 0;
-        for (place, &byte) in bytes.iter().take(MAX_PREFIX).enumerate() {
-            len |= u64::from(byte & 0x7f) << (7 * place);
-            if byte < 0x80 {
-                if len > limit.bytes as u64 {
-                    return Err(self.error(Fault::TooLarge { len, limit }));
-                }
-                return Ok(Some(Frame { start: place + 1, end: (len as usize).saturating_add(place + 1) }));
-            }
+        match Prefix::of(bytes) {
+            Prefix::Whole { len, .. } if len > limit.bytes as u64 => Err(self.error(Fault::TooLarge { len, limit })),
+            Prefix::Whole { len, size } => Ok(Some(Frame { start: size, end: (len as usize).saturating_add(size) })),
+            Prefix::Partial => Ok(None),
+            Prefix::TooLong => Err(self.error(Fault::Prefix)),
         }
-        if bytes.len() < MAX_PREFIX { Ok(None) } else { Err(self.error(Fault::Prefix)) }
     }
 
     /// Moves past `frame`, and gives the place that it had.
