@@ -7,9 +7,10 @@ from pathlib import Path
 from . import cost, heats, markdown, smoke
 from .build import Builder
 from .cache import TARGET, BenchError, say
-from .measure import Effort
+from .measure import ALLOCATORS, Effort
+from .publish import PAGE, publish
 from .results import Results, machine
-from .tables import COSTS, GROUPS, LIBRARIES, TABLES
+from .tables import COSTS, GROUPS, HEADLINES, HELD_OUT, LIBRARIES, TABLES
 from .workloads import load_corpora, public_corpus
 
 
@@ -28,9 +29,12 @@ def parse() -> argparse.Namespace:
     add("--jobs", type=words, metavar="A,B", help="jobs or groups of them; default: main")
     add("--workloads", type=words, default=[], metavar="A,B", help="only these workloads")
     add("--only", type=words, default=LIBRARIES, metavar="A,B", help=f"only these of {', '.join(LIBRARIES)}")
-    add("--profile", choices=["lto", "default"], default="lto", help="thin LTO (the default), or cargo's plain release")
-    add("--quick", action="store_true", help="5 rounds of 8 ms, not 15 of 15 ms; one build, not seven")
-    add("--out", type=Path, metavar="FILE", help="for the results; default: target/bench/results-PROFILE.json")
+    add("--profile", choices=["lto", "default"], default="default", help="cargo's release profile, or thin LTO")
+    add("--allocator", choices=ALLOCATORS, default="glibc", help="whose malloc; default: glibc, with its own settings")
+    add("--held-out", action="store_true", help="add the record workloads that are kept out of tuning")
+    add("--publish", action="store_true", help="run all jobs, add mimalloc's headlines, rewrite docs/performance.md")
+    add("--quick", action="store_true", help="5 rounds of 8 ms, not 9 of 10 ms; one build, not three")
+    add("--out", type=Path, metavar="FILE", help="default: target/bench/results-PROFILE-MALLOC.json")
     add("--commands", action="store_true", help="build, then print how to run each worker alone, as for a profiler")
     add(
         "--smoke", action="store_true", help="lint and check tagwire's workers, unoptimised, with no peer and no timing"
@@ -45,36 +49,50 @@ def require_known(kind: str, given: list[str], known: list[str]) -> None:
 
 def main() -> None:
     options = parse()
-    options.jobs = options.jobs or ["all" if options.smoke else "main"]
+    options.jobs = options.jobs or ["all" if options.smoke or options.publish else "main"]
     require_known("job", options.jobs, [*GROUPS, *GROUPS["all"]])
     require_known("library", options.only, list(LIBRARIES))
     jobs = {job for name in options.jobs for job in GROUPS.get(name, [name])}
     tables = [table for name, table in TABLES.items() if name in jobs]
     if options.smoke:
         return smoke.run(tables)
-    corpus = []
-    if jobs & set(COSTS) or not all(table.only for table in tables):
+    builder, corpus, records = Builder(options.profile), [], []
+    if jobs & set(COSTS) or not all(table.only or table.kind == "records" for table in tables):
         corpus = load_corpora([*options.corpus, *([public_corpus()] if options.public or not options.corpus else [])])
-    names = [*(workload.name for workload in corpus), *(name for table in tables for name in table.only)]
+    if any(table.kind == "records" for table in tables):
+        records = builder.record_workloads()
+    names = [*(workload.name for workload in [*corpus, *records]), *(name for table in tables for name in table.only)]
     require_known("workload", options.workloads, list(dict.fromkeys(names)))
+    wanted = options.workloads or [
+        name for name in names if options.held_out or options.publish or name not in HELD_OUT
+    ]
 
-    builder = Builder(options.profile)
-    planned = heats.plan(builder, tables, corpus, options.workloads, options.only)
+    planned = heats.plan(builder, tables, corpus, records, wanted, options.only)
     if options.commands:
         return print(*heats.commands(planned), sep="\n")
-    results = Results(options.profile, machine())
-    results.rows += heats.run(planned, Effort(5, 8_000_000) if options.quick else Effort(15, 15_000_000))
+    effort = Effort(5, 8_000_000) if options.quick else Effort(9, 10_000_000)
+
+    def measured(chosen: list[heats.Heat], allocator: str) -> Results:
+        setting = allocator + " and thin LTO" * (options.profile == "lto")
+        return Results(setting, machine(), list(heats.run(chosen, effort, allocator)))
+
+    results = measured(planned, options.allocator)
     chosen = [workload for workload in corpus if not options.workloads or workload.name in options.workloads]
     if "build_time" in jobs:
-        results.rows += cost.build_times(builder, chosen, options.only, 1 if options.quick else 7)
+        results.rows += cost.build_times(builder, chosen, options.only, 1 if options.quick else 3)
     if "size" in jobs:
         results.rows += cost.sizes(builder, chosen, options.only)
     if not results.rows:
         raise BenchError("these jobs, workloads and libraries have nothing in common")
     print(*markdown.details(results), *markdown.summary([results]), sep="\n")
-    out = options.out or TARGET / f"results-{options.profile}.json"
+    out = options.out or TARGET / f"results-{options.profile}-{options.allocator}.json"
     results.write(out)
     say(f"wrote {out}")
+    if options.publish:
+        second = measured([heat for heat in planned if heat.table.name in HEADLINES], "mimalloc")
+        second.write(TARGET / f"results-{options.profile}-mimalloc.json")
+        publish([results, second], PAGE)
+        say(f"wrote {PAGE}")
 
 
 if __name__ == "__main__":

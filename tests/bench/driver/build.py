@@ -12,9 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .cache import BENCH, REPO, SHARED, TARGET, call, digest, is_made, locked, once, say, tool
-from .workloads import Workload
+from .workloads import Workload, load_corpora
 
 PEERS = BENCH / "peers"
+RECORDS = BENCH / "records"
 # Cargo's profile and the changes to it. They are given here, once, so that they cannot differ between workspaces.
 PROFILES = {
     "lto": ["inherits='release'", "lto='thin'", "codegen-units=1"],
@@ -113,6 +114,16 @@ class Builder:
         folder = (TARGET if variant.startswith("tagwire") else SHARED) / "types/lists" / digest(text)
         return str(once(folder, lambda out: (out / "list.rs").write_text(text)) / "list.rs")
 
+    def record_workloads(self) -> list[Workload]:
+        """The record workloads as a corpus: tagwire exports their schemas, from which prost's types are generated."""
+
+        def make(folder: Path) -> None:
+            say("exporting the record workloads, once")
+            call(self.ours("build", "export_records", "tagwire/export", "unoptimised"), folder)
+
+        corpus = once(SHARED / "records" / digest(RECORDS, BENCH / "workers/src/bin/export_records.rs"), make)
+        return sorted(load_corpora([corpus]), key=lambda workload: workload.input("binary").stat().st_size)
+
     def our_worker(self, program: Program, workloads: Sequence[Workload]) -> Path:
         say(f"building tagwire's {program.name} worker")
         types = self.types(program.variant, workloads)
@@ -126,6 +137,7 @@ class Builder:
         """Any earlier build that has `workloads` serves. A new one has all of `corpus`, so that it serves later."""
         sources = [PEERS / name for name in ("Cargo.toml", "Cargo.lock", "generate", "workers/Cargo.toml")]
         sources += [PEERS / f"workers/src/bin/{program.name}.rs", BENCH / "harness"]
+        sources += [RECORDS] * (program.name == "records")
         settings = [call("rustc", "--version"), *PROFILES[self.profile]]
         home = SHARED / "workers" / f"{program.name}-{self.profile}-{digest(*sources, *settings)}"
         if program.variant is None:

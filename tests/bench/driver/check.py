@@ -54,6 +54,8 @@ def expected(workload: Workload, form: Form, product: Product) -> list[bytes]:
     payloads = workload.records(form)
     if product == "sorted":
         return payloads
+    if product == "verified":
+        return [(1).to_bytes(8, "little")] * len(payloads)
     messages = map(workload.message_class.FromString, payloads)
     if product == "sum":
         numbers = [sum_message(message) % 2**64 for message in messages]
@@ -101,7 +103,8 @@ def check(label: str, entry: Entry, workload: Workload, produced: bytes) -> None
         elif entry.product == "text":
             outputs = from_text(workload, outputs)
         if entry.product in ("binary", "text"):
-            outputs = [canonical(workload.message_class.FromString(output)) for output in outputs]
+            parse, pairs = workload.message_class.FromString, zip(outputs, wanted, strict=True)
+            outputs = [output if output == right else canonical(parse(output)) for output, right in pairs]
         for index, (output, right) in enumerate(zip(outputs, wanted, strict=True)):
             if output != right:
                 raise ValueError(f"payload {index} differs from what Google's runtime gives")

@@ -33,37 +33,39 @@ def plan(
     builder: Builder,
     tables: Sequence[Table],
     corpus: Sequence[Workload],
+    records: Sequence[Workload],
     names: Collection[str],
     libraries: Collection[str],
 ) -> list[Heat]:
     """Builds all that is needed, so that no build overlaps the timing. Empty `names` means every workload."""
-    workloads = [workload for workload in corpus if not names or workload.name in names]
-    built: dict[Program, Path] = {}
-
-    def executable(program: Program, workload: Workload) -> Path:
-        if program.name == "cpp":
-            return cpp_worker(workload)
-        if program not in built:
-            ours = program.library == "tagwire"
-            built[program] = (
-                builder.our_worker(program, workloads) if ours else builder.peer_worker(program, workloads, corpus)
-            )
-        return built[program]
-
+    built: dict[tuple[Program, bool], Path] = {}
     heats = []
     for table in tables:
+        of_records = table.kind == "records"
+        whole = records if of_records else corpus
+        workloads = [workload for workload in whole if not names or workload.name in names]
         entries = {label: entry for label, entry in table.columns.items() if entry.program.library in libraries}
         own = [shaped(name) for name in table.only if entries and (not names or name in names)]
         for workload in own if table.only or not entries else workloads:
-            columns = {label: (entry, executable(entry.program, workload)) for label, entry in entries.items()}
+            columns = {}
+            for label, entry in entries.items():
+                key = program, _ = entry.program, of_records
+                if program.name == "cpp":
+                    built[key] = cpp_worker(workload)
+                elif key not in built and program.library == "tagwire":
+                    built[key] = builder.our_worker(program, workloads)
+                elif key not in built:
+                    built[key] = builder.peer_worker(program, workloads, whole)
+                columns[label] = entry, built[key]
             heats.append(Heat(table, workload, columns))
     return heats
 
 
-def run(heats: Sequence[Heat], effort: measure.Effort) -> Iterator[Row]:
+def run(heats: Sequence[Heat], effort: measure.Effort, allocator: str) -> Iterator[Row]:
+    environment = measure.allocator_environment(allocator)
     for index, heat in enumerate(heats):
         if index == 0 or heats[index - 1].table.name != heat.table.name:
-            say(f"measuring {heat.table.name}")
+            say(f"measuring {heat.table.name}, with {allocator}")
         total, count = heat.pass_bytes()
         if heat.table.kind in ("memory", "scaling_memory"):
             samples = {
@@ -71,16 +73,15 @@ def run(heats: Sequence[Heat], effort: measure.Effort) -> Iterator[Row]:
                 for label, (entry, executable) in heat.columns.items()
             }
         else:
-            times = measure.race(dict(heat.columns.values()), heat.workload, effort)
+            times = measure.race(dict(heat.columns.values()), heat.workload, effort, environment)
             samples = {label: [total / ns * 1000 for ns in times[entry]] for label, (entry, _) in heat.columns.items()}
         yield Row(heat.table.name, heat.workload.name, total // count, samples)
 
 
 def commands(heats: Sequence[Heat]) -> Iterator[str]:
     """How to run each worker alone, over about 200 MB."""
-    settings = [f"{name}={value}" for name, value in measure.MALLOC.items()]
     for heat in heats:
         passes = max(1, 200_000_000 // heat.pass_bytes()[0])
         for label, (entry, executable) in heat.columns.items():
-            words = ["env", *settings, *measure.command(executable, entry, heat.workload), str(passes)]
+            words = [*measure.command(executable, entry, heat.workload), str(passes)]
             yield f"# {heat.table.name}, {heat.workload.name}: {label}\n{shlex.join(words)}"

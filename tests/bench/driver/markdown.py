@@ -1,9 +1,10 @@
 """Results as Markdown tables, aligned so that they read as well in a terminal."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 from .results import Results, Row
-from .tables import TABLES, Table
+from .tables import HELD_OUT, TABLES, Table
 
 SPEED_UNIT = "MB/s, and the ratio to prost where it has the same"
 BY_SIZE_TITLES = {
@@ -49,16 +50,17 @@ def columns_of(rows: Iterable[Row]) -> list[str]:
 def by_workload(results: Results, table: Table) -> str:
     rows = results.of(table.name)
     columns = columns_of(rows)
-    lines = [["Workload", "Size", *columns]]
-    lines += [[row.name, size(row.size), *(figure(row.value(column)) for column in columns)] for row in rows]
-    if table.kind == "memory":
-        return grid(f"{table.title} (bytes for each byte of input)", lines)
-    if mean := results.mean_ratio(table.name):
-        lines = [
-            [*line, end] for line, end in zip(lines, ["Ratio", *(times(row.ratio()) for row in rows)], strict=True)
-        ]
-        lines += [["Geometric mean", *[""] * (1 + len(columns)), times(mean)]] * (len(rows) > 1)
-    return grid(f"{table.title} (MB/s)", lines)
+    baselines = ["", *table.apart[:1]] if any(row.ratio() for row in rows) and table.kind != "memory" else []
+    lines = [["Workload", "Size", *columns, *(f"Over {against}" if against else "Ratio" for against in baselines)]]
+    for held_out in (False, True):
+        part = [row for row in rows if (row.name in HELD_OUT) == held_out]
+        for row in part:
+            figures = [*(figure(row.value(column)) for column in columns), *map(times, map(row.ratio, baselines))]
+            lines.append([row.name, size(row.size), *figures])
+        if baselines and len(part) > 1:
+            means = [times(results.mean_ratio(table.name, against, held_out)) for against in baselines]
+            lines.append(["**Mean, held out**" if held_out else "**Mean**", *[""] * (1 + len(columns)), *means])
+    return grid(f"{table.title} ({'bytes for each byte of input' if table.kind == 'memory' else 'MB/s'})", lines)
 
 
 def by_size(results: Results, title: str, tables: Sequence[Table]) -> str:
@@ -82,7 +84,7 @@ def cost(results: Results, name: str) -> str:
 
 def details(results: Results) -> list[str]:
     present = [table for table in TABLES.values() if results.of(table.name)]
-    parts = [by_workload(results, table) for table in present if table.kind in ("speed", "memory")]
+    parts = [by_workload(results, table) for table in present if table.kind in ("speed", "records", "memory")]
     for kind, title in BY_SIZE_TITLES.items():
         if tables := [table for table in present if table.kind == kind]:
             parts.append(by_size(results, title, tables))
@@ -90,18 +92,22 @@ def details(results: Results) -> list[str]:
 
 
 def headline_tables(results: Results) -> list[Table]:
-    """The tables that compare speed over the corpus."""
-    tables = [table for table in TABLES.values() if table.kind == "speed" and not table.only]
+    """The tables that compare speed over a set of workloads."""
+    tables = [table for table in TABLES.values() if table.kind in ("speed", "records") and not table.only]
     return [table for table in tables if results.ratios(table.name)]
 
 
-def summary(profiles: Sequence[Results]) -> list[str]:
-    def cells(results: Results, name: str) -> list[str]:
-        ratios = results.ratios(name)
+def summary(settings: Sequence[Results]) -> list[str]:
+    def cells(results: Results, name: str, against: str, held_out: bool) -> list[str]:
+        ratios = results.ratios(name, against, held_out)
         worst = min(ratios, key=ratios.__getitem__, default=None)
-        return [times(results.mean_ratio(name)), f"{times(ratios[worst])} {worst}" if worst else ""]
+        return [times(results.mean_ratio(name, against, held_out)), f"{times(ratios[worst])} {worst}" if worst else ""]
 
-    head = [cell for results in profiles for cell in (f"Mean, `{results.profile}` profile", "Worst workload")]
-    titles = {table.name: table.title for results in profiles for table in headline_tables(results)}
-    lines = [[title, *(cell for each in profiles for cell in cells(each, name))] for name, title in titles.items()]
+    head = [cell for results in settings for cell in (f"Mean, {results.setting}", "Worst workload")]
+    lines = []
+    for table in {table.name: table for results in settings for table in headline_tables(results)}.values():
+        for against, held_out in product(["", *table.apart[:1]], (False, True)):
+            figures = [cell for results in settings for cell in cells(results, table.name, against, held_out)]
+            title = table.title + f", over {against}" * bool(against) + ", held out" * held_out
+            lines += [[title, *figures]] * any(figures)
     return [grid("Speed over the fastest peer's", [["Job", *head], *lines])] if lines else []

@@ -10,14 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from .cache import BenchError
+from .cache import BenchError, tool
 from .check import check
 from .tables import Entry
 from .workloads import Workload
 
-# glibc raises these two thresholds as a process frees large blocks. Fixing them where it ends up gives each worker
-# the malloc of a long-running program, whatever it happened to free while starting.
-MALLOC = {"GLIBC_TUNABLES": f"glibc.malloc.mmap_threshold={32 << 20}:glibc.malloc.trim_threshold={64 << 20}"}
+ALLOCATORS = ("glibc", "mimalloc")
 HELD_BYTES = 8_000_000
 LEAST_ROUNDS = 3
 
@@ -55,6 +53,14 @@ class Worker:
         return int(re.findall(rf"{field}:\s*(\d+) kB", status)[0]) * 1024
 
 
+def allocator_environment(allocator: str) -> dict[str, str]:
+    """mimalloc is preloaded, so that the same executables serve, those of C++ and upb included."""
+    if allocator == "glibc":
+        return {}
+    library = tool("need_conda", "mimalloc=3.4.1") / "lib/libmimalloc.so"
+    return {"LD_PRELOAD": str(library.resolve(strict=True))}
+
+
 def command(executable: Path, entry: Entry, workload: Workload) -> list[str]:
     return [str(executable), entry.job, str(workload.input(entry.form))]
 
@@ -66,19 +72,21 @@ def start(executable: Path, entry: Entry, workload: Workload, environment: Mappi
         yield Worker(" ".join(arguments), process)
 
 
-def race(executables: Mapping[Entry, Path], workload: Workload, effort: Effort) -> dict[Entry, list[float]]:
+def race(
+    executables: Mapping[Entry, Path], workload: Workload, effort: Effort, environment: Mapping[str, str]
+) -> dict[Entry, list[float]]:
     """Checks each entry, then times them in turn, in a new order each round. Gives nanoseconds for each pass."""
     with ExitStack() as stack:
         workers, passes, slowest = {}, {}, 0.0
         for entry, executable in executables.items():
-            worker = workers[entry] = stack.enter_context(start(executable, entry, workload, MALLOC))
+            worker = workers[entry] = stack.enter_context(start(executable, entry, workload, environment))
             check(entry.program.library, entry, workload, worker.produce())
             once = worker.time(1)
             if once < effort.sample_ns / 8:
                 once = worker.time(int(effort.sample_ns / 8 / once))
             passes[entry], slowest = max(1, round(effort.sample_ns / once)), max(slowest, once)
-        # Long passes vary little, so a race in which one takes over ten samples' time has fewer rounds.
-        affordable = int(effort.rounds * effort.sample_ns * 10 / slowest)
+        # Long passes vary little, so a race in which one takes over three samples' time has fewer rounds.
+        affordable = int(effort.rounds * effort.sample_ns * 3 / slowest)
         samples: dict[Entry, list[float]] = {entry: [] for entry in workers}
         rng = Random(0)
         for _ in range(min(effort.rounds, max(LEAST_ROUNDS, affordable))):

@@ -15,7 +15,7 @@ from .shapes import shaped
 from .tables import Entry, Table
 from .workloads import Workload
 
-SMALL = ["records-1kB", "reversed-100kB", "keys-100kB", "colliding-100kB", "wide"]
+SMALL = ["records-1kB", "reversed-100kB", "keys-100kB", "colliding-100kB", "wide", "quotes", "depth"]
 
 
 def require_refusal(entry: Entry, workload: Workload, produced: bytes) -> None:
@@ -27,12 +27,14 @@ def require_refusal(entry: Entry, workload: Workload, produced: bytes) -> None:
 
 
 def run(tables: Sequence[Table]) -> None:
-    sources = [path for folder in ("cost", "harness", "peers", "workers") for path in (BENCH / folder).rglob("*.rs")]
+    folders = ("cost", "harness", "peers", "records", "workers")
+    sources = [path for folder in folders for path in (BENCH / folder).rglob("*.rs")]
     call("rustfmt", "--check", "--edition=2024", *sources)
     programs = {entry.program for table in tables for entry in table.columns.values()}
-    features = ["tagwire/import", *(program.features for program in programs if program.library == "tagwire")]
+    features = ["tagwire/import", "tagwire/export"]
+    features += [program.features for program in programs if program.library == "tagwire"]
     builder, corpus = Builder("unoptimised", ",".join(features)), [shaped(SMALL[0])]
-    planned = heats.plan(builder, tables, corpus, SMALL, ["tagwire"])
+    planned = heats.plan(builder, tables, corpus, builder.record_workloads(), SMALL, ["tagwire"])
     jobs = {(entry, executable, heat.workload) for heat in planned for entry, executable in heat.columns.values()}
     for entry, executable, workload in jobs:
         with measure.start(executable, entry, workload, {}) as worker:

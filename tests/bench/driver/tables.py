@@ -7,7 +7,8 @@ from .build import Program
 from .workloads import Form
 
 # What a job produces, which decides how it is checked. `sorted` is binary that must equal the input byte for byte.
-Product = Literal["binary", "sorted", "json", "text", "sum", "length", "tags"]
+# `verified` is a format of the peer's own, which its worker decodes again and compares.
+Product = Literal["binary", "sorted", "json", "text", "sum", "length", "tags", "verified"]
 
 OWNED = Program("tagwire", "owned", "tagwire")
 INLINE = Program("tagwire", "inline", "tagwire_inline", "tagwire/compact_str")
@@ -26,7 +27,11 @@ BUFFA_INLINE = Program("buffa", "buffa_inline", "buffa_inline")
 BUFFA_FORMATS = Program("buffa", "buffa_formats", "buffa_formats", "formats")
 CPP = Program("cpp", "cpp")
 UPB = Program("upb", "cpp")
-LIBRARIES = ("tagwire", "prost", "buffa", "cpp", "upb")
+RECORDS = Program("tagwire", "records")
+BILROST, POSTCARD, BITCODE = (Program(name, "records", None, "records") for name in ("bilrost", "postcard", "bitcode"))
+LIBRARIES = ("tagwire", "prost", "buffa", "cpp", "upb", "bilrost", "postcard", "bitcode")
+# The record workloads that are never run while tuning, so that they show whether its gains are general.
+HELD_OUT = ("shipments", "tracks")
 
 
 @dataclass(frozen=True)
@@ -45,13 +50,14 @@ class Entry:
 
 @dataclass(frozen=True)
 class Table:
-    """`only` names the generated inputs that it runs on, in place of a corpus."""
+    """`only` names the generated inputs that it runs on, in place of a corpus. The columns `apart` are not peers."""
 
     name: str
     title: str
     columns: dict[str, Entry]
-    kind: Literal["speed", "memory", "interfaces", "scaling", "scaling_memory"] = "speed"
+    kind: Literal["speed", "records", "memory", "interfaces", "scaling", "scaling_memory"] = "speed"
     only: tuple[str, ...] = ()
+    apart: tuple[str, ...] = ()
 
 
 def table(
@@ -80,7 +86,13 @@ REFLECTED = {
     "prost-reflect": (PROST_FORMATS, "owned"),
     "buffa": (BUFFA_FORMATS, "owned"),
 }
-JSONS = {"tagwire": (JSON, "json"), "pbjson": (PROST_FORMATS, "json"), "buffa": (BUFFA_FORMATS, "json")}
+JSONS = {
+    "tagwire": (JSON, "json"),
+    "pbjson": (PROST_FORMATS, "json"),
+    "pbjson, sonic-rs": (PROST_FORMATS, "sonic"),
+    "buffa": (BUFFA_FORMATS, "json"),
+    "buffa, sonic-rs": (BUFFA_FORMATS, "sonic"),
+}
 TEXTS = {"tagwire": (TEXT, "text"), "prost-reflect": (PROST_FORMATS, "text"), "buffa": (BUFFA_FORMATS, "text")}
 HOLDERS = {
     **OURS_OWNED,
@@ -118,6 +130,22 @@ CORPUS_TABLES = [
     table("text_print", "Text printing", "print", TEXTS, "known", "text"),
     table("text_parse", "Text parsing", "parse", TEXTS, "text"),
     replace(table("memory", "Peak memory", "hold", HOLDERS), kind="memory"),
+]
+
+
+def record_table(name: str, title: str, job: str) -> Table:
+    """bilrost has two encoders, of which the one that goes backwards is often the faster."""
+    columns = {"tagwire": Entry(RECORDS, f"owned.{job}"), "prost": Entry(PROST, f"owned.{job}")}
+    others = [("bilrost", BILROST), *[("bilrost_reverse", BILROST)] * (job != "decode")]
+    for codec, program in [*others, ("postcard", POSTCARD), ("bitcode", BITCODE)]:
+        columns[codec.replace("_", " ")] = Entry(program, f"{codec}.{job}", product="verified")
+    return Table(name, title, columns, "records", apart=("postcard", "bitcode"))
+
+
+RECORD_TABLES = [
+    record_table("records_append", "Records: encode to a reused buffer", "append"),
+    record_table("records_encode", "Records: encode to a new buffer", "encode"),
+    record_table("records_decode", "Records: owned decode", "decode"),
 ]
 
 SIZES = {"10B": 10, "1kB": 10**3, "100kB": 10**5, "1MB": 10**6, "10MB": 10**7, "100MB": 10**8}
@@ -193,14 +221,18 @@ SKIP = Table(
     only=("wide",),
 )
 
-TABLES = {entry.name: entry for entry in [*CORPUS_TABLES, *INTERFACE_TABLES.values(), SKIP, *SCALING_TABLES]}
+ALL_TABLES = [*RECORD_TABLES, *CORPUS_TABLES, *INTERFACE_TABLES.values(), SKIP, *SCALING_TABLES]
+TABLES = {entry.name: entry for entry in ALL_TABLES}
+# The jobs that are run again under mimalloc.
+HEADLINES = [*(entry.name for entry in RECORD_TABLES), "zero_copy", "encode", "owned", "json_print", "json_parse"]
 COSTS = ["build_time", "size"]
 GROUPS = {
+    "records": [entry.name for entry in RECORD_TABLES],
     "binary": ["zero_copy", "encode", "owned", "inline", "inline_buffa", "in_place"],
     "dynamic": ["dynamic_decode", "dynamic_encode", "dynamic_read"],
     "json": ["json_print", "json_parse"],
     "text": ["text_print", "text_parse"],
-    "main": [entry.name for entry in CORPUS_TABLES],
+    "main": [entry.name for entry in [*RECORD_TABLES, *CORPUS_TABLES]],
     "interfaces": [*(entry.name for entry in INTERFACE_TABLES.values()), SKIP.name],
     "scaling": [entry.name for entry in SCALING_TABLES],
     "cost": COSTS,

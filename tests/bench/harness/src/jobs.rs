@@ -13,6 +13,20 @@ impl Task {
         }
     }
 
+    /// Serves `append`, which encodes into a buffer that is cleared and used again.
+    pub fn appending<M, E: Debug>(
+        &self,
+        decode: impl Fn(&'static [u8]) -> Result<M, E>,
+        append: impl Fn(&M, &mut Vec<u8>),
+    ) {
+        let mut buffer = Vec::new();
+        self.time(&self.messages(decode), |message, output| {
+            buffer.clear();
+            append(message, &mut buffer);
+            output.bytes(&buffer);
+        });
+    }
+
     /// Serves `decode` (and drop) and `hold`.
     pub fn decoding<M, E: Debug>(
         &self,

@@ -137,6 +137,15 @@ impl Output {
         }
     }
 
+    /// Takes a result in a format that the driver cannot read. A check records the number 1 if it `is_right`.
+    #[inline(always)]
+    pub fn verified<R>(&mut self, result: &R, is_right: impl FnOnce(&R) -> bool) {
+        let result = black_box(result);
+        if let Some(file) = &mut self.0 {
+            file.extend(frame(&u64::from(is_right(result)).to_le_bytes()));
+        }
+    }
+
     /// Takes encoded bytes or printed text.
     #[inline(always)]
     pub fn bytes(&mut self, bytes: &[u8]) {

@@ -65,6 +65,7 @@ fn main() {
             "dynamic" => dynamic(&task),
             "owned" => task.reading(decode, |message| sum_message(message)),
             "json" => task.textual(decode, encode, serde_json::from_str, |m| serde_json::to_string(m).expect("prints")),
+            "sonic" => task.textual(decode, encode, sonic_rs::from_str, |m| sonic_rs::to_string(m).expect("prints")),
             "text" => task.textual(decode, encode, text::decode_from_str, text::encode_to_string_pretty),
             _ => task.unknown(),
         }

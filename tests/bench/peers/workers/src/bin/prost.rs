@@ -7,5 +7,12 @@ include!(env!("BENCH_TYPES"));
 
 fn main() {
     let task = Task::from_args();
-    with_root!(task.workload(), task.binary(Root::decode, Root::encode_to_vec));
+    with_root!(task.workload(), {
+        match task.job() {
+            "append" => {
+                task.appending(Root::decode, |message, buffer| message.encode(buffer).expect("the buffer grows"))
+            }
+            _ => task.binary(Root::decode, Root::encode_to_vec),
+        }
+    });
 }

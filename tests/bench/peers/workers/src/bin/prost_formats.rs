@@ -66,6 +66,10 @@ fn main() {
             let print = |message: &Root| serde_json::to_string(message).expect("prints");
             task.textual(Root::decode, Root::encode_to_vec, serde_json::from_str, print);
         }),
+        ("sonic", _) => with_root!(task.workload(), {
+            let print = |message: &Root| sonic_rs::to_string(message).expect("prints");
+            task.textual(Root::decode, Root::encode_to_vec, sonic_rs::from_str, print);
+        }),
         _ => task.unknown(),
     }
 }
