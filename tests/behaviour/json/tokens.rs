@@ -42,6 +42,7 @@ fn any_run_of_white_space_may_stand_between_tokens() {
 #[test]
 fn a_json_name_wins_over_a_name_however_often_either_is_looked_up() {
     #[derive(Message, Debug, PartialEq)]
+    #[message(legacy_json_conflicts)]
     struct Swapped {
         #[field(1, json_name = "other")]
         first_name: i32,

@@ -18,6 +18,7 @@ impl<'t, 'p> Emitter<'t, 'p> {
         options.extend(ranges("reserved", message.reserved_ranges(), max, message.reserved_names()));
         options.extend(ranges("extensions", message.extension_ranges(), max, iter::empty()));
         options.extend(message.is_message_set().then(|| "message_set".into()));
+        options.extend(message.has_json_conflicts().then(|| "legacy_json_conflicts".into()));
         options.extend(self.builder_option(message));
         options.extend(self.options.serde.then(|| "serde".into()));
         scope.attribute("message", &options);
@@ -58,6 +59,7 @@ impl<'t, 'p> Emitter<'t, 'p> {
             format!("parent = {}", self.type_of(scope, Item::Message(parent))),
             format!("field = {}", members.name_of(Member::Oneof(oneof))),
         ];
+        options.extend(parent.has_json_conflicts().then(|| "legacy_json_conflicts".into()));
         options.extend(self.builder_option(parent));
         scope.attribute("oneof", &options);
 
