@@ -19,11 +19,11 @@ pub use crate::message::fields::{Block, BlockMut, FieldList, FieldListMut, Field
 pub use crate::message::instance::{Instances, Table};
 pub use crate::message::oneof::{DecodeOneof, Oneof, codec::*, holder::Holder, member::*};
 pub use crate::message::outline::{Extras, Outline, Undeclared};
-pub use crate::message::store::{Keep, Unknown, UnknownStore, discard_unknown};
+pub use crate::message::store::{Keep, Unchanged, Unknown, UnknownStore, discard_unknown};
 pub use crate::wire::{context::Context, presence::RequiredFields, reader::Cursor, sink::Sink};
 pub use crate::{
     __if_reflect as if_reflect, __impl_serde as impl_serde, Arena, Decode, DecodeError, Enumeration, Extendable,
-    Extension, IntoField, Message, MissingField, Ref,
+    Extension, IntoField, Message, MissingField, Ref, UnknownFields,
 };
 pub use alloc::vec::Vec;
 pub use core::option::Option::{self, None, Some};

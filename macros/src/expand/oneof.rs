@@ -132,7 +132,7 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
         }
         (None, None) => (unreachable(), quote!()),
     };
-    let mut keep = None;
+    let (mut keep, mut change) = (None, None);
     let unknown = item.unknown().map(|unknown @ Field { member, .. }| {
         let store = quote!(__p::Some(self));
         if unknown.value.is_none() {
@@ -146,6 +146,18 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
         let append = with_store(quote!(#merge_from_field(__store, __from, __how)));
         let merge_from = quote!(if let Self::#member(__from) = __other { if !#stored(__from).is_empty() { #append } });
         keep = Some(with_store(quote!(__p::Keep::<__A>::keep(__store, __unknown, __cx))));
+        change = Some(quote! {
+            fn change(
+                &mut self,
+                __arena: __p::Option<&'__de __p::Arena>,
+                __change: &mut dyn ::core::ops::FnMut(&mut __p::UnknownFields),
+            ) -> __p::Result<(), __p::Unchanged> {
+                match self {
+                    Self::#member(__store) => __p::Keep::<__A>::change(__store, __arena, __change),
+                    _ => __p::Err(__p::Unchanged::NoStore),
+                }
+            }
+        });
         let bytes = quote!(match self { Self::#member(__store) => #stored(__store), _ => &[] });
         UnknownParts { bytes, store, merge_from: Some(merge_from) }
     });
@@ -157,6 +169,7 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
             #[automatically_derived]
             impl #parameters __p::Keep<'__de, __A> for #ty #predicates {
                 fn keep(&mut self, __unknown: __p::Unknown<'__de>, __cx: &mut __p::Context<'__de, '_>) -> __p::Option<()> { #body }
+                #change
             }
         }
     });

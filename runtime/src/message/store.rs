@@ -47,7 +47,7 @@ pub trait UnknownStore: Default {
 }
 
 /// Takes records that live for `'de`, in a call whose memory is `A`. An enum with an unknown variant is such a
-/// store itself, and only keeps.
+/// store itself.
 pub trait Keep<'de, A> {
     /// Appends what decoding found.
     fn keep(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()>;

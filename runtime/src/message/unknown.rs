@@ -99,6 +99,7 @@ impl<'a> UnknownFieldsRef<'a> {
     }
 }
 
+/// The first field of well-formed `bytes`, and what follows it.
 fn first_field(bytes: &[u8]) -> Option<(UnknownField<'_>, Reader<'_>)> {
     let cx = &mut Context::unlimited(bytes);
     let at = Reader::new(bytes).tag(0, cx);
@@ -108,13 +109,29 @@ fn first_field(bytes: &[u8]) -> Option<(UnknownField<'_>, Reader<'_>)> {
         WireType::Fixed64 => r.fixed(cx).map(|(bits, rest)| (UnknownValue::Fixed64(u64::from_le_bytes(bits)), rest))?,
         WireType::Fixed32 => r.fixed(cx).map(|(bits, rest)| (UnknownValue::Fixed32(u32::from_le_bytes(bits)), rest))?,
         WireType::Len => r.delimited(cx).map(|(body, rest)| (UnknownValue::Bytes(body.bytes()), rest))?,
-        WireType::StartGroup => {
-            let (body, rest) = skip::group(number, r, cx)?;
-            (UnknownValue::Group(UnknownFieldsRef(body.bytes())), rest)
-        }
+        WireType::StartGroup => split_group(r, cx).map(|(body, rest)| (UnknownValue::Group(body), rest))?,
         WireType::EndGroup => return None,
     };
     Some((UnknownField { number, value }, rest))
+}
+
+/// The fields of the group that starts at `start`, and what follows its end. Stored groups are known to match, so this
+/// only counts them, and takes no stack however deep they are.
+fn split_group<'a>(start: Reader<'a>, cx: &mut Context<'a, '_>) -> Option<(UnknownFieldsRef<'a>, Reader<'a>)> {
+    let (mut r, mut inner) = (start, 0_usize);
+    loop {
+        let at = r.tag(0, cx);
+        r = match WireType::of(at.tag())? {
+            WireType::EndGroup if inner == 0 => {
+                return Some((UnknownFieldsRef(start.bytes().get(..start.len() - r.len())?), at.rest()));
+            }
+            wire @ (WireType::StartGroup | WireType::EndGroup) => {
+                inner = if wire == WireType::StartGroup { inner + 1 } else { inner - 1 };
+                at.rest()
+            }
+            _ => skip::value(at.tag(), at.rest(), cx)?,
+        };
+    }
 }
 
 impl UnknownFields {
@@ -221,8 +238,28 @@ impl fmt::Debug for UnknownFields {
     }
 }
 
+/// A group that is past the default limit on depth shows as `Group(..)`.
 impl fmt::Debug for UnknownFieldsRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.iter().map(|field| (field.number, field.value))).finish()
+        Nested(*self, 0).fmt(f)
+    }
+}
+
+/// Fields, or the value of one, inside this many groups.
+struct Nested<T>(T, usize);
+
+impl fmt::Debug for Nested<UnknownFieldsRef<'_>> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.0.iter().map(|field| (field.number, Nested(field.value, self.1)))).finish()
+    }
+}
+
+impl fmt::Debug for Nested<UnknownValue<'_>> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            UnknownValue::Group(_) if self.1 >= Limits::DEFAULT.depth => f.debug_tuple("Group").finish_non_exhaustive(),
+            UnknownValue::Group(fields) => f.debug_tuple("Group").field(&Nested(fields, self.1 + 1)).finish(),
+            value => value.fmt(f),
+        }
     }
 }

@@ -7,16 +7,16 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 use core::ops::ControlFlow;
 
-use super::compare::same_type;
+use super::compare::require_same_type;
 use super::edit::InArena;
+use super::stack::Stack;
+use super::traits::Editor;
 use super::{
     DynamicMessage, Edit, ListAccess, MapStep, Reflect, ReflectError, ReflectErrorKind, ReflectMut, Scalars,
     ScalarsMut, Source, Value,
 };
-use crate::{Arena, UnknownFieldsRef};
-
-/// Changes a nested message in place.
-pub(super) type Editor<'e, 'de> = dyn FnMut(&mut dyn ReflectMut<'de>) -> Result<(), ReflectError> + 'e;
+use crate::message::oneof::member::Unit;
+use crate::{Arena, Message, UnknownFieldsRef};
 
 /// Gives one value, which may be a whole list or map.
 pub(crate) struct ValueSource<'v, 'de> {
@@ -24,6 +24,7 @@ pub(crate) struct ValueSource<'v, 'de> {
     arena: Option<&'de Arena>,
     /// Stands in for the value when a message is asked for.
     editor: Option<&'v mut Editor<'v, 'de>>,
+    stack: Stack,
 }
 
 enum State<'v> {
@@ -34,7 +35,12 @@ enum State<'v> {
 
 impl<'v, 'de> ValueSource<'v, 'de> {
     pub(crate) fn new(value: &'v Value<'v>, arena: Option<&'de Arena>) -> Self {
-        Self { state: State::Whole(value), arena, editor: None }
+        Self::within(Stack::here(), value, arena)
+    }
+
+    /// A source for a walk that started at `stack`.
+    pub(super) fn within(stack: Stack, value: &'v Value<'v>, arena: Option<&'de Arena>) -> Self {
+        Self { state: State::Whole(value), arena, editor: None, stack }
     }
 
     pub(super) fn with_editor(self, editor: &'v mut Editor<'v, 'de>) -> Self {
@@ -133,7 +139,7 @@ impl<'de> Source<'de> for ValueSource<'_, 'de> {
             };
         }
         match self.current().as_message() {
-            Some(from) => merge(target, from, self.arena),
+            Some(from) => merge(target, from, self.arena, self.stack),
             None => Err(self.mismatch(target.descriptor_for_type().full_name())),
         }
     }
@@ -199,25 +205,36 @@ pub(super) fn merge<'de>(
     target: &mut dyn ReflectMut<'de>,
     from: &dyn Reflect,
     arena: Option<&'de Arena>,
+    stack: Stack,
 ) -> Result<(), ReflectError> {
+    stack.check()?;
     let (ours, theirs) = (target.detached_descriptor(), from.descriptor_for_type());
     if ours != theirs {
-        if !same_type(ours, theirs) {
-            return Err(ReflectError::wrong_type(ours.full_name(), theirs.full_name()));
+        // One Rust type stands for the empty messages of all unit variants, whatever their names.
+        if ours == Unit::descriptor() && theirs.fields().len() == 0 {
+            return Ok(());
         }
+        require_same_type(ours, theirs)?;
         // Two declarations of one type can be different versions of it, and only the wire says how those meet.
-        return merge(target, &DynamicMessage::transcode(from, ours)?, arena);
+        return merge(target, &DynamicMessage::transcode(from, ours, stack)?, arena, stack);
     }
 
     let mut result = Ok(());
     let _ = crate::reflect::visitor::visit_values(from, |index, value| {
-        let mut source = ValueSource::new(&value, arena);
+        let mut source = ValueSource::within(stack, &value, arena);
         let Err(error) = target.apply_edit(index, Edit::Merge, &mut source) else { return ControlFlow::Continue(()) };
         result = Err(source.locate(error).in_field(ours.field(index).map_or("?", |field| field.name())));
         ControlFlow::Break(())
     });
-    result?;
+    result.and_then(|()| merge_unknown(target, from, arena))
+}
 
+/// Appends the unknown fields of `from` to those of `target`.
+pub(super) fn merge_unknown<'de>(
+    target: &mut dyn ReflectMut<'de>,
+    from: &dyn Reflect,
+    arena: Option<&'de Arena>,
+) -> Result<(), ReflectError> {
     if from.unknown_field_bytes().is_empty() {
         return Ok(());
     }

@@ -201,11 +201,11 @@ impl<const N: usize> ListAccess for [Value<'_>; N] {
 }
 
 /// Keys and values, of which a later one replaces an earlier one with the same key.
-pub(super) struct Entries<'a, const N: usize>(pub(super) [(Value<'a>, Value<'a>); N]);
+pub(super) struct EntryArray<'a, const N: usize>(pub(super) [(Value<'a>, Value<'a>); N]);
 
-pub(super) const NO_ENTRIES: &Entries<'static, 0> = &Entries([]);
+pub(super) const NO_ENTRIES: &EntryArray<'static, 0> = &EntryArray([]);
 
-impl<const N: usize> MapAccess for Entries<'_, N> {
+impl<const N: usize> MapAccess for EntryArray<'_, N> {
     fn len(&self) -> usize {
         N
     }

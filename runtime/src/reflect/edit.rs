@@ -4,9 +4,11 @@
 
 use core::ops::ControlFlow;
 
-use super::assign::{Editor, ValueSource, merge};
-use super::collections::Entries;
+use super::assign::{ValueSource, merge};
+use super::collections::EntryArray;
 use super::extension;
+use super::stack::Stack;
+use super::traits::Editor;
 use super::{
     DynamicMessage, Edit, ExtensionDescriptor, FieldDescriptor, FieldKey, MessageDescriptor, OneofKey, Reflect,
     ReflectError, ReflectErrorKind, ReflectMut, Source, Value, Visitor,
@@ -50,24 +52,24 @@ pub trait ReflectMutExt<'de> {
 
     /// Replaces a field with a copy of `value`: for a list or a map, a whole one. Other members of its oneof are unset.
     fn set_field<'v>(&mut self, key: impl FieldKey, value: impl Into<Value<'v>>) -> Result<(), ReflectError> {
-        Place::of(self.as_reflect_mut(), key)?.apply(Edit::Set, &value.into(), None)
+        FieldMut::of(self.as_reflect_mut(), key)?.apply(Edit::Set, &value.into())
     }
 
-    /// Unsets a field, or empties a list or a map.
+    /// Unsets a field, or empties a list or a map. It fails if the Rust type has no unset state, as for a bare `Uuid`.
     fn clear_field(&mut self, key: impl FieldKey) -> Result<(), ReflectError> {
-        Place::of(self.as_reflect_mut(), key)?.apply(Edit::Clear, &NO_VALUE, None)
+        FieldMut::of(self.as_reflect_mut(), key)?.apply(Edit::Clear, &NO_VALUE)
     }
 
     /// Unsets whichever member of a oneof is set.
     fn clear_oneof(&mut self, key: impl OneofKey) -> Result<(), ReflectError> {
         let message = self.as_reflect_mut();
         let oneof = key.oneof_of(message.detached_descriptor())?;
-        oneof.fields().try_for_each(|field| Place { message, field }.apply(Edit::Clear, &NO_VALUE, None))
+        oneof.fields().try_for_each(|field| FieldMut::new(message, field, Stack::here()).apply(Edit::Clear, &NO_VALUE))
     }
 
     /// Appends a copy of `value` to a list.
     fn add_repeated_field<'v>(&mut self, key: impl FieldKey, value: impl Into<Value<'v>>) -> Result<(), ReflectError> {
-        Place::of(self.as_reflect_mut(), key)?.list()?.apply(Edit::Merge, &Value::List(&[value.into()]), None)
+        FieldMut::of(self.as_reflect_mut(), key)?.list()?.apply(Edit::Merge, &Value::List(&[value.into()]))
     }
 
     /// Replaces a list's element with a copy of `value`.
@@ -77,12 +79,12 @@ pub trait ReflectMutExt<'de> {
         index: usize,
         value: impl Into<Value<'v>>,
     ) -> Result<(), ReflectError> {
-        Place::of(self.as_reflect_mut(), key)?.list()?.apply(Edit::SetAt(index), &value.into(), None)
+        FieldMut::of(self.as_reflect_mut(), key)?.list()?.apply(Edit::SetAt(index), &value.into())
     }
 
     /// Removes a list's element, keeping the order of the rest.
     fn remove_repeated_field(&mut self, key: impl FieldKey, index: usize) -> Result<(), ReflectError> {
-        Place::of(self.as_reflect_mut(), key)?.list()?.apply(Edit::RemoveAt(index), &NO_VALUE, None)
+        FieldMut::of(self.as_reflect_mut(), key)?.list()?.apply(Edit::RemoveAt(index), &NO_VALUE)
     }
 
     /// Inserts a copy of an entry into a map, replacing one with the same key.
@@ -92,29 +94,35 @@ pub trait ReflectMutExt<'de> {
         map_key: impl Into<Value<'k>>,
         value: impl Into<Value<'v>>,
     ) -> Result<(), ReflectError> {
-        let entry = Entries([(map_key.into(), value.into())]);
-        Place::of(self.as_reflect_mut(), key)?.map()?.apply(Edit::Merge, &Value::Map(&entry), None)
+        let entry = EntryArray([(map_key.into(), value.into())]);
+        FieldMut::of(self.as_reflect_mut(), key)?.map()?.apply(Edit::Merge, &Value::Map(&entry))
     }
 
     /// Removes a map's entry, if it has one for `map_key`.
     fn remove_map_field<'k>(&mut self, key: impl FieldKey, map_key: impl Into<Value<'k>>) -> Result<(), ReflectError> {
-        Place::of(self.as_reflect_mut(), key)?.map()?.apply(Edit::RemoveEntry, &map_key.into(), None)
+        FieldMut::of(self.as_reflect_mut(), key)?.map()?.apply(Edit::RemoveEntry, &map_key.into())
     }
 
     /// Lets `edit` change a message field in place, creating the message if it is unset.
     ///
     /// Here and in the other methods that take a closure, an error from `edit` is returned with the whole path. A
     /// message that was created for it is then dropped, and one that was there keeps the changes made before the error.
-    fn edit_field<R>(&mut self, key: impl FieldKey, edit: impl EditFn<'de, R>) -> Result<R, ReflectError> {
-        let mut place = Place::of(self.as_reflect_mut(), key)?.of_messages()?.singular()?;
-        let how = if place.value().is_some() { Edit::Merge } else { Edit::Set };
-        run(edit, |editor| place.apply(how, &NO_VALUE, Some(editor)))
+    fn edit_field<R>(
+        &mut self,
+        key: impl FieldKey,
+        edit: impl FnOnce(&mut dyn ReflectMut<'de>) -> Result<R, ReflectError>,
+    ) -> Result<R, ReflectError> {
+        FieldMut::of(self.as_reflect_mut(), key)?.of_messages()?.singular()?.edit_message(edit)
     }
 
     /// Appends a new message to a list, after `edit` has filled it.
-    fn add_repeated_field_with<R>(&mut self, key: impl FieldKey, edit: impl EditFn<'de, R>) -> Result<R, ReflectError> {
-        let mut place = Place::of(self.as_reflect_mut(), key)?.of_messages()?.list()?;
-        run(edit, |editor| place.apply(Edit::Merge, &Value::List(&[NO_VALUE]), Some(editor)))
+    fn add_repeated_field_with<R>(
+        &mut self,
+        key: impl FieldKey,
+        edit: impl FnOnce(&mut dyn ReflectMut<'de>) -> Result<R, ReflectError>,
+    ) -> Result<R, ReflectError> {
+        let mut field = FieldMut::of(self.as_reflect_mut(), key)?.of_messages()?.list()?;
+        run(edit, |editor| field.apply_with(Edit::Merge, &Value::List(&[NO_VALUE]), Some(editor)))
     }
 
     /// Lets `edit` change a list's message in place.
@@ -122,10 +130,10 @@ pub trait ReflectMutExt<'de> {
         &mut self,
         key: impl FieldKey,
         index: usize,
-        edit: impl EditFn<'de, R>,
+        edit: impl FnOnce(&mut dyn ReflectMut<'de>) -> Result<R, ReflectError>,
     ) -> Result<R, ReflectError> {
-        let mut place = Place::of(self.as_reflect_mut(), key)?.of_messages()?.list()?;
-        run(edit, |editor| place.apply(Edit::EditAt(index), &NO_VALUE, Some(editor)))
+        let mut field = FieldMut::of(self.as_reflect_mut(), key)?.of_messages()?.list()?;
+        run(edit, |editor| field.apply_with(Edit::EditAt(index), &NO_VALUE, Some(editor)))
     }
 
     /// Lets `edit` change a map's message in place, creating the entry if there is none.
@@ -133,10 +141,10 @@ pub trait ReflectMutExt<'de> {
         &mut self,
         key: impl FieldKey,
         map_key: impl Into<Value<'k>>,
-        edit: impl EditFn<'de, R>,
+        edit: impl FnOnce(&mut dyn ReflectMut<'de>) -> Result<R, ReflectError>,
     ) -> Result<R, ReflectError> {
-        let mut place = Place::of(self.as_reflect_mut(), key)?.of_messages()?.map()?;
-        run(edit, |editor| place.edit_entry(&map_key.into(), editor))
+        let mut field = FieldMut::of(self.as_reflect_mut(), key)?.of_messages()?.map()?;
+        run(edit, |editor| field.edit_entry(&map_key.into(), editor))
     }
 
     /// Replaces an extension with a copy of `value`.
@@ -172,7 +180,7 @@ pub trait ReflectMutExt<'de> {
     fn merge_from_dyn(&mut self, other: &dyn Reflect) -> Result<(), ReflectError> {
         let message = self.as_reflect_mut();
         let arena = message.paired_arena();
-        merge(message, other, arena).map_err(|error| rooted(error, message))
+        merge(message, other, arena, Stack::here()).map_err(|error| rooted(error, message))
     }
 }
 
@@ -190,14 +198,9 @@ impl<'de> ReflectMutExt<'de> for dyn ReflectMut<'de> + '_ {
     }
 }
 
-/// A closure that changes a nested message.
-pub trait EditFn<'de, R>: FnOnce(&mut dyn ReflectMut<'de>) -> Result<R, ReflectError> {}
-
-impl<'de, R, F: FnOnce(&mut dyn ReflectMut<'de>) -> Result<R, ReflectError>> EditFn<'de, R> for F {}
-
 /// Hands `edit` to `apply` in a form that is not generic, and brings its result back.
 fn run<'de, R>(
-    edit: impl EditFn<'de, R>,
+    edit: impl FnOnce(&mut dyn ReflectMut<'de>) -> Result<R, ReflectError>,
     apply: impl FnOnce(&mut Editor<'_, 'de>) -> Result<(), ReflectError>,
 ) -> Result<R, ReflectError> {
     let (mut edit, mut result) = (Some(edit), None);
@@ -219,14 +222,20 @@ fn rooted(error: ReflectError, message: &dyn Reflect) -> ReflectError {
 const NO_VALUE: Value<'static> = Value::Bool(false);
 
 /// One field of one message.
-struct Place<'m, 'de> {
+pub(super) struct FieldMut<'m, 'de> {
     message: &'m mut dyn ReflectMut<'de>,
-    field: FieldDescriptor<'de>,
+    pub(super) field: FieldDescriptor<'de>,
+    stack: Stack,
 }
 
-impl<'m, 'de> Place<'m, 'de> {
+impl<'m, 'de> FieldMut<'m, 'de> {
+    /// `field` of `message`, in a walk that started at `stack`.
+    pub(super) fn new(message: &'m mut dyn ReflectMut<'de>, field: FieldDescriptor<'de>, stack: Stack) -> Self {
+        Self { message, field, stack }
+    }
+
     fn of(message: &'m mut dyn ReflectMut<'de>, key: impl FieldKey) -> Result<Self, ReflectError> {
-        Ok(Self { field: key.field_of(message.detached_descriptor())?, message })
+        Ok(Self { field: key.field_of(message.detached_descriptor())?, message, stack: Stack::here() })
     }
 
     fn singular(self) -> Result<Self, ReflectError> {
@@ -263,19 +272,33 @@ impl<'m, 'de> Place<'m, 'de> {
 
     fn edit_entry(&mut self, key: &Value<'_>, editor: &mut Editor<'_, 'de>) -> Result<(), ReflectError> {
         if self.value().and_then(|map| map.as_map()?.lookup(key)).is_some() {
-            self.apply(Edit::EditEntry, key, Some(editor))
+            self.apply_with(Edit::EditEntry, key, Some(editor))
         } else {
-            self.apply(Edit::Merge, &Value::Map(&Entries([(key.borrowed(), NO_VALUE)])), Some(editor))
+            self.apply_with(Edit::Merge, &Value::Map(&EntryArray([(key.borrowed(), NO_VALUE)])), Some(editor))
         }
     }
 
-    fn apply(
+    /// Lets `edit` change the field's one message, which is created if it is unset.
+    pub(super) fn edit_message<R>(
+        &mut self,
+        edit: impl FnOnce(&mut dyn ReflectMut<'de>) -> Result<R, ReflectError>,
+    ) -> Result<R, ReflectError> {
+        let how = if self.value().is_some() { Edit::Merge } else { Edit::Set };
+        run(edit, |editor| self.apply_with(how, &NO_VALUE, Some(editor)))
+    }
+
+    pub(super) fn apply(&mut self, edit: Edit, value: &Value<'_>) -> Result<(), ReflectError> {
+        self.apply_with(edit, value, None)
+    }
+
+    /// Applies `edit` with `value`. If there is an `editor`, it fills each message in place of `value`.
+    fn apply_with(
         &mut self,
         edit: Edit,
         value: &Value<'_>,
         editor: Option<&mut Editor<'_, 'de>>,
     ) -> Result<(), ReflectError> {
-        let mut source = ValueSource::new(value, self.message.paired_arena());
+        let mut source = ValueSource::within(self.stack, value, self.message.paired_arena());
         if let Some(editor) = editor {
             source = source.with_editor(editor);
         }
@@ -335,6 +358,10 @@ impl<'de> ReflectMut<'de> for InArena<'_, 'de> {
         edit: &mut dyn FnMut(&mut UnknownFields),
     ) -> Result<(), ReflectError> {
         self.message.edit_unknown_fields(arena.or(Some(self.arena)), edit)
+    }
+
+    fn with_empty(&self, run: &mut Editor<'_, 'de>) -> Result<(), ReflectError> {
+        self.message.with_empty(run)
     }
 
     fn paired_arena(&self) -> Option<&'de Arena> {

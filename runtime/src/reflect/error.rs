@@ -66,18 +66,21 @@ impl ReflectError {
     }
 
     /// The message has no field at `index`.
+    #[doc(hidden)]
     #[cold]
     pub fn no_field_at(index: usize) -> Self {
         Self::new(ReflectErrorKind::NotFound, format_args!("there is no field at index {index}"))
     }
 
     /// A list of `len` elements has none at `index`.
+    #[doc(hidden)]
     #[cold]
     pub fn out_of_range(index: usize, len: usize) -> Self {
         Self::new(ReflectErrorKind::IndexOutOfRange, format_args!("index {index} is past the end of a list of {len}"))
     }
 
     /// `edit` is not for a field of this shape.
+    #[doc(hidden)]
     #[cold]
     pub fn wrong_shape(edit: Edit) -> Self {
         let reason = match edit {
@@ -91,6 +94,7 @@ impl ReflectError {
     }
 
     /// A borrowed message has no arena to put a value in.
+    #[doc(hidden)]
     #[cold]
     pub fn needs_arena() -> Self {
         Self::new(ReflectErrorKind::NeedsArena, "the field borrows its value, and needs an arena to hold this one")

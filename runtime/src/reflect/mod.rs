@@ -1,13 +1,14 @@
 //! Descriptors, and reading and changing messages whose type is known only at run time.
 //!
 //! Import the [`prelude`]. [`ReflectExt`] then reads any message and [`ReflectMutExt`] changes it, whether it is
-//! derived, a [`DynamicMessage`] or a trait object, and [`ExtendableExt`] gives typed extensions. [`Reflect`],
-//! [`ReflectMut`] and [`Source`] are the small interface under those methods, and under JSON and text format.
+//! derived, a [`DynamicMessage`] or a trait object, and [`ExtendableExt`] gives typed extensions. [`Reflect`] and
+//! [`ReflectMut`] are the traits to ask for when any message will do.
 
 mod any;
 pub(crate) mod assign;
 mod collections;
 pub(crate) mod compare;
+mod debug;
 mod dynamic;
 mod edit;
 mod error;
@@ -20,6 +21,7 @@ mod read;
 mod registry;
 mod required;
 mod source;
+mod stack;
 mod traits;
 pub(crate) mod typed;
 mod value;
@@ -29,17 +31,24 @@ pub use crate::descriptor::*;
 pub use crate::schema::export::Schema;
 pub use collections::{EntryVisitor, ListAccess, MapAccess, Scalars};
 pub use dynamic::DynamicMessage;
-pub use edit::{EditFn, InArena, ReflectMutExt};
+pub use edit::{InArena, ReflectMutExt};
 pub use error::{ReflectError, ReflectErrorKind};
-pub use extension::{ExtendableExt, Extensions, append_extension};
+pub use extension::{ExtendableExt, Extensions};
 pub use key::{FieldKey, OneofKey};
 pub use read::ReflectExt;
 pub use registry::Registry;
-pub use source::{MapStep, ScalarsMut, Source};
-pub use traits::{Edit, Reflect, ReflectMut};
+pub use traits::{Reflect, ReflectMut};
 pub use typed::DescribedEnum;
 pub use value::{MessageRef, Value};
 pub use visitor::Visitor;
+
+// The protocol by which parsers fill messages. It is public only because generated code names it.
+#[doc(hidden)]
+pub use self::{
+    extension::append_extension,
+    source::{MapStep, ScalarsMut, Source},
+    traits::Edit,
+};
 
 /// What code that uses reflection needs in scope.
 pub mod prelude {

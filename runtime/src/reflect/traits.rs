@@ -6,7 +6,7 @@
 
 use core::ops::ControlFlow;
 
-use super::{MessageDescriptor, ReflectError, Source, Value, Visitor};
+use super::{DynamicMessage, MessageDescriptor, ReflectError, Source, Value, Visitor};
 use crate::{Arena, UnknownFields};
 
 /// A message whose fields can be read without knowing its Rust type. `#[derive(Message)]` implements it.
@@ -48,6 +48,7 @@ pub trait ReflectMut<'de>: Reflect {
     ///
     /// If `source` fails, the Rust type cannot hold what it gives, there is no such field or element, or `edit` is not
     /// for a field of this shape. [`Edit`] says what is then left in the field.
+    #[doc(hidden)]
     fn apply_edit(&mut self, index: usize, edit: Edit, source: &mut dyn Source<'de>) -> Result<(), ReflectError>;
 
     /// Lets `edit` change the unknown fields. A borrowed message puts the result in `arena`.
@@ -64,12 +65,21 @@ pub trait ReflectMut<'de>: Reflect {
         Err(ReflectError::no_unknown_fields())
     }
 
+    /// Lends `run` a new, empty message of the same Rust type, on which a change can be tried.
+    #[doc(hidden)]
+    fn with_empty(&self, run: &mut Editor<'_, 'de>) -> Result<(), ReflectError> {
+        run(&mut DynamicMessage::new(self.detached_descriptor()))
+    }
+
     /// The arena that [`InArena`](super::InArena) pairs with its message.
     #[doc(hidden)]
     fn paired_arena(&self) -> Option<&'de Arena> {
         None
     }
 }
+
+/// A closure that changes a message in place.
+pub(crate) type Editor<'e, 'de> = dyn FnMut(&mut dyn ReflectMut<'de>) -> Result<(), ReflectError> + 'e;
 
 /// A change to one field, for [`ReflectMut::apply_edit`].
 ///

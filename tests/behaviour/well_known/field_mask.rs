@@ -36,7 +36,7 @@ fn validation_names_the_path_and_the_fault() {
     let validate = |path: &str| FieldMask::new([path]).validate(Tree::descriptor()).map_err(|error| error.to_string());
     assert_eq!(validate("child.branch.named"), Ok(()));
     assert_eq!(validate("child.x").unwrap_err(), r#"Tree: invalid path "child.x": vectors.Tree has no field "x""#);
-    for path in ["", "child.", "pick", "value.x", "children.value", "named.a", "*"] {
+    for path in ["", "child.", "pick", "value.x", "children.value", "named.a", "child.*", "*.value"] {
         assert!(validate(path).is_err(), "{path}");
     }
 }
@@ -119,4 +119,48 @@ fn a_very_long_path_takes_no_stack() {
     long.merge(&tree("child { }"), &mut target).unwrap();
     long.project(&mut target).unwrap();
     assert_eq!(target, tree("child { }"));
+}
+
+#[test]
+fn a_star_is_above_every_path() {
+    let (star, holder) = (mask("*"), Holder::descriptor());
+    assert_eq!(star.validate(holder), Ok(()));
+    assert!(star.covers("point.x") && star.covers("*") && !mask("point").covers("*"));
+    assert_eq!(mask("!,a,*").normalized(), star);
+    assert_eq!(star.intersection(&mask("b,a.c")), mask("a.c,b"));
+    assert_eq!(star.subtract(&mask("point.x,lists"), holder), Ok(mask("point.y,scalars")));
+    assert_eq!(star.subtract(&mask(""), holder), Ok(mask("*")));
+    assert_eq!(mask("point").subtract(&star, holder), Ok(mask("")));
+    assert_eq!(star.subtract(&star, holder), Ok(mask("")));
+
+    let mut whole = tree("value: 1 ids: 1");
+    whole.unknown.push(99, UnknownValue::Varint(1));
+    let mut target = whole.clone();
+    star.project(&mut target).unwrap();
+    assert_eq!(target, whole);
+    star.merge(&whole, &mut target).unwrap();
+    assert_eq!(target, Tree::decode(&whole.encode_to_vec().repeat(2)).unwrap());
+    assert_eq!(FieldMask::difference(&whole, &tree("value: 1 ids: 1")), Ok(star));
+}
+
+#[test]
+fn an_update_with_no_paths_replaces_what_is_set() {
+    let sent = tree("label: 'new' child { value: 1 } ids: 2 branch { }");
+    for absent in [None, Some(&mask(""))] {
+        let mut stored = tree("value: 7 label: 'old' child { value: 2 label: 'kept' } ids: 1 word: 'w'");
+        FieldMask::update(absent, &sent, &mut stored).unwrap();
+        assert_eq!(stored, tree("value: 7 label: 'new' child { value: 1 label: 'kept' } ids: 2 branch { }"));
+    }
+    let known = |input| text::from_str::<Known>(input).unwrap();
+    let mut stored = known("at { seconds: 1 nanos: 2 }");
+    FieldMask::update(None, &known("at { seconds: 3 }"), &mut stored).unwrap();
+    assert_eq!(stored.encode_to_vec(), known("at { seconds: 3 }").encode_to_vec());
+}
+
+#[test]
+fn subtraction_goes_as_deep_as_decoding_does() {
+    let rest = |levels| mask("*").subtract(&mask(&("child.".repeat(levels) + "value")), Tree::descriptor());
+    assert_eq!(rest(100).unwrap().paths.len(), 101 * (Tree::descriptor().fields().len() - 1));
+    assert_eq!(rest(101).unwrap_err().kind(), ReflectErrorKind::Limit);
+    assert_eq!(rest(200_000).unwrap_err().kind(), ReflectErrorKind::Limit);
 }

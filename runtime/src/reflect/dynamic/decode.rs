@@ -14,7 +14,9 @@ use crate::field::list::read_records;
 use crate::field::scalar::Varints;
 use crate::field::{DecodeValue, Heap};
 use crate::raw::growth::make_room;
+use crate::reflect::assign;
 use crate::reflect::required::find_unset;
+use crate::reflect::stack::Stack;
 use crate::reflect::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor, Reflect, ReflectError, Scalar, Shape};
 use crate::wire::context::{Context, framed};
 use crate::wire::reader::{Cursor, Reader};
@@ -46,8 +48,11 @@ impl<'p> DynamicMessage<'p> {
     pub(in crate::reflect) fn transcode(
         message: &dyn Reflect,
         descriptor: MessageDescriptor<'p>,
+        stack: Stack,
     ) -> Result<Self, ReflectError> {
-        let (bytes, mut copy) = (DynamicMessage::from_message(message)?.try_encode_to_vec()?, Self::new(descriptor));
+        let mut original = DynamicMessage::new(message.descriptor_for_type());
+        assign::merge(&mut original, message, None, stack)?;
+        let (bytes, mut copy) = (original.try_encode_to_vec()?, Self::new(descriptor));
         let mut cx = DecodeOptions::DEFAULT.context(&bytes);
         merge_fields(&mut copy, Reader::new(&bytes), &mut cx).ok_or_else(|| cx.take_error(""))?;
         Ok(copy)

@@ -14,7 +14,7 @@ use core::fmt;
 use core::ops::ControlFlow;
 
 use self::store::Stored;
-use super::compare::{messages_equal, same_type};
+use super::compare::{messages_equal, require_same_type};
 use super::{FieldDescriptor, MessageDescriptor, Reflect, ReflectError, ReflectExt, ReflectMutExt, Value, Visitor};
 use crate::{DecodeOwned, UnknownFields};
 
@@ -58,7 +58,7 @@ impl<'p> DynamicMessage<'p> {
     ///
     /// # Errors
     ///
-    /// If its values disagree with its own descriptor, which only a hand-written [`Reflect`] can bring about.
+    /// If it is nested too deeply for the stack, or a hand-written [`Reflect`] disagrees with its own descriptor.
     pub fn from_message(message: &'p dyn Reflect) -> Result<Self, ReflectError> {
         let mut copy = Self::new(message.descriptor_for_type());
         copy.merge_from_dyn(message)?;
@@ -71,9 +71,7 @@ impl<'p> DynamicMessage<'p> {
     ///
     /// If `M` has another full name, or cannot decode this message's bytes.
     pub fn to_message<M: DecodeOwned>(&self) -> Result<M, ReflectError> {
-        same_type(M::descriptor(), self.descriptor)
-            .then_some(())
-            .ok_or_else(|| ReflectError::wrong_type(M::descriptor().full_name(), self.descriptor.full_name()))?;
+        require_same_type(M::descriptor(), self.descriptor)?;
         Ok(M::decode(&self.try_encode_to_vec()?)?)
     }
 

@@ -1,6 +1,8 @@
-//! The methods of `FieldMask`.
+//! The methods of `FieldMask`: on its paths alone, on a message that it changes, and on two messages that differ.
 
-mod messages;
+mod apply;
+mod difference;
 mod paths;
+mod selection;
 
-pub use messages::MergeOptions;
+pub use apply::MergeOptions;

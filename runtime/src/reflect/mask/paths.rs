@@ -1,6 +1,7 @@
 //! A `FieldMask` as a set of paths: making one, checking it against a type, and combining two.
 //!
-//! Paths are ordered name by name, so those under a path come straight after it. Nothing recurses along a path.
+//! Paths are ordered name by name, so those under a path come straight after it. Nothing recurses along a path. The
+//! path `*` is above all others.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -12,6 +13,14 @@ use core::str::FromStr;
 
 use crate::reflect::{FieldDescriptor, FieldKey, MessageDescriptor, ReflectError, ReflectErrorKind};
 use crate::well_known::FieldMask;
+use crate::wire::context::Limits;
+
+/// The path that selects the whole message.
+pub(super) const ALL: &str = "*";
+
+/// How many messages deep a path that is made here may go. Each level adds paths that are longer than the last, so the
+/// size of a mask grows with the square of this.
+pub(super) const MAX_NESTING: usize = Limits::DEFAULT.depth;
 
 impl FieldMask {
     /// A mask of these paths, as they are given.
@@ -45,13 +54,13 @@ impl FieldMask {
         names.collect::<Result<Vec<_>, _>>().map(Self::new)
     }
 
-    /// Checks that each path names a field of `message`.
+    /// Checks that each path names a field of `message`, or is `*`, which selects the whole message.
     ///
     /// # Errors
     ///
     /// If a name is not a field's, or a path goes on past a field that is not a single message.
     pub fn validate(&self, message: MessageDescriptor<'_>) -> Result<(), ReflectError> {
-        self.paths.iter().try_for_each(|path| resolve(message, path).map(drop))
+        self.paths.iter().filter(|path| *path != ALL).try_for_each(|path| resolve(message, path).map(drop))
     }
 
     /// Whether `path`, or a path above it, is in the mask.
@@ -84,7 +93,8 @@ impl FieldMask {
     ///
     /// # Errors
     ///
-    /// If either mask fails to [`validate`](Self::validate).
+    /// If either mask fails to [`validate`](Self::validate), or a path that is taken out of a selected message goes
+    /// more than 100 messages deep.
     pub fn subtract(&self, other: &Self, message: MessageDescriptor<'_>) -> Result<Self, ReflectError> {
         other.validate(message)?;
         self.validate(message)?;
@@ -92,11 +102,18 @@ impl FieldMask {
         let (mut pending, mut kept) = (self.normalized().paths, vec![]);
         while let Some(path) = pending.pop() {
             let next = removed.get(removed.partition_point(|removed| order(removed, &path).is_le()));
-            if next.is_some_and(|removed| is_within(removed, &path)) {
+            if is_covered(&path, &removed) {
+                continue;
+            } else if !next.is_some_and(|removed| is_within(removed, &path)) {
+                kept.push(path);
+            } else if path == ALL {
+                pending.extend(Self::all_fields(message).paths);
+            } else if path.split('.').count() <= MAX_NESTING {
                 let fields = resolve(message, &path)?.into_iter().flat_map(MessageDescriptor::fields);
                 pending.extend(fields.map(|field| format!("{path}.{}", field.name())));
-            } else if !is_covered(&path, &removed) {
-                kept.push(path);
+            } else {
+                let reason = format_args!("a path to subtract goes more than {MAX_NESTING} messages deep");
+                return Err(ReflectError::new(ReflectErrorKind::Limit, reason).in_field(&message.name_in_package()));
             }
         }
         Ok(Self::new(normalize(&kept)))
@@ -120,12 +137,12 @@ impl FromStr for FieldMask {
 }
 
 fn order(left: &str, right: &str) -> Ordering {
-    left.split('.').cmp(right.split('.'))
+    (left != ALL).cmp(&(right != ALL)).then_with(|| left.split('.').cmp(right.split('.')))
 }
 
 /// Whether `path` is `outer` or under it.
 fn is_within(path: &str, outer: &str) -> bool {
-    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    outer == ALL || path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 fn is_covered(path: &str, normalized: &[&str]) -> bool {

@@ -7,6 +7,7 @@ use crate::message::codec::{Framing, Messages};
 use crate::message::outline::Outline;
 use crate::message::store::Unchanged;
 use crate::raw::place::Place;
+use crate::reflect::traits::Editor;
 use crate::reflect::{Edit, MessageDescriptor, MessageRef, Reflect, ReflectError, ReflectMut, Source, Value, Visitor};
 use crate::{Arena, Decode, Message, UnknownFields};
 use alloc::boxed::Box;
@@ -46,6 +47,10 @@ impl<'de, M: Decode<'de>> ReflectMut<'de> for M {
             Some(Err(Unchanged::NoArena)) => Err(ReflectError::needs_arena()),
             Some(Err(Unchanged::NoStore)) | None => Err(ReflectError::no_unknown_fields()),
         }
+    }
+
+    fn with_empty(&self, run: &mut Editor<'_, 'de>) -> Edited {
+        run(&mut M::empty())
     }
 }
 
