@@ -303,3 +303,37 @@ fn a_registry_refuses_two_extensions_with_one_number_or_name() {
     assert!(registry().with_extension::<SameName>().is_err());
     assert!(registry().with_extension::<Label>().is_ok());
 }
+
+#[test]
+fn extensions_that_a_message_already_holds_are_searched_within_the_limits() {
+    #[derive(Message)]
+    #[message(extensions(100..))]
+    struct Parcel {
+        #[field(1)]
+        ticket: Option<Ticket>,
+        #[field(unknown)]
+        unknown: UnknownFields,
+    }
+    #[derive(Extension)]
+    #[extension(extends = Parcel)]
+    struct Inner(#[field(100)] Option<Parcel>);
+
+    let registry = Registry::new().with_extension::<Inner>().unwrap();
+    let merge = |options: DecodeOptions<'_>, levels, innermost: &[u8]| {
+        // A ticket that comes in two pieces starts the search for `required` fields.
+        let (options, pieces) = (options.registry(&registry), hex("0a00 0a020801"));
+        let stored = (0..levels).fold(innermost.to_vec(), |inner, _| delimited(100, &inner));
+        let derived = options.merge(&mut Parcel::decode(&stored).unwrap(), &pieces);
+        let mut dynamic = DynamicMessage::decode(Parcel::descriptor(), &stored).unwrap();
+        assert_eq!(options.merge_dynamic(&mut dynamic, &pieces), derived);
+        derived.map_err(|error| error.kind())
+    };
+    let defaults = DecodeOptions::new();
+    assert_eq!(merge(defaults, 100, &[]), Ok(()));
+    assert_eq!(merge(defaults, 99, &hex("0a00")), Err(DecodeErrorKind::MissingField));
+    assert_eq!(merge(defaults, 101, &[]), Err(DecodeErrorKind::TooDeep));
+    assert_eq!(merge(defaults, 6000, &[]), Err(DecodeErrorKind::TooDeep));
+    let large = delimited(2, &[0; 100_000]);
+    assert_eq!(merge(defaults.max_memory(1 << 20), 5, &large), Ok(()));
+    assert_eq!(merge(defaults.max_memory(1 << 20), 50, &large), Err(DecodeErrorKind::TooMuchMemory));
+}

@@ -353,6 +353,7 @@ pub struct FieldDef {
     pub(crate) any_types: &'static [Link<MessageDef>],
     pub(crate) deprecated: bool,
     pub(crate) redacted: bool,
+    pub(crate) checks_utf8: bool,
 }
 
 #[derive(Clone)]
@@ -386,6 +387,7 @@ impl FieldDef {
             aliases: Names::Static(spec.aliases),
             any_types: spec.any_types,
             redacted: spec.redacted,
+            checks_utf8: true,
             deprecated: spec.deprecated,
         }
     }

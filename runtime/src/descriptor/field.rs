@@ -163,6 +163,13 @@ impl<'p> FieldDescriptor<'p> {
         })
     }
 
+    /// Whether its strings, a map's keys included, must be UTF-8. They need not be in a loaded proto2 file, or where
+    /// the feature `utf8_validation` is `NONE`.
+    #[inline]
+    pub fn checks_utf8(self) -> bool {
+        self.def.checks_utf8
+    }
+
     /// Whether it is marked as deprecated.
     pub fn is_deprecated(self) -> bool {
         self.def.deprecated

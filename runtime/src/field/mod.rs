@@ -24,7 +24,7 @@ pub(crate) mod singular;
 use crate::raw::arena::Arena;
 use crate::raw::place::{Overwrite, Place, Slot, Tail};
 use crate::wire::WireType;
-use crate::wire::context::{Context, ExtensionCheck};
+use crate::wire::context::Context;
 use crate::wire::error::ErrorPath;
 use crate::wire::packed::Short;
 use crate::wire::reader::{Cursor, Reader};
@@ -93,9 +93,12 @@ pub(crate) fn arena_of<A: Memory>(arena: Option<&Arena>) -> &Arena {
 pub struct Check<'r> {
     /// Once one is found, the path to it so far.
     pub(crate) path: &'r mut ErrorPath,
-    /// The extensions to look inside as well.
-    pub(crate) extensions: Option<&'r dyn ExtensionCheck>,
+    /// The search inside extensions, if any are known.
+    pub(crate) extensions: Option<&'r mut InExtensions<'r>>,
 }
+
+/// Searches the extensions of a message, given its package, its name and its unknown fields.
+type InExtensions<'r> = dyn FnMut(&str, &str, &[u8]) -> Option<ErrorPath> + 'r;
 
 /// How one message is merged into another.
 pub struct Merging<'de, A> {

@@ -16,8 +16,8 @@ use core::fmt;
 pub(crate) fn conclude(outline: &Outline, number: Option<u32>, unknown: &[u8], check: &mut Check) -> bool {
     if let Some(number) = number {
         outline.trace(number, check.path);
-    } else if let (Some(package), Some(extensions)) = (outline.extendee_package(), check.extensions)
-        && let Some(path) = extensions.find_unset(package, outline.name(), unknown)
+    } else if let (Some(package), Some(extensions)) = (outline.extendee_package(), &mut check.extensions)
+        && let Some(path) = extensions(package, outline.name(), unknown)
     {
         *check.path = path;
     } else {
@@ -36,8 +36,12 @@ pub(crate) fn find_unset<M: Message>(message: &M) -> Option<String> {
 /// Whether there is such a field, also inside the extensions that `cx` knows. Leaves the path in `cx`.
 #[inline(always)]
 pub(crate) fn has_missing_field<M: Message>(message: &M, cx: &mut Context<'_, '_>) -> bool {
-    let extensions = cx.extensions;
-    Messages::<Plain>::check(message, &mut Check { path: cx.path(), extensions })
+    let mut path = ErrorPath::default();
+    let mut extensions =
+        |package: &str, name: &str, records: &[u8]| cx.extensions?.find_unset(package, name, records, cx);
+    let found = Messages::<Plain>::check(message, &mut Check { path: &mut path, extensions: Some(&mut extensions) });
+    *cx.path() = path;
+    found
 }
 
 /// A `required` field that is not set, found by a builder's `try_build`.

@@ -131,6 +131,14 @@ impl<'de> Source<'de> for ValueSource<'_, 'de> {
         self.read("bytes", Value::as_bytes).map(Cow::Borrowed)
     }
 
+    fn unchecked_string(&mut self) -> Result<Cow<'_, [u8]>, ReflectError> {
+        let text = self.read("a string", |value| match value {
+            Value::Bytes(bytes) if str::from_utf8(bytes).is_err() => Some(&**bytes),
+            _ => value.as_str().map(str::as_bytes),
+        });
+        text.map(Cow::Borrowed)
+    }
+
     fn message(&mut self, target: &mut dyn ReflectMut<'de>) -> Result<(), ReflectError> {
         if let Some(editor) = &mut self.editor {
             return match self.arena {

@@ -175,9 +175,13 @@ fn compare_keys(left: &Value<'_>, right: &Value<'_>) -> Ordering {
         (Value::I64(left), Value::I64(right)) => left.cmp(right),
         (Value::U32(left), Value::U32(right)) => left.cmp(right),
         (Value::U64(left), Value::U64(right)) => left.cmp(right),
-        (Value::String(left), Value::String(right)) => left.cmp(right),
-        _ => Ordering::Equal,
+        _ => key_bytes(left).cmp(&key_bytes(right)),
     }
+}
+
+/// The bytes of a string key, which in a dynamic message may not be UTF-8.
+fn key_bytes<'k>(key: &'k Value<'_>) -> Option<&'k [u8]> {
+    key.as_str().map(str::as_bytes).or_else(|| key.as_bytes())
 }
 
 impl ListAccess for Vec<Value<'_>> {

@@ -99,7 +99,7 @@ pub trait ReflectExt {
     /// The first `required` field that is not set, at any depth.
     fn missing_field(&self) -> Option<MissingField> {
         let message = self.as_reflect();
-        let path = required::find_unset(message, None)?;
+        let path = required::find_unset(message, &mut |_| None)?;
         Some(MissingField::new(path.join(&message.descriptor_for_type().name_in_package())))
     }
 

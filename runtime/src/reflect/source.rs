@@ -35,6 +35,14 @@ pub trait Source<'de> {
     /// Reads bytes for a field that owns them. They may be lent from a scratch buffer.
     fn bytes(&mut self) -> Result<Cow<'_, [u8]>, ReflectError>;
 
+    /// Reads a string for a field that does not ask for UTF-8. A source that can give other bytes does.
+    fn unchecked_string(&mut self) -> Result<Cow<'_, [u8]>, ReflectError> {
+        Ok(match self.string()? {
+            Cow::Borrowed(text) => Cow::Borrowed(text.as_bytes()),
+            Cow::Owned(text) => Cow::Owned(text.into_bytes()),
+        })
+    }
+
     /// Reads a string for a field that can borrow it from the input.
     fn lasting_string(&mut self) -> Result<Cow<'de, str>, ReflectError> {
         Ok(Cow::Owned(self.string()?.into_owned()))

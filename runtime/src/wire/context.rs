@@ -68,8 +68,9 @@ pub(crate) trait ExtensionCheck: Sync {
     /// `records` are unknown fields of the message `package`.`name`, and lie within the context's input.
     fn check<'de>(&self, package: &str, name: &str, records: &'de [u8], cx: &mut Context<'de, '_>) -> Option<()>;
 
-    /// The path to a `required` field that is not set in the extensions among `records`, which have been checked.
-    fn find_unset(&self, package: &str, name: &str, records: &[u8]) -> Option<ErrorPath>;
+    /// The path to a `required` field that is not set in the extensions among `records`, which a message holds.
+    /// If they are past a limit of `cx`, it is the path to them, and `cx` has the error.
+    fn find_unset(&self, package: &str, name: &str, records: &[u8], cx: &mut Context<'_, '_>) -> Option<ErrorPath>;
 }
 
 /// The state of one decoding call. `'de` is the input's lifetime, and `'o` that of the options.
@@ -142,6 +143,14 @@ impl<'de, 'o> Context<'de, 'o> {
     /// A context for bytes that were checked when they were stored.
     pub(crate) fn unlimited(input: &'de [u8]) -> Self {
         Self::new(input, &Limits { depth: usize::MAX, size: usize::MAX, memory: Some(usize::MAX) })
+    }
+
+    /// A context for `records` that a message holds, with what is left of this one's limits.
+    #[cfg(feature = "reflect")]
+    pub(crate) fn for_stored<'s>(&self, records: &'s [u8]) -> Context<'s, 'o> {
+        let mut cx = Context::new(records, self.limits);
+        (cx.depth, cx.memory) = (self.depth, Budget(self.memory.0));
+        cx
     }
 
     /// Forgets what a first run over the input has used and found.

@@ -4,10 +4,10 @@ use super::Result;
 use crate::descriptor::Syntax;
 use crate::well_known::descriptor::FeatureSet;
 use crate::well_known::descriptor::feature_set::{
-    EnumType, FieldPresence, JsonFormat, MessageEncoding, RepeatedFieldEncoding,
+    EnumType, FieldPresence, JsonFormat, MessageEncoding, RepeatedFieldEncoding, Utf8Validation,
 };
 
-/// The features that bear on a descriptor. `utf8_validation` does not: strings are always checked.
+/// The features that bear on a descriptor.
 #[derive(Clone, Copy)]
 pub(super) struct Features {
     pub(super) syntax: Syntax,
@@ -16,13 +16,22 @@ pub(super) struct Features {
     pub(super) packed: bool,
     pub(super) delimited: bool,
     pub(super) legacy_json: bool,
+    pub(super) checks_utf8: bool,
 }
 
 impl Features {
     pub(super) fn of(syntax: Syntax) -> Self {
         let proto2 = syntax == Syntax::Proto2;
         let presence = if syntax == Syntax::Proto3 { FieldPresence::Implicit } else { FieldPresence::Explicit };
-        Self { syntax, presence, closed: proto2, packed: !proto2, delimited: false, legacy_json: proto2 }
+        Self {
+            syntax,
+            presence,
+            closed: proto2,
+            packed: !proto2,
+            delimited: false,
+            legacy_json: proto2,
+            checks_utf8: !proto2,
+        }
     }
 
     /// These features with the overrides that `element` declares.
@@ -36,6 +45,7 @@ impl Features {
             || set.enum_type == Some(EnumType::Unknown)
             || set.repeated_field_encoding == Some(RepeatedFieldEncoding::Unknown)
             || set.message_encoding == Some(MessageEncoding::Unknown)
+            || set.utf8_validation == Some(Utf8Validation::Unknown)
             || set.json_format == Some(JsonFormat::Unknown)
             || set.unknown.iter().any(|field| field.number <= FeatureSet::JSON_FORMAT_FIELD_NUMBER)
         {
@@ -47,6 +57,7 @@ impl Features {
             closed: set.enum_type.map_or(self.closed, |value| value == EnumType::Closed),
             packed: set.repeated_field_encoding.map_or(self.packed, |value| value == RepeatedFieldEncoding::Packed),
             delimited: set.message_encoding.map_or(self.delimited, |value| value == MessageEncoding::Delimited),
+            checks_utf8: set.utf8_validation.map_or(self.checks_utf8, |value| value == Utf8Validation::Verify),
             legacy_json: set.json_format.map_or(self.legacy_json, |value| value == JsonFormat::LegacyBestEffort),
         })
     }

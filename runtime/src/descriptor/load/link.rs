@@ -229,6 +229,7 @@ impl<'a> Loader<'a> {
             docs: Cow::Borrowed(""),
             aliases: Names::Static(&[]),
             any_types: &[],
+            checks_utf8: features.checks_utf8,
             redacted: proto.options().debug_redact(),
             deprecated: proto.options().deprecated(),
         })

@@ -158,6 +158,7 @@ impl Printer<'_> {
             Value::I64(key) => digits.format(key),
             Value::U32(key) => digits.format(key),
             Value::U64(key) => digits.format(key),
+            Value::Bytes(_) => return Err(ReflectError::invalid_value("the key is not UTF-8").in_entry(key)),
             _ => return Err(ReflectError::invalid_value("a map's key must be an integer, a bool or a string")),
         });
         self.guard.descend(0).map_err(|error| error.in_entry(key))?;

@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 use super::{Printed, Printer};
 use crate::json::literal::{self, Room};
 use crate::reflect::{
-    FieldDescriptor, ListAccess, MapAccess, MessageDescriptor, Reflect, ReflectError, Value, Visitor,
+    FieldDescriptor, Kind, ListAccess, MapAccess, MessageDescriptor, Reflect, ReflectError, Scalar, Value, Visitor,
 };
 
 type Flow = ControlFlow<()>;
@@ -183,6 +183,9 @@ impl<P: Place> Visitor for Values<'_, '_, P> {
     }
 
     fn bytes(&mut self, index: usize, bytes: &[u8]) -> Flow {
+        if self.place.field(index).is_some_and(|field| field.kind() == Kind::Scalar(Scalar::String)) {
+            return self.fail(index, ReflectError::invalid_value("the string is not UTF-8"));
+        }
         self.lead(index);
         self.printer.out.bytes(bytes);
         Flow::Continue(())

@@ -3,19 +3,19 @@
 //! Values and lists of scalars go through the codecs of derived fields. Only what needs a descriptor is here: finding
 //! the field, closed enums, nested messages and maps. Each fails at the offset and with the path that a struct would.
 
-use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::DynamicMessage;
 use super::codec::{scalar_wire, value_wire, with_codec};
+use super::slots::Slots;
 use super::store::{Key, List, Map, Stored};
-use super::{DynamicMessage, Slot};
 use crate::field::encoding::Plain;
 use crate::field::list::read_records;
 use crate::field::scalar::Varints;
 use crate::field::{DecodeValue, Heap};
 use crate::raw::growth::make_room;
 use crate::reflect::assign;
-use crate::reflect::required::find_unset;
+use crate::reflect::extension::find_unset_within;
 use crate::reflect::stack::Stack;
 use crate::reflect::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor, Reflect, ReflectError, Scalar, Shape};
 use crate::wire::context::{Context, framed};
@@ -79,10 +79,9 @@ impl DecodeOptions<'_> {
         let mut cx = self.context(bytes);
         merge_fields(message, Reader::new(bytes), &mut cx).ok_or_else(|| cx.take_error(&root()))?;
         if cx.suspects_unset()
-            && let Some(path) = find_unset(message, cx.extensions)
+            && let Some(path) = find_unset_within(message, &mut cx)
         {
-            let error = DecodeError::new(DecodeErrorKind::MissingField, bytes.len(), String::new());
-            return Err(error.with_path(path.join(&root())));
+            return Err(cx.unset_error(path, &root()));
         }
         Ok(())
     }
@@ -105,28 +104,21 @@ impl DecodeOptions<'_> {
     }
 }
 
-/// The most slots that are allocated before their fields arrive.
-const FIRST_SLOTS: usize = 8;
-
 /// Decodes the fields in `body` into `message`.
 fn merge_fields<'de>(message: &mut DynamicMessage<'_>, body: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
     cx.descend(body)?;
-    let (descriptor, capacity) = (message.descriptor, message.slots.capacity());
-    if capacity == 0 {
-        // A field takes two bytes or more, and a oneof one slot.
-        let rivals: usize = descriptor.oneofs().map(|oneof| oneof.fields().len().saturating_sub(1)).sum();
-        message.slots = Vec::with_capacity((descriptor.fields().len() - rivals).min(body.len() / 2).min(FIRST_SLOTS));
-    }
+    let descriptor = message.descriptor;
+    cx.charge(message.slots.prepare(descriptor, body.len()), body)?;
     let (mut at, mut next) = (body.tag(0, cx), 0);
     while !at.is_end() {
         let expected = descriptor.field(next).filter(|field| field.number() == at.number());
         let field = expected.or_else(|| descriptor.field_by_number(at.number()));
         let rest = if let Some(field) = field
             && let kind = field.kind()
-            && takes(field, kind, at.tag())
+            && accepts(field, kind, at.tag())
         {
             next = field.index() + 1;
-            let Some(rest) = take_field(message, field, kind, at, cx) else { return failed_in(field, cx) };
+            let Some(rest) = decode_field(message, field, kind, at, cx) else { return failed_in(field, cx) };
             rest
         } else if cx.close_group(at.tag(), at.rest()) {
             break;
@@ -135,14 +127,11 @@ fn merge_fields<'de>(message: &mut DynamicMessage<'_>, body: Reader<'de>, cx: &m
         };
         at = rest.tag(15, cx);
     }
-    if descriptor.required_count() > 0 {
-        let set = message.slots.iter().filter(|slot| message.field(slot).is_required()).count();
-        if set < descriptor.required_count() {
-            cx.suspect_unset();
-        }
+    if message.slots.lacks_required(descriptor) {
+        cx.suspect_unset();
     }
     cx.ascend();
-    cx.charge((message.slots.capacity() - capacity) * size_of::<Slot<'_>>(), body)
+    Some(())
 }
 
 #[cold]
@@ -163,13 +152,14 @@ fn keep_unknown<'de>(
     if let Some(extensions) = cx.extensions.filter(|_| !descriptor.extension_ranges().is_empty()) {
         extensions.check(descriptor.package(), &descriptor.name_in_package(), record, cx)?;
     }
+    charge_unknown(&message.unknown, at.rest(), cx)?;
     message.unknown.append(record);
     Some(rest)
 }
 
-/// Whether `field` takes a record with `tag`, which has its number.
+/// Whether `field` accepts a record with `tag`, which has its number.
 #[inline(always)]
-fn takes(field: FieldDescriptor<'_>, kind: Kind<'_>, tag: u32) -> bool {
+fn accepts(field: FieldDescriptor<'_>, kind: Kind<'_>, tag: u32) -> bool {
     let (found, own) = (tag & 7, value_wire(field, kind));
     match field.shape() {
         Shape::Map { .. } => found == WireType::Len as u32,
@@ -178,9 +168,9 @@ fn takes(field: FieldDescriptor<'_>, kind: Kind<'_>, tag: u32) -> bool {
     }
 }
 
-/// Decodes the record at `at`, which `field` [`takes`], and gives what follows. A list may take a run of records.
+/// Decodes the record at `at`, which `field` [`accepts`], and gives what follows. A list may take a run of records.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn take_field<'de, 'p>(
+fn decode_field<'de, 'p>(
     message: &mut DynamicMessage<'p>,
     field: FieldDescriptor<'p>,
     kind: Kind<'p>,
@@ -189,40 +179,104 @@ fn take_field<'de, 'p>(
 ) -> Option<Reader<'de>> {
     let r = at.rest();
     match (field.shape(), kind) {
-        (Shape::Repeated { .. } | Shape::Map { .. }, _) => take_many(message, field, at, cx),
+        (Shape::Repeated { .. } | Shape::Map { .. }, _) => decode_repeated(message, field, at, cx),
         (_, Kind::Scalar(scalar)) => {
             macro_rules! read {
                 ($variant:ident, $type:ty, $codec:ty) => {{
                     let (value, rest) = read_value::<$type, $codec>(r, cx)?;
-                    message.put(field, Stored::$variant(value));
+                    set(&mut message.slots, field, Stored::$variant(value), r, cx)?;
                     Some(rest)
                 }};
             }
-            with_codec!(scalar, read)
+            with_codec!(scalar, field, read)
         }
         (_, Kind::Enum(enumeration)) => {
             let (varint, rest) = r.varint(cx)?;
             if enumeration.accepts(varint as i32) {
-                message.put(field, Stored::Enum(varint as i32));
+                set(&mut message.slots, field, Stored::Enum(varint as i32), r, cx)?;
             } else {
-                message.unknown.push(field.number(), UnknownValue::Varint(of_unlisted(varint)));
+                keep_unlisted(&mut message.unknown, field.number(), varint, r, cx)?;
             }
             Some(rest)
         }
-        (_, Kind::Message(descriptor)) => merge_nested(message.nested(field, descriptor), field, r, cx),
+        (_, Kind::Message(descriptor)) => {
+            merge_nested(open_message(&mut message.slots, field, descriptor, r, cx)?, field, r, cx)
+        }
     }
 }
 
-impl<'p> DynamicMessage<'p> {
-    /// The message in `field`, which is created if it is unset.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn nested(&mut self, field: FieldDescriptor<'p>, descriptor: MessageDescriptor<'p>) -> &mut Self {
-        let at = self.open(field, || Stored::Message(Self::new(descriptor)));
-        match &mut self.slots[at].value {
-            Stored::Message(nested) => nested,
-            _ => unreachable!("a slot has the type of its field"),
+/// Replaces the value of `field` with one that was read at `r`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn set<'de, 'p>(
+    slots: &mut Slots<'p>,
+    field: FieldDescriptor<'p>,
+    value: Stored<'p>,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<()> {
+    match slots.appendable(field) {
+        Some(slots) if value.is_present(field.shape()) => slots.push((field.index(), value)),
+        _ => {
+            cx.charge(slots.growth(field), r)?;
+            slots.set(field, value);
         }
     }
+    Some(())
+}
+
+/// The value of `field`, for the record at `r` to merge into. If the field is unset, it starts as `empty`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn open<'s, 'de, 'p>(
+    slots: &'s mut Slots<'p>,
+    field: FieldDescriptor<'p>,
+    empty: impl FnOnce() -> Stored<'p>,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<&'s mut Stored<'p>> {
+    if let Some(few) = slots.appendable(field) {
+        few.push((field.index(), empty()));
+    } else if slots.get(field.index()).is_none() {
+        cx.charge(slots.growth(field), r)?;
+        return Some(slots.insert(field, empty()));
+    }
+    slots.get_mut(field.index())
+}
+
+/// The same for a field that holds one message, of the type `descriptor`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn open_message<'s, 'de, 'p>(
+    slots: &'s mut Slots<'p>,
+    field: FieldDescriptor<'p>,
+    descriptor: MessageDescriptor<'p>,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<&'s mut DynamicMessage<'p>> {
+    match open(slots, field, || Stored::Message(DynamicMessage::new(descriptor)), r, cx)? {
+        Stored::Message(nested) => Some(nested),
+        _ => unreachable!("a slot has the type of its field"),
+    }
+}
+
+/// Charges for the box that `unknown` allocates for its first field. Like strings, the fields themselves are not
+/// counted, since they are no larger than the input.
+fn charge_unknown<'de>(unknown: &UnknownFields, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+    cx.charge(if unknown.is_empty() { UnknownFields::FIRST_SIZE } else { 0 }, r)
+}
+
+/// Keeps `varint`, which the closed enum of field `number` does not list, as an unknown field.
+#[cold]
+fn keep_unlisted<'de>(
+    unknown: &mut UnknownFields,
+    number: u32,
+    varint: u64,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<()> {
+    charge_unknown(unknown, r, cx)?;
+    // A number from a packed list gains a tag, in a vector that may be half empty.
+    cx.charge(2 * skip::tag_len(WireType::Varint.tag(number)), r)?;
+    unknown.push(number, UnknownValue::Varint(of_unlisted(varint)));
+    Some(())
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -233,6 +287,7 @@ fn read_value<'de, T, C: DecodeValue<'de, T>>(r: Reader<'de>, cx: &mut Context<'
 }
 
 fn read_scalar<'de, 'p>(
+    field: FieldDescriptor<'p>,
     scalar: Scalar,
     r: Reader<'de>,
     cx: &mut Context<'de, '_>,
@@ -242,7 +297,7 @@ fn read_scalar<'de, 'p>(
             read_value::<$type, $codec>(r, cx).map(|(value, rest)| (Stored::$variant(value), rest))
         };
     }
-    with_codec!(scalar, read)
+    with_codec!(scalar, field, read)
 }
 
 /// Merges the value of `field` at `r`, a group or a message behind its length, into `nested`.
@@ -258,14 +313,14 @@ fn merge_nested<'de>(
 
 /// Decodes records of a list or a map.
 #[inline(never)]
-fn take_many<'de, 'p>(
+fn decode_repeated<'de, 'p>(
     message: &mut DynamicMessage<'p>,
     field: FieldDescriptor<'p>,
     at: Cursor<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
-    let place = message.open(field, || Stored::empty(field));
-    let (value, unknown) = (&mut message.slots[place].value, &mut message.unknown);
+    let value = open(&mut message.slots, field, || Stored::empty(field), at.rest(), cx)?;
+    let unknown = &mut message.unknown;
     let rest = match (&mut *value, field.kind(), field.map_key()) {
         (Stored::List(List::Message(list)), Kind::Message(descriptor), _) => {
             read_messages(list, field, descriptor, at, cx)
@@ -278,13 +333,13 @@ fn take_many<'de, 'p>(
                     read_records::<$type, $codec>(list, at, cx)
                 }};
             }
-            with_codec!(scalar, read)
+            with_codec!(scalar, field, read)
         }
         (Stored::Map(map), _, Some(key)) => each_record(at, |r| read_entry(map, field, key, unknown, r, cx)),
         _ => unreachable!("a slot has the type of its field"),
     };
     if !value.is_present(field.shape()) {
-        message.slots.remove(place);
+        message.slots.remove(field);
     }
     rest
 }
@@ -348,7 +403,7 @@ fn read_enums<'de>(
             reserve(list, 1, r, cx)?;
             list.push(varint as i32);
         } else {
-            unknown.push(at.number(), UnknownValue::Varint(of_unlisted(varint)));
+            keep_unlisted(unknown, at.number(), varint, r, cx)?;
         }
         Some(rest)
     };
@@ -361,22 +416,20 @@ fn read_enums<'de>(
 }
 
 fn read_entry<'de, 'p>(
-    Map(map): &mut Map<'p>,
+    map: &mut Map<'p>,
     field: FieldDescriptor<'p>,
     key_type: Scalar,
     unknown: &mut UnknownFields,
     r: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
-    // The first entry allocates a node of eleven, and nodes are at least half full.
-    cx.charge(Map::ENTRY_SIZE * if map.is_empty() { 11 } else { 2 }, r)?;
     let (body, rest) = r.delimited(cx)?;
     cx.descend(body)?;
     let (kind, mut key, mut value) = (field.kind(), None, None);
     let mut at = body.tag(0, cx);
     while !at.is_end() {
-        let next = if let Some(r) = at.enter(1, scalar_wire(key_type)) {
-            let (read, next) = read_scalar(key_type, r, cx)?;
+        let next = if let Some(r) = at.enter(1, scalar_wire(field, key_type)) {
+            let (read, next) = read_scalar(field, key_type, r, cx)?;
             key = Some(Key::new(read));
             next
         } else if let Some(r) = at.enter(2, value_wire(field, kind)) {
@@ -389,6 +442,7 @@ fn read_entry<'de, 'p>(
     cx.ascend();
     match (&value, kind) {
         (Some(Stored::Enum(number)), Kind::Enum(enumeration)) if !enumeration.accepts(*number) => {
+            charge_unknown(unknown, r, cx)?;
             unknown.push(field.number(), UnknownValue::Bytes(body.bytes()));
         }
         (None, Kind::Message(descriptor)) if descriptor.required_count() > 0 => {
@@ -396,8 +450,11 @@ fn read_entry<'de, 'p>(
             return failed_in_entry(key.as_ref(), cx);
         }
         _ => {
-            let key = key.unwrap_or_else(|| Key::new(Stored::zero(Kind::Scalar(key_type))));
-            map.insert(key, value.unwrap_or_else(|| Stored::zero(kind)));
+            let key = key.unwrap_or_else(|| Key::new(Stored::zero(field, Kind::Scalar(key_type))));
+            let growth = map.growth();
+            if map.0.insert(key, value.unwrap_or_else(|| Stored::zero(field, kind))).is_none() {
+                cx.charge(growth, r)?;
+            }
         }
     }
     Some(rest)
@@ -410,7 +467,7 @@ fn read_entry_value<'de, 'p>(
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
     let (read, rest) = match field.kind() {
-        Kind::Scalar(scalar) => read_scalar(scalar, r, cx)?,
+        Kind::Scalar(scalar) => read_scalar(field, scalar, r, cx)?,
         Kind::Enum(_) => r.varint(cx).map(|(varint, rest)| (Stored::Enum(varint as i32), rest))?,
         Kind::Message(descriptor) => {
             let mut nested = match value.take() {
@@ -444,7 +501,7 @@ impl Record<'_> {
     /// Whether this is a value of the extension `field`, and not just a record with its number.
     pub(in crate::reflect) fn fits(self, field: FieldDescriptor<'_>) -> bool {
         match self {
-            Self::Field(bytes) => bytes.first().is_some_and(|&tag| takes(field, field.kind(), tag.into())),
+            Self::Field(bytes) => bytes.first().is_some_and(|&tag| accepts(field, field.kind(), tag.into())),
             Self::Item(_) => field.kind().as_message().is_some() && !field.is_list(),
         }
     }
@@ -459,7 +516,10 @@ pub(in crate::reflect) fn merge_record<'de>(
 ) -> Option<()> {
     let field = holder.descriptor.field(0)?;
     match record {
-        Record::Field(bytes) => take_field(holder, field, field.kind(), Reader::new(bytes).tag(0, cx), cx).map(drop),
-        Record::Item(body) => merge_fields(holder.nested(field, field.kind().as_message()?), Reader::new(body), cx),
+        Record::Field(bytes) => decode_field(holder, field, field.kind(), Reader::new(bytes).tag(0, cx), cx).map(drop),
+        Record::Item(body) => {
+            let body = Reader::new(body);
+            merge_fields(open_message(&mut holder.slots, field, field.kind().as_message()?, body, cx)?, body, cx)
+        }
     }
 }

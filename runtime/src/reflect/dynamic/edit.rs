@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::store::{Key, List, Map, Stored};
-use super::{DynamicMessage, Slot};
+use super::DynamicMessage;
+use super::store::{Key, List, Map, Stored, with_elements};
 use crate::reflect::{
     Edit, EnumDescriptor, FieldDescriptor, Kind, ListAccess, MapStep, MessageDescriptor, ReflectError, ReflectMut,
     Scalar, ScalarsMut, Source,
@@ -18,29 +18,23 @@ impl<'de, 'p: 'de> ReflectMut<'de> for DynamicMessage<'p> {
 
     fn apply_edit(&mut self, index: usize, edit: Edit, source: &mut dyn Source<'de>) -> Result<(), ReflectError> {
         let field = self.descriptor.field(index).ok_or_else(|| ReflectError::no_field_at(index))?;
-        match (edit, self.find(index)) {
-            (Edit::Clear, found) => {
-                if let Ok(at) = found {
-                    self.slots.remove(at);
-                }
-                Ok(())
-            }
-            (Edit::Set, _) | (_, Err(_)) => {
-                source.charge(size_of::<Slot<'p>>())?;
+        match (edit, self.slots.get_mut(index)) {
+            (Edit::Clear, _) => self.slots.remove(field),
+            (Edit::Set, _) | (_, None) => {
                 let mut value = Stored::empty(field);
                 apply(&mut value, field, edit, source)?;
-                self.put(field, value);
-                Ok(())
+                source.charge(self.slots.growth(field))?;
+                self.slots.set(field, value);
             }
-            (_, Ok(at)) => {
-                let value = &mut self.slots[at].value;
+            (_, Some(value)) => {
                 let result = apply(value, field, edit, source);
                 if !value.is_present(field.shape()) {
-                    self.slots.remove(at);
+                    self.slots.remove(field);
                 }
-                result
+                return result;
             }
         }
+        Ok(())
     }
 
     fn edit_unknown_fields(
@@ -61,7 +55,7 @@ fn apply<'de, 'p: 'de>(
 ) -> Result<(), ReflectError> {
     match (value, field.map_key(), edit) {
         (Stored::List(list), ..) => edit_list(list, field.kind(), edit, source),
-        (Stored::Map(map), Some(key), _) => edit_map(map, key, field.kind(), edit, source),
+        (Stored::Map(map), Some(key), _) => edit_map(map, field, key, edit, source),
         (value, _, Edit::Merge | Edit::Set) => read(value, field.kind(), source),
         _ => Err(ReflectError::wrong_shape(edit)),
     }
@@ -83,6 +77,7 @@ fn read<'de, 'p: 'de>(
         Stored::F64(value) => *value = source.f64()?,
         Stored::Enum(number) => *number = read_enum(kind.as_enum(), source)?,
         Stored::String(text) => *text = source.string()?.into_owned(),
+        Stored::Unchecked(text) => *text = source.unchecked_string()?.into_owned(),
         Stored::Bytes(bytes) => *bytes = source.bytes()?.into_owned(),
         Stored::Message(message) => source.message(message)?,
         Stored::List(_) | Stored::Map(_) => return Err(ReflectError::wrong_shape(Edit::Merge)),
@@ -120,25 +115,26 @@ fn edit_list<'de, 'p: 'de>(
 }
 
 fn extend<'de, 'p: 'de>(list: &mut List<'p>, kind: Kind<'p>, source: &mut dyn Source<'de>) -> Result<(), ReflectError> {
-    let size = match list {
-        List::Bool(list) => return source.scalars(ScalarsMut::Bool(list)),
-        List::I32(list) => return source.scalars(ScalarsMut::I32(list)),
-        List::I64(list) => return source.scalars(ScalarsMut::I64(list)),
-        List::U32(list) => return source.scalars(ScalarsMut::U32(list)),
-        List::U64(list) => return source.scalars(ScalarsMut::U64(list)),
-        List::F32(list) => return source.scalars(ScalarsMut::F32(list)),
-        List::F64(list) => return source.scalars(ScalarsMut::F64(list)),
-        List::Enum(_) => size_of::<i32>(),
-        List::String(_) | List::Bytes(_) => size_of::<Vec<u8>>(),
-        List::Message(_) => size_of::<DynamicMessage<'p>>(),
-    };
-    while source.next_element(size)? {
-        push(list, kind, source)?;
+    match list {
+        List::Bool(list) => source.scalars(ScalarsMut::Bool(list)),
+        List::I32(list) => source.scalars(ScalarsMut::I32(list)),
+        List::I64(list) => source.scalars(ScalarsMut::I64(list)),
+        List::U32(list) => source.scalars(ScalarsMut::U32(list)),
+        List::U64(list) => source.scalars(ScalarsMut::U64(list)),
+        List::F32(list) => source.scalars(ScalarsMut::F32(list)),
+        List::F64(list) => source.scalars(ScalarsMut::F64(list)),
+        _ => {
+            while source.next_element(0)? {
+                push(list, kind, source)?;
+            }
+            Ok(())
+        }
     }
-    Ok(())
 }
 
+/// Reads one value of `kind`, and appends it.
 fn push<'de, 'p: 'de>(list: &mut List<'p>, kind: Kind<'p>, source: &mut dyn Source<'de>) -> Result<(), ReflectError> {
+    with_elements!(&mut *list, elements => make_room(elements, source))?;
     match list {
         List::Bool(list) => list.push(source.bool()?),
         List::I32(list) => list.push(source.i32()?),
@@ -149,6 +145,7 @@ fn push<'de, 'p: 'de>(list: &mut List<'p>, kind: Kind<'p>, source: &mut dyn Sour
         List::F64(list) => list.push(source.f64()?),
         List::Enum(list) => list.push(read_enum(kind.as_enum(), source)?),
         List::String(list) => list.push(source.string()?.into_owned()),
+        List::Unchecked(list) => list.push(source.unchecked_string()?.into_owned()),
         List::Bytes(list) => list.push(source.bytes()?.into_owned()),
         List::Message(list) => {
             let mut message = DynamicMessage::new(kind.as_message().expect("a list is made for its field's type"));
@@ -159,24 +156,36 @@ fn push<'de, 'p: 'de>(list: &mut List<'p>, kind: Kind<'p>, source: &mut dyn Sour
     Ok(())
 }
 
+/// Makes room for one more element, and charges `source` for what that allocates.
+fn make_room<T>(list: &mut Vec<T>, source: &mut dyn Source<'_>) -> Result<(), ReflectError> {
+    if list.len() == list.capacity() {
+        let extra = list.len().max(2);
+        source.charge(extra.saturating_mul(size_of::<T>()))?;
+        list.reserve_exact(extra);
+    }
+    Ok(())
+}
+
 fn edit_map<'de, 'p: 'de>(
-    Map(map): &mut Map<'p>,
+    map: &mut Map<'p>,
+    field: FieldDescriptor<'p>,
     key_type: Scalar,
-    kind: Kind<'p>,
     edit: Edit,
     source: &mut dyn Source<'de>,
 ) -> Result<(), ReflectError> {
-    let key_kind = Kind::Scalar(key_type);
-    let (mut key, mut value) = (Stored::zero(key_kind), Stored::zero(kind));
+    let (key_kind, kind) = (Kind::Scalar(key_type), field.kind());
+    let (mut key, mut value) = (Stored::zero(field, key_kind), Stored::zero(field, kind));
     match edit {
         Edit::Merge | Edit::Set => loop {
-            match source.next_in_map(Map::ENTRY_SIZE)? {
+            match source.next_in_map(0)? {
                 MapStep::Key => read(&mut key, key_kind, source)?,
                 MapStep::Value => read(&mut value, kind, source)?,
                 MapStep::Insert => {
-                    let key = Key::new(mem::replace(&mut key, Stored::zero(key_kind)));
-                    if map.insert(key, mem::replace(&mut value, Stored::zero(kind))).is_some() {
-                        source.repeated_key()?;
+                    let key = Key::new(mem::replace(&mut key, Stored::zero(field, key_kind)));
+                    let growth = map.growth();
+                    match map.0.insert(key, mem::replace(&mut value, Stored::zero(field, kind))) {
+                        Some(_) => source.repeated_key()?,
+                        None => source.charge(growth)?,
                     }
                 }
                 MapStep::End => return Ok(()),
@@ -184,11 +193,11 @@ fn edit_map<'de, 'p: 'de>(
         },
         Edit::EditEntry if matches!(kind, Kind::Message(_)) => {
             read(&mut key, key_kind, source)?;
-            read(map.entry(Key::new(key)).or_insert(value), kind, source)
+            read(map.0.entry(Key::new(key)).or_insert(value), kind, source)
         }
         Edit::RemoveEntry => {
             read(&mut key, key_kind, source)?;
-            map.remove(&Key::new(key));
+            map.0.remove(&Key::new(key));
             Ok(())
         }
         _ => Err(ReflectError::wrong_shape(edit)),

@@ -4,9 +4,10 @@ use alloc::vec::Vec;
 
 use bytes::BufMut;
 
+use super::DynamicMessage;
 use super::codec::with_codec;
+use super::slots::{Slots, field_at};
 use super::store::{Key, List, Map, Stored};
-use super::{DynamicMessage, Slot};
 use crate::field::encoding::Plain;
 use crate::field::list::Repeated;
 use crate::field::scalar::Varints;
@@ -72,69 +73,69 @@ impl DynamicMessage<'_> {
 
     /// The bytes of the message in the first field, as a MessageSet holds those of an extension.
     pub(in crate::reflect) fn encode_item(&self) -> Result<Option<Vec<u8>>, EncodeError> {
-        match self.slots.first() {
-            Some(Slot { value: Stored::Message(item), .. }) => item.try_encode_to_vec().map(Some),
+        match self.slots.get(0) {
+            Some(Stored::Message(item)) => item.try_encode_to_vec().map(Some),
             _ => Ok(None),
         }
     }
 }
 
-fn encode_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, at: W::At, w: &mut W) -> W::At {
-    if message.unknown.is_empty() {
-        put_slots(message, &message.slots, at, w)
-    } else {
-        put_with_unknown(message, at, w)
-    }
-}
-
-/// Puts the fields, each range of extensions at its place among them, and then the other unknown fields.
-#[inline(never)]
-fn put_with_unknown<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, at: W::At, w: &mut W) -> W::At {
-    let (unknown, mut slots) = (message.unknown.as_bytes(), &*message.slots);
-    let mut ranges = message.descriptor.extension_ranges().to_vec();
-    ranges.sort_unstable_by_key(|range| *range.start());
-    let mut at = if ranges.is_empty() { w.raw(unknown, at) } else { encode_extensions(unknown, &ranges, false, at, w) };
-    for range in ranges.rchunks(1) {
-        let above;
-        (slots, above) = slots.split_at(slots.partition_point(|slot| message.field(slot).number() < *range[0].start()));
-        at = put_slots(message, above, at, w);
-        at = encode_extensions(unknown, range, true, at, w);
-    }
-    put_slots(message, slots, at, w)
-}
-
-fn put_slots<'a, W: Sink<'a>>(message: &DynamicMessage<'a>, slots: &'a [Slot<'_>], mut at: W::At, w: &mut W) -> W::At {
-    for slot in slots.iter().rev() {
-        let field = message.field(slot);
-        at = match &slot.value {
-            Stored::List(list) => encode_list(list, field, at, w),
-            Stored::Map(map) => put_map(map, field, at, w),
-            value => put_value(value, field, field.number(), at, w),
-        };
+fn encode_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: W::At, w: &mut W) -> W::At {
+    let (Slots::Few(slots), true) = (&message.slots, message.unknown.is_empty()) else {
+        return encode_any_fields(message, at, w);
+    };
+    for (index, value) in slots.iter().rev() {
+        at = encode_field(value, field_at(message.descriptor, *index), at, w);
     }
     at
 }
 
-/// Puts one value of `field`'s type, as field `number`.
+/// Encodes the fields, each range of extensions at its place among them, and then the other unknown fields.
+#[inline(never)]
+fn encode_any_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, at: W::At, w: &mut W) -> W::At {
+    let unknown = message.unknown.as_bytes();
+    let mut ranges = message.descriptor.extension_ranges().to_vec();
+    ranges.sort_unstable_by_key(|range| *range.start());
+    let mut at = if ranges.is_empty() { w.raw(unknown, at) } else { encode_extensions(unknown, &ranges, false, at, w) };
+    for (index, value) in message.slots.iter().rev() {
+        let field = field_at(message.descriptor, index);
+        while let Some(range) = ranges.pop_if(|range| *range.start() > field.number()) {
+            at = encode_extensions(unknown, &[range], true, at, w);
+        }
+        at = encode_field(value, field, at, w);
+    }
+    ranges.rchunks(1).fold(at, |at, range| encode_extensions(unknown, range, true, at, w))
+}
+
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn put_value<'a, W: Sink<'a>>(
+fn encode_field<'a, W: Sink<'a>>(value: &'a Stored<'_>, field: FieldDescriptor<'_>, at: W::At, w: &mut W) -> W::At {
+    match value {
+        Stored::List(list) => encode_list(list, field, at, w),
+        Stored::Map(map) => encode_map(map, field, at, w),
+        value => encode_value(value, field, field.number(), at, w),
+    }
+}
+
+/// Encodes one value of `field`'s type, as field `number`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn encode_value<'a, W: Sink<'a>>(
     value: &'a Stored<'_>,
     field: FieldDescriptor<'_>,
     number: u32,
     at: W::At,
     w: &mut W,
 ) -> W::At {
-    macro_rules! put {
+    macro_rules! encode {
         ($variant:ident, $type:ty, $codec:ty) => {{
             let Stored::$variant(value) = value else { unreachable!("a slot has the type of its field") };
-            put_scalar::<$type, $codec, W>(value, number, at, w)
+            encode_scalar::<$type, $codec, W>(value, number, at, w)
         }};
     }
     match value {
-        Stored::Message(nested) => put_nested(nested, Tag::new(number, nested_wire(field)), field.is_group(), at, w),
+        Stored::Message(nested) => encode_nested(nested, Tag::new(number, nested_wire(field)), field.is_group(), at, w),
         Stored::String(text) => w.delimited(Tag::new(number, WireType::Len), text.as_bytes(), at),
-        Stored::Enum(value) => put_scalar::<i32, Varints<Plain>, W>(value, number, at, w),
-        _ => with_codec!(scalar_of(field), put),
+        Stored::Enum(value) => encode_scalar::<i32, Varints<Plain>, W>(value, number, at, w),
+        _ => with_codec!(scalar_of(field), field, encode),
     }
 }
 
@@ -150,12 +151,18 @@ fn nested_wire(field: FieldDescriptor<'_>) -> WireType {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn put_scalar<'a, T, C: EncodeValue<T>, W: Sink<'a>>(value: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
+fn encode_scalar<'a, T, C: EncodeValue<T>, W: Sink<'a>>(value: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
     C::encode(value, Tag::new(number, C::WIRE), at, w)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn put_nested<'a, W: Sink<'a>>(nested: &'a DynamicMessage<'_>, tag: Tag, group: bool, at: W::At, w: &mut W) -> W::At {
+fn encode_nested<'a, W: Sink<'a>>(
+    nested: &'a DynamicMessage<'_>,
+    tag: Tag,
+    group: bool,
+    at: W::At,
+    w: &mut W,
+) -> W::At {
     if group {
         let at = w.tag(tag.end_group(), at);
         let at = encode_fields(nested, at, w);
@@ -168,23 +175,23 @@ fn put_nested<'a, W: Sink<'a>>(nested: &'a DynamicMessage<'_>, tag: Tag, group: 
 
 #[inline(never)]
 fn encode_list<'a, W: Sink<'a>>(list: &'a List<'_>, field: FieldDescriptor<'_>, at: W::At, w: &mut W) -> W::At {
-    macro_rules! put {
+    macro_rules! encode {
         ($variant:ident, $type:ty, $codec:ty) => {{
             let List::$variant(list) = list else { unreachable!("a slot has the type of its field") };
-            put_scalars::<$type, $codec, W>(list, field, at, w)
+            encode_scalars::<$type, $codec, W>(list, field, at, w)
         }};
     }
     match list {
         List::Message(messages) => {
             let (tag, group) = (Tag::new(field.number(), nested_wire(field)), field.is_group());
-            messages.iter().rev().fold(at, |at, nested| put_nested(nested, tag, group, at, w))
+            messages.iter().rev().fold(at, |at, nested| encode_nested(nested, tag, group, at, w))
         }
-        List::Enum(numbers) => put_scalars::<i32, Varints<Plain>, W>(numbers, field, at, w),
-        _ => with_codec!(scalar_of(field), put),
+        List::Enum(numbers) => encode_scalars::<i32, Varints<Plain>, W>(numbers, field, at, w),
+        _ => with_codec!(scalar_of(field), field, encode),
     }
 }
 
-fn put_scalars<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
+fn encode_scalars<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
     list: &'a Vec<T>,
     field: FieldDescriptor<'_>,
     at: W::At,
@@ -198,35 +205,41 @@ fn put_scalars<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
 }
 
 #[inline(never)]
-fn put_map<'a, W: Sink<'a>>(Map(map): &'a Map<'_>, field: FieldDescriptor<'_>, at: W::At, w: &mut W) -> W::At {
+fn encode_map<'a, W: Sink<'a>>(Map(map): &'a Map<'_>, field: FieldDescriptor<'_>, at: W::At, w: &mut W) -> W::At {
     let tag = Tag::new(field.number(), WireType::Len);
     let key_type = field.map_key().expect("a slot has the type of its field");
     map.iter().rev().fold(at, |at, (key, value)| {
         let mark = w.written(at);
-        let at = put_value(value, field, 2, at, w);
-        let at = put_key(key, key_type, at, w);
+        let at = encode_value(value, field, 2, at, w);
+        let at = encode_key(key, field, key_type, at, w);
         w.close(tag, mark, at)
     })
 }
 
-fn put_key<'a, W: Sink<'a>>(key: &'a Key, key_type: Scalar, at: W::At, w: &mut W) -> W::At {
-    macro_rules! put {
+fn encode_key<'a, W: Sink<'a>>(
+    key: &'a Key,
+    field: FieldDescriptor<'_>,
+    key_type: Scalar,
+    at: W::At,
+    w: &mut W,
+) -> W::At {
+    macro_rules! encode {
         (F32, $($rest:tt)*) => {
-            put!()
+            encode!()
         };
         (F64, $($rest:tt)*) => {
-            put!()
+            encode!()
         };
         (Bytes, $($rest:tt)*) => {
-            put!()
+            encode!()
         };
         () => {
             unreachable!("a key has the type of its map")
         };
         ($variant:ident, $type:ty, $codec:ty) => {{
-            let Key::$variant(key) = key else { put!() };
-            put_scalar::<$type, $codec, W>(key, 1, at, w)
+            let Key::$variant(key) = key else { encode!() };
+            encode_scalar::<$type, $codec, W>(key, 1, at, w)
         }};
     }
-    with_codec!(key_type, put)
+    with_codec!(key_type, field, encode)
 }

@@ -1,27 +1,29 @@
 //! Messages whose type is known only at run time.
 //!
-//! A message holds one slot for each field that is present, sorted by the field's index. So its size follows its data
-//! and not its schema, and decoding input that is in number order only appends.
+//! A message holds one slot for each field that is present, so its size follows its data and not its schema.
 
 mod codec;
 pub(super) mod decode;
 mod edit;
 mod encode;
+mod slots;
 mod store;
 
-use alloc::vec::Vec;
 use core::fmt;
 use core::ops::ControlFlow;
 
-use self::store::Stored;
+use self::slots::Slots;
 use super::compare::{messages_equal, require_same_type};
-use super::{FieldDescriptor, MessageDescriptor, Reflect, ReflectError, ReflectExt, ReflectMutExt, Value, Visitor};
+use super::{MessageDescriptor, Reflect, ReflectError, ReflectExt, ReflectMutExt, Value, Visitor};
 use crate::{DecodeOwned, UnknownFields};
 
 /// A message of any type, given by a descriptor. `'p` is how long the descriptor's pool lives.
 ///
 /// Read and change it with the methods of [`ReflectExt`] and [`ReflectMutExt`]. It decodes and encodes as a derived
 /// struct that keeps its unknown fields does, with the same errors and limits, and its output is always deterministic.
+///
+/// A string field that does not ask for UTF-8, such as any in a loaded proto2 file, may hold other bytes. It then reads
+/// as [`Value::Bytes`], and is written back unchanged.
 ///
 /// ```
 /// use tagwire::Message;
@@ -37,21 +39,15 @@ use crate::{DecodeOwned, UnknownFields};
 #[derive(Clone)]
 pub struct DynamicMessage<'p> {
     descriptor: MessageDescriptor<'p>,
-    slots: Vec<Slot<'p>>,
+    slots: Slots<'p>,
     unknown: UnknownFields,
-}
-
-#[derive(Clone)]
-struct Slot<'p> {
-    index: usize,
-    value: Stored<'p>,
 }
 
 impl<'p> DynamicMessage<'p> {
     /// A message with no field set.
     #[inline]
     pub const fn new(descriptor: MessageDescriptor<'p>) -> Self {
-        Self { descriptor, slots: Vec::new(), unknown: UnknownFields::new() }
+        Self { descriptor, slots: Slots::new(), unknown: UnknownFields::new() }
     }
 
     /// A copy of any message.
@@ -101,75 +97,6 @@ impl<'p> DynamicMessage<'p> {
     pub fn is_initialized(&self) -> bool {
         self.missing_field().is_none()
     }
-
-    /// The place of the slot for the field at `index`, or the place where it belongs.
-    #[inline]
-    fn find(&self, index: usize) -> Result<usize, usize> {
-        match self.slots.last() {
-            Some(last) if last.index >= index => self.slots.binary_search_by_key(&index, |slot| slot.index),
-            _ => Err(self.slots.len()),
-        }
-    }
-
-    /// Whether a slot for `field` can be built in place at the end, with no look at the others.
-    #[inline(always)]
-    fn can_append(&self, field: FieldDescriptor<'p>) -> bool {
-        self.slots.len() < self.slots.capacity()
-            && self.slots.last().is_none_or(|last| last.index < field.index() && field.oneof().is_none())
-    }
-
-    /// Replaces the value of `field`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put(&mut self, field: FieldDescriptor<'p>, value: Stored<'p>) {
-        if self.can_append(field) && value.is_present(field.shape()) {
-            self.slots.push(Slot { index: field.index(), value });
-        } else {
-            self.put_anywhere(field, value);
-        }
-    }
-
-    #[inline(never)]
-    fn put_anywhere(&mut self, field: FieldDescriptor<'p>, value: Stored<'p>) {
-        match (self.find(field.index()), value.is_present(field.shape())) {
-            (Ok(at), true) => self.slots[at].value = value,
-            (Ok(at), false) => _ = self.slots.remove(at),
-            (Err(at), true) => _ = self.insert(at, field, value),
-            (Err(_), false) => {}
-        }
-    }
-
-    /// The place of the slot for `field`, which starts as `empty` if it is unset. The caller fills it or removes it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn open(&mut self, field: FieldDescriptor<'p>, empty: impl FnOnce() -> Stored<'p>) -> usize {
-        if self.can_append(field) {
-            self.slots.push(Slot { index: field.index(), value: empty() });
-            return self.slots.len() - 1;
-        }
-        self.find(field.index()).unwrap_or_else(|at| self.insert(at, field, empty()))
-    }
-
-    /// Adds a slot for `field` at `at`, unsets the other members of its oneof, and gives the slot's place after that.
-    fn insert(&mut self, mut at: usize, field: FieldDescriptor<'p>, value: Stored<'p>) -> usize {
-        if let Some(rival) = self.set_rival(field) {
-            self.slots.remove(rival);
-            at -= usize::from(rival < at);
-        }
-        self.slots.insert(at, Slot { index: field.index(), value });
-        at
-    }
-
-    /// The place of the slot for the member of `field`'s oneof that is set.
-    fn set_rival(&self, field: FieldDescriptor<'p>) -> Option<usize> {
-        let oneof = field.oneof()?;
-        let first = self.find(oneof.fields().next()?.index()).unwrap_or_else(|at| at);
-        let is_member = |slot: &Slot<'p>| self.field(slot).oneof().is_some_and(|other| other.index() == oneof.index());
-        self.slots[first..].iter().position(is_member).map(|offset| first + offset)
-    }
-
-    #[inline(always)]
-    fn field(&self, slot: &Slot<'p>) -> FieldDescriptor<'p> {
-        self.descriptor.field(slot.index).expect("a slot is for a field of its message")
-    }
 }
 
 impl Reflect for DynamicMessage<'_> {
@@ -180,7 +107,7 @@ impl Reflect for DynamicMessage<'_> {
 
     #[inline]
     fn field_value(&self, index: usize) -> Option<Value<'_>> {
-        Some(self.slots[self.find(index).ok()?].value.value())
+        Some(self.slots.get(index)?.value())
     }
 
     fn unknown_field_bytes(&self) -> &[u8] {
@@ -188,7 +115,7 @@ impl Reflect for DynamicMessage<'_> {
     }
 
     fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
-        self.slots.iter().try_for_each(|slot| slot.value.value().visit(slot.index, visitor))
+        self.slots.iter().try_for_each(|(index, value)| value.value().visit(index, visitor))
     }
 }
 

@@ -26,6 +26,8 @@ pub(super) enum Stored<'p> {
     F64(f64),
     Enum(i32),
     String(String),
+    /// A string that need not be UTF-8.
+    Unchecked(Vec<u8>),
     Bytes(Vec<u8>),
     Message(DynamicMessage<'p>),
     List(List<'p>),
@@ -37,14 +39,15 @@ impl<'p> Stored<'p> {
     #[inline]
     pub(super) fn empty(field: FieldDescriptor<'p>) -> Self {
         match field.shape() {
-            Shape::Repeated { .. } => Self::List(List::new(field.kind())),
+            Shape::Repeated { .. } => Self::List(List::new(field)),
             Shape::Map { .. } => Self::Map(Map::default()),
-            Shape::Implicit | Shape::Optional | Shape::Required => Self::zero(field.kind()),
+            Shape::Implicit | Shape::Optional | Shape::Required => Self::zero(field, field.kind()),
         }
     }
 
+    /// The zero of `kind`, which is the type of the values or the keys of `field`.
     #[inline]
-    pub(super) fn zero(kind: Kind<'p>) -> Self {
+    pub(super) fn zero(field: FieldDescriptor<'p>, kind: Kind<'p>) -> Self {
         match kind {
             Kind::Scalar(Scalar::Bool) => Self::Bool(false),
             Kind::Scalar(Scalar::Int32 | Scalar::Sint32 | Scalar::Sfixed32) => Self::I32(0),
@@ -53,6 +56,7 @@ impl<'p> Stored<'p> {
             Kind::Scalar(Scalar::Uint64 | Scalar::Fixed64) => Self::U64(0),
             Kind::Scalar(Scalar::Float) => Self::F32(0.0),
             Kind::Scalar(Scalar::Double) => Self::F64(0.0),
+            Kind::Scalar(Scalar::String) if !field.checks_utf8() => Self::Unchecked(Vec::new()),
             Kind::Scalar(Scalar::String) => Self::String(String::new()),
             Kind::Scalar(Scalar::Bytes) => Self::Bytes(Vec::new()),
             Kind::Enum(enumeration) => Self::Enum(enumeration.default_number()),
@@ -76,7 +80,7 @@ impl<'p> Stored<'p> {
             Self::F32(value) => value.to_bits() != 0,
             Self::F64(value) => value.to_bits() != 0,
             Self::String(text) => !text.is_empty(),
-            Self::Bytes(bytes) => !bytes.is_empty(),
+            Self::Unchecked(bytes) | Self::Bytes(bytes) => !bytes.is_empty(),
         }
     }
 
@@ -92,12 +96,18 @@ impl<'p> Stored<'p> {
             Self::F64(value) => Value::F64(*value),
             Self::Enum(number) => Value::Enum(*number),
             Self::String(text) => text.into(),
+            Self::Unchecked(bytes) => string_or_bytes(bytes),
             Self::Bytes(bytes) => bytes.into(),
             Self::Message(message) => Value::Message(MessageRef::borrowed(message)),
             Self::List(list) => Value::List(list),
             Self::Map(map) => Value::Map(map),
         }
     }
+}
+
+/// A string that need not be UTF-8, as reflection gives it.
+fn string_or_bytes(bytes: &[u8]) -> Value<'_> {
+    simdutf8::basic::from_utf8(bytes).map_or_else(|_| bytes.into(), Value::from)
 }
 
 /// The elements of a repeated field.
@@ -112,6 +122,7 @@ pub(super) enum List<'p> {
     F64(Vec<f64>),
     Enum(Vec<i32>),
     String(Vec<String>),
+    Unchecked(Vec<Vec<u8>>),
     Bytes(Vec<Vec<u8>>),
     Message(Vec<DynamicMessage<'p>>),
 }
@@ -128,16 +139,18 @@ macro_rules! with_elements {
             List::F32($elements) => $body,
             List::F64($elements) => $body,
             List::String($elements) => $body,
-            List::Bytes($elements) => $body,
+            List::Unchecked($elements) | List::Bytes($elements) => $body,
             List::Message($elements) => $body,
         }
     };
 }
 
+pub(super) use with_elements;
+
 impl<'p> List<'p> {
     #[inline]
-    pub(super) fn new(kind: Kind<'p>) -> Self {
-        match kind {
+    pub(super) fn new(field: FieldDescriptor<'p>) -> Self {
+        match field.kind() {
             Kind::Scalar(Scalar::Bool) => Self::Bool(Vec::new()),
             Kind::Scalar(Scalar::Int32 | Scalar::Sint32 | Scalar::Sfixed32) => Self::I32(Vec::new()),
             Kind::Scalar(Scalar::Int64 | Scalar::Sint64 | Scalar::Sfixed64) => Self::I64(Vec::new()),
@@ -145,6 +158,7 @@ impl<'p> List<'p> {
             Kind::Scalar(Scalar::Uint64 | Scalar::Fixed64) => Self::U64(Vec::new()),
             Kind::Scalar(Scalar::Float) => Self::F32(Vec::new()),
             Kind::Scalar(Scalar::Double) => Self::F64(Vec::new()),
+            Kind::Scalar(Scalar::String) if !field.checks_utf8() => Self::Unchecked(Vec::new()),
             Kind::Scalar(Scalar::String) => Self::String(Vec::new()),
             Kind::Scalar(Scalar::Bytes) => Self::Bytes(Vec::new()),
             Kind::Enum(_) => Self::Enum(Vec::new()),
@@ -173,6 +187,7 @@ impl ListAccess for List<'_> {
         match self {
             Self::Enum(numbers) => numbers.get(index).copied().map(Value::Enum),
             Self::String(texts) => texts.get(index).map(Value::from),
+            Self::Unchecked(texts) => texts.get(index).map(|text| string_or_bytes(text)),
             Self::Bytes(blobs) => blobs.get(index).map(Value::from),
             Self::Message(messages) => messages.get(index).map(Value::from),
             _ => self.as_scalars()?.get(index),
@@ -196,7 +211,7 @@ impl ListAccess for List<'_> {
             Self::U64(list) => Scalars::U64(list),
             Self::F32(list) => Scalars::F32(list),
             Self::F64(list) => Scalars::F64(list),
-            Self::Enum(_) | Self::String(_) | Self::Bytes(_) | Self::Message(_) => return None,
+            Self::Enum(_) | Self::String(_) | Self::Unchecked(_) | Self::Bytes(_) | Self::Message(_) => return None,
         })
     }
 }
@@ -210,6 +225,8 @@ pub(super) enum Key {
     U32(u32),
     U64(u64),
     String(String),
+    /// A string that need not be UTF-8.
+    Unchecked(Vec<u8>),
 }
 
 impl Key {
@@ -223,6 +240,7 @@ impl Key {
             Stored::U32(key) => Self::U32(key),
             Stored::U64(key) => Self::U64(key),
             Stored::String(key) => Self::String(key),
+            Stored::Unchecked(key) => Self::Unchecked(key),
             _ => unreachable!("the derive and the pool allow only integers, bools and strings as keys"),
         }
     }
@@ -236,6 +254,7 @@ impl Key {
             Self::U32(key) => Value::U32(*key),
             Self::U64(key) => Value::U64(*key),
             Self::String(key) => key.into(),
+            Self::Unchecked(key) => string_or_bytes(key),
         }
     }
 }
@@ -245,8 +264,20 @@ impl Key {
 pub(super) struct Map<'p>(pub(super) BTreeMap<Key, Stored<'p>>);
 
 impl Map<'_> {
-    /// The memory that one entry takes.
-    pub(super) const ENTRY_SIZE: usize = size_of::<(Key, Stored<'static>)>();
+    /// The bytes that one more entry takes. The first allocates a whole node.
+    pub(super) fn growth(&self) -> usize {
+        if self.0.is_empty() { node_size::<Key, Stored<'_>>() } else { tree_entry_size::<Key, Stored<'_>>() }
+    }
+}
+
+/// The size of a `BTreeMap`'s node, which has two words and room for eleven entries.
+const fn node_size<K, V>() -> usize {
+    11 * (size_of::<K>() + size_of::<V>()) + 2 * size_of::<usize>()
+}
+
+/// The most memory that each entry of a large `BTreeMap` takes: every node but the root holds at least five.
+pub(super) const fn tree_entry_size<K, V>() -> usize {
+    node_size::<K, V>() / 5
 }
 
 impl MapAccess for Map<'_> {
@@ -255,12 +286,15 @@ impl MapAccess for Map<'_> {
     }
 
     fn lookup(&self, key: &Value<'_>) -> Option<Value<'_>> {
+        let is_unchecked = || matches!(self.0.keys().next(), Some(Key::Unchecked(_)));
         let key = match key {
             Value::Bool(key) => Key::Bool(*key),
             Value::I32(key) => Key::I32(*key),
             Value::I64(key) => Key::I64(*key),
             Value::U32(key) => Key::U32(*key),
             Value::U64(key) => Key::U64(*key),
+            Value::String(key) if is_unchecked() => Key::Unchecked(key.as_bytes().into()),
+            Value::Bytes(key) => Key::Unchecked(key.to_vec()),
             Value::String(key) => Key::String(String::from(&**key)),
             _ => return None,
         };

@@ -1,13 +1,12 @@
 //! Decoding the extensions that a registry knows: to list them, and to check them while their extendee is decoded.
 
 use alloc::collections::BTreeMap;
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::records::records;
 use crate::reflect::dynamic::decode::merge_record;
-use crate::reflect::required::find_in_value;
-use crate::reflect::{DynamicMessage, ExtensionDescriptor, MessageDescriptor, Reflect, Registry};
+use crate::reflect::required::find_unset;
+use crate::reflect::{DynamicMessage, ExtensionDescriptor, MessageDescriptor, Reflect, Registry, Value};
 use crate::wire::context::{Context, ExtensionCheck};
 use crate::wire::error::ErrorPath;
 use crate::wire::reader::Reader;
@@ -67,10 +66,47 @@ impl ExtensionCheck for Registry<'_> {
         self.split(package, name, records, cx).map(drop)
     }
 
-    fn find_unset(&self, package: &str, name: &str, records: &[u8]) -> Option<ErrorPath> {
-        // The extensions have been checked against the limits, and this goes one level of them down.
-        let found = self.split(package, name, records, &mut Context::unlimited(records))?;
-        first_unset(&found, Some(self))
+    fn find_unset(&self, package: &str, name: &str, records: &[u8], outer: &mut Context<'_, '_>) -> Option<ErrorPath> {
+        if records.is_empty() {
+            return None;
+        }
+        // A message that was merged into may hold extensions that were never checked, so the limits apply here too.
+        let mut cx = outer.for_stored(records);
+        let start = Reader::new(records);
+        // The decoded extensions hold a copy of all that is nested in them, and so will those at each level below.
+        let admitted = cx.charge(records.len(), start).and_then(|()| cx.descend(start));
+        let split = admitted.and_then(|()| self.split(package, name, records, &mut cx));
+        cx.extensions = outer.extensions;
+        let path = match split {
+            Some(found) => first_unset(&found, &mut cx),
+            None => Some(ErrorPath::default()),
+        };
+        if !cx.has_failed() {
+            return path;
+        }
+        // A malformed extension that was not in the input is an error only when it is read.
+        let kind = cx.take_error("").kind();
+        let is_limit = matches!(kind, DecodeErrorKind::TooDeep | DecodeErrorKind::TooMuchMemory);
+        is_limit.then(|| outer.record(kind, outer.input().len(), None)).and(path)
+    }
+}
+
+/// The path to the first `required` field of `message` that is not set, also inside the extensions that `cx` knows. If
+/// those are past a limit, it is the path to them, and `cx` has the error.
+pub(in crate::reflect) fn find_unset_within(message: &dyn Reflect, cx: &mut Context<'_, '_>) -> Option<ErrorPath> {
+    find_unset(message, &mut |extendee| {
+        let (descriptor, records) = (extendee.descriptor_for_type(), extendee.unknown_field_bytes());
+        cx.extensions?.find_unset(descriptor.package(), &descriptor.name_in_package(), records, cx)
+    })
+}
+
+impl Context<'_, '_> {
+    /// The error for a `path` that [`find_unset_within`] found in the message named `root`.
+    #[cold]
+    pub(in crate::reflect) fn unset_error(&mut self, path: ErrorPath, root: &str) -> DecodeError {
+        self.record(DecodeErrorKind::MissingField, self.input().len(), None);
+        *self.path() = path;
+        self.take_error(root)
     }
 }
 
@@ -85,10 +121,9 @@ pub(super) fn decode<'p>(
     let found = cx.descend(Reader::new(unknown)).and_then(|()| split(extendee, unknown, find, &mut cx));
     let found = found.ok_or_else(|| cx.take_error(&extendee.name_in_package()))?;
     if cx.suspects_unset()
-        && let Some(path) = first_unset(&found, cx.extensions)
+        && let Some(path) = first_unset(&found, &mut cx)
     {
-        let error = DecodeError::new(DecodeErrorKind::MissingField, unknown.len(), String::new());
-        return Err(error.with_path(path.join(&extendee.name_in_package())));
+        return Err(cx.unset_error(path, &extendee.name_in_package()));
     }
     Ok(found)
 }
@@ -116,9 +151,19 @@ fn split<'de, 'p>(
     Some(Extensions { values, unknown: rest })
 }
 
-fn first_unset(found: &Extensions<'_>, extensions: Option<&dyn ExtensionCheck>) -> Option<ErrorPath> {
+/// [`find_unset_within`] for each of the extensions that were `found`.
+fn first_unset(found: &Extensions<'_>, cx: &mut Context<'_, '_>) -> Option<ErrorPath> {
+    let within = |value: Value<'_>, cx: &mut Context<'_, '_>| find_unset_within(value.as_message()?, cx);
     found.values.iter().find_map(|holder| {
-        let mut path = find_in_value(&holder.field_value(0)?, extensions)?;
+        let (index, mut path) = match holder.field_value(0)? {
+            Value::List(list) => {
+                list.iter().enumerate().find_map(|(index, it)| Some((Some(index), within(it, cx)?)))?
+            }
+            value => (None, within(value, cx)?),
+        };
+        if let Some(index) = index {
+            path.element(&index);
+        }
         path.field(&format_args!("[{}]", holder.descriptor().full_name()));
         Some(path)
     })

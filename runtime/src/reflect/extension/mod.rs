@@ -10,6 +10,7 @@ mod typed;
 use alloc::borrow::Cow;
 
 pub use self::listing::Extensions;
+pub(super) use self::listing::find_unset_within;
 use self::records::records;
 pub use self::typed::ExtendableExt;
 use super::compare::same_type;

@@ -210,6 +210,10 @@ impl<'de> Source<'de> for Parser<'de, '_> {
         Ok(Cow::Borrowed(self.scan.literals(&mut self.buffer)?.map_or(&self.buffer, str::as_bytes)))
     }
 
+    fn unchecked_string(&mut self) -> Result<Cow<'_, [u8]>, ReflectError> {
+        self.bytes()
+    }
+
     fn lasting_string(&mut self) -> Result<Cow<'de, str>, ReflectError> {
         Ok(match self.scan.literals(&mut self.buffer)? {
             Some(text) => Cow::Borrowed(text),

@@ -1,5 +1,8 @@
 //! `DynamicMessage`: Google's vectors, limits and conversions, and agreement with owned and borrowed structs.
 
+mod limits;
+mod strings;
+
 use proptest::prelude::*;
 use tagwire::reflect::prelude::*;
 use tagwire::reflect::{DescriptorPool, MessageDescriptor, ReflectErrorKind};
@@ -212,4 +215,9 @@ fn every_way_to_write_gives_the_same_bytes() {
     let (stream, options) = (&mut &framed[..], DecodeOptions::new());
     assert_eq!(options.read_delimited_dynamic(loaded("Scalars"), stream), Ok(Some(message)));
     assert_eq!(options.read_delimited_dynamic(loaded("Scalars"), stream), Ok(None));
+}
+
+/// The pool of one file, which is written in text format.
+fn pool_of(file: &str) -> DescriptorPool {
+    DescriptorPool::new(tagwire::text::from_str(&format!("file {{ name: 'a.proto' {file} }}")).unwrap()).unwrap()
 }
