@@ -87,4 +87,4 @@ pub use raw::shared_str::SharedStr;
 #[cfg(feature = "tonic")]
 pub use tagwire_macros::service;
 pub use tagwire_macros::{Enumeration, Extension, Message, Oneof};
-pub use wire::error::{DecodeError, DecodeErrorKind, EncodeError};
+pub use wire::error::{DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind};

@@ -1,26 +1,28 @@
 //! What generated code calls. None of it is public API.
 
 pub use crate::field::convert::{
-    Gettable, IsOption, empty, get, get_or, get_or_insert, get_plain, has_zero, merge_optional, merge_value, plain_mut,
-    push_all, push_empty, set_at,
+    Gettable, IsOption, empty, empty_heap, get, get_or, get_or_insert, get_plain, merge_optional, merge_value,
+    plain_mut, push_empty,
 };
 pub use crate::field::encoding::*;
 pub use crate::field::enumeration::{Enums, NotClosed};
 pub use crate::field::list::List;
 pub use crate::field::map::{Map, MapKey, MapMut};
+pub use crate::field::merging::{NotCloned, Skipped};
 pub use crate::field::newtype::{Newtype, Newtypes};
-pub use crate::field::{
-    AsField, AsValue, Check, DecodeElement, DecodeField, Element, EncodeField, Memory, Merging, must_be_present,
-};
-pub use crate::message::builder::{Builder, merge_unknown, merged, try_build};
+pub use crate::field::{AsField, AsValue, Check, DecodeElement, DecodeField, Element, EncodeField, Memory, Merging};
+pub use crate::message::builder::{Builder, Progress, merge_unknown};
 pub use crate::message::codec::{Framing, Messages};
 pub use crate::message::extension::{Extensions, in_ranges};
-pub use crate::message::fields::{Block, BlockMut, FieldList, FieldListMut, Fields, FieldsMut, Halves, Sparse};
+pub use crate::message::fields::{
+    Block, BlockMut, FieldList, FieldListMut, Fields, FieldsMut, Halves, PlaceholderVisitor, Sparse, Summary,
+};
 pub use crate::message::instance::{Instances, Table};
 pub use crate::message::oneof::{DecodeOneof, Oneof, codec::*, holder::Holder, member::*};
 pub use crate::message::outline::{Extras, Outline, Undeclared};
 pub use crate::message::store::{Keep, Unchanged, Unknown, UnknownStore, discard_unknown};
-pub use crate::wire::{context::Context, presence::RequiredFields, reader::Cursor, sink::Sink};
+pub use crate::raw::budget::Budget;
+pub use crate::wire::{context::Context, reader::Cursor, sink::Sink};
 pub use crate::{
     __if_reflect as if_reflect, __impl_serde as impl_serde, Arena, Decode, DecodeError, Enumeration, Extendable,
     Extension, IntoField, Message, MissingField, Ref, UnknownFields,

@@ -9,8 +9,8 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use tagwire::__private::{
-    AsField, Block, BlockMut, Check, Context, Cursor, Edit, Edited, FieldList, FieldListMut, Fields, FieldsMut, Memory,
-    Merging, MessageSpec, Outline, Sink, Source, Types, Unmarked, Viewed,
+    AsField, Block, BlockMut, Budget, Check, Context, Cursor, Edit, Edited, FieldList, FieldListMut, Fields, FieldsMut,
+    Memory, Merging, MessageSpec, Outline, PlaceholderVisitor, Sink, Source, Summary, Types, Unmarked, Viewed,
 };
 use tagwire::reflect::Visitor;
 use tagwire::{Adapter, Arena, Decode, DecodeErrorKind, Message};
@@ -227,7 +227,13 @@ macro_rules! by_hand {
 
         impl<'a> Fields<'a> for &'a $type {
             const WIDTH: usize = 0;
-            const HOLDS_MESSAGES: bool = false;
+            const SUMMARY: Summary = Summary::NONE;
+
+            fn may_be_absent() -> bool {
+                true
+            }
+
+            fn visit_placeholders(self, _: &mut impl PlaceholderVisitor) {}
 
             fn encode<W: Sink<'a>>(self, $at: W::At, $w: &mut W) -> W::At {
                 let $this = self;
@@ -282,15 +288,15 @@ macro_rules! decoded_by_hand {
                 $decode
             }
 
-            fn ready(self) -> usize {
+            fn ready(self, _: &mut Budget) -> usize {
                 0
             }
 
             fn decode_in_place(self, _: &mut [usize], _: &mut Cursor<'static>, _: &mut Context<'static, '_>) {}
 
-            fn trim(self, _: &[usize]) {}
+            fn trim(self, _: &[usize], _: &mut Budget) {}
 
-            fn merge_from<A: Memory>(self, _: &$type, _: &Merging<'static, A>) {}
+            fn merge_from<A: Memory>(self, _: &$type, _: &Merging<'static, '_, A>) {}
         }
 
         impl FieldListMut<'static, &$type> for &mut $type {

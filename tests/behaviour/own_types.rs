@@ -101,12 +101,6 @@ fn the_ends_of_googles_range_are_valid() {
 }
 
 #[test]
-fn a_leap_second_is_written_as_the_second_after_it() {
-    let value: DateTime<Utc> = "2016-12-31T23:59:60.5Z".parse().unwrap();
-    assert_encodes(&One { value }, &delimited(1, &hex("08808da1c3051080cab5ee01")));
-}
-
-#[test]
 fn lengths_of_time_are_durations() {
     for (seconds, nanos, body) in [
         (0, 0, ""),
@@ -129,9 +123,12 @@ fn lengths_of_time_are_durations() {
 
 #[test]
 fn an_invalid_timestamp_is_refused() {
-    let seconds = [-62_135_596_801, 253_402_300_800, i64::MIN, i64::MAX].map(|seconds| (pair(seconds, 0), "1 to 9999"));
+    for seconds in [i64::MIN, i64::MAX] {
+        assert_refuses::<One<jiff::Timestamp>>(&pair(seconds, 0), "Rust type");
+        assert_refuses::<One<DateTime<Utc>>>(&pair(seconds, 0), "Rust type");
+    }
     let nanos = [-1, 1_000_000_000, i32::MIN, i32::MAX].map(|nanos| (pair(59, nanos), "`nanos` must be"));
-    for (body, why) in seconds.into_iter().chain(nanos) {
+    for (body, why) in nanos {
         assert_refuses::<One<SystemTime>>(&body, why);
         assert_refuses::<One<jiff::Timestamp>>(&body, why);
         assert_refuses::<One<DateTime<Utc>>>(&body, why);
@@ -140,36 +137,13 @@ fn an_invalid_timestamp_is_refused() {
 
 #[test]
 fn an_invalid_duration_is_refused() {
-    let seconds =
-        [-315_576_000_001, 315_576_000_001, i64::MIN, i64::MAX].map(|seconds| (pair(seconds, 0), "315576000000"));
+    assert_refuses::<One<TimeDelta>>(&pair(i64::MAX, 0), "Rust type");
     let nanos = [(1, -1), (-1, 1), (0, 1_000_000_000), (0, -1_000_000_000), (-1, i32::MIN)];
-    for (body, why) in
-        seconds.into_iter().chain(nanos.map(|(seconds, nanos)| (pair(seconds, nanos), "`nanos` must be")))
-    {
+    for (body, why) in nanos.map(|(seconds, nanos)| (pair(seconds, nanos), "`nanos` must be")) {
         assert_refuses::<One<Duration>>(&body, why);
         assert_refuses::<One<SignedDuration>>(&body, why);
         assert_refuses::<One<TimeDelta>>(&body, why);
     }
-}
-
-#[test]
-fn a_value_past_googles_range_is_copied_whole_and_never_read_back_changed() {
-    #[track_caller]
-    fn check<T: Debug + PartialEq>(value: T)
-    where
-        One<T>: DecodeOwned,
-    {
-        let (message, mut copy) = (One { value }, One::empty());
-        assert_eq!(One::<T>::decode(&message.encode_to_vec()).unwrap_err().kind(), DecodeErrorKind::InvalidValue);
-        copy.merge_from(&message);
-        assert_eq!(copy, message);
-    }
-    check(Duration::MAX);
-    check(SignedDuration::MIN);
-    check(TimeDelta::MIN);
-    check(jiff::Timestamp::MIN);
-    check(DateTime::<Utc>::MAX_UTC);
-    check(UNIX_EPOCH + Duration::from_secs(300_000_000_000));
 }
 
 #[test]

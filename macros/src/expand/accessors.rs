@@ -121,7 +121,7 @@ impl<'a> Adder<'a> {
         }
         let read = quote!(__p::Option::as_ref(&self.#member));
         self.optional(inner, &read, is_set, |make| quote!(__p::Option::get_or_insert_with(&mut self.#member, #make)));
-        self.merge(inner, self.through_mut(quote!(self.__m)));
+        self.merge(inner, self.through_mut(quote!(self.__m)), false);
     }
 
     fn has(&mut self, is_set: TokenStream) {
@@ -158,15 +158,21 @@ impl<'a> Adder<'a> {
     }
 
     /// `merge_x`, for a value of type `inner` that may be a message. `value` gives `&mut` of it.
-    fn merge(&mut self, inner: &Type, value: TokenStream) {
+    fn merge(&mut self, inner: &Type, value: TokenStream, is_bare: bool) {
         if !guess::is_scalar(inner) && !guess::is_reference(inner) {
             let (target, encoding) =
                 (if self.field.has("with") { inner } else { guess::unboxed(inner) }, of_value(self.field));
+            let number = self.field.number();
+            let call = if is_bare {
+                quote!(self.__s.merge_field::<#target, #encoding>(#number, #value, __value))
+            } else {
+                quote!(__p::merge_value::<#target, #encoding>(#value, __value))
+            };
             let bound = (!std::ptr::eq(target, inner)).then(|| self.element_bound(inner)).into_iter();
             let rest = quote! {
                 <'__de>(mut self, __value: &#target) -> Self
                 where #(#bound,)* for<'__x> #target: __p::DecodeElement<'__de, #encoding> {
-                    __p::merge_value::<#target, #encoding>(#value, __value);
+                    #call;
                     self
                 }
             };
@@ -183,20 +189,21 @@ impl<'a> Adder<'a> {
     fn list(&mut self, item: &Type) {
         let (member, encoding) = (&self.field.member, of_value(self.field));
         let value = quote!(impl __p::IntoField<#item, __H>);
-        let rest =
-            quote!(<__H>(mut self, __value: #value) -> Self { self.__m.#member.push(__value.into_field()); self });
+        let number = self.field.number();
+        let added = quote!(self.__s.add(#number, __value));
+        let rest = quote!(<__H>(mut self, __value: #value) -> Self { self.__m.#member.push(#added); self });
         self.setter(ADD, "Appends to {}.", rest);
         let rest = quote! {
             <__H>(mut self, __values: impl __p::IntoIterator<Item = #value>) -> Self {
-                __p::push_all(&mut self.__m.#member, __values);
+                self.__s.add_all::<#item, _>(#number, &mut self.__m.#member, __values);
                 self
             }
         };
         self.setter(ADD_ALL, "Appends several values to {}.", rest);
         let indexed = quote!(<__H>(mut self, __index: usize, __value: #value) -> Self);
-        let rest = quote!(#indexed { self.__m.#member.insert(__index, __value.into_field()); self });
+        let rest = quote!(#indexed { self.__m.#member.insert(__index, #added); self });
         self.setter(INSERT_AT, "Inserts into {}. Panics if the index is past the end.", rest);
-        let rest = quote!(#indexed { __p::set_at(&mut self.__m.#member, __index, __value); self });
+        let rest = quote!(#indexed { self.__m.#member[__index] = #added; self });
         self.setter(SET_AT, "Replaces an element of {}. Panics if there is none at the index.", rest);
         let rest = quote!((mut self, __index: usize) -> Self { let _ = self.__m.#member.remove(__index); self });
         self.setter(REMOVE_AT, "Removes an element of {}. Panics if there is none at the index.", rest);
@@ -217,7 +224,8 @@ impl<'a> Adder<'a> {
         let bound =
             (!self.field.has("map")).then(|| quote!(where for<'__x> #ty: __p::MapMut<Key = #key, Value = #value>));
         let (key, value) = (quote!(impl __p::IntoField<#key, __K>), quote!(impl __p::IntoField<#value, __H>));
-        let [key_in, value_in] = [quote!(__key), quote!(__value)].map(|name| quote!(__p::IntoField::into_field(#name)));
+        let number = self.field.number();
+        let (key_in, value_in) = (quote!(__p::IntoField::into_field(__key)), quote!(self.__s.add(#number, __value)));
         let put = quote!(let _ = __p::MapMut::put(&mut self.__m.#member, #key_in, #value_in));
         let rest = quote!(<__K, __H>(mut self, __key: #key, __value: #value) -> Self #bound { #put; self });
         self.setter(PUT, "Sets the value for a key of {}.", rest);
@@ -238,16 +246,22 @@ impl<'a> Adder<'a> {
 
     fn of_struct(&mut self) {
         let (field, ty, member) = (self.field, self.field.ty(), &self.field.member);
+        // A oneof goes by the number of its first member.
+        let number = field.numbers().map(|number| number.value as u32).min();
         let rest = if guess::is_number(&ty) {
             // Nothing else converts to it.
-            quote!((mut self, __value: #ty) -> Self { self.__m.#member = __value; self })
+            quote!((mut self, __value: #ty) -> Self { self.__s.replace(#number); self.__m.#member = __value; self })
         } else {
             let value = quote!(impl __p::IntoField<#ty, __H>);
-            quote!(<__H>(mut self, __value: #value) -> Self { self.__m.#member = __value.into_field(); self })
+            quote!(<__H>(mut self, __value: #value) -> Self { self.__m.#member = self.__s.set(#number, __value); self })
         };
         self.setter(SET, "Sets {}.", rest);
         let empty = empty(field);
-        self.setter(CLEAR, "Clears {}.", quote!((mut self) -> Self { self.__m.#member = #empty; self }));
+        self.setter(
+            CLEAR,
+            "Clears {}.",
+            quote!((mut self) -> Self { self.__s.clear(#number); self.__m.#member = #empty; self }),
+        );
         if field.role == Role::Oneof {
             return;
         }
@@ -261,7 +275,7 @@ impl<'a> Adder<'a> {
             Guess::Optional(inner) => self.option(inner),
             Guess::List(item) => self.list(item),
             Guess::Map { key, value, name, .. } if name != "MapRef" => self.map(key, value),
-            Guess::Bare => self.merge(&ty, quote!(&mut self.__m.#member)),
+            Guess::Bare => self.merge(&ty, quote!(&mut self.__m.#member), true),
             Guess::Slice(_) | Guess::Map { .. } => {}
         }
     }
@@ -286,6 +300,7 @@ pub(super) fn on_parent(item: &Item, errors: &mut Errors) -> Option<(TokenStream
         }
     };
     let (oneof, vis) = (item.input.ident.to_token_stream(), &item.input.vis);
+    let first = item.with_role(Role::Numbered).map(Field::number).min();
     let mut methods = Methods::default();
     for field in item.with_role(Role::Numbered) {
         let mut adder = Adder::new(&mut methods, field, item, errors);
@@ -305,17 +320,18 @@ pub(super) fn on_parent(item: &Item, errors: &mut Errors) -> Option<(TokenStream
             );
             let rest = quote! {
                 <__H>(mut self, __value: impl __p::IntoField<#ty, __H>) -> Self {
-                    (*self).#slot = __p::Some(#oneof::#variant(__value.into_field()));
+                    let (__m, __s) = __p::Builder::parts_mut(&mut self);
+                    __m.#slot = __p::Some(#oneof::#variant(__s.set(#first, __value)));
                     self
                 }
             };
             adder.setter(SET, SELECT_DOCS, rest);
-            adder.merge(ty, adder.through_mut(quote!((*self))));
+            adder.merge(ty, adder.through_mut(quote!(__p::Builder::parts_mut(&mut self).0)), false);
         } else {
             adder.has(is_set);
-            adder.setter(SET, SELECT_DOCS, quote!((mut self) -> Self { (*self).#slot = __p::Some(#pattern); self }));
+            adder.setter(SET, SELECT_DOCS, quote!((mut self) -> Self { __p::Builder::parts_mut(&mut self).1.replace(#first); (*self).#slot = __p::Some(#pattern); self }));
         }
-        let clear = quote!(if let __p::Some(#oneof::#variant { .. }) = (*self).#slot { (*self).#slot = __p::None });
+        let clear = quote!(if let __p::Some(#oneof::#variant { .. }) = (*self).#slot { __p::Builder::parts_mut(&mut self).1.replace(#first); (*self).#slot = __p::None });
         adder.setter(CLEAR, "Clears {}, if it is the member that is set.", quote!((mut self) -> Self { #clear self }));
     }
 

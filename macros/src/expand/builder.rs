@@ -25,6 +25,7 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
     };
     let (builder, predicates, own_clause) =
         (quote!(#name #arguments), clause.map(|clause| &clause.predicates), &declared.where_clause);
+    let krate = super::runtime(item);
     let docs = format!("Builds a `{}`, and derefs to it.", item.input.ident.unraw());
     let hidden =
         item.input.attrs.iter().filter(|a| {
@@ -35,7 +36,7 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
         #(#hidden)*
         #[must_use = "a builder does nothing until `build` is called"]
         #[allow(deprecated, dead_code)]
-        #vis struct #name #declared #own_clause { __m: #message }
+        #vis struct #name #declared #own_clause { __m: #message, __s: #krate::__private::Progress }
     };
     let unknown = item.unknown().map(|field| {
         let (vis, member, ty) = (&field.vis, &field.member, field.ty());
@@ -58,39 +59,41 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
         impl #parameters #message #clause {
             /// A builder that starts from the empty message.
             #[inline]
-            #vis fn builder() -> #builder { #name { __m: __p::Message::empty() } }
+            #vis fn builder() -> #builder { __p::Builder::empty() }
             /// A builder that starts from a copy of this message.
             #[inline]
             #[allow(clippy::wrong_self_convention)]
             #vis fn to_builder(&self) -> #builder where for<'__x> Self: __p::Clone {
-                #name { __m: __p::Clone::clone(self) }
+                __p::From::from(__p::Clone::clone(self))
             }
             #on_message
         }
         impl #parameters #builder #clause {
-            /// The message, whether or not its `required` fields are set.
+            /// The message, whether or not it has every field that must be present.
             #[inline]
             #[must_use]
             #vis fn build(self) -> #message { self.__m }
             /// The message, once it is checked.
             ///
             /// # Errors
-            /// Fails if a `required` field is not set, at any depth.
+            /// Fails if a field is not set that is `required` or has no zero, at any depth.
             #[inline]
-            #vis fn try_build(self) -> __p::Result<#message, __p::MissingField> { __p::try_build(self.__m) }
+            #vis fn try_build(self) -> __p::Result<#message, __p::MissingField> { self.__s.try_build(self.__m) }
             /// Unsets every field.
             #[inline]
-            #vis fn clear(self) -> Self { Self { __m: __p::Message::empty() } }
+            #vis fn clear(self) -> Self { __p::Builder::empty() }
             /// Decodes bytes into the message, as `Message::merge` does.
             ///
             /// # Errors
             /// Fails if they are not a valid message.
             #[inline]
-            #vis fn merge #de (self, __bytes: &#input [u8]) -> __p::Result<Self, __p::DecodeError> #decodes { __p::merged(self, __bytes) }
+            #vis fn merge #de (mut self, __bytes: &#input [u8]) -> __p::Result<Self, __p::DecodeError> #decodes {
+                self.__s.merge(&mut self.__m, __bytes).map(|()| self)
+            }
             /// Merges another message in, as `Message::merge_from` does.
             #[inline]
             #vis fn merge_from #de (mut self, __other: &#message) -> Self #decodes {
-                __p::Message::merge_from(&mut self.__m, __other);
+                self.__s.merge_from(&mut self.__m, __other);
                 self
             }
             #unknown
@@ -99,11 +102,17 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
         impl #parameters __p::Builder for #builder #clause {
             type Message = #message;
             #[inline]
+            fn from_parts(__m: #message, __s: __p::Progress) -> Self { Self { __m, __s } }
+            #[inline]
+            fn parts(&self) -> (&#message, &__p::Progress) { (&self.__m, &self.__s) }
+            #[inline]
+            fn parts_mut(&mut self) -> (&mut #message, &mut __p::Progress) { (&mut self.__m, &mut self.__s) }
+            #[inline]
             fn into_message(self) -> #message { self.__m }
         }
         impl #parameters __p::From<#message> for #builder #clause {
             #[inline]
-            fn from(__m: #message) -> Self { Self { __m } }
+            fn from(__m: #message) -> Self { Self { __m, __s: __p::Default::default() } }
         }
         impl #parameters __p::Deref for #builder #clause {
             type Target = #message;
@@ -112,11 +121,11 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
         }
         impl #parameters __p::DerefMut for #builder #clause {
             #[inline]
-            fn deref_mut(&mut self) -> &mut #message { &mut self.__m }
+            fn deref_mut(&mut self) -> &mut #message { self.__s.lend(); &mut self.__m }
         }
         impl #parameters __p::Clone for #builder where for<'__x> #message: __p::Clone, #predicates {
             #[inline]
-            fn clone(&self) -> Self { Self { __m: __p::Clone::clone(&self.__m) } }
+            fn clone(&self) -> Self { Self { __m: __p::Clone::clone(&self.__m), __s: __p::Clone::clone(&self.__s) } }
         }
         impl #parameters __p::fmt::Debug for #builder where for<'__x> #message: __p::fmt::Debug, #predicates {
             #[inline]

@@ -1,8 +1,8 @@
 //! From a field's options to its encoding, and to the expression through which all generated code finds its codec.
 
 use super::shown_at;
-use crate::guess::{self, Guess};
-use crate::model::{Field, Role};
+
+use crate::model::{Field, Item, Role};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -52,34 +52,31 @@ pub(super) fn value_codec(field: &Field) -> TokenStream {
     quote_spanned!(shown_at(ty.span())=> <#ty as __p::AsValue<#encoding>>::CODEC)
 }
 
-/// The value of an unset field, if the tokens of its type give it away: that is quicker to compile than asking its
-/// codec. A wrong guess does not compile.
-pub(super) fn evident_zero(field: &Field) -> Option<TokenStream> {
-    let ty = field.value.as_ref().filter(|_| field.role == Role::Numbered && !field.has("with"))?;
-    match (guess::shape(ty), &*guess::parts(ty).0) {
-        (Guess::Optional(_), _) => Some(quote!(__p::None)),
-        // What looks like a list may be bytes, under another name for `u8`.
-        _ if field.has("required") => None,
-        (Guess::List(_), _) => Some(quote!(__p::Vec::new())),
-        _ if !guess::is_number(ty) => None,
-        (_, "i32" | "i64" | "u32" | "u64") => Some(quote!(0)),
-        (_, "f32" | "f64") => Some(quote!(0.0)),
-        (_, "bool") => Some(quote!(false)),
-        _ => None,
-    }
-}
-
 /// The value of a struct's field in a message that has decoded nothing.
 pub(super) fn empty(field: &Field) -> TokenStream {
     let ty = field.ty();
     match field.role {
-        Role::Numbered => evident_zero(field).unwrap_or_else(|| {
+        Role::Numbered => {
             let empty = of_field(field, "empty_field");
             quote!(#empty())
-        }),
-        Role::Oneof if matches!(guess::shape(&ty), Guess::Optional(_)) => quote!(__p::None),
+        }
+
         Role::Oneof | Role::Unknown => quote!(__p::Default::default()),
         Role::Skip => quote_spanned!(shown_at(ty.span())=> <#ty as __p::Default>::default()),
         Role::Broken => super::unreachable(),
     }
+}
+
+/// The method that clones the item's `skip` fields from another value, if it has any.
+pub(super) fn copy_skipped(item: &Item) -> Option<TokenStream> {
+    let members: Vec<_> = item.with_role(Role::Skip).map(|field| &field.member).collect();
+    (!members.is_empty()).then(|| {
+        quote! {
+            #[inline]
+            fn copy_skipped(&mut self, __other: &Self) {
+                use __p::NotCloned as _;
+                #(__p::Skipped(&__other.#members).copy_skipped_to(&mut self.#members);)*
+            }
+        }
+    })
 }

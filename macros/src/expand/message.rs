@@ -1,6 +1,6 @@
 //! `Message` and `Decode` for a struct, and what all messages have.
 
-use super::encoding::{empty, evident_zero, of_field};
+use super::encoding::{copy_skipped, empty, of_field};
 use super::list::lists;
 use super::{header, reflect, shown_at, with_static};
 use crate::attr::Range;
@@ -41,7 +41,8 @@ pub(super) fn outline(item: &Item) -> TokenStream {
     });
     let undeclared = match item.unknown() {
         Some(_) => quote!(Keep),
-        None if item.has("deny_unknown") || item.is_enum() => quote!(Deny),
+        None if item.has("deny_unknown") => quote!(Deny),
+        None if item.is_enum() => quote!(SkipBesideMember),
         None => quote!(Skip),
     };
     let (package, oneofs) = (&item.package, oneofs.collect::<Vec<_>>());
@@ -76,10 +77,7 @@ pub(super) fn of_struct(item: &Item) -> TokenStream {
         let (member, empty) = (&field.member, empty(field));
         quote!(#member: #empty)
     });
-    let needed = item.with_role(Role::Numbered).filter(|field| evident_zero(field).is_none()).map(|field| {
-        let (codec, number, ty) = (of_field(field, "CODEC"), field.number(), field.ty());
-        quote!((#number, __p::must_be_present::<#ty, _>(#codec)),)
-    });
+
     let unknown = item.unknown().map(|field| {
         let (member, [stored, keeper]) = (&field.member, ["stored", "keeper"].map(|name| of_field(field, name)));
         let may_borrow = item.input.generics.lifetimes().next().is_some();
@@ -96,7 +94,7 @@ pub(super) fn of_struct(item: &Item) -> TokenStream {
     });
     let impls = Impls {
         outline: outline(item),
-        needed: needed.collect(),
+
         empty: quote!(Self { #(#empty),* }),
         fields,
         fields_mut,
@@ -123,7 +121,7 @@ impl UnknownParts {
     fn expand(self) -> (TokenStream, TokenStream) {
         let Self { bytes, store, merge_from } = self;
         let merge_from = merge_from.map(|body| {
-            let parameters = quote!(&mut self, __other: &Self, __how: &__p::Merging<'__de, __A>);
+            let parameters = quote!(&mut self, __other: &Self, __how: &__p::Merging<'__de, '_, __A>);
             quote!(#[inline] fn merge_from_unknown<__A: __p::Memory>(#parameters) { #body })
         });
         let output = quote!(__p::Option<&mut dyn __p::Keep<'__de, __A>>);
@@ -136,7 +134,7 @@ impl UnknownParts {
 /// The parts of `impl Message` and `impl Decode`.
 pub(super) struct Impls {
     pub(super) outline: TokenStream,
-    pub(super) needed: TokenStream,
+
     pub(super) empty: TokenStream,
     pub(super) fields: TokenStream,
     pub(super) fields_mut: TokenStream,
@@ -147,7 +145,7 @@ pub(super) struct Impls {
 
 impl Impls {
     pub(super) fn expand(self, item: &Item) -> TokenStream {
-        let Self { outline, needed, empty, fields, fields_mut, unknown, reset } = self;
+        let Self { outline, empty, fields, fields_mut, unknown, reset } = self;
         let reset = (!reset.is_empty()).then(|| quote!(#[inline] fn reset_skipped(&mut self) { #reset }));
         let message = header(item, Level::Encode, quote!(__p::Message));
         let decode = header(item, Level::Decode, quote!(__p::Decode<'__de>));
@@ -156,35 +154,39 @@ impl Impls {
             let ty = with_static(item.ty.clone());
             quote!(const _: &__p::Outline = <#ty as __p::Message>::OUTLINE;)
         });
-        let needed = (!needed.is_empty()).then(
-            || quote!(const MUST_BE_PRESENT: &'static __p::RequiredFields = &__p::RequiredFields::of(&[#needed]);),
-        );
+        let copy_skipped = (!item.is_enum()).then(|| copy_skipped(item));
         let extensions = Some(placed_extensions(item)).filter(|all| !all.is_empty()).map(|all| {
             let ranges = ranges(all, MAX_NUMBER);
             quote!(const EXTENSIONS: &'static [::core::ops::RangeInclusive<u32>] = &#ranges;)
         });
         let (on_message, on_decode) = unknown.map(UnknownParts::expand).unzip();
         let (spec, (instances, own_instances)) = (reflect::message(item), instances(item));
-        // `inline(always)` spares a debug build a code generation unit for each module of messages.
+        // `inline(always)` spares a debug build a code generation unit for each module of messages. But it would leave a
+        // wide message's temporaries in the frame of each level of nesting.
+        let inline = if item.fields.len() > 24 {
+            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+        } else {
+            quote!(#[inline(always)])
+        };
         quote! {
             #checked
             #message {
                 const OUTLINE: &'static __p::Outline = #outline;
-                #needed
                 #extensions
                 #spec
                 type Instances = #instances;
-                #[inline(always)]
+                #inline
                 fn empty() -> Self { #empty }
-                #[inline(always)]
+                #inline
                 fn field_list(&self) -> impl __p::FieldList<'_> { #fields }
                 #on_message
             }
             #decode {
-                #[inline(always)]
+                #inline
                 fn field_list_mut<'__a>(&'__a mut self) -> impl __p::FieldListMut<'__de, &'__a Self> { #fields_mut }
                 #on_decode
                 #reset
+                #copy_skipped
             }
             #own_instances
         }

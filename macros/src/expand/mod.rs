@@ -35,7 +35,7 @@ pub(crate) fn message(input: &DeriveInput, errors: &mut Errors) -> Option<TokenS
     valid::message(&item, errors);
     let common = message::common(&item);
     if item.is_enum() {
-        let parts = [oneof::members(&item), oneof::as_message(&item), common, reflect::members(&item)];
+        let parts = [oneof::members(&item, true), oneof::as_message(&item), common, reflect::members(&item)];
         return Some(scoped(&item, parts.into_iter().collect()));
     }
     let methods = accessors::of_struct(&item, errors);
@@ -56,7 +56,7 @@ pub(crate) fn oneof(input: &DeriveInput, errors: &mut Errors) -> Option<TokenStr
     }
     valid::fields(&mut item, errors);
     let (case, on_parent) = accessors::on_parent(&item, errors).unwrap_or_default();
-    let impls = scoped(&item, [oneof::members(&item), reflect::members(&item), on_parent].into_iter().collect());
+    let impls = scoped(&item, [oneof::members(&item, false), reflect::members(&item), on_parent].into_iter().collect());
     Some(quote!(#case #impls))
 }
 
@@ -92,9 +92,14 @@ pub(crate) fn extension(input: &DeriveInput, errors: &mut Errors) -> Option<Toke
     Some(scoped(&item, [message::of_struct(&item), message::extension(&item)].into_iter().collect()))
 }
 
+/// The path of the runtime crate.
+fn runtime(item: &Item) -> TokenStream {
+    item.options.krate.as_ref().map_or_else(|| quote!(::tagwire), |path| quote!(#path))
+}
+
 /// Puts impls where `__p` is the runtime's hidden module.
 fn scoped(item: &Item, impls: TokenStream) -> TokenStream {
-    let krate = item.options.krate.as_ref().map_or_else(|| quote!(::tagwire), |path| quote!(#path));
+    let krate = runtime(item);
     quote! {
         #[allow(deprecated, dead_code, rustdoc::all, clippy::missing_errors_doc)]
         const _: () = {

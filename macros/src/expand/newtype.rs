@@ -1,6 +1,6 @@
 //! `#[message(transparent)]`.
 
-use super::encoding::of_value;
+use super::encoding::{copy_skipped, of_value};
 use crate::model::{Item, Role};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -16,6 +16,7 @@ pub(super) fn expand(item: &Item) -> TokenStream {
         skipped_types.iter().map(|ty| -> syn::WherePredicate { parse_quote!(#ty: ::core::default::Default) });
     generics.make_where_clause().predicates.extend(defaults);
     let (parameters, _, predicates) = generics.split_for_impl();
+    let copy_skipped = copy_skipped(item);
     let newtype = quote! {
         #[automatically_derived]
         impl #parameters __p::Newtype for #ty #predicates {
@@ -26,6 +27,7 @@ pub(super) fn expand(item: &Item) -> TokenStream {
             fn inner(&self) -> &#inner { &self.#member }
             #[inline]
             fn inner_mut(&mut self) -> &mut #inner { &mut self.#member }
+            #copy_skipped
         }
     };
     // An encoding on the inner field is fixed; without one, the field that uses the newtype chooses.

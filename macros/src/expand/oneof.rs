@@ -40,7 +40,13 @@ pub(super) fn each_member(
     quote!(match #subject { #(#arms)* _ => #others })
 }
 
-pub(super) fn members(item: &Item) -> TokenStream {
+/// The impls of a oneof. `is_message` says that it is a whole message.
+pub(super) fn members(item: &Item, is_message: bool) -> TokenStream {
+    // Naming the constant also turns a placeholder that would recurse for ever into a compile error.
+    let empty_heap = placeholder(item).filter(|_| is_message && item.unknown().is_none()).and_then(|field| {
+        let (ty, encoding) = (field.value.as_ref()?, of_value(field));
+        Some(quote!(const EMPTY_HEAP: usize = __p::empty_heap::<#ty, #encoding>();))
+    });
     let this = quote!(Self);
     // A oneof with an error fits any list, so that its parent adds no second error.
     let outline = if item.is_broken() { quote!(__p::Outline::BROKEN) } else { outline(item) };
@@ -61,7 +67,7 @@ pub(super) fn members(item: &Item) -> TokenStream {
         .map(|vacant| quote!(#[inline] fn vacant() -> __p::Option<Self> { __p::Some(#vacant) }));
     let merge_from = |field: &Field, codec, value| {
         let member = member(&this, field);
-        quote!(__p::merge_from_member::<__A, _, _, _>(#codec, __holder, #member, #value, __arena))
+        quote!(__p::merge_from_member::<__A, _, _, _>(#codec, __holder, #member, #value, __how))
     };
     let merge_from = each_member(item, quote!(__other), merge_from, quote!({}));
     let takes = item.with_role(Role::Numbered).map(|field| {
@@ -73,6 +79,7 @@ pub(super) fn members(item: &Item) -> TokenStream {
     quote! {
         #oneof {
             const MEMBERS: &'static __p::Outline = #outline;
+            #empty_heap
             #[inline]
             fn field_number(&self) -> u32 { match self { #(#numbers)* _ => 0 } }
             #[inline]
@@ -93,7 +100,7 @@ pub(super) fn members(item: &Item) -> TokenStream {
             fn merge_from_member<__A: __p::Memory>(
                 __holder: &mut impl __p::Holder<Self>,
                 __other: &Self,
-                __arena: __p::Option<&'__de __p::Arena>,
+                __how: &__p::Merging<'__de, '_, __A>,
             ) {
                 #merge_from
             }
@@ -119,33 +126,33 @@ fn vacant(unknown: &Field) -> TokenStream {
 }
 
 pub(super) fn as_message(item: &Item) -> TokenStream {
-    let (empty, needed) = match (item.unknown(), placeholder(item)) {
-        (Some(unknown), _) => (vacant(unknown), quote!()),
-        (None, Some(Field { member, value: None, .. })) => (quote!(Self::#member), quote!((0, true))),
-        // Naming the constant turns a placeholder that would recurse for ever into a compile error.
+    let empty = match (item.unknown(), placeholder(item)) {
+        (Some(unknown), _) => vacant(unknown),
+        (None, Some(Field { member, value: None, .. })) => quote!(Self::#member),
         (None, Some(field @ Field { member, value: Some(ty), .. })) => {
             let encoding = of_value(field);
-            (
-                quote!(Self::#member(__p::empty::<#ty, #encoding>())),
-                quote!((0, __p::has_zero::<#ty, #encoding>() | true)),
-            )
+            quote!(Self::#member(__p::empty::<#ty, #encoding>()))
         }
-        (None, None) => (unreachable(), quote!()),
+        (None, None) => unreachable(),
     };
     let (mut keep, mut change) = (None, None);
     let unknown = item.unknown().map(|unknown @ Field { member, .. }| {
         let store = quote!(__p::Some(self));
         if unknown.value.is_none() {
-            keep = Some(quote!(*self = Self::#member; __p::discard_unknown(__cx)));
+            keep = Some(quote!(__p::discard_unknown(__cx)));
             return UnknownParts { bytes: quote!(&[]), store, merge_from: None };
         }
         let [stored, merge_from_field] = ["stored", "merge_from_field"].map(|name| of_field(unknown, name));
-        let vacant = vacant(unknown);
-        let with_store =
-            |call| quote!(loop { match self { Self::#member(__store) => break #call, _ => *self = #vacant } });
-        let append = with_store(quote!(#merge_from_field(__store, __from, __how)));
-        let merge_from = quote!(if let Self::#member(__from) = __other { if !#stored(__from).is_empty() { #append } });
-        keep = Some(with_store(quote!(__p::Keep::<__A>::keep(__store, __unknown, __cx))));
+        // A known member wins over unknown fields, whichever came first.
+        let merge_from = quote! {
+            if let (Self::#member(__store), Self::#member(__from)) = (self, __other) { #merge_from_field(__store, __from, __how) }
+        };
+        keep = Some(quote! {
+            match self {
+                Self::#member(__store) => __p::Keep::<__A>::keep(__store, __unknown, __cx),
+                _ => __p::discard_unknown(__cx),
+            }
+        });
         change = Some(quote! {
             fn change(
                 &mut self,
@@ -177,6 +184,6 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
     let (fields, fields_mut) =
         (quote!(__p::Block(#entries)), quote!(__p::BlockMut(#entries, |__other: &'__a Self| (__other,))));
     let outline = quote!(<Self as __p::Oneof>::MEMBERS);
-    let impls = Impls { outline, needed, empty, fields, fields_mut, unknown, reset: quote!() };
+    let impls = Impls { outline, empty, fields, fields_mut, unknown, reset: quote!() };
     impls.expand(item).into_iter().chain(keep.into_iter().flatten()).collect()
 }

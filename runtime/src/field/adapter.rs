@@ -2,13 +2,14 @@
 
 use super::encoding::With;
 use super::{AsValue, Check, DecodeValue, Empty, EncodeValue, Memory};
-use crate::raw::arena::Arena;
+use super::{Merging, check};
 use crate::raw::place::{Overwrite, Place};
 use crate::wire::WireType;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{Counter, Sink, Tag};
+use crate::wire::sink::{Counter, Sink, Tag, Unreadable};
+use alloc::vec::Vec;
 use core::{fmt::Display, marker::PhantomData};
 
 /// Converts `T` to and from a type that protobuf supports. One impl serves every format, and `T` bare or in an
@@ -41,15 +42,29 @@ pub trait Adapter<T> {
     type Proto;
     /// Why a value on the wire is not a `T`.
     type Error: Display;
-    /// Whether a bare field may be absent. It then holds what `Proto`'s zero converts to or, if that fails,
-    /// [`empty`](Self::empty). With `false` a bare field is always written, and its absence is an error.
+    /// Whether a bare field is left out when it converts to `Proto`'s zero. An absent field then holds what that zero
+    /// converts to, and is an error if [`from_proto`](Self::from_proto) refuses it. With `false` a bare field is always
+    /// written, and must always be present.
     const HAS_ZERO: bool = true;
+    /// Whether `from_proto` is known to accept zero, which spares decoding from tracking the field.
+    #[doc(hidden)]
+    const ACCEPTS_ZERO: bool = false;
 
-    /// Some value, for a bare field that has decoded nothing yet.
+    /// A placeholder, for a bare field with no zero that has decoded nothing yet. Decoding and `try_build` never give
+    /// it out; [`Message::empty`](crate::Message::empty) and a builder's `build` do.
     fn empty() -> T;
 
-    /// Converts for encoding.
+    /// Converts a value. Reflection reads this, and merging converts with it.
     fn to_proto(value: &T) -> Self::Proto;
+
+    /// Converts a value that is to be written. An error fails the encoding, with this cause and the field's path.
+    ///
+    /// By default it makes sure that `from_proto` accepts the result, so that nothing is written which cannot be read.
+    /// Override it to refuse a value that `to_proto` would change, or to save the work if every value converts.
+    fn try_to_proto(value: &T) -> Result<Self::Proto, Self::Error> {
+        Self::from_proto(Self::to_proto(value))?;
+        Ok(Self::to_proto(value))
+    }
 
     /// Converts what was decoded. An error fails the decoding, with this cause and the field's path.
     fn from_proto(proto: Self::Proto) -> Result<T, Self::Error>;
@@ -61,6 +76,9 @@ pub trait Adapter<T> {
             .unwrap_or_else(|error| panic!("an adapter refused its own output: {error}"))
     }
 }
+
+/// A value whose encoding has at most this many bytes is converted again for each of its pieces.
+const SMALL: usize = 64;
 
 /// The codec of types that `D` converts to a type with codec `C`.
 pub struct Adapted<D, C>(PhantomData<(D, C)>);
@@ -74,44 +92,80 @@ impl<T, D: Adapter<T>, C: EncodeValue<D::Proto>> EncodeValue<T> for Adapted<D, C
     const HAS_ZERO: bool = D::HAS_ZERO && C::HAS_ZERO;
     const IS_CLOSED_ENUM: bool = C::IS_CLOSED_ENUM;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
-    const CHECKED: bool = C::CHECKED;
+    const SEARCHED: bool = true;
 
     #[inline]
     fn is_zero(value: &T) -> bool {
-        !C::IS_MESSAGE && C::is_zero(&D::to_proto(value))
+        // A zero that is refused must not be left out in silence.
+        !C::IS_MESSAGE && C::is_zero(&D::to_proto(value)) && D::try_to_proto(value).is_ok()
     }
 
     #[inline]
     fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
-        let proto = D::to_proto(value);
+        let Ok(proto) = D::try_to_proto(value) else {
+            w.note(Unreadable::InvalidValue);
+            return at;
+        };
         w.temporary(|w| C::encode(&proto, tag, at, w))
     }
 
     #[inline]
     fn check(value: &T, check: &mut Check) -> bool {
-        C::check(&D::to_proto(value), check)
+        if check.values {
+            return match D::try_to_proto(value) {
+                Ok(proto) => C::CHECKED && C::check(&proto, check),
+                Err(error) => check.refuse(&error),
+            };
+        }
+        if !(C::CHECKED && check.unset) {
+            return false;
+        }
+        // The value is whole, and its `Proto` is at an address that means nothing.
+        let placeholders = check.placeholders.take();
+        let found = C::check(&D::to_proto(value), check);
+        check.placeholders = placeholders;
+        found
     }
 }
 
 impl<T, D: Adapter<T>, C: Empty<D::Proto>> Empty<T> for Adapted<D, C> {
+    const HAS_PLACEHOLDER: bool = !Self::HAS_ZERO || !D::ACCEPTS_ZERO || C::HAS_PLACEHOLDER;
+
+    #[inline]
+    fn has_zero() -> bool {
+        !Self::HAS_PLACEHOLDER || Self::HAS_ZERO && C::has_zero() && D::from_proto(C::empty()).is_ok()
+    }
+
     #[inline]
     fn empty() -> T {
-        if Self::HAS_ZERO { D::from_proto(C::empty()).unwrap_or_else(|_| D::empty()) } else { D::empty() }
+        if Self::HAS_ZERO && C::has_zero() {
+            D::from_proto(C::empty()).unwrap_or_else(|_| D::empty())
+        } else {
+            D::empty()
+        }
     }
 }
 
 impl<D, C> Adapted<D, C> {
+    /// Fails unless `proto`, which was read at `r`, has every field that must be present. The conversion must see no
+    /// placeholder, and would lose sight of a `required` field. It is called before `proto` moves.
+    #[inline]
+    fn complete<'de, P>(proto: &P, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()>
+    where
+        C: EncodeValue<P>,
+    {
+        if const { C::CHECKED && C::IS_MESSAGE } && !cx.is_plain() {
+            return check::fail_if_missing(&mut |check| C::check(proto, check), Some(cx.offset(r)), r, cx);
+        }
+        Some(())
+    }
+
     /// Converts `proto`, which was read at `r`.
     #[inline]
     fn convert<'de, T>(proto: D::Proto, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<T>
     where
         D: Adapter<T>,
-        C: EncodeValue<D::Proto>,
     {
-        // A `required` field that the conversion is about to lose sight of.
-        if C::CHECKED && !cx.is_plain() && C::check(&proto, &mut Check { path: cx.path(), extensions: None }) {
-            return cx.fail(DecodeErrorKind::MissingField, r);
-        }
         D::from_proto(proto).map_or_else(|error| cx.fail_with(DecodeErrorKind::InvalidValue, r, &error), Some)
     }
 }
@@ -126,6 +180,9 @@ impl<'de, T, D: Adapter<T>, C: DecodeValue<'de, D::Proto>> DecodeValue<'de, T> f
     ) -> Option<Reader<'de>> {
         let mut proto = None;
         let rest = C::decode::<A>(&mut proto, number, r, cx)?;
+        if let Some(proto) = &proto {
+            Self::complete(proto, r, cx)?;
+        }
         if let Some(proto) = proto {
             place.store(Self::convert(proto, r, cx)?);
         }
@@ -136,24 +193,32 @@ impl<'de, T, D: Adapter<T>, C: DecodeValue<'de, D::Proto>> DecodeValue<'de, T> f
         if !C::IS_MESSAGE {
             return Self::decode::<A>(&mut Overwrite(value), number, r, cx);
         }
+        if cx.was_merged(r) {
+            return Some(r.delimited(cx)?.1);
+        }
         let mut proto = D::to_proto(value);
-        // Each piece converts the whole value again. Charging for that bounds what would be quadratic work.
-        cx.charge(C::encode(&proto, Tag::NONE, 0, &mut Counter), r)?;
-        cx.moved(None, &proto);
+        // The whole value is converted again, which counts as memory so that no input can make the work quadratic.
+        let size = C::encode(&proto, Tag::NONE, 0, &mut Counter);
+        cx.charge(size, r)?;
+        let later = if size > SMALL && C::WIRE == WireType::Len { cx.take_later_pieces(number, r) } else { Vec::new() };
         let rest = C::merge::<A>(&mut proto, number, r, cx)?;
+        for piece in later {
+            C::merge::<A>(&mut proto, number, piece, cx)?;
+        }
+        Self::complete(&proto, r, cx)?;
         *value = Self::convert(proto, r, cx)?;
         Some(rest)
     }
 
     #[inline]
-    fn duplicate<A: Memory>(value: &T, _: Option<&'de Arena>) -> T {
+    fn duplicate<A: Memory>(value: &T, _: &Merging<'de, '_, A>) -> T {
         D::duplicate(value)
     }
 
-    fn merge_from<A: Memory>(value: &mut T, other: &T, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(value: &mut T, other: &T, how: &Merging<'de, '_, A>) {
         let merged = C::IS_MESSAGE.then(|| {
             let mut proto = D::to_proto(value);
-            C::merge_from::<A>(&mut proto, &D::to_proto(other), arena);
+            C::merge_from::<A>(&mut proto, &D::to_proto(other), &Merging::new(how.arena));
             D::from_proto(proto).ok()
         });
         *value = merged.flatten().unwrap_or_else(|| D::duplicate(other));

@@ -1,9 +1,10 @@
 //! Strings and bytes, in each of the Rust types that hold them.
 
+use super::Merging;
 use super::encoding::{As, Plain};
 use super::map::{Key, KeyCodec};
 use super::{AsValue, DecodeValue, Empty, EncodeValue, Heap, Memory};
-use crate::raw::arena::Arena;
+use crate::raw::budget::Budget;
 use crate::raw::copy::CopyFrom;
 use crate::raw::place::{Overwrite, Place};
 use crate::raw::shared_str::SharedStr;
@@ -57,6 +58,10 @@ pub trait Buffer<'de>: Deref<Target: Content> + Clone {
     fn assign(&mut self, content: &'de Self::Target, shared: Option<&Bytes>) {
         *self = Self::from_input(content, shared);
     }
+
+    /// Frees its unused capacity, unless `spare` has that many bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn trim(&mut self, _spare: &mut Budget) {}
 }
 
 /// The codec of [`Buffer`] types.
@@ -130,16 +135,18 @@ impl<'de, T: Buffer<'de>> DecodeValue<'de, T> for Buffers {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_in_place(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
-        Self::merge::<Heap>(value, number, r, cx)
+        let rest = Self::merge::<Heap>(value, number, r, cx);
+        value.trim(&mut cx.spare);
+        rest
     }
 
     #[inline]
-    fn duplicate<A: Memory>(value: &T, _: Option<&'de Arena>) -> T {
+    fn duplicate<A: Memory>(value: &T, _: &Merging<'de, '_, A>) -> T {
         value.clone()
     }
 
     #[inline]
-    fn merge_from<A: Memory>(value: &mut T, other: &T, _: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(value: &mut T, other: &T, _: &Merging<'de, '_, A>) {
         value.clone_from(other);
     }
 }
@@ -173,6 +180,13 @@ macro_rules! growable {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn assign(&mut self, content: &'de Self::Target, _: Option<&Bytes>) {
                 self.copy_from(content);
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn trim(&mut self, spare: &mut Budget) {
+                if !spare.spend(1, self.capacity() - self.len()) {
+                    self.shrink_to_fit();
+                }
             }
         }
     )*};
@@ -256,7 +270,7 @@ impl<'de, const N: usize> DecodeValue<'de, [u8; N]> for Arrays {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn duplicate<A: Memory>(value: &[u8; N], _: Option<&'de Arena>) -> [u8; N] {
+    fn duplicate<A: Memory>(value: &[u8; N], _: &Merging<'de, '_, A>) -> [u8; N] {
         *value
     }
 }

@@ -1,5 +1,6 @@
 //! The types that generated accessors take and give.
 
+use super::Merging;
 use super::buffer::{Arrays, Buffers, Content};
 use super::encoding::{As, Plain};
 use super::enumeration::{Enumeration, Enums, Open};
@@ -7,8 +8,9 @@ use super::newtype::{Newtype, Newtypes};
 use super::pointer::Pointers;
 use super::scalar::{Bits, Fixeds, Varint, Varints};
 use super::singular::Optional;
-use super::{AsValue, DecodeElement, DecodeValue, Element, Empty, EncodeValue, Heap};
+use super::{AsValue, DecodeElement, DecodeValue, Element, Empty, Heap};
 use crate::raw::shared_str::SharedStr;
+use crate::wire::error::ErrorPath;
 use alloc::{borrow::Cow, boxed::Box, string::String, sync::Arc, vec::Vec};
 use bytes::Bytes;
 use core::{marker::PhantomData, ops::Deref};
@@ -21,7 +23,18 @@ use core::{marker::PhantomData, ops::Deref};
 pub trait IntoField<T, How> {
     /// Converts the value.
     fn into_field(self) -> T;
+
+    /// For a builder, the path to a field that it has left with a placeholder.
+    #[doc(hidden)]
+    #[inline]
+    fn placeholder_path(&self) -> Option<Unfinished> {
+        None
+    }
 }
+
+/// The path to a placeholder inside a value that a builder made.
+#[derive(Clone)]
+pub struct Unfinished(pub(crate) ErrorPath);
 
 /// The value itself.
 pub enum Same {}
@@ -43,6 +56,11 @@ macro_rules! wrappers {
             #[inline]
             fn into_field(self) -> $wrapper<T> {
                 $wrapper::from(<V as IntoField<T, How>>::into_field(self))
+            }
+
+            #[inline]
+            fn placeholder_path(&self) -> Option<Unfinished> {
+                <V as IntoField<T, How>>::placeholder_path(self)
             }
         }
     )*};
@@ -153,21 +171,7 @@ pub fn merge_optional<'de, T, C: Empty<T> + DecodeValue<'de, T>>(
     field: &mut Option<T>,
     other: &T,
 ) {
-    C::merge_from::<Heap>(get_or_insert(codec, field), other, None);
-}
-
-/// Replaces an element of `list`.
-#[inline]
-#[track_caller]
-#[allow(clippy::ptr_arg, reason = "a coercion at each call is slow to compile")]
-pub fn set_at<T, How>(list: &mut Vec<T>, index: usize, value: impl IntoField<T, How>) {
-    list[index] = value.into_field();
-}
-
-/// Appends `values` to `list`.
-#[inline]
-pub fn push_all<T, How>(list: &mut Vec<T>, values: impl IntoIterator<Item = impl IntoField<T, How>>) {
-    list.extend(values.into_iter().map(IntoField::into_field));
+    C::merge_from::<Heap>(get_or_insert(codec, field), other, &Merging::new(None));
 }
 
 /// The value of an optional field, or else `default`.
@@ -193,15 +197,15 @@ pub fn push_empty<T: Element<E>, E>(list: &mut Vec<T>) -> &mut T {
     &mut list[index]
 }
 
-/// Whether a bare field of this type may be absent.
-pub const fn has_zero<T: AsValue<E>, E>() -> bool {
-    <T::Codec as EncodeValue<T>>::HAS_ZERO
+/// The bytes that this value allocates.
+pub const fn empty_heap<T: Element<E>, E>() -> usize {
+    <T::Codec as Empty<T>>::EMPTY_HEAP
 }
 
 /// Merges `other` into `value`.
 #[inline]
 pub fn merge_value<'de, T: DecodeElement<'de, E>, E>(value: &mut T, other: &T) {
-    T::Codec::merge_from::<Heap>(value, other, None);
+    T::Codec::merge_from::<Heap>(value, other, &Merging::new(None));
 }
 
 /// Finds the `T` of an alias of `Option<T>`.

@@ -1,9 +1,9 @@
 //! Enums: bare, where the field holds only listed numbers, and [`Open`], where it holds any.
 
+use super::Merging;
 use super::encoding::Plain;
 use super::scalar::{Varint, Varints};
 use super::{AsValue, DecodeValue, Empty, EncodeValue, Memory};
-use crate::raw::arena::Arena;
 use crate::raw::place::Place;
 use crate::wire::WireType;
 use crate::wire::context::Context;
@@ -224,7 +224,7 @@ impl<'de, E: Enumeration> DecodeValue<'de, E> for Enums {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn duplicate<A: Memory>(value: &E, _: Option<&'de Arena>) -> E {
+    fn duplicate<A: Memory>(value: &E, _: &Merging<'de, '_, A>) -> E {
         *value
     }
 }

@@ -6,6 +6,7 @@ use super::encoding::Unpacked;
 use super::{
     AsField, AsValue, Check, Compound, DecodeField, DecodeValue, EncodeField, EncodeValue, Heap, Memory, arena_of,
 };
+use super::{Merging, check};
 use crate::raw::arena::{Arena, Extending};
 use crate::raw::budget::Budget;
 use crate::raw::growth::make_room;
@@ -139,7 +140,7 @@ pub(crate) fn encode_list<'a, T, C: EncodeValue<T>, W: Sink<'a>, const PACKED: b
 }
 
 impl<L: List, C: EncodeValue<L::Item>, const PACKED: bool> EncodeField<L> for Repeated<C, PACKED> {
-    const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
+    const SEARCHED: bool = C::SEARCHED;
     const CHECKED: bool = C::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -163,17 +164,35 @@ impl<L: List, C: EncodeValue<L::Item>, const PACKED: bool> EncodeField<L> for Re
 
     #[inline]
     fn check(field: &L, number: u32, check: &mut Check) -> Option<u32> {
-        // A plain loop: an iterator would be compiled once for each type of message.
-        let (values, mut index): (&[L::Item], _) = (field, 0);
-        while index < values.len() {
-            if C::check(&values[index], check) {
-                check.path.element(&index);
-                return Some(number);
-            }
-            index += 1;
-        }
-        None
+        find::<_, C>(field, 0, check).then_some(number)
     }
+}
+
+/// Whether `check` finds anything in the elements from `index` on.
+fn find<T, C: EncodeValue<T>>(values: &[T], mut index: usize, check: &mut Check) -> bool {
+    // A plain loop: an iterator would be compiled once for each type of message.
+    while index < values.len() {
+        if C::check(&values[index], check) {
+            check.path.element(&index);
+            return true;
+        }
+        index += 1;
+    }
+    false
+}
+
+/// Fails if an element from `first` on, which was decoded from `r` on, holds a placeholder.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn complete<'de, T, C: EncodeValue<T>>(
+    values: &[T],
+    first: usize,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<()> {
+    if const { C::CHECKED && C::IS_MESSAGE } && cx.may_have_placeholders(r) {
+        return check::fail_if_missing(&mut |check| find::<T, C>(values, first, check), None, r, cx);
+    }
+    Some(())
 }
 
 /// The records with one tag that directly follow each other.
@@ -220,17 +239,22 @@ fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
     r: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
-    let (mut run, arena) = (Run::at(r, number, C::WIRE, list.len()), cx.arena);
-    let Some(mut tail) = list.open::<A>(run.left, arena, &mut cx.memory, |value| C::duplicate::<A>(value, arena))
+    let (first, arena) = (list.len(), cx.arena);
+    let mut run = Run::at(r, number, C::WIRE, first);
+    let Some(mut tail) =
+        list.open::<A>(run.left, arena, &mut cx.memory, |value| C::duplicate::<A>(value, &Merging::replacing(arena)))
     else {
         return cx.overspent(r);
     };
-    loop {
+    let rest = loop {
         let rest = C::decode::<A>(&mut tail, number, run.r, cx);
         if !run.step(rest, cx) {
-            return rest;
+            break rest?;
         }
-    }
+    };
+    drop(tail);
+    complete::<_, C>(list, first, r, cx)?;
+    Some(rest)
 }
 
 /// Decodes such a run over the `elements` from `index` on, for as long as both last. Gives the index that it got to.
@@ -242,6 +266,7 @@ fn decode_run_in_place<'de, T, C: DecodeValue<'de, T>>(
     mut r: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> (usize, Option<Reader<'de>>) {
+    let (first, start) = (index, r);
     loop {
         let Some(rest) = C::decode_in_place(&mut elements[index], number, r, cx) else {
             cx.failed_at_index(index);
@@ -250,7 +275,7 @@ fn decode_run_in_place<'de, T, C: DecodeValue<'de, T>>(
         index += 1;
         match skip::past_tag(C::WIRE.tag(number), rest) {
             Some(next) if index < elements.len() => r = next,
-            _ => return (index, Some(rest)),
+            _ => return (index, complete::<T, C>(&elements[..index], first, start, cx).map(|()| rest)),
         }
     }
 }
@@ -268,7 +293,7 @@ fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
         && let Some((short, rest)) = packed::Short::at(r, cx)
     {
         let arena = cx.arena;
-        let copy = |value: &L::Item| C::duplicate::<A>(value, arena);
+        let copy = |value: &L::Item| C::duplicate::<A>(value, &Merging::replacing(arena));
         let Some(mut tail) = list.open::<A>(short.room(), arena, &mut cx.memory, copy) else { return cx.overspent(r) };
         C::read_short(short, &mut tail);
         return Some(rest);
@@ -290,7 +315,9 @@ fn read_any_packed<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item
         _ => packed::room_for(body),
     };
     let arena = cx.arena;
-    let Some(mut tail) = list.open::<A>(count, arena, &mut cx.memory, |value| C::duplicate::<A>(value, arena)) else {
+    let Some(mut tail) =
+        list.open::<A>(count, arena, &mut cx.memory, |value| C::duplicate::<A>(value, &Merging::replacing(arena)))
+    else {
         return cx.overspent(r);
     };
     let read = C::read_packed::<A>(&mut tail, number, body, cx);
@@ -351,19 +378,21 @@ impl<'de, L: Growable<'de>, C: DecodeValue<'de, L::Item>, const PACKED: bool> De
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn trim(field: &mut L, used: usize) {
-        match field.as_vec() {
-            Some(list) if used < list.len() => list.truncate(used),
-            _ => {}
+    fn trim(field: &mut L, used: usize, spare: &mut Budget) {
+        if let Some(list) = field.as_vec() {
+            list.truncate(used);
+            if !spare.spend(list.capacity() - list.len(), size_of::<L::Item>()) {
+                list.shrink_to_fit();
+            }
         }
     }
 
     #[inline]
-    fn merge_from<A: Memory>(field: &mut L, other: &L, _: bool, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(field: &mut L, _: u32, other: &L, how: &Merging<'de, '_, A>) {
         match other.share() {
             Some(same) if field.is_empty() => *field = same,
             _ if other.is_empty() => {}
-            _ => append_copies::<A, L, C>(field, other, arena),
+            _ => append_copies::<A, L, C>(field, other, how),
         }
     }
 }
@@ -372,10 +401,10 @@ impl<'de, L: Growable<'de>, C: DecodeValue<'de, L::Item>, const PACKED: bool> De
 fn append_copies<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
     list: &mut L,
     values: &[L::Item],
-    arena: Option<&'de Arena>,
+    how: &Merging<'de, '_, A>,
 ) {
-    let copy = |value: &L::Item| C::duplicate::<A>(value, arena);
-    if let Some(mut tail) = list.open::<A>(values.len(), arena, &mut Budget::unlimited(), copy) {
-        place::extend(&mut tail, values.iter().map(copy));
+    let moved = |value: &L::Item| C::duplicate::<A>(value, &Merging::replacing(how.arena));
+    if let Some(mut tail) = list.open::<A>(values.len(), how.arena, &mut Budget::unlimited(), moved) {
+        place::extend(&mut tail, values.iter().map(|value| C::duplicate::<A>(value, how)));
     }
 }

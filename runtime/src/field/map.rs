@@ -1,11 +1,12 @@
 //! Map fields. On the wire a map is a list of entries: messages with a key as field 1 and a value as field 2.
 
 use super::encoding::{As, Keyed, Plain};
+use super::list::Run;
 use super::map_order::{SHORT_RUN, sort_long};
 use super::{
     AsField, AsValue, Check, Compound, DecodeField, DecodeValue, Element, Empty, EncodeField, EncodeValue, Heap, Memory,
 };
-use crate::raw::arena::Arena;
+use super::{Merging, check};
 use crate::raw::budget::Budget;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
@@ -85,15 +86,19 @@ pub trait MapMut: Map<Memory = Heap> {
     fn delete(&mut self, key: &Self::Key);
     /// The value for `key`.
     fn lookup_mut(&mut self, key: &Self::Key) -> Option<&mut Self::Value>;
-    /// Removes all entries, and keeps what memory is likely to serve again.
-    fn recycle(&mut self) {
+    /// Removes all entries. It keeps memory that is likely to serve again, if `spare` has that many bytes.
+    fn recycle(&mut self, _spare: &mut Budget) {
         *self = Self::default();
     }
-    /// Puts each of `entries`, in their order.
-    fn put_all<KC: KeyCodec<Self::Key>>(&mut self, entries: Vec<(Self::Key, Self::Value)>);
-    /// Prepares an empty map for `count` entries, if `memory` has the room. Tells whether it is quicker to gather them for
-    /// [`put_all`](Self::put_all) than to put each.
-    fn prepare(&mut self, count: usize, memory: &mut Budget) -> Option<bool>;
+    /// Makes room for `extra` more entries, or counts what they will allocate, and tells whether `memory` had the bytes.
+    fn reserve(&mut self, extra: usize, memory: &mut Budget) -> bool;
+    /// Whether it is quicker to gather `count` entries for [`put_all`](Self::put_all) than to put each.
+    fn prefers_all(&self, _count: usize) -> bool {
+        false
+    }
+    /// Puts each of `entries`, in their order, once there is room. Tells whether `memory` had what that takes besides.
+    fn put_all<KC: KeyCodec<Self::Key>>(&mut self, entries: Vec<(Self::Key, Self::Value)>, memory: &mut Budget)
+    -> bool;
 }
 
 impl<K: Ord, V> Map for BTreeMap<K, V> {
@@ -136,26 +141,49 @@ impl<K: Ord, V> MapMut for BTreeMap<K, V> {
         self.get_mut(key)
     }
 
-    fn put_all<KC: KeyCodec<K>>(&mut self, mut entries: Vec<(K, V)>) {
-        if !self.is_empty() || !SORTED_FIRST.contains(&entries.len()) {
-            return self.extend(entries);
-        }
-        let mut order: Vec<_> = (0..entries.len() as u128).collect();
-        sort_long::<K, V, KC>(&mut entries, &mut order);
-        *self = Self::from_iter(entries);
+    #[inline]
+    fn reserve(&mut self, extra: usize, memory: &mut Budget) -> bool {
+        // The first entry allocates a node for eleven, and later nodes are about half full.
+        let slots = extra.saturating_mul(2).saturating_add(if self.is_empty() { 11 } else { 0 });
+        memory.spend(slots, size_of::<(K, V)>() + 2)
     }
 
     #[inline]
-    fn prepare(&mut self, count: usize, memory: &mut Budget) -> Option<bool> {
-        // The first entry allocates a node of eleven.
-        memory.spend(11, size_of::<(K, V)>()).then(|| SORTED_FIRST.contains(&count))
+    fn prefers_all(&self, count: usize) -> bool {
+        self.is_empty() && SORTED_FIRST.contains(&count)
     }
+
+    fn put_all<KC: KeyCodec<K>>(&mut self, mut entries: Vec<(K, V)>, memory: &mut Budget) -> bool {
+        if !self.prefers_all(entries.len()) {
+            self.extend(entries);
+        } else if entries.len().saturating_mul(size_of::<u128>()) <= memory.left() {
+            let mut order: Vec<_> = (0..entries.len() as u128).collect();
+            sort_long::<K, V, KC>(&mut entries, &mut order);
+            drop(order);
+            *self = Self::from_iter(entries);
+        } else {
+            return false;
+        }
+        true
+    }
+}
+
+/// The bytes of a hash table with room for `capacity` entries, each of which takes `size`.
+#[cfg(any(feature = "std", feature = "indexmap"))]
+pub(crate) fn table_size(capacity: usize, size: usize) -> usize {
+    let buckets = match capacity {
+        0 => return 0,
+        1..4 => 4,
+        4..8 => 8,
+        _ => (capacity.saturating_mul(8) / 7).checked_next_power_of_two().unwrap_or(usize::MAX),
+    };
+    buckets.saturating_mul(size + 1).saturating_add(16)
 }
 
 /// Implements the map traits for a hash map with the standard one's methods.
 #[cfg(any(feature = "std", feature = "indexmap"))]
 macro_rules! hash_map {
-    ($map:ident, remove: $remove:ident, backwards: $($backwards:ident).+) => {
+    ($map:ident, extra: $extra:expr, remove: $remove:ident, backwards: $($backwards:ident).+) => {
         impl<K: Eq + core::hash::Hash, V, S: core::hash::BuildHasher + Default> $crate::field::map::Map for $map<K, V, S> {
             type Key = K;
             type Value = V;
@@ -195,18 +223,37 @@ macro_rules! hash_map {
             }
 
             #[inline]
-            fn recycle(&mut self) {
+            fn recycle(&mut self, spare: &mut $crate::raw::budget::Budget) {
                 // Clearing takes time for the whole table, which one large message must not leave to all later ones.
-                if self.capacity() <= 4 * self.len() + 16 { self.clear() } else { *self = Self::default() }
-            }
-
-            fn put_all<KC: $crate::field::map::KeyCodec<K>>(&mut self, entries: alloc::vec::Vec<(K, V)>) {
-                self.extend(entries);
+                if self.capacity() <= 4 * self.len() + 16 && spare.spend(self.capacity(), size_of::<(K, V)>()) {
+                    self.clear();
+                } else {
+                    *self = Self::default();
+                }
             }
 
             #[inline]
-            fn prepare(&mut self, count: usize, memory: &mut $crate::raw::budget::Budget) -> Option<bool> {
-                memory.spend(count.max(4), size_of::<(K, V)>()).then(|| self.reserve(count)).map(|()| false)
+            fn reserve(&mut self, extra: usize, memory: &mut $crate::raw::budget::Budget) -> bool {
+                let (capacity, wanted) = (self.capacity(), self.len().saturating_add(extra));
+                if wanted > capacity {
+                    // The old table is freed only once its entries are in the new one.
+                    let size = |capacity| $crate::field::map::table_size(capacity, size_of::<(K, V)>() + $extra);
+                    if !memory.spend(1, size(wanted)) {
+                        return false;
+                    }
+                    $map::reserve(self, extra);
+                    memory.refund(1, size(capacity));
+                }
+                true
+            }
+
+            fn put_all<KC: $crate::field::map::KeyCodec<K>>(
+                &mut self,
+                entries: alloc::vec::Vec<(K, V)>,
+                _: &mut $crate::raw::budget::Budget,
+            ) -> bool {
+                self.extend(entries);
+                true
             }
         }
     };
@@ -218,7 +265,7 @@ pub(crate) use hash_map;
 #[cfg(feature = "std")]
 use std::collections::HashMap;
 #[cfg(feature = "std")]
-hash_map!(HashMap, remove: remove, backwards: iter);
+hash_map!(HashMap, extra: 0, remove: remove, backwards: iter);
 
 /// The codec of a map in memory `M` whose keys and values have codecs `KC` and `VC`. With other parameters, it is also
 /// the shape.
@@ -259,8 +306,8 @@ fn encode_entries<'a, M: Map, KC: EncodeValue<M::Key> + KeyCodec<M::Key>, VC: En
 impl<M: Map, KC: EncodeValue<M::Key> + KeyCodec<M::Key>, VC: EncodeValue<M::Value>, S> EncodeField<M>
     for MapField<KC, VC, S>
 {
-    const HOLDS_MESSAGES: bool = VC::IS_MESSAGE;
-    const CHECKED: bool = VC::CHECKED;
+    const SEARCHED: bool = KC::SEARCHED || VC::SEARCHED;
+    const CHECKED: bool = KC::CHECKED || VC::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> M {
@@ -283,7 +330,7 @@ impl<M: Map, KC: EncodeValue<M::Key> + KeyCodec<M::Key>, VC: EncodeValue<M::Valu
 
     #[inline]
     fn check(field: &M, number: u32, check: &mut Check) -> Option<u32> {
-        let (key, _) = field.entries().find(|(_, value)| VC::check(value, check))?;
+        let (key, _) = field.entries().find(|(key, value)| KC::check(key, check) || VC::check(value, check))?;
         check.path.element(&KC::key(key));
         Some(number)
     }
@@ -303,7 +350,7 @@ pub(super) fn read_entry<'de, A: Memory, K, V, KC: DecodeKey<'de, K>, VC: Decode
     put: impl FnOnce(K, V),
 ) -> Option<Reader<'de>> {
     let (body, rest) = r.delimited(cx)?;
-    cx.descend(body)?;
+    cx.descend_into(size_of::<V>(), body)?;
     let (mut key, mut value, mut unlisted) = (None, None, false);
     let mut at = body.tag(0, cx);
     while !at.is_end() {
@@ -324,12 +371,20 @@ pub(super) fn read_entry<'de, A: Memory, K, V, KC: DecodeKey<'de, K>, VC: Decode
     cx.ascend();
     if unlisted {
         cx.hold_unknown_enum_entry(number, body.bytes());
-    } else if value.is_none() && !VC::HAS_ZERO {
-        cx.fail_with::<()>(DecodeErrorKind::MissingField, body, &"the entry has no value");
-        return failed_in_value(key.as_ref().map(KC::key), cx);
-    } else {
-        put(key.unwrap_or_else(KC::empty), value.unwrap_or_else(VC::empty));
+        return Some(rest);
     }
+    let has_value = match &value {
+        Some(value) => check::complete::<V, VC>(value, body, cx),
+        None if VC::has_zero() => cx.charge(VC::EMPTY_HEAP, body),
+        None => cx.fail_with(DecodeErrorKind::MissingField, body, &"the entry has no value"),
+    };
+    if has_value.is_none() {
+        return failed_in_value(key.as_ref().map(KC::key), cx);
+    }
+    if key.is_none() && !KC::has_zero() {
+        return cx.fail_with(DecodeErrorKind::MissingField, body, &"the entry has no key");
+    }
+    put(key.unwrap_or_else(KC::empty), value.unwrap_or_else(VC::empty));
     Some(rest)
 }
 
@@ -352,34 +407,34 @@ fn read_entries<
 >(
     map: &mut M,
     number: u32,
-    mut r: Reader<'de>,
+    r: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
-    let (tag, size) = (WireType::Len.tag(number), size_of::<(M::Key, M::Value)>());
-    let mut gathered = None;
-    if map.count() == 0 {
-        let count = skip::run_length(tag, WireType::Len, r);
-        if map.prepare(count, &mut cx.memory).or_else(|| cx.overspent(r))? {
-            cx.charge(count.saturating_mul(size), r)?;
-            gathered = Some(Vec::with_capacity(count));
-        }
+    let (mut run, size) = (Run::at(r, number, WireType::Len, 0), size_of::<(M::Key, M::Value)>());
+    let (count, mut gathered) = (run.left, None);
+    if !map.reserve(count, &mut cx.memory) {
+        return cx.overspent(r);
     }
-    loop {
-        // A map is at least half full.
-        cx.charge(2 * size, r)?;
-        let rest = read_entry::<A, _, _, KC, VC>(number, r, cx, |key, value| match &mut gathered {
+    if map.prefers_all(count) {
+        cx.charge(count.saturating_mul(size), r)?;
+        gathered = Some(Vec::with_capacity(count));
+    }
+    let rest = loop {
+        let rest = read_entry::<A, _, _, KC, VC>(number, run.r, cx, |key, value| match &mut gathered {
             Some(entries) => entries.push((key, value)),
             None => _ = map.put(key, value),
         })?;
-        if let Some(next) = skip::past_tag(tag, rest) {
-            r = next;
-            continue;
+        if !run.step(Some(rest), cx) {
+            break rest;
         }
-        if let Some(entries) = gathered {
-            map.put_all::<KC>(entries);
+    };
+    if let Some(entries) = gathered {
+        if !map.put_all::<KC>(entries, &mut cx.memory) {
+            return cx.overspent(r);
         }
-        return Some(rest);
+        cx.memory.refund(count, size);
     }
+    Some(rest)
 }
 
 impl<'de, M: MapMut, KC: DecodeKey<'de, M::Key>, VC: DecodeValue<'de, M::Value> + Empty<M::Value>> DecodeField<'de, M>
@@ -394,13 +449,13 @@ impl<'de, M: MapMut, KC: DecodeKey<'de, M::Key>, VC: DecodeValue<'de, M::Value> 
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn trim(field: &mut M, _: usize) {
-        field.recycle();
+    fn trim(field: &mut M, _: usize, spare: &mut Budget) {
+        field.recycle(spare);
     }
 
-    fn merge_from<A: Memory>(field: &mut M, other: &M, _: bool, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(field: &mut M, _: u32, other: &M, how: &Merging<'de, '_, A>) {
         for (key, value) in other.entries() {
-            field.put(KC::duplicate::<A>(key, arena), VC::duplicate::<A>(value, arena));
+            field.put(KC::duplicate::<A>(key, how), VC::duplicate::<A>(value, how));
         }
     }
 }

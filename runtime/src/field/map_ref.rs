@@ -8,7 +8,9 @@ use super::list::Run;
 use super::map::{DecodeKey, KeyCodec, Map, MapField, read_entry};
 use super::map_order::{SHORT_RUN, is_ascending, sort_long, sort_short};
 use super::{DecodeField, DecodeValue, Empty, InArena, Memory, arena_of};
+use super::{Merging, pointer::reserve};
 use crate::raw::arena::Arena;
+use crate::raw::budget::Budget;
 use crate::raw::place::Place;
 use crate::wire::WireType;
 use crate::wire::context::Context;
@@ -109,12 +111,12 @@ impl<'a, K: Ord, V> MapRef<'a, K, V> {
         self.iter().map(|(_, value)| value)
     }
 
-    /// This map with the strictly ascending `newer` on top. `admit` is asked before each allocation.
+    /// This map with the strictly ascending `newer` on top. Gives `None` if `memory` runs out.
     pub(crate) fn with_level(
         self,
         mut newer: &'a [(K, V)],
         arena: &'a Arena,
-        mut admit: impl FnMut(usize) -> Option<()>,
+        memory: &mut Budget,
         copy: impl Fn(&(K, V)) -> (K, V),
     ) -> Option<Self> {
         if newer.is_empty() {
@@ -123,7 +125,7 @@ impl<'a, K: Ord, V> MapRef<'a, K, V> {
         let len = self.len() + newer.iter().filter(|(key, _)| !self.contains_key(key)).count();
         let mut below = Some(self).filter(|map| !map.is_empty());
         while let Some(map) = below.filter(|map| map.entries.len().ilog2() <= newer.len().ilog2()) {
-            admit(size_of_val(map.entries) + size_of_val(newer))?;
+            arena.reserve::<(K, V)>(map.entries.len() + newer.len(), memory).then_some(())?;
             let mut merged = arena.list(map.entries.len() + newer.len());
             let mut older = map.entries.iter().peekable();
             for entry in newer {
@@ -137,6 +139,7 @@ impl<'a, K: Ord, V> MapRef<'a, K, V> {
             older.for_each(|old| _ = merged.store(copy(old)));
             (newer, below) = (merged.finish(), map.older.map(|older| older.map));
         }
+        arena.reserve::<Older<K, V>>(below.is_some().into(), memory).then_some(())?;
         Some(Self { entries: newer, older: below.map(|map| &*arena.alloc(Older { map, len })) })
     }
 }
@@ -155,13 +158,20 @@ fn keep_last<K: Ord, V>(entries: &mut [(K, V)]) -> &[(K, V)] {
 
 /// Sorts `entries` and drops all but the last for each key, with no memory but the arena's.
 #[inline(never)]
-fn settle<'a, K: Ord, V, KC: KeyCodec<K>>(entries: &'a mut [(K, V)], arena: &Arena) -> &'a [(K, V)] {
+fn settle<'a, K: Ord, V, KC: KeyCodec<K>>(
+    entries: &'a mut [(K, V)],
+    arena: &Arena,
+    memory: &mut Budget,
+) -> Option<&'a [(K, V)]> {
     if entries.len() <= SHORT_RUN {
         sort_short(entries);
-    } else if !sort_long::<K, V, KC>(entries, arena.alloc_iter(0..entries.len() as u128)) {
-        return entries;
+    } else {
+        arena.reserve::<u128>(entries.len(), memory).then_some(())?;
+        if !sort_long::<K, V, KC>(entries, arena.alloc_iter(0..entries.len() as u128)) {
+            return Some(entries);
+        }
     }
-    keep_last(entries)
+    Some(keep_last(entries))
 }
 
 /// The entries of a [`MapRef`], in the order of their keys.
@@ -312,7 +322,8 @@ impl<KC, VC> MapField<KC, VC, InArena> {
         KC: DecodeValue<'de, K>,
         VC: DecodeValue<'de, V>,
     {
-        (KC::duplicate::<InArena>(key, Some(arena)), VC::duplicate::<InArena>(value, Some(arena)))
+        let how = &Merging::<InArena>::replacing(Some(arena));
+        (KC::duplicate(key, how), VC::duplicate(value, how))
     }
 
     #[inline(never)]
@@ -326,9 +337,9 @@ impl<KC, VC> MapField<KC, VC, InArena> {
         KC: DecodeKey<'de, K>,
         VC: DecodeValue<'de, V> + Empty<V>,
     {
-        let (arena, mut run) = (arena_of::<A>(cx.arena), Run::at(r, number, WireType::Len, 0));
+        let mut run = Run::at(r, number, WireType::Len, 0);
         run.left = run.left.min(u32::MAX as usize);
-        cx.charge(run.left.saturating_mul(size_of::<(K, V)>()), r)?;
+        let arena = reserve::<A, (K, V)>(run.left, r, cx)?;
         let mut list = arena.list(run.left);
         let rest = loop {
             let rest = read_entry::<A, K, V, KC, VC>(number, run.r, cx, |key, value| _ = list.store((key, value)))?;
@@ -337,10 +348,16 @@ impl<KC, VC> MapField<KC, VC, InArena> {
             }
         };
         let entries = list.into_added();
-        let entries = if is_ascending(entries) { entries } else { settle::<K, V, KC>(entries, arena) };
+        let entries = if is_ascending(entries) {
+            entries
+        } else {
+            settle::<K, V, KC>(entries, arena, &mut cx.memory).or_else(|| cx.overspent(r))?
+        };
         *map = match map.entries {
             [] => MapRef { entries, older: None },
-            _ => map.with_level(entries, arena, |bytes| cx.charge(bytes, r), |(k, v)| Self::copy((k, v), arena))?,
+            _ => map
+                .with_level(entries, arena, &mut cx.memory, |(k, v)| Self::copy((k, v), arena))
+                .or_else(|| cx.overspent(r))?,
         };
         Some(rest)
     }
@@ -359,16 +376,18 @@ impl<'de: 'a, 'a, K: Ord, V, KC: DecodeKey<'de, K>, VC: DecodeValue<'de, V> + Em
 
     fn merge_from<A: Memory>(
         field: &mut MapRef<'a, K, V>,
+        _: u32,
         other: &MapRef<'a, K, V>,
-        _: bool,
-        arena: Option<&'de Arena>,
+        how: &Merging<'de, '_, A>,
     ) {
         if field.is_empty() {
             *field = *other;
         } else {
-            let arena = arena_of::<A>(arena);
+            let arena = arena_of::<A>(how.arena);
             let newer = arena.alloc_iter(other.iter().map(|entry| Self::copy(entry, arena)));
-            *field = field.with_level(newer, arena, |_| Some(()), |(k, v)| Self::copy((k, v), arena)).unwrap_or(*field);
+            *field = field
+                .with_level(newer, arena, &mut Budget::unlimited(), |(k, v)| Self::copy((k, v), arena))
+                .unwrap_or(*field);
         }
     }
 }

@@ -9,6 +9,7 @@
 
 pub(crate) mod adapter;
 pub(crate) mod buffer;
+pub(crate) mod check;
 pub(crate) mod convert;
 pub(crate) mod enumeration;
 pub(crate) mod foreign;
@@ -16,20 +17,24 @@ pub(crate) mod list;
 pub(crate) mod map;
 mod map_order;
 pub(crate) mod map_ref;
+pub(crate) mod merging;
 pub(crate) mod newtype;
 pub(crate) mod pointer;
 pub(crate) mod scalar;
 pub(crate) mod singular;
 
 use crate::raw::arena::Arena;
+use crate::raw::budget::Budget;
 use crate::raw::place::{Overwrite, Place, Slot, Tail};
 use crate::wire::WireType;
 use crate::wire::context::Context;
-use crate::wire::error::ErrorPath;
+
 use crate::wire::packed::Short;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{Sink, Tag};
 use core::marker::PhantomData;
+
+pub use {check::Check, merging::Merging};
 
 /// The encodings, one for each combination of a field's options.
 pub(crate) mod encoding {
@@ -89,32 +94,6 @@ pub(crate) fn arena_of<A: Memory>(arena: Option<&Arena>) -> &Arena {
     arena.expect("the call has an arena")
 }
 
-/// The search for a `required` field that is not set.
-pub struct Check<'r> {
-    /// Once one is found, the path to it so far.
-    pub(crate) path: &'r mut ErrorPath,
-    /// The search inside extensions, if any are known.
-    pub(crate) extensions: Option<&'r mut InExtensions<'r>>,
-}
-
-/// Searches the extensions of a message, given its package, its name and its unknown fields.
-type InExtensions<'r> = dyn FnMut(&str, &str, &[u8]) -> Option<ErrorPath> + 'r;
-
-/// How one message is merged into another.
-pub struct Merging<'de, A> {
-    /// Whether the target was just made, so that its placeholders are replaced and not merged into.
-    pub(crate) fresh: bool,
-    pub(crate) arena: Option<&'de Arena>,
-    memory: PhantomData<A>,
-}
-
-impl<'de, A: Memory> Merging<'de, A> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn new(fresh: bool, arena: Option<&'de Arena>) -> Self {
-        Self { fresh, arena, memory: PhantomData }
-    }
-}
-
 /// A type that can be one protobuf value in encoding `E`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a protobuf value with these options",
@@ -142,7 +121,9 @@ pub trait EncodeValue<T> {
     /// Whether a value has fields of its own.
     const IS_MESSAGE: bool = false;
     /// Whether [`check`](Self::check) can find anything. Where it cannot, it is not compiled.
-    const CHECKED: bool = false;
+    const CHECKED: bool = Self::SEARCHED;
+    /// The same, but true of every message. A message cannot ask those inside it, as they may hold the message itself.
+    const SEARCHED: bool = false;
 
     /// Whether a bare field leaves `value` out.
     fn is_zero(value: &T) -> bool;
@@ -156,7 +137,7 @@ pub trait EncodeValue<T> {
         values.iter().rev().fold(at, |at, value| Self::encode(value, Tag::NONE, at, w))
     }
 
-    /// Whether a `required` field inside `value` is not set.
+    /// Whether `value` is or holds what `check` looks for.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn check(_value: &T, _check: &mut Check) -> bool {
         false
@@ -166,8 +147,19 @@ pub trait EncodeValue<T> {
 /// Makes the value that an absent field holds. It is apart from [`EncodeValue`] because a `&M` may have none.
 #[diagnostic::on_unimplemented(message = "`{T}` has no empty value, so it must be inside an `Option` or a list")]
 pub trait Empty<T>: EncodeValue<T> {
-    /// The zero; or, without [`EncodeValue::HAS_ZERO`], a placeholder that decoding never lets out.
+    /// Whether [`empty`](Self::empty) may give a placeholder. For an adapter, only [`has_zero`](Self::has_zero) can tell.
+    const HAS_PLACEHOLDER: bool = !Self::HAS_ZERO;
+    /// The bytes that [`empty`](Self::empty) allocates.
+    const EMPTY_HEAP: usize = 0;
+
+    /// The zero or, if there is none, a placeholder that decoding never lets out.
     fn empty() -> T;
+
+    /// Whether that is a real value.
+    #[inline]
+    fn has_zero() -> bool {
+        Self::HAS_ZERO
+    }
 }
 
 /// Decodes and merges values of type `T`, from input that lives for `'de`.
@@ -256,12 +248,12 @@ pub trait DecodeValue<'de, T>: EncodeValue<T> {
     fn read_short(_list: Short<'de>, _tail: &mut impl Tail<T>) {}
 
     /// A copy of what protobuf sees of `value`, with no need for `Clone`.
-    fn duplicate<A: Memory>(value: &T, arena: Option<&'de Arena>) -> T;
+    fn duplicate<A: Memory>(value: &T, how: &Merging<'de, '_, A>) -> T;
 
     /// Does what merging the encoding of `other` would do.
     #[inline]
-    fn merge_from<A: Memory>(value: &mut T, other: &T, arena: Option<&'de Arena>) {
-        *value = Self::duplicate::<A>(other, arena);
+    fn merge_from<A: Memory>(value: &mut T, other: &T, how: &Merging<'de, '_, A>) {
+        *value = Self::duplicate::<A>(other, how);
     }
 }
 
@@ -306,10 +298,14 @@ pub struct Compound<S>(PhantomData<S>);
 pub trait EncodeField<T> {
     /// Whether decoding must see the field, though its type cannot show that it is absent.
     const MUST_BE_PRESENT: bool = false;
+    /// Whether it may start as a placeholder. That is so if it must be present, and may be so if it has an adapter.
+    const HAS_PLACEHOLDER: bool = false;
+    /// The bytes that [`empty`](Self::empty) allocates.
+    const EMPTY_HEAP: usize = 0;
     /// Whether it is `required`, and its type can show that it is absent.
     const REQUIRED: bool = false;
-    /// Whether its values have fields of their own.
-    const HOLDS_MESSAGES: bool;
+    /// [`EncodeValue::SEARCHED`] for a whole field.
+    const SEARCHED: bool;
     /// Whether [`check`](Self::check) can find anything.
     const CHECKED: bool;
     /// How many of its message's field numbers it has. Only a oneof has several.
@@ -318,19 +314,20 @@ pub trait EncodeField<T> {
     /// The field of a message that has decoded nothing.
     fn empty() -> T;
 
+    /// Whether that is a real value, so that the input need not have the field.
+    #[inline]
+    fn may_be_absent() -> bool {
+        !Self::MUST_BE_PRESENT
+    }
+
     /// Whether encoding writes the field.
     fn is_present(field: &T) -> bool;
 
     /// Puts the field, if it is present.
     fn encode<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At;
 
-    /// The field's number, if it is `required` and not set, or has such a field inside it. For a oneof, the member's.
+    /// The field's number, if it is or holds what `check` looks for. For a oneof, the member's.
     fn check(field: &T, number: u32, check: &mut Check) -> Option<u32>;
-}
-
-/// [`EncodeField::MUST_BE_PRESENT`], by inference.
-pub const fn must_be_present<T, C: EncodeField<T>>(_: PhantomData<C>) -> bool {
-    C::MUST_BE_PRESENT
 }
 
 /// Decodes and merges fields of type `T`, from input that lives for `'de`.
@@ -349,14 +346,14 @@ pub trait DecodeField<'de, T>: EncodeField<T> {
     }
 
     /// Removes what is left of an earlier message's value: after the last [`decode_in_place`](Self::decode_in_place) or, for a field that
-    /// does not reuse it, before decoding.
+    /// does not reuse it, before decoding. Capacity that it keeps and does not use comes out of `spare`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn trim(field: &mut T, used: usize) {
+    fn trim(field: &mut T, used: usize, _spare: &mut Budget) {
         if used == 0 {
             *field = Self::empty();
         }
     }
 
-    /// Does what merging the encoding of `other` would do. A `fresh` field holds at most a placeholder.
-    fn merge_from<A: Memory>(field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>);
+    /// Does what merging the encoding of `other` would do.
+    fn merge_from<A: Memory>(field: &mut T, number: u32, other: &T, how: &Merging<'de, '_, A>);
 }

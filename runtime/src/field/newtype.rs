@@ -1,8 +1,8 @@
 //! `#[message(transparent)]`: a struct that is, to protobuf, the one field inside it.
 
+use super::Merging;
 use super::map::{Key, KeyCodec};
 use super::{AsField, Check, Compound, DecodeField, DecodeValue, Empty, EncodeField, EncodeValue, Memory};
-use crate::raw::arena::Arena;
 use crate::raw::place::Place;
 use crate::wire::WireType;
 use crate::wire::context::Context;
@@ -20,6 +20,9 @@ pub trait Newtype: Sized {
     fn inner(&self) -> &Self::Inner;
     /// Its field.
     fn inner_mut(&mut self) -> &mut Self::Inner;
+    /// Clones the `skip` fields of `other`.
+    #[inline]
+    fn copy_skipped(&mut self, _other: &Self) {}
 }
 
 /// The codec of newtypes whose field has codec `C`: that of a value, or of a whole field.
@@ -30,6 +33,7 @@ impl<N: Newtype, C: EncodeValue<N::Inner>> EncodeValue<N> for Newtypes<C> {
     const HAS_ZERO: bool = C::HAS_ZERO;
     const IS_CLOSED_ENUM: bool = C::IS_CLOSED_ENUM;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
+    const SEARCHED: bool = C::SEARCHED;
     const CHECKED: bool = C::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -49,6 +53,14 @@ impl<N: Newtype, C: EncodeValue<N::Inner>> EncodeValue<N> for Newtypes<C> {
 }
 
 impl<N: Newtype, C: Empty<N::Inner>> Empty<N> for Newtypes<C> {
+    const HAS_PLACEHOLDER: bool = C::HAS_PLACEHOLDER;
+    const EMPTY_HEAP: usize = C::EMPTY_HEAP;
+
+    #[inline]
+    fn has_zero() -> bool {
+        C::has_zero()
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> N {
         N::wrap(C::empty())
@@ -96,13 +108,17 @@ impl<'de, N: Newtype, C: DecodeValue<'de, N::Inner>> DecodeValue<'de, N> for New
     }
 
     #[inline]
-    fn duplicate<A: Memory>(value: &N, arena: Option<&'de Arena>) -> N {
-        N::wrap(C::duplicate::<A>(value.inner(), arena))
+    fn duplicate<A: Memory>(value: &N, how: &Merging<'de, '_, A>) -> N {
+        let mut copy = N::wrap(C::duplicate::<A>(value.inner(), how));
+        if how.replaces {
+            copy.copy_skipped(value);
+        }
+        copy
     }
 
     #[inline]
-    fn merge_from<A: Memory>(value: &mut N, other: &N, arena: Option<&'de Arena>) {
-        C::merge_from::<A>(value.inner_mut(), other.inner(), arena);
+    fn merge_from<A: Memory>(value: &mut N, other: &N, how: &Merging<'de, '_, A>) {
+        C::merge_from::<A>(value.inner_mut(), other.inner(), how);
     }
 }
 
@@ -115,7 +131,7 @@ impl<E, S, N: Newtype<Inner: AsField<E, Compound<S>>>> AsField<E, Wrapped<S>> fo
 }
 
 impl<N: Newtype, C: EncodeField<N::Inner>> EncodeField<N> for Newtypes<C> {
-    const HOLDS_MESSAGES: bool = C::HOLDS_MESSAGES;
+    const SEARCHED: bool = C::SEARCHED;
     const CHECKED: bool = C::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -146,7 +162,10 @@ impl<'de, N: Newtype, C: DecodeField<'de, N::Inner>> DecodeField<'de, N> for New
     }
 
     #[inline]
-    fn merge_from<A: Memory>(field: &mut N, other: &N, fresh: bool, arena: Option<&'de Arena>) {
-        C::merge_from::<A>(field.inner_mut(), other.inner(), fresh, arena);
+    fn merge_from<A: Memory>(field: &mut N, number: u32, other: &N, how: &Merging<'de, '_, A>) {
+        C::merge_from::<A>(field.inner_mut(), number, other.inner(), how);
+        if how.replaces {
+            field.copy_skipped(other);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Values behind a `Box`, an `Arc` or a reference into the arena.
 
 use super::encoding::As;
-use super::{AsValue, Check, DecodeValue, Empty, EncodeValue, Heap, Memory, arena_of};
+use super::{AsValue, Check, DecodeValue, Empty, EncodeValue, Heap, Memory, Merging, arena_of};
 use crate::raw::arena::Arena;
 use crate::raw::place::{Overwrite, Place};
 use crate::wire::WireType;
@@ -31,6 +31,7 @@ impl<P: Deref<Target: Sized>, C: EncodeValue<P::Target>> EncodeValue<P> for Poin
     const HAS_ZERO: bool = C::HAS_ZERO;
     const IS_CLOSED_ENUM: bool = C::IS_CLOSED_ENUM;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
+    const SEARCHED: bool = C::SEARCHED;
     const CHECKED: bool = C::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -51,6 +52,15 @@ impl<P: Deref<Target: Sized>, C: EncodeValue<P::Target>> EncodeValue<P> for Poin
 
 /// A pointer that owns its value.
 pub(crate) trait Owner: Deref<Target: Sized> + From<Self::Target> {
+    /// The bytes that one allocates.
+    const SIZE: usize;
+
+    /// Another pointer to the same value, if there can be one.
+    #[inline]
+    fn share(&self) -> Option<Self> {
+        None
+    }
+
     /// Allocates, and only then makes the value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn new_with(make: impl FnOnce() -> Self::Target) -> Self {
@@ -71,6 +81,8 @@ pub(crate) trait Owner: Deref<Target: Sized> + From<Self::Target> {
 }
 
 impl<T> Owner for Box<T> {
+    const SIZE: usize = size_of::<T>();
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn new_with(make: impl FnOnce() -> T) -> Self {
         Box::write(Box::new_uninit(), make())
@@ -88,6 +100,13 @@ impl<T> Owner for Box<T> {
 }
 
 impl<T> Owner for Arc<T> {
+    const SIZE: usize = size_of::<(usize, usize, T)>();
+
+    #[inline]
+    fn share(&self) -> Option<Self> {
+        Some(self.clone())
+    }
+
     #[inline]
     fn unique(&mut self) -> Option<&mut T> {
         Self::get_mut(self)
@@ -112,6 +131,14 @@ impl<P: Owner, Q: Place<P>> Place<P::Target> for Allocating<'_, P, Q> {
 macro_rules! owners {
     ($($pointer:ident),*) => {$(
         impl<T, C: Empty<T>> Empty<$pointer<T>> for Pointers<C> {
+            const HAS_PLACEHOLDER: bool = C::HAS_PLACEHOLDER;
+            const EMPTY_HEAP: usize = <$pointer<T>>::SIZE + C::EMPTY_HEAP;
+
+            #[inline]
+            fn has_zero() -> bool {
+                C::has_zero()
+            }
+
             #[inline]
             fn empty() -> $pointer<T> {
                 C::empty().into()
@@ -128,7 +155,7 @@ macro_rules! owners {
                 r: Reader<'de>,
                 cx: &mut Context<'de, '_>,
             ) -> Option<Reader<'de>> {
-                cx.charge(size_of::<T>(), r)?;
+                cx.charge(<$pointer<T>>::SIZE, r)?;
                 C::decode::<A>(&mut Allocating::<$pointer<T>, _>(place, PhantomData), number, r, cx)
             }
 
@@ -138,7 +165,7 @@ macro_rules! owners {
                 r: Reader<'de>,
                 cx: &mut Context<'de, '_>,
             ) -> Option<Reader<'de>> {
-                C::merge::<A>(value.own(|shared| C::duplicate::<A>(shared, cx.arena)), number, r, cx)
+                C::merge::<A>(value.own(|shared| C::duplicate::<A>(shared, &Merging::replacing_in(cx))), number, r, cx)
             }
 
             #[inline]
@@ -154,12 +181,12 @@ macro_rules! owners {
                 }
             }
 
-            fn duplicate<A: Memory>(value: &$pointer<T>, arena: Option<&'de Arena>) -> $pointer<T> {
-                C::duplicate::<A>(value, arena).into()
+            fn duplicate<A: Memory>(value: &$pointer<T>, how: &Merging<'de, '_, A>) -> $pointer<T> {
+                value.share().filter(|_| how.replaces).unwrap_or_else(|| C::duplicate::<A>(value, how).into())
             }
 
-            fn merge_from<A: Memory>(value: &mut $pointer<T>, other: &$pointer<T>, arena: Option<&'de Arena>) {
-                C::merge_from::<A>(value.own(|shared| C::duplicate::<A>(shared, arena)), other, arena);
+            fn merge_from<A: Memory>(value: &mut $pointer<T>, other: &$pointer<T>, how: &Merging<'de, '_, A>) {
+                C::merge_from::<A>(value.own(|shared| C::duplicate::<A>(shared, &Merging::replacing(how.arena))), other, how);
             }
         }
     )*};
@@ -174,11 +201,29 @@ pub trait SharedEmpty<T> {
     fn shared<'a>() -> &'a T;
 }
 
-impl<'a, T, C: EncodeValue<T> + SharedEmpty<T>> Empty<&'a T> for Pointers<C> {
+impl<'a, T, C: Empty<T> + SharedEmpty<T>> Empty<&'a T> for Pointers<C> {
+    const HAS_PLACEHOLDER: bool = C::HAS_PLACEHOLDER;
+
+    #[inline]
+    fn has_zero() -> bool {
+        C::has_zero()
+    }
+
     #[inline]
     fn empty() -> &'a T {
         C::shared()
     }
+}
+
+/// The call's arena, once it is ready for `count` values that the record at `r` asks for.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn reserve<'de, A: Memory, T>(
+    count: usize,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<&'de Arena> {
+    let arena = arena_of::<A>(cx.arena);
+    if arena.reserve::<T>(count, &mut cx.memory) { Some(arena) } else { cx.overspent(r) }
 }
 
 /// Puts a value in the arena, and remembers where.
@@ -204,8 +249,7 @@ impl<'de: 'a, 'a, T, C: DecodeValue<'de, T>> DecodeValue<'de, &'a T> for Pointer
         r: Reader<'de>,
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
-        cx.charge(size_of::<T>(), r)?;
-        let mut made = InArena(arena_of::<A>(cx.arena), None);
+        let mut made = InArena(reserve::<A, T>(1, r, cx)?, None);
         let rest = C::decode::<A>(&mut made, number, r, cx)?;
         if let Some(value) = made.1 {
             place.store(value);
@@ -221,22 +265,21 @@ impl<'de: 'a, 'a, T, C: DecodeValue<'de, T>> DecodeValue<'de, &'a T> for Pointer
         r: Reader<'de>,
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
-        cx.charge(size_of::<T>(), r)?;
-        let copy = arena_of::<A>(cx.arena).alloc(C::duplicate::<A>(value, cx.arena));
-        cx.moved(Some(*value), copy);
+        let copy = reserve::<A, T>(1, r, cx)?.alloc(C::duplicate::<A>(value, &Merging::replacing_in(cx)));
+        cx.moved(*value, copy);
         let rest = C::merge::<A>(copy, number, r, cx);
         *value = copy;
         rest
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn duplicate<A: Memory>(value: &&'a T, _: Option<&'de Arena>) -> &'a T {
+    fn duplicate<A: Memory>(value: &&'a T, _: &Merging<'de, '_, A>) -> &'a T {
         value
     }
 
-    fn merge_from<A: Memory>(value: &mut &'a T, other: &&'a T, arena: Option<&'de Arena>) {
-        let copy = arena_of::<A>(arena).alloc(C::duplicate::<A>(value, arena));
-        C::merge_from::<A>(copy, other, arena);
+    fn merge_from<A: Memory>(value: &mut &'a T, other: &&'a T, how: &Merging<'de, '_, A>) {
+        let copy = arena_of::<A>(how.arena).alloc(C::duplicate::<A>(value, &Merging::replacing(how.arena)));
+        C::merge_from::<A>(copy, other, how);
         *value = copy;
     }
 }

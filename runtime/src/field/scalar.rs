@@ -1,9 +1,9 @@
 //! Numbers and `bool`. `u8` is left out on purpose: that is what makes `Vec<u8>` bytes and not a list.
 
+use super::Merging;
 use super::encoding::{As, Fixed, Plain, Sint};
 use super::map::{Key, KeyCodec};
 use super::{AsValue, DecodeValue, Empty, EncodeValue, Memory};
-use crate::raw::arena::Arena;
 use crate::raw::place::{self, Place, Tail};
 use crate::wire::context::Context;
 use crate::wire::reader::Reader;
@@ -80,7 +80,7 @@ impl<'de, E, T: Varint<E>> DecodeValue<'de, T> for Varints<E> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn duplicate<A: Memory>(value: &T, _: Option<&'de Arena>) -> T {
+    fn duplicate<A: Memory>(value: &T, _: &Merging<'de, '_, A>) -> T {
         *value
     }
 }
@@ -180,7 +180,7 @@ impl<'de, const N: usize, T: Bits<N>> DecodeValue<'de, T> for Fixeds<N> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn duplicate<A: Memory>(value: &T, _: Option<&'de Arena>) -> T {
+    fn duplicate<A: Memory>(value: &T, _: &Merging<'de, '_, A>) -> T {
         *value
     }
 }

@@ -1,14 +1,15 @@
 //! Fields of at most one value: bare, with implicit presence, and `Option`, with explicit presence.
 
+use super::Merging;
 use super::encoding::Required;
 use super::{
     AsField, AsValue, Check, Compound, DecodeField, DecodeValue, Element, Empty, EncodeField, EncodeValue, Heap, Memory,
 };
-use crate::raw::arena::Arena;
 use crate::raw::place::Overwrite;
 use crate::wire::context::Context;
+use crate::wire::presence::FieldId;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{Sink, Tag, Unreadable};
 use core::marker::PhantomData;
 
 /// The codec of a bare value with codec `C`. With `()` for `C`, it is also the shape.
@@ -26,8 +27,15 @@ impl<E, T: Element<E>> AsField<Required<E>, Bare<(), true>> for T {
 
 impl<T, C: Empty<T>, const REQUIRED: bool> EncodeField<T> for Bare<C, REQUIRED> {
     const MUST_BE_PRESENT: bool = REQUIRED || !C::HAS_ZERO;
-    const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
-    const CHECKED: bool = C::CHECKED;
+    const HAS_PLACEHOLDER: bool = REQUIRED || C::HAS_PLACEHOLDER;
+    const EMPTY_HEAP: usize = C::EMPTY_HEAP;
+    const SEARCHED: bool = C::SEARCHED || Self::HAS_PLACEHOLDER;
+    const CHECKED: bool = C::CHECKED || Self::HAS_PLACEHOLDER;
+
+    #[inline]
+    fn may_be_absent() -> bool {
+        !REQUIRED && C::has_zero()
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> T {
@@ -46,20 +54,23 @@ impl<T, C: Empty<T>, const REQUIRED: bool> EncodeField<T> for Bare<C, REQUIRED> 
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn check(field: &T, number: u32, check: &mut Check) -> Option<u32> {
+        if const { Self::HAS_PLACEHOLDER } && check.finds_placeholder(FieldId::of::<T, Self>(field, number), number) {
+            return Some(number);
+        }
         if C::check(field, check) { Some(number) } else { None }
     }
 }
 
 impl<'de, T, C: Empty<T> + DecodeValue<'de, T>, const REQUIRED: bool> DecodeField<'de, T> for Bare<C, REQUIRED> {
-    const REUSES: bool = C::REUSES && !Self::MUST_BE_PRESENT;
+    const REUSES: bool = C::REUSES && !Self::HAS_PLACEHOLDER;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         let Some(r) = at.enter(number, C::WIRE) else { return };
-        let rest = if Self::MUST_BE_PRESENT && cx.awaits(number) {
+        let rest = if const { Self::HAS_PLACEHOLDER } && cx.awaits(FieldId::of::<T, Self>(field, number)) {
             let rest = C::decode::<A>(&mut Overwrite(field), number, r, cx);
             if !C::IS_CLOSED_ENUM || cx.unknown_enums() == 0 {
-                cx.saw(number);
+                cx.saw(FieldId::of::<T, Self>(field, number));
             }
             rest
         } else {
@@ -78,11 +89,18 @@ impl<'de, T, C: Empty<T> + DecodeValue<'de, T>, const REQUIRED: bool> DecodeFiel
     }
 
     #[inline]
-    fn merge_from<A: Memory>(field: &mut T, other: &T, fresh: bool, arena: Option<&'de Arena>) {
-        if C::IS_MESSAGE && fresh {
-            *field = C::duplicate::<A>(other, arena);
+    fn merge_from<A: Memory>(field: &mut T, number: u32, other: &T, how: &Merging<'de, '_, A>) {
+        let mut fresh = how.fresh;
+        if const { Self::HAS_PLACEHOLDER } {
+            if how.is_placeholder(FieldId::of::<T, Self>(other, number)) {
+                return;
+            }
+            fresh |= how.is_placeholder(FieldId::of::<T, Self>(field, number));
+        }
+        if fresh && (C::IS_MESSAGE || Self::HAS_PLACEHOLDER || how.replaces) {
+            *field = C::duplicate::<A>(other, how);
         } else if Self::is_present(other) {
-            C::merge_from::<A>(field, other, arena);
+            C::merge_from::<A>(field, other, how);
         }
     }
 }
@@ -102,7 +120,7 @@ impl<E, T: AsValue<E>> AsField<Required<E>, Optional<(), true>> for Option<T> {
 
 impl<T, C: EncodeValue<T>, const REQUIRED: bool> EncodeField<Option<T>> for Optional<C, REQUIRED> {
     const REQUIRED: bool = REQUIRED;
-    const HOLDS_MESSAGES: bool = C::IS_MESSAGE;
+    const SEARCHED: bool = REQUIRED || C::SEARCHED;
     const CHECKED: bool = REQUIRED || C::CHECKED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -119,6 +137,10 @@ impl<T, C: EncodeValue<T>, const REQUIRED: bool> EncodeField<Option<T>> for Opti
     fn encode<'a, W: Sink<'a>>(field: &'a Option<T>, number: u32, at: W::At, w: &mut W) -> W::At {
         match field {
             Some(value) => C::encode(value, Tag::new(number, C::WIRE), at, w),
+            None if REQUIRED => {
+                w.note(Unreadable::MissingField);
+                at
+            }
             None => at,
         }
     }
@@ -127,7 +149,7 @@ impl<T, C: EncodeValue<T>, const REQUIRED: bool> EncodeField<Option<T>> for Opti
     fn check(field: &Option<T>, number: u32, check: &mut Check) -> Option<u32> {
         match field {
             Some(value) if C::check(value, check) => Some(number),
-            None if REQUIRED => Some(number),
+            None if REQUIRED && check.unset => Some(number),
             _ => None,
         }
     }
@@ -188,11 +210,11 @@ impl<'de, T, C: DecodeValue<'de, T>, const REQUIRED: bool> DecodeField<'de, Opti
     }
 
     #[inline]
-    fn merge_from<A: Memory>(field: &mut Option<T>, other: &Option<T>, _: bool, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(field: &mut Option<T>, _: u32, other: &Option<T>, how: &Merging<'de, '_, A>) {
         match (field, other) {
             (_, None) => {}
-            (Some(value), Some(other)) => C::merge_from::<A>(value, other, arena),
-            (field, Some(other)) => *field = Some(C::duplicate::<A>(other, arena)),
+            (Some(value), Some(other)) => C::merge_from::<A>(value, other, how),
+            (field, Some(other)) => *field = Some(C::duplicate::<A>(other, how)),
         }
     }
 }

@@ -6,6 +6,7 @@ use core::fmt::{self, Display};
 
 use super::error::Details;
 use super::{Error, ErrorKind, Position, suggest};
+use crate::raw::{budget::Budget, stack::StackLimit};
 use crate::reflect::{MessageDescriptor, ReflectError, ReflectErrorKind};
 use crate::wire::context::Limits;
 use crate::{DecodeError, DecodeErrorKind, DecodeOptions};
@@ -15,7 +16,11 @@ pub(crate) struct Guard {
     limits: Limits,
     /// Levels of nesting left, counting the outermost message.
     depth: usize,
-    memory: usize,
+    stack: StackLimit,
+    pub(crate) memory: Budget,
+    /// The bytes of adapted values that were converted again, and the most that one had.
+    #[cfg(feature = "text")]
+    converted: (usize, usize),
     input_len: usize,
     fault: Option<Fault>,
 }
@@ -30,8 +35,17 @@ impl Guard {
     /// A guard for an input of `input_len` bytes.
     #[inline]
     pub(crate) fn new(limits: Limits, input_len: usize) -> Self {
-        let (depth, memory) = (limits.depth.saturating_add(1), limits.memory_for(input_len));
-        Self { limits, depth, memory, input_len, fault: None }
+        let (depth, memory) = (limits.depth.saturating_add(1), Budget::new(limits.memory_for(input_len)));
+        Self {
+            limits,
+            depth,
+            stack: limits.stack(),
+            memory,
+            #[cfg(feature = "text")]
+            converted: (0, 0),
+            input_len,
+            fault: None,
+        }
     }
 
     /// Refuses an input that is past the limit on size.
@@ -43,8 +57,10 @@ impl Guard {
     /// Goes one level down, into the message or map entry at `offset`.
     #[inline]
     pub(crate) fn descend(&mut self, offset: usize) -> Result<(), ReflectError> {
-        let Some(depth) = self.depth.checked_sub(1) else { return Err(self.past_limit(ErrorKind::TooDeep, offset)) };
-        self.depth = depth;
+        if self.depth == 0 || !self.stack.has_room() {
+            return Err(self.past_limit(ErrorKind::TooDeep, offset));
+        }
+        self.depth -= 1;
         Ok(())
     }
 
@@ -62,29 +78,38 @@ impl Guard {
     /// Accounts for an allocation of `bytes` that the input at `offset` asks for.
     #[inline]
     pub(crate) fn charge(&mut self, bytes: usize, offset: usize) -> Result<(), ReflectError> {
-        let Some(left) = self.memory.checked_sub(bytes) else {
-            return Err(self.past_limit(ErrorKind::TooMuchMemory, offset));
-        };
-        self.memory = left;
-        Ok(())
+        if self.memory.spend(1, bytes) { Ok(()) } else { Err(self.past_limit(ErrorKind::TooMuchMemory, offset)) }
     }
 
-    /// Whether [`charge`](Self::charge) would succeed.
-    #[cfg(feature = "json")]
-    #[inline]
-    pub(crate) fn affords(&self, bytes: usize) -> bool {
-        bytes <= self.memory
+    /// Accounts for converting an adapted value of `bytes` again, for another piece at `offset`. With no bound, many
+    /// pieces of a large value would take quadratic time.
+    #[cfg(feature = "text")]
+    pub(crate) fn convert_again(&mut self, bytes: usize, offset: usize) -> Result<(), ReflectError> {
+        let (all, largest) = (self.converted.0.saturating_add(bytes.saturating_sub(64)), self.converted.1.max(bytes));
+        self.converted = (all, largest);
+        if all / 8 <= self.input_len.saturating_add(largest.saturating_mul(4)) {
+            return Ok(());
+        }
+        Err(self.fail(
+            ErrorKind::TooLarge,
+            offset,
+            "this field has an adapter and is given too many times; give it once",
+        ))
     }
 
     /// Options for decoding the `len` bytes of an `Any` or of extensions, one level below the current one.
     pub(crate) fn decode_options(&self, len: usize) -> DecodeOptions<'static> {
-        let options = DecodeOptions::new().max_depth(self.depth.saturating_sub(1)).max_size(self.limits.size);
+        let mut options = DecodeOptions::new().max_depth(self.depth.saturating_sub(1)).max_size(self.limits.size);
+        options.limits.stack = Some(self.stack);
         options.max_memory(self.limits.memory_for(len))
     }
 
     #[cold]
     fn past_limit(&mut self, kind: ErrorKind, offset: usize) -> ReflectError {
         let (what, limit, unit, option) = match kind {
+            ErrorKind::TooDeep if !self.stack.has_room() => {
+                ("the stack needed", self.limits.depth, "ordinary levels", "max_depth")
+            }
             ErrorKind::TooDeep => ("the nesting", self.limits.depth, "levels", "max_depth"),
             ErrorKind::TooLarge => ("the input", self.limits.size, "bytes", "max_size"),
             _ => ("the memory needed", self.limits.memory_for(self.input_len), "bytes", "max_memory"),
@@ -151,6 +176,7 @@ impl Guard {
             let kind = match error.kind() {
                 ReflectErrorKind::NeedsArena => ErrorKind::NeedsArena,
                 ReflectErrorKind::WrongType => ErrorKind::WrongType,
+                ReflectErrorKind::MissingField => ErrorKind::MissingField,
                 ReflectErrorKind::Limit => ErrorKind::TooLarge,
                 _ => ErrorKind::InvalidValue,
             };

@@ -11,7 +11,7 @@ use super::store::Keep;
 use crate::field::{Heap, InArena, Memory, Merging};
 use crate::raw::arena::Arena;
 use crate::wire::error::{DecodeError, EncodeError};
-use crate::wire::presence::RequiredFields;
+
 use crate::wire::sink::Counter;
 use alloc::vec::Vec;
 use bytes::{BufMut, Bytes};
@@ -40,8 +40,7 @@ use std::io::{self, Read, Write};
 pub trait Message: Sized {
     #[doc(hidden)]
     const OUTLINE: &Outline;
-    #[doc(hidden)]
-    const MUST_BE_PRESENT: &RequiredFields = &RequiredFields::of(&[]);
+
     /// The numbers of the unknown fields that are encoded among the known ones.
     #[doc(hidden)]
     const EXTENSIONS: &[RangeInclusive<u32>] = &[];
@@ -53,6 +52,8 @@ pub trait Message: Sized {
     type Instances;
 
     /// The message with no field set, from which decoding starts. It ignores a hand-written `Default`.
+    ///
+    /// A bare field with no zero, such as a `Uuid`, holds a placeholder, which counts as a real value from then on.
     fn empty() -> Self;
 
     #[doc(hidden)]
@@ -145,7 +146,7 @@ pub trait Message: Sized {
     where
         Self: Decode<'de>,
     {
-        merge_from_fields(self, other, &Merging::<Heap>::new(false, None));
+        merge_from_fields(self, other, &Merging::<Heap>::new(None));
     }
 
     /// [`merge_from`](Self::merge_from) for a message that needs an arena.
@@ -154,7 +155,7 @@ pub trait Message: Sized {
     where
         Self: Decode<'de>,
     {
-        merge_from_fields(self, other, &Merging::<InArena>::new(false, Some(arena)));
+        merge_from_fields(self, other, &Merging::<InArena>::new(Some(arena)));
     }
 
     /// Makes the message [`empty`](Self::empty).
@@ -163,14 +164,30 @@ pub trait Message: Sized {
         *self = Self::empty();
     }
 
-    /// Encodes the message, with no length in front. Panics if it is past protobuf's limit of 2 GiB - 1.
+    /// Encodes the message, with no length in front. It does not check `required` fields.
+    ///
+    /// # Panics
+    ///
+    /// If it is past protobuf's limit of 2 GiB - 1, or holds a value that cannot be written, such as one that its adapter
+    /// refuses. [`try_encode_to_vec`](Self::try_encode_to_vec) gives an error instead.
     #[inline(always)]
     #[must_use]
     fn encode_to_vec(&self) -> Vec<u8> {
         EncodeOptions::new().encode_to_vec(self)
     }
 
-    /// Appends the message to `buffer`. Fails, and writes nothing, if it does not fit or is past 2 GiB - 1.
+    /// Encodes the message, with no length in front, if the result can be decoded.
+    ///
+    /// # Errors
+    ///
+    /// If a `required` field is not set, a value cannot be written, or the message is past 2 GiB - 1.
+    #[inline(always)]
+    fn try_encode_to_vec(&self) -> Result<Vec<u8>, EncodeError> {
+        EncodeOptions::new().try_encode_to_vec(self)
+    }
+
+    /// Appends the message to `buffer`. Fails, and writes nothing, if it does not fit or as
+    /// [`try_encode_to_vec`](Self::try_encode_to_vec) does.
     #[inline(always)]
     fn encode(&self, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
         EncodeOptions::new().encode(self, buffer)
@@ -207,7 +224,7 @@ pub trait Message: Sized {
         DecodeOptions::DEFAULT.read_delimited_from(reader)
     }
 
-    /// Writes the message, with no length in front. Fails if `writer` does, or past 2 GiB - 1.
+    /// Writes the message, with no length in front. Fails if `writer` does, or as [`encode`](Self::encode) does.
     #[cfg(feature = "std")]
     fn write_to(&self, writer: impl Write) -> io::Result<()> {
         EncodeOptions::new().write_to(self, writer)
@@ -261,10 +278,14 @@ pub trait Decode<'de>: Message {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn reset_skipped(&mut self) {}
 
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn copy_skipped(&mut self, _other: &Self) {}
+
     /// Appends the unknown fields of `other`. A message that may share them, and need not copy, says how.
     #[doc(hidden)]
     #[inline]
-    fn merge_from_unknown<A: Memory>(&mut self, other: &Self, how: &Merging<'de, A>) {
+    fn merge_from_unknown<A: Memory>(&mut self, other: &Self, how: &Merging<'de, '_, A>) {
         if let records @ [_, ..] = other.unknown_bytes()
             && let Some(store) = self.unknown_store::<A>()
         {

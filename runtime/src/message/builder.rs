@@ -1,19 +1,42 @@
-//! What all generated builders share.
+//! What all generated builders share. A builder knows which fields still hold placeholders, so that it never merges
+//! into one and `try_build` never gives one out.
 
 use super::api::{Decode, Message};
-use super::required::{MissingField, find_unset};
+use super::codec::merge_from_fields;
+use super::decode::merge_fields;
+use super::encode::{EncodeOptions, Encoded};
+use super::fields::{Fields, PlaceholderVisitor};
+use super::options::{DecodeOptions, conclude};
+use super::placeholders::{Awaited, has_placeholder};
+use super::required::{self, MissingField, find_unset};
 use super::store::{Keep, UnknownStore};
-use crate::field::Heap;
-use crate::field::convert::IntoField;
-use crate::wire::error::DecodeError;
-use core::ops::DerefMut;
+use crate::field::convert::{IntoField, Unfinished};
+use crate::field::{DecodeElement, DecodeValue, EncodeField, Heap, Merging};
+use crate::wire::error::{DecodeError, ErrorPath};
+use crate::wire::presence::{FieldId, Placeholders};
+use crate::wire::reader::Reader;
+use alloc::{string::String, vec::Vec};
 
 /// A generated builder.
-pub trait Builder {
+pub trait Builder: Sized {
     /// What it builds.
-    type Message;
+    type Message: Message;
+    /// A builder of this message.
+    fn from_parts(message: Self::Message, progress: Progress) -> Self;
+    /// The message so far, and what is known of it.
+    fn parts(&self) -> (&Self::Message, &Progress);
+    /// The same, to be changed by a setter.
+    fn parts_mut(&mut self) -> (&mut Self::Message, &mut Progress);
     /// The message.
     fn into_message(self) -> Self::Message;
+
+    /// A builder that starts from the empty message.
+    #[inline]
+    fn empty() -> Self {
+        let message = Self::Message::empty();
+        let progress = Progress { awaited: Awaited::of(&message), ..Progress::default() };
+        Self::from_parts(message, progress)
+    }
 }
 
 /// A builder, standing for its message.
@@ -24,17 +47,162 @@ impl<B: Builder> IntoField<B::Message, Built> for B {
     fn into_field(self) -> B::Message {
         self.into_message()
     }
+
+    #[inline]
+    fn placeholder_path(&self) -> Option<Unfinished> {
+        let (message, progress) = self.parts();
+        if progress.is_complete() { None } else { progress.find_placeholder(message).map(Unfinished) }
+    }
 }
 
-/// Gives `message` back if all its `required` fields are set.
-pub fn try_build<M: Message>(message: M) -> Result<M, MissingField> {
-    find_unset(&message).map_or(Ok(message), |path| Err(MissingField::new(path)))
+/// What a builder has still to be given. The default is that of a finished message.
+#[derive(Clone, Default)]
+pub struct Progress {
+    awaited: Awaited,
+    /// The fields that were set from another builder which held a placeholder.
+    unfinished: Vec<(u32, Unfinished)>,
+    /// Whether the message was lent mutably, so that a field may have been set with no setter.
+    was_lent: bool,
 }
 
-/// Gives `builder` back with `bytes` merged into its message.
-#[inline]
-pub fn merged<'de, B: DerefMut<Target: Decode<'de>>>(mut builder: B, bytes: &'de [u8]) -> Result<B, DecodeError> {
-    builder.merge(bytes).map(|()| builder)
+impl Progress {
+    #[inline]
+    fn is_complete(&self) -> bool {
+        self.awaited.is_empty() && self.unfinished.is_empty()
+    }
+
+    /// Tells that the message is lent mutably.
+    #[inline]
+    pub fn lend(&mut self) {
+        self.was_lent = true;
+    }
+
+    /// Tells that field `number` is given a whole new value.
+    #[inline]
+    pub fn replace(&mut self, number: u32) {
+        self.awaited.remove(number);
+        if !self.unfinished.is_empty() {
+            self.unfinished.retain(|(other, _)| *other != number);
+        }
+    }
+
+    /// Tells that field `number` is made empty.
+    #[inline]
+    pub fn clear(&mut self, number: u32) {
+        self.replace(number);
+        self.awaited.insert(number);
+    }
+
+    /// Converts `value`, which replaces field `number`.
+    #[inline]
+    pub fn set<T, How>(&mut self, number: u32, value: impl IntoField<T, How>) -> T {
+        self.replace(number);
+        self.add(number, value)
+    }
+
+    /// Converts `value`, which is added to the list or the map `number`.
+    #[inline]
+    pub fn add<T, How>(&mut self, number: u32, value: impl IntoField<T, How>) -> T {
+        if let Some(path) = value.placeholder_path() {
+            self.unfinished.push((number, path));
+        }
+        value.into_field()
+    }
+
+    /// Appends `values` to the list `number`.
+    #[inline]
+    pub fn add_all<T, How>(
+        &mut self,
+        number: u32,
+        list: &mut impl Extend<T>,
+        values: impl IntoIterator<Item = impl IntoField<T, How>>,
+    ) {
+        list.extend(values.into_iter().map(|value| self.add(number, value)));
+    }
+
+    /// Merges `other` into the bare field `number`.
+    #[inline]
+    pub fn merge_field<'de, T: DecodeElement<'de, E>, E>(&mut self, number: u32, field: &mut T, other: &T) {
+        if self.awaited.contains(number) && !self.was_lent {
+            *field = T::Codec::duplicate::<Heap>(other, &Merging::new(None));
+        } else {
+            T::Codec::merge_from::<Heap>(field, other, &Merging::new(None));
+        }
+        self.awaited.remove(number);
+    }
+
+    /// The fields of `message` that hold placeholders.
+    fn placeholders(&self, message: &impl Message) -> Vec<(u32, FieldId)> {
+        struct Search<'a>(&'a Progress, Vec<(u32, FieldId)>);
+
+        impl PlaceholderVisitor for Search<'_> {
+            fn visit<T, C: EncodeField<T>>(&mut self, field: &T, number: u32) {
+                let is_unchanged = || !self.0.was_lent || encoding::<T, C>(field) == encoding::<T, C>(&C::empty());
+                if self.0.awaited.contains(number) && !C::may_be_absent() && is_unchanged() {
+                    self.1.push((number, FieldId::of::<T, C>(field, number)));
+                }
+            }
+        }
+
+        let mut search = Search(self, Vec::new());
+        message.field_list().visit_placeholders(&mut search);
+        search.1
+    }
+
+    #[inline(never)]
+    fn find_placeholder<M: Message>(&self, message: &M) -> Option<ErrorPath> {
+        let own = self.placeholders(message).first().map(|&(number, _)| (number, Unfinished(ErrorPath::default())));
+        let (number, Unfinished(mut path)) = own.or_else(|| self.unfinished.first().cloned())?;
+        M::OUTLINE.trace(number, &mut path);
+        Some(path)
+    }
+
+    /// Gives `message` back if it has every field that must be present.
+    pub fn try_build<M: Message>(self, message: M) -> Result<M, MissingField> {
+        let placeholder = if self.is_complete() { None } else { self.find_placeholder(&message) };
+        let path = placeholder.map(|path| path.join(M::OUTLINE.name())).or_else(|| find_unset(&message));
+        path.map_or(Ok(message), |path| Err(MissingField::new(path)))
+    }
+
+    /// Merges `bytes` into `message`. They need not bring the fields that it still lacks.
+    pub fn merge<'de, M: Decode<'de>>(&mut self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
+        if const { !has_placeholder::<M>() } {
+            return message.merge(bytes);
+        }
+        DecodeOptions::DEFAULT.admit(bytes, M::OUTLINE)?;
+        let (body, cx) = (Reader::new(bytes), &mut DecodeOptions::DEFAULT.context(bytes));
+        let placeholders = self.placeholders(message);
+        placeholders.iter().for_each(|&(_, field)| cx.placeholders_mut().insert(field, 0));
+        let decoded = merge_fields::<Heap, M>(message, false, body, cx);
+        self.awaited = Awaited::default();
+        for (number, field) in placeholders {
+            if cx.placeholders_mut().remove(field) {
+                self.awaited.insert(number);
+            }
+        }
+        conclude(decoded, M::OUTLINE, &mut |check| required::search(message, check), body, cx)
+    }
+
+    /// Merges `other`, which has every field, into `message`.
+    pub fn merge_from<'de, M: Decode<'de>>(&mut self, message: &mut M, other: &M) {
+        let mut noted = Placeholders::default();
+        if const { has_placeholder::<M>() } {
+            self.placeholders(message).into_iter().for_each(|(_, field)| noted.insert(field, 0));
+        }
+        merge_from_fields(message, other, &Merging::<Heap>::new(None).with_placeholders(Some(&noted)));
+        self.awaited = Awaited::default();
+    }
+}
+
+/// The bytes of `field` alone, unless it cannot be written.
+fn encoding<T, C: EncodeField<T>>(field: &T) -> Option<Vec<u8>> {
+    let options = EncodeOptions::new().deterministic(true).partial(true);
+    options.encode_with(
+        false,
+        |at, w| C::encode(field, 1, at, w),
+        &|_| String::new(),
+        |all| all.ok().map(Encoded::into_vec),
+    )
 }
 
 /// Appends `other` to `fields`.

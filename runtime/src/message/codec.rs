@@ -3,14 +3,14 @@
 use super::api::{Decode, Message};
 use super::decode::{decode_fields_in_place, merge_fields};
 use super::extension::encode_extensions;
-use super::fields::{Fields, FieldsMut, holds_messages};
+use super::fields::{Fields, FieldsMut, Summary, may_be_absent};
 use super::instance::DefaultInstance;
 use super::required;
 use crate::field::convert::Get;
 use crate::field::encoding::{Group, Plain};
 use crate::field::pointer::SharedEmpty;
 use crate::field::{Check, DecodeValue, Empty, EncodeValue, Memory, Merging};
-use crate::raw::arena::Arena;
+
 use crate::raw::place::{Place, Slot};
 use crate::wire::WireType;
 use crate::wire::context::{Context, framed};
@@ -46,7 +46,7 @@ pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, mut at:
 }
 
 /// Does to `message` what merging the encoding of `other` would do.
-pub(crate) fn merge_from_fields<'de, A: Memory, M: Decode<'de>>(message: &mut M, other: &M, how: &Merging<'de, A>) {
+pub(crate) fn merge_from_fields<'de, A: Memory, M: Decode<'de>>(message: &mut M, other: &M, how: &Merging<'de, '_, A>) {
     message.field_list_mut().merge_from(other, how);
     message.merge_from_unknown(other, how);
 }
@@ -56,11 +56,10 @@ pub struct Messages<F>(PhantomData<F>);
 
 impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
     const WIRE: WireType = if F::GROUP { WireType::StartGroup } else { WireType::Len };
-    const HAS_ZERO: bool = M::MUST_BE_PRESENT.is_empty() && !M::OUTLINE.has_required;
+    const HAS_ZERO: bool = !Summary::of(M::field_list).must_be_present && !M::OUTLINE.has_required;
     const IS_MESSAGE: bool = true;
-    // It cannot ask the messages inside, as they may hold this one.
-    const CHECKED: bool =
-        M::OUTLINE.has_required || M::OUTLINE.extendee_package().is_some() || holds_messages(M::field_list);
+    const SEARCHED: bool = true;
+    const CHECKED: bool = M::OUTLINE.extendee_package().is_some() || Summary::of(M::field_list).searched;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(_: &M) -> bool {
@@ -87,6 +86,14 @@ impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
 }
 
 impl<M: Message, F: Framing> Empty<M> for Messages<F> {
+    const HAS_PLACEHOLDER: bool = !<Self as EncodeValue<M>>::HAS_ZERO || Summary::of(M::field_list).has_placeholder;
+    const EMPTY_HEAP: usize = Summary::of(M::field_list).empty_heap;
+
+    #[inline]
+    fn has_zero() -> bool {
+        !<Self as Empty<M>>::HAS_PLACEHOLDER || <Self as EncodeValue<M>>::HAS_ZERO && may_be_absent(M::field_list)
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> M {
         M::empty()
@@ -136,6 +143,9 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge<A: Memory>(value: &mut M, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+        if !F::GROUP {
+            cx.enter_later_piece(number, r);
+        }
         framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(value, false, body, cx))
     }
 
@@ -149,7 +159,12 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
     ) -> Option<Reader<'de>> {
         let mut fresh = true;
         match slot {
-            Some(_) => fresh = false,
+            Some(_) => {
+                fresh = false;
+                if !F::GROUP {
+                    cx.enter_later_piece(number, r);
+                }
+            }
             None => *slot = Some(M::empty()),
         }
         let Some(message) = slot else { return None };
@@ -164,7 +179,12 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
         let (message, fresh) = match slot.current() {
-            Some(message) => (message, false),
+            Some(message) => {
+                if !F::GROUP {
+                    cx.enter_later_piece(number, r);
+                }
+                (message, false)
+            }
             None => (slot.store_with(M::empty), true),
         };
         framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(message, fresh, body, cx))
@@ -175,14 +195,17 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
         framed!(F::GROUP, number, r, cx, |body| decode_fields_in_place(value, body, cx))
     }
 
-    fn duplicate<A: Memory>(value: &M, arena: Option<&'de Arena>) -> M {
+    fn duplicate<A: Memory>(value: &M, how: &Merging<'de, '_, A>) -> M {
         let mut copy = M::empty();
-        merge_from_fields(&mut copy, value, &Merging::<A>::new(true, arena));
+        merge_from_fields(&mut copy, value, &how.with_fresh(true));
+        if how.replaces {
+            copy.copy_skipped(value);
+        }
         copy
     }
 
     #[inline]
-    fn merge_from<A: Memory>(value: &mut M, other: &M, arena: Option<&'de Arena>) {
-        merge_from_fields(value, other, &Merging::<A>::new(false, arena));
+    fn merge_from<A: Memory>(value: &mut M, other: &M, how: &Merging<'de, '_, A>) {
+        merge_from_fields(value, other, &how.with_fresh(false));
     }
 }

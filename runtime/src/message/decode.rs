@@ -5,15 +5,15 @@
 //! what no field takes to one function that all messages share.
 
 use super::api::Decode;
-use super::fields::{Fields, FieldsMut};
+use super::fields::{Fields, FieldsMut, Summary};
 use super::outline::{Outline, Undeclared};
+use super::placeholders::{self, has_placeholder};
 use super::store::{Keep, Unknown};
 use super::unknown::UnknownFields;
 use crate::field::{Heap, Memory};
 use crate::raw::unlikely;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind as Kind;
-use crate::wire::presence::Expected;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::{WireType, skip};
 use alloc::vec::Vec;
@@ -23,11 +23,16 @@ use alloc::vec::Vec;
 /// A closure or a constant could choose the pass, but a debug build would then pay for it in each message, used or not.
 macro_rules! decode_piece {
     ($memory:ty, $message:ident, $fresh:expr, $body:ident, $cx:ident, |$at:ident| $pass:expr, $after:expr) => {{
-        $cx.descend($body)?;
-        let (mut address, mut outer) = (0, Expected::NONE);
-        if const { !M::MUST_BE_PRESENT.is_empty() } {
-            address = (&raw const *$message).cast::<()>().addr();
-            outer = $cx.expect(M::MUST_BE_PRESENT, address, $fresh);
+        $cx.descend_into(const { size_of::<M>() }, $body)?;
+        if const { Summary::of(M::field_list).empty_heap > 0 } && $fresh {
+            $cx.charge(const { Summary::of(M::field_list).empty_heap }, $body)?;
+        }
+        let mut outer = 0;
+        if const { has_placeholder::<M>() } {
+            outer = core::mem::take(&mut $cx.awaited);
+            if $fresh {
+                placeholders::start(&*$message, $body, $cx)?;
+            }
         }
         let mut $at = Cursor::new($body, const { M::OUTLINE.has_one_byte_tags() }, $cx);
         loop {
@@ -42,10 +47,11 @@ macro_rules! decode_piece {
             }
         }
         $after;
-        if const { !M::MUST_BE_PRESENT.is_empty() }
-            && let Err(number) = $cx.conclude(outer, address, $body)
-        {
-            return missing(M::OUTLINE, number, $body, $cx);
+        if const { has_placeholder::<M>() } {
+            if $fresh && ($cx.awaited != 0 || !$cx.is_plain()) {
+                placeholders::end(&*$message, $body, $cx)?;
+            }
+            $cx.awaited = outer;
         }
         if const { M::OUTLINE.has_required } && $message.field_list().has_unset_required() {
             $cx.suspect_unset();
@@ -78,7 +84,7 @@ pub(crate) fn decode_fields_in_place<'de, M: Decode<'de>>(
     {
         _ = store.change(None, &mut UnknownFields::clear);
     }
-    let (reusing, mut few, mut many) = (message.field_list_mut().ready(), [0; 64], Vec::new());
+    let (reusing, mut few, mut many) = (message.field_list_mut().ready(&mut cx.spare), [0; 64], Vec::new());
     let used = if reusing <= few.len() {
         &mut few[..reusing]
     } else {
@@ -92,7 +98,7 @@ pub(crate) fn decode_fields_in_place<'de, M: Decode<'de>>(
         body,
         cx,
         |at| message.field_list_mut().decode_in_place(used, &mut at, cx),
-        message.field_list_mut().trim(used)
+        message.field_list_mut().trim(used, &mut cx.spare)
     )
 }
 
@@ -116,16 +122,6 @@ fn go_on<'de, A>(
     true
 }
 
-#[cold]
-#[inline(never)]
-fn missing<'de>(outline: &Outline, number: u32, body: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-    outline.trace(number, cx.path());
-    match number {
-        0 => cx.fail_with(Kind::MissingField, body, &"none of the enum's variants is present"),
-        _ => cx.fail(Kind::MissingField, body),
-    }
-}
-
 /// Deals with a tag that no field took, and moves on.
 #[inline(never)]
 fn decode_unmatched<'de, A>(
@@ -145,7 +141,8 @@ fn decode_unmatched<'de, A>(
     Some(())
 }
 
-/// Steps over a halt, the end of a group, or unknown fields, which go to `store`.
+/// Deals with whatever stopped the fields at `tag`: a failure, unknown enum values to keep, the end of a group, or unknown
+/// fields, which go to `store`. Gives what follows.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn step_over<'de, A>(
     outline: &Outline,
@@ -168,6 +165,9 @@ fn step_over<'de, A>(
     let mut rest = skip::value(tag, r, cx)?;
     if store.is_none() && (outline.undeclared == Undeclared::Deny || outline.declares(number)) {
         return refuse(outline, tag, r, cx);
+    }
+    if outline.undeclared == Undeclared::SkipBesideMember {
+        *cx.undeclared_member() = Some((skip::tag_offset(tag, r, cx), number));
     }
     loop {
         let next = rest.tag(15, cx);

@@ -2,12 +2,14 @@
 
 use super::api::Message;
 use super::codec::encode_fields;
+use super::required;
+use crate::field::Check;
 use crate::raw::copy::CopyFrom;
 use crate::wire::CodedWriter;
 use crate::wire::error::EncodeError;
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{Sink, Tag, Unreadable};
 use crate::wire::writer::{Distance, Writer};
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 use bytes::BufMut;
 use core::convert::Infallible;
 
@@ -28,6 +30,7 @@ use core::convert::Infallible;
 #[must_use]
 pub struct EncodeOptions {
     deterministic: bool,
+    partial: bool,
 }
 
 /// A message that is encoded, but not yet copied to its output.
@@ -79,7 +82,7 @@ impl Encoded<'_> {
 impl EncodeOptions {
     /// The defaults.
     pub const fn new() -> Self {
-        Self { deterministic: false }
+        Self { deterministic: false, partial: false }
     }
 
     /// Whether to write the entries of hash maps in the order of their keys, as Google's C++ does when asked. Equal
@@ -89,12 +92,21 @@ impl EncodeOptions {
         self
     }
 
-    /// Encodes the fields that `put` puts, behind their length if `delimited`, and lends the result to `finish`.
+    /// Whether to write a message whose `required` fields are not all set. A decoder refuses such a message, unless it
+    /// is merged with another that has the rest.
+    pub const fn partial(mut self, partial: bool) -> Self {
+        self.partial = partial;
+        self
+    }
+
+    /// Encodes the fields that `try_encode_to_vec` gives, behind their length if `delimited`, and lends the result to `finish`. If
+    /// `encode` notes a fault, `find` searches the message for it, and gives the message's name.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn encode_with<'a, R>(
         self,
         delimited: bool,
-        put: impl FnOnce(Distance, &mut Writer<'a>) -> Distance,
+        encode: impl FnOnce(Distance, &mut Writer<'a>) -> Distance,
+        find: &dyn Fn(&mut Check) -> String,
         finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
     ) -> R {
         #[cfg(feature = "std")]
@@ -103,12 +115,38 @@ impl EncodeOptions {
         let writer = scratch.writer();
         #[cfg(not(feature = "std"))]
         let writer = &mut Writer::new();
-        let mut start = put(writer.start(self.deterministic), writer);
-        let fits = writer.check_len(start);
+        let mut start = encode(writer.start(self.deterministic), writer);
+        let mut fits = writer.check_len(start);
+        if writer.has_noted(Unreadable::InvalidValue) || !self.partial && writer.has_noted(Unreadable::MissingField) {
+            fits = Err(self.explain(writer.written(start), find));
+        }
         if delimited {
             start = writer.close(Tag::NONE, 0, start);
         }
         finish(fits.map(|()| Encoded { writer, start }))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn explain(self, len: usize, find: &dyn Fn(&mut Check) -> String) -> EncodeError {
+        let mut check = Check { unset: !self.partial, values: true, ..Check::default() };
+        let root = find(&mut check);
+        EncodeError::in_field(len, check.path.join(&root), check.found.into_reason())
+    }
+
+    /// The same for a derived message.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn encode_message<M: Message, R>(
+        self,
+        delimited: bool,
+        message: &M,
+        finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
+    ) -> R {
+        let find = |check: &mut Check| {
+            required::search(message, check);
+            M::OUTLINE.name().into()
+        };
+        self.encode_with(delimited, |at, w| encode_fields(message, at, w), &find, finish)
     }
 
     /// Appends `message` to a `buffer` that grows once, by `reserve`.
@@ -126,37 +164,43 @@ impl EncodeOptions {
             reserve(buffer, encoded.len());
             encoded.into_buffer(buffer)
         };
-        self.encode_with(delimited, |at, w| encode_fields(message, at, w), append)
+        self.encode_message(delimited, message, append)
     }
 
     /// [`Message::encode_to_vec`] with these options.
     #[inline]
     #[must_use]
     pub fn encode_to_vec(self, message: &impl Message) -> Vec<u8> {
-        self.encode_with(false, |at, w| encode_fields(message, at, w), to_vec_or_panic)
+        self.partial(true).encode_message(false, message, to_vec_or_panic)
+    }
+
+    /// [`Message::try_encode_to_vec`] with these options.
+    #[inline]
+    pub fn try_encode_to_vec(self, message: &impl Message) -> Result<Vec<u8>, EncodeError> {
+        self.encode_message(false, message, |encoded| encoded.map(Encoded::into_vec))
     }
 
     /// [`Message::encode`] with these options.
     #[inline]
     pub fn encode(self, message: &impl Message, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        self.encode_with(false, |at, w| encode_fields(message, at, w), |encoded| encoded?.into_buffer(buffer))
+        self.encode_message(false, message, |encoded| encoded?.into_buffer(buffer))
     }
 
     /// [`Message::encode_delimited`] with these options.
     #[inline]
     pub fn encode_delimited(self, message: &impl Message, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        self.encode_with(true, |at, w| encode_fields(message, at, w), |encoded| encoded?.into_buffer(buffer))
+        self.encode_message(true, message, |encoded| encoded?.into_buffer(buffer))
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn to_vec_or_panic(encoded: Result<Encoded<'_>, EncodeError>) -> Vec<u8> {
-    encoded.map_or_else(|error| too_large(error), Encoded::into_vec)
+    encoded.map_or_else(|error| cannot_encode(error), Encoded::into_vec)
 }
 
 #[cold]
-fn too_large(error: EncodeError) -> ! {
-    panic!("cannot encode: {error}; `encode` gives this as an error")
+fn cannot_encode(error: EncodeError) -> ! {
+    panic!("cannot encode: {error}; `try_encode_to_vec` gives this as an error")
 }
 
 impl<B: BufMut> CodedWriter<B> {

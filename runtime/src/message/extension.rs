@@ -61,7 +61,7 @@ impl<const LOW: u32, const HIGH: u32> Extensions<LOW, HIGH> {
 }
 
 impl<U: UnknownStore, const LOW: u32, const HIGH: u32> EncodeField<U> for Extensions<LOW, HIGH> {
-    const HOLDS_MESSAGES: bool = false;
+    const SEARCHED: bool = false;
     const CHECKED: bool = false;
     const WIDTH: usize = 0;
 

@@ -5,6 +5,7 @@
 //! leave a straight line of code for each message. A oneof's entry has the number of its last member.
 
 use crate::field::{Check, DecodeField, EncodeField, Heap, Memory, Merging};
+use crate::raw::budget::Budget;
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
 use crate::wire::sink::Sink;
@@ -25,8 +26,14 @@ pub struct BlockMut<T, G>(pub T, pub G);
 pub trait Fields<'a>: Copy {
     /// How many field numbers it has.
     const WIDTH: usize;
-    /// Whether any of them holds messages.
-    const HOLDS_MESSAGES: bool;
+    /// What the types of the fields say of the whole list.
+    const SUMMARY: Summary;
+
+    /// Whether the input need have none of them.
+    fn may_be_absent() -> bool;
+
+    /// Passes each field that may hold a placeholder to `visitor`.
+    fn visit_placeholders(self, visitor: &mut impl PlaceholderVisitor);
 
     /// Puts the fields that are present.
     fn encode<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At;
@@ -37,13 +44,53 @@ pub trait Fields<'a>: Copy {
     /// Whether one is `required` and not set.
     fn has_unset_required(self) -> bool;
 
-    /// The number of the first that is `required` and not set, or has such a field inside it.
+    /// The number of the first that is or holds what `check` looks for.
     fn check(self, check: &mut Check) -> Option<u32>;
 }
 
-/// [`Fields::HOLDS_MESSAGES`] of the list that a function lends, whose type has no name.
-pub(crate) const fn holds_messages<'a, M, F: Fields<'a>>(_: fn(&'a M) -> F) -> bool {
-    F::HOLDS_MESSAGES
+/// The constants of [`EncodeField`] for a whole list.
+#[derive(Clone, Copy)]
+pub struct Summary {
+    /// Whether a search may find anything in them.
+    pub searched: bool,
+
+    /// Whether any must be present.
+    pub must_be_present: bool,
+    /// Whether any may start as a placeholder.
+    pub has_placeholder: bool,
+    /// The bytes that they allocate when they are empty.
+    pub empty_heap: usize,
+}
+
+impl Summary {
+    /// That of no fields.
+    pub const NONE: Self = Self { searched: false, must_be_present: false, has_placeholder: false, empty_heap: 0 };
+
+    /// That of the list which a function lends, whose type has no name.
+    pub(crate) const fn of<'a, M, F: Fields<'a>>(_: fn(&'a M) -> F) -> Self {
+        F::SUMMARY
+    }
+
+    const fn and(self, other: Self) -> Self {
+        Self {
+            searched: self.searched | other.searched,
+
+            must_be_present: self.must_be_present | other.must_be_present,
+            has_placeholder: self.has_placeholder | other.has_placeholder,
+            empty_heap: self.empty_heap + other.empty_heap,
+        }
+    }
+}
+
+/// [`Fields::may_be_absent`] of the list that a function lends.
+pub(crate) fn may_be_absent<'a, M, F: Fields<'a>>(_: fn(&'a M) -> F) -> bool {
+    F::may_be_absent()
+}
+
+/// Takes the fields of a message that may hold placeholders.
+pub trait PlaceholderVisitor {
+    /// Takes field `number`, whose codec is `C`. An enum that is a whole message is its own field 0.
+    fn visit<T, C: EncodeField<T>>(&mut self, field: &T, number: u32);
 }
 
 /// A list of mutable references to fields. `O` is a reference to another message of the same type.
@@ -58,16 +105,16 @@ pub trait FieldsMut<'de, O> {
     fn decode<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
 
     /// Empties the fields that cannot decode over their earlier values, and gives the number of the others.
-    fn ready(self) -> usize;
+    fn ready(self, spare: &mut Budget) -> usize;
 
     /// [`decode`](Self::decode) after that. `used` has a place for each of those others.
     fn decode_in_place(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
 
     /// Removes what is left of their earlier values.
-    fn trim(self, used: &[usize]);
+    fn trim(self, used: &[usize], spare: &mut Budget);
 
     /// Merges in the same fields of `other`.
-    fn merge_from<A: Memory>(self, other: O, how: &Merging<'de, A>);
+    fn merge_from<A: Memory>(self, other: O, how: &Merging<'de, '_, A>);
 }
 
 /// Calls `$then!` for each length of tuple, with each entry's place and the names of its type and its codec.
@@ -99,7 +146,26 @@ macro_rules! walks {
         #[allow(unused_variables, unused_mut, reason = "the empty list uses nothing")]
         impl<'a, $($type, $codec: EncodeField<$type>),*> Fields<'a> for Block<($(Entry<&'a $type, $codec>,)*)> {
             const WIDTH: usize = 0 $(+ $codec::WIDTH)*;
-            const HOLDS_MESSAGES: bool = false $(| $codec::HOLDS_MESSAGES)*;
+            const SUMMARY: Summary = Summary {
+                searched: false $(| $codec::SEARCHED)*,
+
+                must_be_present: false $(| $codec::MUST_BE_PRESENT)*,
+                has_placeholder: false $(| $codec::HAS_PLACEHOLDER)*,
+                empty_heap: 0 $(+ $codec::EMPTY_HEAP)*,
+            };
+
+            fn may_be_absent() -> bool {
+                true $(&& (const { !$codec::HAS_PLACEHOLDER } || $codec::may_be_absent()))*
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn visit_placeholders(self, visitor: &mut impl PlaceholderVisitor) {
+                $(
+                    if $codec::HAS_PLACEHOLDER {
+                        visitor.visit::<$type, $codec>(self.0.$place.0, self.0.$place.1);
+                    }
+                )*
+            }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn encode<W: Sink<'a>>(self, mut at: W::At, w: &mut W) -> W::At {
@@ -158,30 +224,30 @@ macro_rules! walks {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn trim(self, used: &[usize]) {
+            fn trim(self, used: &[usize], spare: &mut Budget) {
                 let next = 0;
                 $(
                     if $codec::REUSES {
-                        $codec::trim(self.0.$place.0, used[next]);
+                        $codec::trim(self.0.$place.0, used[next], spare);
                     }
                     let next = next + $codec::REUSES as usize;
                 )*
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn ready(self) -> usize {
+            fn ready(self, spare: &mut Budget) -> usize {
                 $(
                     if !$codec::REUSES {
-                        $codec::trim(self.0.$place.0, 0);
+                        $codec::trim(self.0.$place.0, 0, spare);
                     }
                 )*
                 <Self as FieldsMut<'de, O>>::REUSING
             }
 
             #[inline]
-            fn merge_from<A: Memory>(self, other: O, how: &Merging<'de, A>) {
+            fn merge_from<A: Memory>(self, other: O, how: &Merging<'de, '_, A>) {
                 let others = self.1(other);
-                $($codec::merge_from::<A>(self.0.$place.0, others.$place, how.fresh, how.arena);)*
+                $($codec::merge_from::<A>(self.0.$place.0, self.0.$place.1, others.$place, how);)*
             }
         }
     };
@@ -195,7 +261,17 @@ pub struct Halves<L, R>(pub L, pub R);
 
 impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
     const WIDTH: usize = L::WIDTH + R::WIDTH;
-    const HOLDS_MESSAGES: bool = L::HOLDS_MESSAGES | R::HOLDS_MESSAGES;
+    const SUMMARY: Summary = L::SUMMARY.and(R::SUMMARY);
+
+    fn may_be_absent() -> bool {
+        L::may_be_absent() && R::may_be_absent()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn visit_placeholders(self, visitor: &mut impl PlaceholderVisitor) {
+        self.0.visit_placeholders(visitor);
+        self.1.visit_placeholders(visitor);
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {
@@ -251,18 +327,18 @@ impl<'de, O: Copy, L: FieldsMut<'de, O>, R: FieldsMut<'de, O>> FieldsMut<'de, O>
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn ready(self) -> usize {
-        self.0.ready() + self.1.ready()
+    fn ready(self, spare: &mut Budget) -> usize {
+        self.0.ready(spare) + self.1.ready(spare)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn trim(self, used: &[usize]) {
-        self.0.trim(used);
-        self.1.trim(&used[L::REUSING..]);
+    fn trim(self, used: &[usize], spare: &mut Budget) {
+        self.0.trim(used, spare);
+        self.1.trim(&used[L::REUSING..], spare);
     }
 
     #[inline]
-    fn merge_from<A: Memory>(self, other: O, how: &Merging<'de, A>) {
+    fn merge_from<A: Memory>(self, other: O, how: &Merging<'de, '_, A>) {
         self.0.merge_from(other, how);
         self.1.merge_from(other, how);
     }
@@ -274,7 +350,16 @@ pub struct Sparse<F>(pub F);
 
 impl<'a, F: Fields<'a>> Fields<'a> for Sparse<F> {
     const WIDTH: usize = F::WIDTH;
-    const HOLDS_MESSAGES: bool = F::HOLDS_MESSAGES;
+    const SUMMARY: Summary = F::SUMMARY;
+
+    fn may_be_absent() -> bool {
+        F::may_be_absent()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn visit_placeholders(self, visitor: &mut impl PlaceholderVisitor) {
+        self.0.visit_placeholders(visitor);
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {

@@ -11,6 +11,7 @@ pub(crate) mod instance;
 pub(crate) mod oneof;
 pub(crate) mod options;
 pub(crate) mod outline;
+pub(crate) mod placeholders;
 pub(crate) mod required;
 pub(crate) mod store;
 #[cfg(feature = "std")]

@@ -6,12 +6,14 @@ use super::api::{Decode, DecodeOwned};
 use super::decode::{decode_fields_in_place, merge_fields};
 use super::outline::Outline;
 use super::required;
-use crate::field::{Heap, InArena, Memory};
+use crate::field::check::fail_if_missing;
+use crate::field::{Check, Heap, InArena, Memory};
 use crate::raw::arena::Arena;
+use crate::raw::budget::Budget;
 use crate::raw::place::filled_in_place;
 use crate::wire::CodedReader;
 use crate::wire::context::{Context, ExtensionCheck, Limits};
-use crate::wire::error::{DecodeError, DecodeErrorKind};
+use crate::wire::error::DecodeError;
 use crate::wire::reader::Reader;
 use bytes::Bytes;
 use core::fmt;
@@ -72,7 +74,8 @@ impl fmt::Debug for DecodeOptions<'_> {
 }
 
 impl DecodeOptions<'_> {
-    /// How deep messages, groups and map entries may nest. The default is 100. Each level takes some stack.
+    /// How deep messages, groups and map entries may nest. The default is 100. A call also fails once it has used
+    /// 1.5 MiB of stack, or 15 KiB for each level if more than 100 are allowed.
     pub const fn max_depth(mut self, levels: usize) -> Self {
         self.limits.depth = levels;
         self
@@ -132,8 +135,9 @@ impl DecodeOptions<'_> {
     #[inline]
     pub fn decode_in_place<'de, M: Decode<'de>>(&self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
         let (body, cx) = (Reader::new(bytes), &mut self.context(bytes));
+        cx.spare = Budget::new(bytes.len().saturating_mul(4).saturating_add(1 << 20).min(cx.memory.left() / 4));
         self.admit(bytes, M::OUTLINE)
-            .and_then(|()| finish::<Heap, M>(decode_fields_in_place(message, body, cx), message, body, cx))
+            .and_then(|()| finish(decode_fields_in_place(message, body, cx), message, body, cx))
             // A failure comes before the earlier values are gone.
             .inspect_err(|_| message.clear())
     }
@@ -185,7 +189,7 @@ impl DecodeOptions<'_> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn admit(&self, body: &[u8], root: &Outline) -> Result<(), DecodeError> {
+    pub(super) fn admit(&self, body: &[u8], root: &Outline) -> Result<(), DecodeError> {
         self.limits.admit(body.len() as u64).map_err(|error| root.with_path(error))
     }
 
@@ -207,13 +211,13 @@ impl DecodeOptions<'_> {
         self.admit(input.body, M::OUTLINE)?;
         let (body, cx) = (Reader::new(input.body), &mut self.context(input.whole));
         (cx.arena, cx.shared) = (input.arena, input.shared);
-        finish::<A, M>(merge_fields::<A, M>(message, fresh, body, cx), message, body, cx)
+        finish(merge_fields::<A, M>(message, fresh, body, cx), message, body, cx)
     }
 }
 
 /// The outcome of a call in which decoding `body` into `message` gave `decoded`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn finish<'de, A: Memory, M: Decode<'de>>(
+fn finish<'de, M: Decode<'de>>(
     decoded: Option<()>,
     message: &M,
     body: Reader<'de>,
@@ -222,28 +226,21 @@ fn finish<'de, A: Memory, M: Decode<'de>>(
     if decoded.is_some() && cx.is_plain() {
         return Ok(());
     }
-    conclude::<A, M>(decoded.map(|()| message), body, cx)
+    conclude(decoded, M::OUTLINE, &mut |check| required::search(message, check), body, cx)
 }
 
-/// Reports a failure, or looks into what decoding left open about `required` fields.
+/// Reports a failure, or has `search` look into what decoding left open about fields that must be present.
 #[cold]
 #[inline(never)]
-fn conclude<'de, A: Memory, M: Decode<'de>>(
-    message: Option<&M>,
+pub(super) fn conclude<'de>(
+    decoded: Option<()>,
+    root: &Outline,
+    search: &mut dyn FnMut(&mut Check) -> bool,
     body: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Result<(), DecodeError> {
-    if let Some(message) = message {
-        if cx.suspects_unset() && required::has_missing_field(message, cx) {
-            cx.record(DecodeErrorKind::MissingField, cx.offset(body) + body.len(), None);
-        } else if let Some(offset) = cx.restart_if_incomplete() {
-            merge_fields::<A, M>(&mut M::empty(), true, body, cx);
-            cx.record(DecodeErrorKind::MissingField, offset, None);
-        } else {
-            return Ok(());
-        }
-    }
-    Err(cx.take_error(M::OUTLINE.name()))
+    let end = cx.offset(body) + body.len();
+    decoded.and_then(|()| fail_if_missing(search, Some(end), body, cx)).ok_or_else(|| cx.take_error(root.name()))
 }
 
 impl<'de> CodedReader<'de> {

@@ -8,6 +8,8 @@ use crate::wire::error::{DecodeError, ErrorPath};
 pub enum Undeclared {
     /// Steps over it.
     Skip,
+    /// Steps over it, and names it as the cause if the enum turns out to have no member.
+    SkipBesideMember,
     /// Stores it in the unknown fields.
     Keep,
     /// Fails.

@@ -5,21 +5,20 @@ use super::codec::Messages;
 use super::outline::Outline;
 use crate::field::encoding::Plain;
 use crate::field::{Check, EncodeValue};
-use crate::wire::context::Context;
-use crate::wire::error::ErrorPath;
+
 use alloc::{boxed::Box, string::String};
 use core::fmt;
 
-/// Ends the look through one message, which has found something in its field `number`, or nothing yet. Tells whether a
-/// `required` field is not set.
+/// Ends the look through one message, which has found something in its field `number`, or nothing yet. Tells whether the
+/// search is over.
 #[inline]
 pub(crate) fn conclude(outline: &Outline, number: Option<u32>, unknown: &[u8], check: &mut Check) -> bool {
     if let Some(number) = number {
-        outline.trace(number, check.path);
+        outline.trace(number, &mut check.path);
     } else if let (Some(package), Some(extensions)) = (outline.extendee_package(), &mut check.extensions)
         && let Some(path) = extensions(package, outline.name(), unknown)
     {
-        *check.path = path;
+        check.path = path;
     } else {
         return false;
     }
@@ -28,23 +27,17 @@ pub(crate) fn conclude(outline: &Outline, number: Option<u32>, unknown: &[u8], c
 
 /// The path to the first `required` field of `message` that is not set.
 pub(crate) fn find_unset<M: Message>(message: &M) -> Option<String> {
-    let mut path = ErrorPath::default();
-    let found = Messages::<Plain>::check(message, &mut Check { path: &mut path, extensions: None });
-    found.then(|| path.join(M::OUTLINE.name()))
+    let mut check = Check { unset: true, ..Check::default() };
+    search(message, &mut check).then(|| check.path.join(M::OUTLINE.name()))
 }
 
-/// Whether there is such a field, also inside the extensions that `cx` knows. Leaves the path in `cx`.
+/// Whether `message` holds what `check` looks for.
 #[inline(always)]
-pub(crate) fn has_missing_field<M: Message>(message: &M, cx: &mut Context<'_, '_>) -> bool {
-    let mut path = ErrorPath::default();
-    let mut extensions =
-        |package: &str, name: &str, records: &[u8]| cx.extensions?.find_unset(package, name, records, cx);
-    let found = Messages::<Plain>::check(message, &mut Check { path: &mut path, extensions: Some(&mut extensions) });
-    *cx.path() = path;
-    found
+pub(crate) fn search<M: Message>(message: &M, check: &mut Check) -> bool {
+    if const { <Messages<Plain> as EncodeValue<M>>::CHECKED } { Messages::<Plain>::check(message, check) } else { false }
 }
 
-/// A `required` field that is not set, found by a builder's `try_build`.
+/// A field that must be present and is not set, found by a builder's `try_build`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(clippy::box_collection, reason = "errors are one word wide")]
 pub struct MissingField(Box<String>);

@@ -8,6 +8,7 @@ use crate::raw::budget::Budget;
 use crate::raw::place;
 use crate::wire::context::Context;
 use crate::wire::reader::Reader;
+use alloc::vec::Vec;
 
 /// Records on their way to a message's unknown fields.
 #[derive(Clone, Copy)]
@@ -38,7 +39,7 @@ pub trait UnknownStore: Default {
 
     /// Appends the fields of `other`.
     #[inline]
-    fn merge_from_field<'de, A>(field: &mut Self, other: &Self, how: &Merging<'de, A>)
+    fn merge_from_field<'de, A>(field: &mut Self, other: &Self, how: &Merging<'de, '_, A>)
     where
         Self: Keep<'de, A>,
     {
@@ -88,7 +89,12 @@ impl<'de, A> Keep<'de, A> for UnknownFields {
     #[inline(never)]
     fn keep(&mut self, unknown: Unknown<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
         match unknown {
-            Unknown::Input(records) => self.append(records),
+            Unknown::Input(records) => {
+                if self.is_empty() {
+                    cx.charge(size_of::<Vec<u8>>() + 8, Reader::new(records))?;
+                }
+                self.append(records);
+            }
             Unknown::EnumValues => self.append(&cx.take_unknown_enums()),
         }
         Some(())
@@ -156,7 +162,7 @@ impl<'de: 'a, 'a, A: Memory> Keep<'de, A> for UnknownFieldsRef<'a> {
     }
 }
 
-/// Drops what an enum's unit `#[field(unknown)]` variant does not keep.
+/// Drops what an enum cannot keep, because it has a known member or its `#[field(unknown)]` variant holds nothing.
 pub fn discard_unknown(cx: &mut Context<'_, '_>) -> Option<()> {
     cx.truncate_unknown_enums(0);
     Some(())

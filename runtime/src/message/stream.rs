@@ -1,7 +1,7 @@
 //! One message from a `Read`, or to a `Write`, and the length prefix that every reader of streams parses.
 
 use super::api::{DecodeOwned, Message};
-use super::codec::encode_fields;
+
 use super::encode::EncodeOptions;
 use super::options::DecodeOptions;
 use super::outline::Outline;
@@ -135,19 +135,11 @@ impl DecodeOptions<'_> {
 impl EncodeOptions {
     /// [`Message::write_to`] with these options.
     pub fn write_to(self, message: &impl Message, mut writer: impl Write) -> io::Result<()> {
-        self.encode_with(
-            false,
-            |at, w| encode_fields(message, at, w),
-            |encoded| encoded?.drain(|piece| writer.write_all(piece)),
-        )
+        self.encode_message(false, message, |encoded| encoded?.drain(|piece| writer.write_all(piece)))
     }
 
     /// [`Message::write_delimited_to`] with these options.
     pub fn write_delimited_to(self, message: &impl Message, mut writer: impl Write) -> io::Result<()> {
-        self.encode_with(
-            true,
-            |at, w| encode_fields(message, at, w),
-            |encoded| encoded?.drain(|piece| writer.write_all(piece)),
-        )
+        self.encode_message(true, message, |encoded| encoded?.drain(|piece| writer.write_all(piece)))
     }
 }

@@ -89,6 +89,36 @@ impl Arena {
         self.bump.allocated_bytes()
     }
 
+    /// Spends `memory` on `count` values that are to be put in the arena next, and tells whether there was enough.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn reserve<T>(&self, count: usize, memory: &mut Budget) -> bool {
+        let bytes = count.saturating_mul(size_of::<T>());
+        memory.spend(1, bytes)
+            && (bytes + align_of::<T>() <= self.bump.chunk_capacity()
+                || self.add_block(bytes + align_of::<T>(), memory))
+    }
+
+    /// Sees to it that the next block, which is for at least `bytes`, is not much more than `memory` can fill. Left to
+    /// itself, the arena would double.
+    #[cold]
+    #[inline(never)]
+    fn add_block(&self, bytes: usize, memory: &mut Budget) -> bool {
+        const PAGES: usize = 8 << 10;
+        let held = self.bump.allocated_bytes();
+        if held.saturating_mul(4) <= memory.left() {
+            return true;
+        }
+        if !memory.spend(1, self.bump.chunk_capacity()) {
+            return false;
+        }
+        let most = bytes.saturating_add(bytes / 2).saturating_add(memory.left()).saturating_add(PAGES);
+        self.bump.set_allocation_limit(Some(held.saturating_add(most)));
+        // Dropping the vector gives its room back to the new block.
+        let added = bumpalo::collections::Vec::<u8>::new_in(&self.bump).try_reserve_exact(bytes).is_ok();
+        self.bump.set_allocation_limit(None);
+        added
+    }
+
     /// An empty list with room for `capacity` elements.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn list<T>(&self, capacity: usize) -> ArenaList<'_, T> {
@@ -109,7 +139,7 @@ impl Arena {
         copy: impl FnMut(&T) -> T,
     ) -> Option<Extending<'s, 'a, T>> {
         let list = match *old {
-            [] => memory.spend(extra, size_of::<T>()).then(|| self.list(extra))?,
+            [] => self.reserve::<T>(extra, memory).then(|| self.list(extra))?,
             _ => self.regrow(old, extra, memory, copy)?,
         };
         Some(Extending(old, ManuallyDrop::new(list)))
@@ -137,7 +167,8 @@ impl Arena {
         }
         // Copying costs more than the room, while a list is small.
         let capacity = wanted.saturating_add(if size_of_val(old) < 4096 { 3 * len } else { len }).max(8);
-        memory.spend(capacity, size_of::<T>()).then_some(())?;
+        // The entry in the side table, which is at most a quarter full.
+        (memory.spend(8, size_of::<Option<Room>>()) && self.reserve::<T>(capacity, memory)).then_some(())?;
         let mut list = ArenaList { home: Some(self), ..self.list(capacity) };
         place::extend(&mut list, old.iter().map(copy));
         Some(list)

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::ptr::NonNull;
 
 /// Makes room for `extra` more elements, and tells whether `memory` had the bytes. A new list gets exactly that room.
-/// Writers may interleave lists, so one that grows again at least doubles.
+/// Writers may interleave lists, so one that grows again doubles.
 #[inline(always)]
 pub(crate) fn make_room<T>(list: &mut Vec<T>, extra: usize, memory: &mut Budget) -> bool {
     let (len, capacity) = (list.len(), list.capacity());
@@ -35,10 +35,19 @@ unsafe fn grow(
     element: Layout,
     memory: &mut Budget,
 ) -> Option<(NonNull<u8>, usize)> {
-    let wanted = if capacity == 0 { wanted } else { wanted.max(capacity.saturating_mul(2)).max(4) };
+    let wanted = if capacity == 0 {
+        wanted
+    } else {
+        // Near the limit it takes half of what is left, so that a list which fits is not refused.
+        let affordable = capacity + memory.left() / 2 / element.size().max(1);
+        wanted.max(capacity.saturating_mul(2).max(4).min(affordable))
+    };
     let size = wanted.checked_mul(element.size()).filter(|&size| size > 0 && wanted > capacity);
     let layout = Layout::from_size_align(size?, element.align()).ok()?;
-    if !memory.spend(wanted - capacity, element.size()) {
+    // A block that moves is held twice for a moment, which may take the total to one and a half times the limit.
+    let old = capacity * element.size();
+    let can_move = old < 16 << 10 || layout.size() - old / 2 <= memory.left().saturating_add(memory.left() / 2);
+    if !can_move || !memory.spend(wanted - capacity, element.size()) {
         return None;
     }
     let block = if capacity == 0 {
@@ -46,9 +55,7 @@ unsafe fn grow(
         unsafe { alloc(layout) }
     } else {
         // SAFETY: a `Vec` has its block from the global allocator with this layout, and the new size is a valid one.
-        unsafe {
-            realloc(start, Layout::from_size_align(capacity * element.size(), element.align()).ok()?, layout.size())
-        }
+        unsafe { realloc(start, Layout::from_size_align(old, element.align()).ok()?, layout.size()) }
     };
     Some((NonNull::new(block).unwrap_or_else(|| handle_alloc_error(layout)), wanted))
 }

@@ -152,7 +152,7 @@ impl<'de> Source<'de> for ValueSource<'_, 'de> {
         }
     }
 
-    fn next_element(&mut self, _: usize) -> Result<bool, ReflectError> {
+    fn next_element(&mut self) -> Result<bool, ReflectError> {
         let (list, index) = match self.state {
             State::Whole(Value::List(list)) => (*list, 0),
             State::Element { list, index, .. } => (list, index + 1),
@@ -177,7 +177,7 @@ impl<'de> Source<'de> for ValueSource<'_, 'de> {
         Ok(())
     }
 
-    fn next_in_map(&mut self, _: usize) -> Result<MapStep, ReflectError> {
+    fn next_in_map(&mut self) -> Result<MapStep, ReflectError> {
         match &mut self.state {
             State::Whole(Value::Map(map)) => {
                 let entries = map.entries();

@@ -2,10 +2,11 @@
 
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use core::fmt::{self, Display};
 
 use super::{Edit, Value};
+use crate::wire::error::{path_element, shortened, shortened_path};
 use crate::{DecodeError, DecodeErrorKind, EncodeError};
 
 /// Why a field could not be read or changed, and which.
@@ -35,6 +36,8 @@ pub enum ReflectErrorKind {
     IndexOutOfRange,
     /// The value has the right type but the field cannot hold it, such as a number that a closed enum does not list.
     InvalidValue,
+    /// A field that must be present is absent, or was to be cleared.
+    MissingField,
     /// A borrowed message needs an arena to hold the value.
     NeedsArena,
     /// The message's type does not keep unknown fields.
@@ -51,7 +54,7 @@ impl ReflectError {
     /// An error with an empty path.
     #[cold]
     pub fn new(kind: ReflectErrorKind, reason: impl Display) -> Self {
-        Self(Box::new(Details { kind, reason: reason.to_string(), path: String::new() }))
+        Self(Box::new(Details { kind, reason: shortened(&reason, 2000), path: String::new() }))
     }
 
     /// The field cannot hold the value that it read.
@@ -123,7 +126,7 @@ impl ReflectError {
     #[cold]
     #[must_use]
     pub fn in_entry(self, key: &Value<'_>) -> Self {
-        self.prefixed(format!("[{key:?}]"))
+        self.prefixed(path_element(key))
     }
 
     /// Takes the name of a nested message off the front of the path, so that its parent can put the field's there.
@@ -140,7 +143,7 @@ impl ReflectError {
             path.push('.');
         }
         path.push_str(&self.0.path);
-        self.0.path = path;
+        self.0.path = shortened_path(path);
         self
     }
 
@@ -190,6 +193,11 @@ impl From<DecodeError> for ReflectError {
 impl From<EncodeError> for ReflectError {
     #[cold]
     fn from(error: EncodeError) -> Self {
-        Self::new(ReflectErrorKind::Limit, error)
+        let kind = match error.kind() {
+            crate::EncodeErrorKind::MissingField => ReflectErrorKind::MissingField,
+            crate::EncodeErrorKind::InvalidValue => ReflectErrorKind::InvalidValue,
+            _ => ReflectErrorKind::Limit,
+        };
+        Self::new(kind, error)
     }
 }

@@ -20,7 +20,7 @@ pub(crate) mod mask;
 mod read;
 mod registry;
 mod required;
-mod source;
+pub(crate) mod source;
 mod stack;
 mod traits;
 pub(crate) mod typed;

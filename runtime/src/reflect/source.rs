@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 use super::{ReflectError, ReflectMut};
 use crate::Arena;
+use crate::raw::{budget::Budget, growth};
 
 /// A typed stream of values for [`ReflectMut::apply_edit`]: a parser, or a value that is being set.
 ///
@@ -56,16 +57,16 @@ pub trait Source<'de> {
     /// Reads a message, by editing the fields of `target`.
     fn message(&mut self, target: &mut dyn ReflectMut<'de>) -> Result<(), ReflectError>;
 
-    /// Whether the list has another element, which is then read. It will take `size` bytes of memory.
-    fn next_element(&mut self, size: usize) -> Result<bool, ReflectError>;
+    /// Whether the list has another element, which is then read.
+    fn next_element(&mut self) -> Result<bool, ReflectError>;
 
     /// Appends all the elements of a list of plain scalars, in place of two calls for each.
     fn scalars(&mut self, list: ScalarsMut<'_>) -> Result<(), ReflectError> {
         list.extend_from(self)
     }
 
-    /// What the map is to do next. An entry that is inserted will take `size` bytes of memory.
-    fn next_in_map(&mut self, size: usize) -> Result<MapStep, ReflectError>;
+    /// What the map is to do next.
+    fn next_in_map(&mut self) -> Result<MapStep, ReflectError>;
 
     /// Says that a [`MapStep::Insert`] replaced an entry, for formats in which that is an error. It comes right after
     /// that step, or after [`MapStep::End`].
@@ -73,10 +74,22 @@ pub trait Source<'de> {
         Ok(())
     }
 
-    /// Accounts for `size` bytes of memory other than elements, entries and text, such as a boxed message.
+    /// Accounts for `size` bytes that a list, a map or a box is about to allocate.
     fn charge(&mut self, size: usize) -> Result<(), ReflectError> {
         let _ = size;
         Ok(())
+    }
+
+    /// What [`charge`](Self::charge) draws on, if there is a limit.
+    #[doc(hidden)]
+    fn budget(&mut self) -> Option<&mut Budget> {
+        None
+    }
+
+    /// Accounts for converting an adapted value of `size` bytes again, to merge another piece into it.
+    #[doc(hidden)]
+    fn convert_again(&mut self, size: usize) -> Result<(), ReflectError> {
+        self.charge(size)
     }
 
     /// Where a borrowed message puts what it cannot borrow from the input.
@@ -145,8 +158,38 @@ fn extend<'de, S: Source<'de> + ?Sized, T>(
     list: &mut Vec<T>,
     read: impl Fn(&mut S) -> Result<T, ReflectError>,
 ) -> Result<(), ReflectError> {
-    while source.next_element(size_of::<T>())? {
+    while source.next_element()? {
+        make_room(list, 1, source)?;
         list.push(read(source)?);
     }
     Ok(())
+}
+
+/// Lends the budget of `source` to `allocate`, which gives `None` if that is not enough.
+#[inline]
+pub(crate) fn spend<'de, S: Source<'de> + ?Sized, R>(
+    source: &mut S,
+    allocate: impl FnOnce(&mut Budget) -> Option<R>,
+) -> Result<R, ReflectError> {
+    allocate(source.budget().unwrap_or(&mut Budget::unlimited())).ok_or_else(|| {
+        let too_large = || ReflectError::new(super::ReflectErrorKind::Limit, "the value is too large for memory");
+        source.charge(usize::MAX).err().unwrap_or_else(too_large)
+    })
+}
+
+/// Makes room in `list` for `extra` more elements of `source`.
+#[inline]
+pub(crate) fn make_room<'de, S: Source<'de> + ?Sized, T>(
+    list: &mut Vec<T>,
+    extra: usize,
+    source: &mut S,
+) -> Result<(), ReflectError> {
+    if list.capacity() - list.len() >= extra {
+        return Ok(());
+    }
+    // Most lists are short, and a message may be large.
+    let ample = if list.capacity() == 0 && size_of::<T>() <= 128 { extra.max(4) } else { extra };
+    spend(source, |memory| {
+        (growth::make_room(list, ample, memory) || growth::make_room(list, extra, memory)).then_some(())
+    })
 }

@@ -23,6 +23,13 @@ pub trait Reflect {
     /// The encoded fields that the type does not declare, extensions included. Empty if it does not keep them.
     fn unknown_field_bytes(&self) -> &[u8];
 
+    /// Fails on a value that could not be read back, at any depth. A printer asks last, once it knows that the depth
+    /// is within its limit.
+    #[doc(hidden)]
+    fn check_values(&self) -> Result<(), ReflectError> {
+        Ok(())
+    }
+
     /// Passes each field that has a [`field_value`](Self::field_value) to `visitor`, in number order, until it breaks.
     fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
         for index in 0..self.descriptor_for_type().fields().len() {
@@ -88,7 +95,8 @@ pub(crate) type Editor<'e, 'de> = dyn FnMut(&mut dyn ReflectMut<'de>) -> Result<
 /// leave the field as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
-    /// Unsets or empties the field. For a oneof member, does nothing unless that member is the one set.
+    /// Unsets or empties the field. For a oneof member, does nothing unless that member is the one set. Fails on a
+    /// bare field that has no zero.
     Clear,
     /// Merges as decoding does. A scalar is read and set. A message is created if unset and passed to
     /// [`Source::message`]. A list appends a value while [`Source::next_element`] says so; an element that fails is

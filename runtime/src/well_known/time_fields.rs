@@ -1,7 +1,8 @@
 //! Points in time as Google's `Timestamp`, and lengths of time as Google's `Duration`.
 //!
-//! The way in checks Google's range and then the Rust type's own. The way out cannot fail, so a value past Google's
-//! range stays past it, and is refused when it is read: no value ever comes back changed.
+//! A field takes any value that its Rust type holds, past Google's range too, because `Duration::MAX` and its kin are
+//! the usual way to say "never". A value that would come back changed fails to encode. JSON has no form for a value
+//! past Google's range, and refuses it.
 
 use crate::field::AsValue;
 use crate::field::adapter::{Adapted, Adapter};
@@ -15,10 +16,20 @@ fn timestamp(seconds: i64, nanos: i32) -> well_known::Timestamp {
     well_known::Timestamp { seconds, nanos: nanos.rem_euclid(NANOS_PER_SECOND) }
 }
 
+/// The seconds of a `std::time::Duration`. The largest number stands for the largest that such a duration has.
+fn whole_seconds(seconds: i64) -> u64 {
+    if seconds == i64::MAX { u64::MAX } else { seconds as u64 }
+}
+
 /// The adapter of every type here.
 pub enum Time {}
 
-/// Makes `$type` a field, and converts it to and from `$proto`. `from` gets a valid value, and `refusal` says why it
+/// A time that may be made from seconds and valid nanoseconds.
+trait FromParts: Sized {
+    fn from_parts(seconds: i64, nanos: i32) -> Option<Self>;
+}
+
+/// Makes `$type` a field, and converts it to and from `$proto`. `from` gets valid `nanos`, and `refusal` says why it
 /// may give `None`.
 macro_rules! time {
     (
@@ -26,6 +37,7 @@ macro_rules! time {
         to: |$value:ident| $to:expr,
         from: |$seconds:ident, $nanos:ident| $from:expr,
         refusal: $refusal:ident,
+        $(is_leap_second: $is_leap_second:expr,)?
     ) => {
         impl From<$type> for well_known::$proto {
             #[inline]
@@ -39,8 +51,14 @@ macro_rules! time {
 
             #[inline]
             fn try_from(proto: well_known::$proto) -> Result<Self, TimeError> {
-                let well_known::$proto { seconds: $seconds, nanos: $nanos } = proto.validate()?;
-                $from.ok_or(TimeError::$refusal)
+                Time::from_proto(proto.validate()?)
+            }
+        }
+
+        impl FromParts for $type {
+            #[inline]
+            fn from_parts($seconds: i64, $nanos: i32) -> Option<Self> {
+                $from
             }
         }
 
@@ -52,6 +70,7 @@ macro_rules! time {
             type Proto = well_known::$proto;
             type Error = TimeError;
             const HAS_ZERO: bool = $has_zero;
+            const ACCEPTS_ZERO: bool = true;
 
             fn empty() -> $type {
                 $empty
@@ -64,7 +83,16 @@ macro_rules! time {
 
             #[inline]
             fn from_proto(proto: well_known::$proto) -> Result<$type, TimeError> {
-                proto.try_into()
+                // This checks only `nanos`.
+                well_known::$proto { seconds: proto.seconds.signum(), ..proto }.validate()?;
+                <$type>::from_parts(proto.seconds, proto.nanos).ok_or(TimeError::$refusal)
+            }
+
+            #[inline]
+            fn try_to_proto($value: &$type) -> Result<well_known::$proto, TimeError> {
+                let proto = Self::to_proto($value);
+                let is_exact = proto.validate().is_ok() $(&& !$is_leap_second)? || Time::from_proto(proto) == Ok(*$value);
+                if is_exact { Ok(proto) } else { Err(TimeError::Inexact) }
             }
 
             #[inline]
@@ -78,7 +106,7 @@ macro_rules! time {
 time! {
     core::time::Duration as Duration, has_zero: true, empty: core::time::Duration::ZERO,
     to: |span| Self { seconds: span.as_secs().try_into().unwrap_or(i64::MAX), nanos: span.subsec_nanos() as i32 },
-    from: |seconds, nanos| (seconds >= 0 && nanos >= 0).then(|| Self::new(seconds as u64, nanos as u32)),
+    from: |seconds, nanos| (seconds >= 0 && nanos >= 0).then(|| Self::new(whole_seconds(seconds), nanos as u32)),
     refusal: NegativeDuration,
 }
 
@@ -123,6 +151,7 @@ time! {
     to: |time| timestamp(time.timestamp(), time.timestamp_subsec_nanos() as i32),
     from: |seconds, nanos| Self::from_timestamp(seconds, nanos as u32),
     refusal: Unrepresentable,
+    is_leap_second: time.timestamp_subsec_nanos() >= 1_000_000_000,
 }
 
 #[cfg(feature = "chrono")]

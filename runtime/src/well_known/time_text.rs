@@ -34,6 +34,8 @@ pub enum TimeError {
     NegativeDuration,
     /// The value is valid, but outside the range of the Rust type that it was to become.
     Unrepresentable,
+    /// The Rust value would be read back as another: it is a leap second, or has more seconds than an `int64` holds.
+    Inexact,
 }
 
 impl Display for TimeError {
@@ -43,6 +45,7 @@ impl Display for TimeError {
                 "a timestamp must be written like 2001-02-03T04:05:06Z or 2001-02-03T04:05:06.789+01:00"
             }
             Self::MalformedDuration => "a duration must be written in seconds like 90s or -1.5s, to at most 9 decimals",
+            Self::Inexact => "protobuf has no leap seconds, and no more seconds than an int64 holds",
             Self::NoSuchTime => "there is no such date or time of day",
             Self::TimestampOutOfRange => "a timestamp must be in the years 1 to 9999",
             Self::DurationOutOfRange => "a duration must be within 315576000000 seconds of zero",

@@ -3,12 +3,13 @@
 //! Decoding functions return `None` on failure, after leaving the cause here. Each caller on the way out adds its part
 //! of the path. All that is rare lives in one lazily made box, so a context costs a few stores to set up.
 
-use super::error::{DecodeError, DecodeErrorKind as Kind, ErrorPath};
-use super::presence::{Expected, Incomplete};
+use super::error::{DecodeError, DecodeErrorKind as Kind, ErrorPath, shortened};
+use super::pieces::Pieces;
+use super::presence::Incomplete;
 use super::reader::Reader;
 use super::{MAX_MESSAGE_SIZE, WireType, varint};
 use crate::raw::arena::Arena;
-use crate::raw::{budget::Budget, load::WINDOW};
+use crate::raw::{budget::Budget, load::WINDOW, stack::StackLimit};
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 use bytes::Bytes;
 use core::{fmt, mem::ManuallyDrop};
@@ -20,10 +21,18 @@ pub(crate) struct Limits {
     pub(crate) size: usize,
     /// `None` scales with the input.
     pub(crate) memory: Option<usize>,
+    /// The limit of the call around this one. `None` starts from where the stack is.
+    pub(crate) stack: Option<StackLimit>,
 }
 
 impl Limits {
-    pub(crate) const DEFAULT: Self = Self { depth: 100, size: MAX_MESSAGE_SIZE, memory: None };
+    pub(crate) const DEFAULT: Self = Self { depth: 100, size: MAX_MESSAGE_SIZE, memory: None, stack: None };
+
+    /// The limit on the stack for a call that starts here.
+    #[inline]
+    pub(crate) fn stack(&self) -> StackLimit {
+        self.stack.unwrap_or_else(|| StackLimit::for_depth(self.depth))
+    }
 
     /// The bytes that decoding an input of `len` bytes may allocate.
     #[inline]
@@ -80,14 +89,18 @@ pub struct Context<'de, 'o> {
     windows: usize,
     /// Levels of nesting left, counting the outermost message.
     depth: usize,
+    stack: StackLimit,
     /// The bytes that may still be allocated.
     pub(crate) memory: Budget,
+    /// The unused capacity that `decode_in_place` may still keep.
+    pub(crate) spare: Budget,
     limits: &'o Limits,
     pub(crate) arena: Option<&'de Arena>,
     /// The owner of `input`, when fields may share it.
     pub(crate) shared: Option<&'o Bytes>,
     pub(crate) extensions: Option<&'o dyn ExtensionCheck>,
-    pub(super) expected: Expected,
+    /// One bit for each number below 64 whose field, in the piece being decoded, still holds a placeholder.
+    pub(crate) awaited: u64,
     /// Freed by `drop`, which then is small enough to inline.
     pub(super) rare: ManuallyDrop<Option<Box<Rare>>>,
     group: Group,
@@ -110,14 +123,14 @@ pub(super) struct Rare {
     /// The offset and the number of the first of them.
     first_unknown_enum: (usize, i32),
     pub(super) incomplete: Incomplete,
+    pub(super) pieces: Pieces,
 }
 
 impl Drop for Context<'_, '_> {
     #[inline]
     fn drop(&mut self) {
         if !self.is_plain() {
-            // For the box that it frees.
-            self.restart();
+            self.free_rare();
         }
     }
 }
@@ -129,12 +142,14 @@ impl<'de, 'o> Context<'de, 'o> {
             input,
             windows: input.len().saturating_sub(WINDOW - 1),
             depth: limits.depth.saturating_add(1),
-            memory: Budget(limits.memory_for(input.len())),
+            stack: limits.stack(),
+            memory: Budget::new(limits.memory_for(input.len())),
+            spare: Budget::new(0),
             limits,
             arena: None,
             shared: None,
             extensions: None,
-            expected: Expected::NONE,
+            awaited: 0,
             rare: ManuallyDrop::new(None),
             group: Group::default(),
         }
@@ -142,22 +157,21 @@ impl<'de, 'o> Context<'de, 'o> {
 
     /// A context for bytes that were checked when they were stored.
     pub(crate) fn unlimited(input: &'de [u8]) -> Self {
-        Self::new(input, &Limits { depth: usize::MAX, size: usize::MAX, memory: Some(usize::MAX) })
+        Self::new(input, &Limits { depth: usize::MAX, size: usize::MAX, memory: Some(usize::MAX), stack: None })
     }
 
     /// A context for `records` that a message holds, with what is left of this one's limits.
     #[cfg(feature = "reflect")]
     pub(crate) fn for_stored<'s>(&self, records: &'s [u8]) -> Context<'s, 'o> {
         let mut cx = Context::new(records, self.limits);
-        (cx.depth, cx.memory) = (self.depth, Budget(self.memory.0));
+        (cx.depth, cx.stack, cx.memory) = (self.depth, self.stack, Budget::new(self.memory.left()));
         cx
     }
 
-    /// Forgets what a first run over the input has used and found.
+    
     #[cold]
     #[inline(never)]
-    pub(super) fn restart(&mut self) {
-        self.memory = Budget(self.limits.memory_for(self.input.len()));
+    fn free_rare(&mut self) {
         *self.rare = None;
     }
 
@@ -224,7 +238,8 @@ impl<'de, 'o> Context<'de, 'o> {
     pub(crate) fn record(&mut self, kind: Kind, offset: usize, detail: Option<&dyn fmt::Display>) {
         let limit = |limit, unit, name| format!("the limit is {limit} {unit}; raise it with DecodeOptions::{name}");
         let detail = match (kind, detail) {
-            (_, Some(detail)) => format!("{detail}"),
+            (_, Some(detail)) => shortened(detail, 1000),
+ (Kind::TooDeep, _) if self.depth > 0 => "the stack that the limit on depth allows is used up; raise it with DecodeOptions::max_depth, on a larger thread".into(),
             (Kind::TooDeep, _) => limit(self.limits.depth, "levels", "max_depth"),
             (Kind::TooMuchMemory, _) => limit(self.limits.memory_for(self.input.len()), "bytes", "max_memory"),
             _ => String::new(),
@@ -260,8 +275,16 @@ impl<'de, 'o> Context<'de, 'o> {
     /// Goes one level down, into the record at `at`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn descend(&mut self, at: Reader<'de>) -> Option<()> {
-        let Some(depth) = self.depth.checked_sub(1) else { return self.fail(Kind::TooDeep, at) };
-        self.depth = depth;
+        self.descend_into(0, at)
+    }
+
+    /// The same, for a message of `size` bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn descend_into(&mut self, size: usize, at: Reader<'de>) -> Option<()> {
+        if self.depth == 0 || !self.stack.keeping_room_for(size).has_room() {
+            return self.fail(Kind::TooDeep, at);
+        }
+        self.depth -= 1;
         Some(())
     }
 

@@ -61,6 +61,47 @@ impl DecodeErrorKind {
     }
 }
 
+/// The first `most` bytes of what `text` displays, with `...` in place of any more. Input is never quoted whole.
+#[cold]
+pub(crate) fn shortened(text: &dyn fmt::Display, most: usize) -> String {
+    struct Bounded(String, usize);
+
+    impl fmt::Write for Bounded {
+        fn write_str(&mut self, more: &str) -> fmt::Result {
+            let fits = boundary_before(more, self.1 - self.0.len());
+            self.0.push_str(&more[..fits]);
+            if fits == more.len() { Ok(()) } else { Err(fmt::Error) }
+        }
+    }
+
+    let mut out = Bounded(String::new(), most);
+    if fmt::write(&mut out, format_args!("{text}")).is_err() {
+        out.0.push_str("...");
+    }
+    out.0
+}
+
+/// The last boundary between characters at or before `index`.
+fn boundary_before(text: &str, index: usize) -> usize {
+    (0..=index.min(text.len())).rfind(|&index| text.is_char_boundary(index)).unwrap_or(0)
+}
+
+/// `path`, without its middle if it is very long.
+#[cold]
+pub(crate) fn shortened_path(mut path: String) -> String {
+    const END: usize = 2000;
+    if path.len() > 2 * END + 3 {
+        path.replace_range(boundary_before(&path, END)..boundary_before(&path, path.len() - END), "...");
+    }
+    path
+}
+
+/// A list's index or a map's key, as a part of a path.
+#[cold]
+pub(crate) fn path_element(key: &dyn fmt::Debug) -> String {
+    format!("[{}]", shortened(&format_args!("{key:?}"), 120))
+}
+
 /// The way from a message down to one of its values, collected from the inside out.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ErrorPath(Vec<String>);
@@ -74,13 +115,13 @@ impl ErrorPath {
     /// Adds a list index or a map key.
     #[cold]
     pub(crate) fn element(&mut self, key: &dyn fmt::Debug) {
-        self.0.push(format!("[{key:?}]"));
+        self.0.push(path_element(key));
     }
 
     /// The whole path, starting from the message named `root`.
     #[cold]
     pub(crate) fn join(self, root: &str) -> String {
-        core::iter::once(root).chain(self.0.iter().rev().map(String::as_str)).collect()
+        shortened_path(core::iter::once(root).chain(self.0.iter().rev().map(String::as_str)).collect())
     }
 }
 
@@ -193,29 +234,85 @@ impl From<DecodeError> for std::io::Error {
     }
 }
 
-/// A message that is past protobuf's limit of 2 GiB - 1, or that does not fit the buffer given. Nothing was written.
+/// Why encoding failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EncodeErrorKind {
+    /// The message is past protobuf's limit of 2 GiB - 1.
+    TooLarge,
+    /// The buffer is too small, and cannot grow.
+    BufferFull,
+    /// A `required` field is not set.
+    MissingField,
+    /// A field holds a value that could not be read back.
+    InvalidValue,
+}
+
+/// A message that could not be encoded. Nothing was written.
+///
+/// ```
+/// # use tagwire::{EncodeErrorKind, Message};
+/// #[derive(Message)]
+/// struct Ticket { #[field(1, required)] id: Option<u32> }
+///
+/// let error = Ticket { id: None }.try_encode_to_vec().unwrap_err();
+/// assert_eq!((error.kind(), error.path()), (EncodeErrorKind::MissingField, "Ticket.id"));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct EncodeError(Box<(usize, Option<usize>)>);
+pub struct EncodeError(Box<EncodeCause>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct EncodeCause {
+    kind: EncodeErrorKind,
+    len: usize,
+    path: String,
+    reason: String,
+}
 
 impl EncodeError {
     /// `room` is the space in the caller's buffer, or `None` when the limit is protobuf's own.
     #[cold]
     pub(crate) fn new(len: usize, room: Option<usize>) -> Self {
-        Self(Box::new((len, room)))
+        let (kind, reason) = match room {
+            Some(room) => (EncodeErrorKind::BufferFull, format!("but the buffer has room for {room}")),
+            None => (EncodeErrorKind::TooLarge, "past protobuf's limit of 2 GiB - 1".into()),
+        };
+        let reason = format!("the message takes {len} bytes, {reason}");
+        Self(Box::new(EncodeCause { kind, len, path: String::new(), reason }))
+    }
+
+    /// An error for the field at `path` of a message of `len` bytes: its value is refused for `reason` or, with none, it
+    /// is `required` and not set.
+    #[cold]
+    pub(crate) fn in_field(len: usize, path: String, reason: Option<String>) -> Self {
+        let kind = if reason.is_some() { EncodeErrorKind::InvalidValue } else { EncodeErrorKind::MissingField };
+        let reason = match reason {
+            Some(reason) => format!("the value cannot be written: {reason}"),
+            None => "missing required field; set it, or allow this with EncodeOptions::partial".into(),
+        };
+        Self(Box::new(EncodeCause { kind, len, path, reason }))
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> EncodeErrorKind {
+        self.0.kind
+    }
+
+    /// The message's name and the fields that lead to the fault. It is empty if the fault is the message's size.
+    pub fn path(&self) -> &str {
+        &self.0.path
     }
 
     /// The size of the message, in bytes.
     pub fn encoded_len(&self) -> usize {
-        self.0.0
+        self.0.len
     }
 }
 
 impl fmt::Display for EncodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self.0 {
-            (len, Some(room)) => write!(f, "the message takes {len} bytes, but the buffer has room for {room}"),
-            (len, None) => write!(f, "the message takes {len} bytes, past protobuf's limit of 2 GiB - 1"),
-        }
+        let EncodeCause { path, reason, .. } = &*self.0;
+        write!(f, "{path}{}{reason}", if path.is_empty() { "" } else { ": " })
     }
 }
 

@@ -8,6 +8,7 @@ mod coded;
 pub(crate) mod context;
 pub(crate) mod error;
 pub(crate) mod packed;
+mod pieces;
 pub(crate) mod presence;
 pub(crate) mod reader;
 #[cfg(feature = "std")]

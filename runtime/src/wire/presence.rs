@@ -1,161 +1,143 @@
-//! Tracks fields that must be present but whose Rust type cannot show that they are absent.
+//! Tracks placeholders: the values that stand in bare fields which have no zero, until the input brings real ones.
 //!
-//! A message may arrive in pieces, and any piece may bring such a field. So a piece that ends with some still missing
-//! leaves a note under the message's address, which a later piece clears. A note that outlives the decoding is an error.
+//! The first piece of a message keeps one bit for each such field with a number below 64. A message may arrive in
+//! pieces, and any piece may bring the field, so one that is still absent at the end of the first piece gets a note
+//! under its address. Once a value can get no more pieces it is searched for noted fields, and any is an error. So a
+//! placeholder is never merged into, converted, copied or returned.
 
 use super::context::Context;
 use super::reader::Reader;
 use alloc::{collections::BTreeMap, vec::Vec};
 
-/// The numbers of a message's fields that must be seen.
-pub struct RequiredFields {
-    numbers: [u32; 64],
-    len: usize,
+/// Names a field in memory. A message can share its address with its first field, so the address is not enough.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FieldId {
+    address: usize,
+    number: u32,
+    types: &'static str,
 }
 
-impl RequiredFields {
-    /// Picks the needed numbers from all of a message's fields.
-    pub const fn of(mut fields: &[(u32, bool)]) -> Self {
-        let mut this = Self { numbers: [0; 64], len: 0 };
-        while let [(number, needed), rest @ ..] = fields {
-            if *needed {
-                assert!(this.len < 64, "a message can have 64 bare fields that must be present: make some `Option`");
-                this.numbers[this.len] = *number;
-                this.len += 1;
-            }
-            fields = rest;
-        }
-        this
+impl FieldId {
+    /// The field `number`, whose codec is `C`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn of<T, C: ?Sized>(field: &T, number: u32) -> Self {
+        Self { address: core::ptr::from_ref(field).addr(), number, types: core::any::type_name::<(T, C)>() }
     }
 
-    #[cfg(feature = "reflect")]
-    pub(crate) fn numbers(&self) -> &[u32] {
-        &self.numbers[..self.len]
-    }
-
-    pub(crate) const fn is_empty(&self) -> bool {
-        self.len == 0
+    /// The field's bit among those that a piece awaits, or zero if it has a note from the start.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn bit(self) -> u64 {
+        1u64.checked_shl(self.number).unwrap_or(0)
     }
 }
 
-/// What the innermost tracked message still waits for.
-#[derive(Clone, Copy)]
-pub(crate) struct Expected {
-    needed: &'static RequiredFields,
-    /// One bit for each of `needed`'s numbers.
-    missing: u64,
+/// The fields that hold placeholders, each with the offset of its message's first piece.
+#[derive(Default)]
+pub(crate) struct Placeholders {
+    notes: BTreeMap<FieldId, usize>,
+    /// The notes in the order in which they were made, so that those of one value are at the end.
+    log: Vec<(FieldId, usize)>,
 }
 
-impl Expected {
-    pub(crate) const NONE: Self = Self { needed: &RequiredFields::of(&[]), missing: 0 };
+impl Placeholders {
+    /// About what a note takes.
+    const NOTE_SIZE: usize = 4 * size_of::<(FieldId, usize)>();
+
+    pub(crate) fn insert(&mut self, field: FieldId, offset: usize) {
+        self.notes.insert(field, offset);
+        self.log.push((field, offset));
+    }
+
+    pub(crate) fn remove(&mut self, field: FieldId) -> bool {
+        self.notes.remove(&field).is_some()
+    }
+
+    /// The offset of the message that lacks `field`, if it holds a placeholder.
+    pub(crate) fn get(&self, field: FieldId) -> Option<usize> {
+        self.notes.get(&field).copied()
+    }
 }
 
-/// A message's address, and its nesting depth: a message can share its address with its first field.
-type Identity = (usize, usize);
-
-#[derive(Clone, Copy)]
-struct Note {
-    missing: u64,
-    /// The offset of the message's first piece.
-    offset: usize,
-}
-
+/// What decoding has left open about fields that must be present.
 #[derive(Default)]
 pub(super) struct Incomplete {
-    notes: BTreeMap<Identity, Note>,
-    /// An incomplete message that can get no more pieces.
-    lost: Option<Note>,
-    /// On a second run, the message to fail on.
-    fail_on: Option<Note>,
+    placeholders: Placeholders,
     /// Whether a piece ended with a `required` `Option` unset.
     unset: bool,
+    /// The offset and the number of the last undeclared field that an enum stepped over.
+    undeclared: Option<(usize, u32)>,
 }
 
 impl<'de> Context<'de, '_> {
-    /// Starts a piece of the message at `address`, and gives the state to restore after it.
+    /// Whether `field` still holds a placeholder.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn expect(&mut self, needed: &'static RequiredFields, address: usize, fresh: bool) -> Expected {
-        let earlier = if self.is_plain() { 0 } else { self.reopen(address, fresh) };
-        let missing = if fresh { u64::MAX >> (64 - needed.len) } else { earlier };
-        core::mem::replace(&mut self.expected, Expected { needed, missing })
+    pub(crate) fn awaits(&self, field: FieldId) -> bool {
+        self.awaited & field.bit() != 0 || self.placeholders().is_some_and(|noted| noted.get(field).is_some())
     }
 
-    #[cold]
-    fn reopen(&mut self, address: usize, fresh: bool) -> u64 {
-        let identity = (address, self.depth());
-        let incomplete = &mut self.rare().incomplete;
-        if fresh && let Some(note) = incomplete.notes.remove(&identity) {
-            incomplete.lost.get_or_insert(note);
-        }
-        incomplete.notes.get(&identity).map_or(0, |note| note.missing)
-    }
-
+    /// Tells that `field` holds a real value.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn bit_of(&self, number: u32) -> u64 {
-        let needed = self.expected.needed;
-        needed.numbers.iter().take(needed.len).position(|&n| n == number).map_or(0, |index| 1 << index)
-    }
-
-    /// Whether the needed field `number` has not been seen yet.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn awaits(&self, number: u32) -> bool {
-        self.expected.missing & self.bit_of(number) != 0
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn saw(&mut self, number: u32) {
-        self.expected.missing &= !self.bit_of(number);
-    }
-
-    /// Ends the piece `body` of the message at `address`. Fails, with a missing number, only on a second run.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn conclude(&mut self, outer: Expected, address: usize, body: Reader<'de>) -> Result<(), u32> {
-        let expected = core::mem::replace(&mut self.expected, outer);
-        if expected.missing == 0 && self.is_plain() { Ok(()) } else { self.leave_note(expected, address, body) }
-    }
-
-    #[cold]
-    fn leave_note(
-        &mut self,
-        Expected { needed, missing }: Expected,
-        address: usize,
-        body: Reader<'de>,
-    ) -> Result<(), u32> {
-        let (identity, offset) = ((address, self.depth()), self.offset(body));
-        let incomplete = &mut self.rare().incomplete;
-        if missing == 0 {
-            incomplete.notes.remove(&identity);
-        } else if let Some(fail_on) = incomplete.fail_on.filter(|note| note.offset == offset) {
-            return Err(needed.numbers[fail_on.missing.trailing_zeros() as usize]);
-        } else {
-            incomplete.notes.entry(identity).or_insert(Note { missing, offset }).missing = missing;
-        }
-        Ok(())
-    }
-
-    /// Tells that the value which was at address `from` is now `to`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn moved<T>(&mut self, from: Option<&T>, to: &T) {
+    pub(crate) fn saw(&mut self, field: FieldId) {
+        self.awaited &= !field.bit();
         if !self.is_plain() {
-            let address = |value: &T| core::ptr::from_ref(value).addr();
-            self.move_notes(from.map(address), address(to), size_of::<T>());
+            self.rare().incomplete.placeholders.remove(field);
+        }
+    }
+
+    /// Notes that `field`, of the message whose first piece is `body`, holds a placeholder.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn note_placeholder(&mut self, field: FieldId, body: Reader<'de>) -> Option<()> {
+        self.charge(Placeholders::NOTE_SIZE, body)?;
+        let offset = self.offset(body);
+        self.rare().incomplete.placeholders.insert(field, offset);
+        Some(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn placeholders(&self) -> Option<&Placeholders> {
+        self.rare.as_ref().map(|rare| &rare.incomplete.placeholders)
+    }
+
+    pub(crate) fn placeholders_mut(&mut self) -> &mut Placeholders {
+        &mut self.rare().incomplete.placeholders
+    }
+
+    /// Whether a message from `r` on may have been left with a placeholder.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn may_have_placeholders(&self, r: Reader<'de>) -> bool {
+        self.placeholders().and_then(|noted| noted.log.last()).is_some_and(|&(_, offset)| offset >= self.offset(r))
+    }
+
+    /// Drops the notes of the messages from `r` on. They were searched, so any that is left is of a value that is gone.
+    pub(crate) fn forget_placeholders(&mut self, r: Reader<'de>) {
+        let (start, noted) = (self.offset(r), self.placeholders_mut());
+        let mut count = 0;
+        while let Some((field, offset)) = noted.log.pop_if(|(_, offset)| *offset >= start) {
+            if noted.get(field) == Some(offset) {
+                noted.remove(field);
+            }
+            count += 1;
+        }
+        self.memory.refund(count, Placeholders::NOTE_SIZE);
+    }
+
+    /// Tells that `to` is a copy of `from` and takes its place.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn moved<T>(&mut self, from: &T, to: &T) {
+        if !self.is_plain() {
+            self.move_notes(core::ptr::from_ref(from).addr(), core::ptr::from_ref(to).addr(), size_of::<T>());
         }
     }
 
     #[cold]
-    fn move_notes(&mut self, from: Option<usize>, to: usize, size: usize) {
-        let Incomplete { notes, lost, .. } = &mut self.rare().incomplete;
-        let mut take = |start: usize| {
-            let found: Vec<_> = notes.range((start, 0)..(start + size, 0)).map(|(&key, &note)| (key, note)).collect();
-            found.iter().for_each(|(key, _)| _ = notes.remove(key));
-            found
-        };
-        if let Some((_, note)) = take(to).first() {
-            lost.get_or_insert(*note);
-        }
-        if let Some(from) = from {
-            let found = take(from);
-            notes.extend(found.into_iter().map(|((address, depth), note)| ((address - from + to, depth), note)));
+    fn move_notes(&mut self, from: usize, to: usize, size: usize) {
+        let noted = self.placeholders_mut();
+        let first = |address| FieldId { address, number: 0, types: "" };
+        let found: Vec<_> = noted.notes.range(first(from)..first(from + size)).map(|(&id, &at)| (id, at)).collect();
+        for (field, offset) in found {
+            noted.remove(field);
+            noted.insert(FieldId { address: field.address - from + to, ..field }, offset);
         }
     }
 
@@ -169,13 +151,9 @@ impl<'de> Context<'de, '_> {
         self.rare.as_ref().is_some_and(|rare| rare.incomplete.unset)
     }
 
-    /// If a needed field never came, readies this context for a second run that fails on the message which lacks it.
-    /// Only a failure on the way gives the path.
-    pub(crate) fn restart_if_incomplete(&mut self) -> Option<usize> {
-        let Incomplete { notes, lost, .. } = &self.rare.as_ref()?.incomplete;
-        let fail_on = notes.values().chain(lost).copied().min_by_key(|note| note.offset)?;
-        self.restart();
-        self.rare().incomplete.fail_on = Some(fail_on);
-        Some(fail_on.offset)
+    /// The last undeclared field that an enum stepped over, as an offset and a number. It is the cause of the error if
+    /// the enum turns out to have no member.
+    pub(crate) fn undeclared_member(&mut self) -> &mut Option<(usize, u32)> {
+        &mut self.rare().incomplete.undeclared
     }
 }

@@ -80,6 +80,15 @@ impl Word for i64 {}
 impl Word for u32 {}
 impl Word for u64 {}
 
+/// Why a message that is being encoded could not be read back.
+#[derive(Clone, Copy)]
+pub enum Unreadable {
+    /// A `required` field is not set.
+    MissingField = 1,
+    /// A value does not convert.
+    InvalidValue = 2,
+}
+
 /// Takes encoded fields, last first. Each method puts its bytes before position `at`, and gives the position before
 /// them. Data that lives for `'a` may be noted instead of copied.
 pub trait Sink<'a>: Sized {
@@ -90,6 +99,10 @@ pub trait Sink<'a>: Sized {
 
     /// Whether hash maps are to be sorted.
     fn is_deterministic(&self) -> bool;
+
+    /// Notes a fault. Encoding goes on, and whoever started it then looks for the field.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn note(&mut self, _fault: Unreadable) {}
 
     /// The number of bytes from `at` to the end of the output.
     fn written(&self, at: Self::At) -> usize;

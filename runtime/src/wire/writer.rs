@@ -5,7 +5,7 @@
 //! a wide store may spill below the bytes that it is for: that side is not written yet.
 
 use super::error::EncodeError;
-use super::sink::{ShortTag, Sink, Tag, Word};
+use super::sink::{ShortTag, Sink, Tag, Unreadable, Word};
 use super::{MAX_MESSAGE_SIZE, packed, unlikely, varint};
 use crate::raw::copy::{SHORT, copy_short};
 use alloc::{vec, vec::Vec};
@@ -37,6 +37,8 @@ pub(crate) struct Writer<'a> {
     notes: Vec<Note<'a>>,
     note_from: usize,
     deterministic: bool,
+    /// The bits of each [`Unreadable`] that was noted.
+    faults: u8,
 }
 
 impl<'a> Writer<'a> {
@@ -48,8 +50,16 @@ impl<'a> Writer<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn over(buffer: Vec<u8>, note_from: usize, deterministic: bool) -> Self {
         let top = core::ptr::null_mut();
-        let mut this =
-            Self { buffer: Vec::new(), top, limit: 0, noted: 0, notes: Vec::new(), note_from, deterministic };
+        let mut this = Self {
+            buffer: Vec::new(),
+            top,
+            limit: 0,
+            noted: 0,
+            notes: Vec::new(),
+            note_from,
+            deterministic,
+            faults: 0,
+        };
         this.replace_buffer(buffer);
         this
     }
@@ -65,7 +75,7 @@ impl<'a> Writer<'a> {
     /// Starts a message, and gives the position of its end.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn start(&mut self, deterministic: bool) -> Distance {
-        self.deterministic = deterministic;
+        (self.deterministic, self.faults) = (deterministic, 0);
         Distance(0)
     }
 
@@ -187,6 +197,12 @@ impl<'a> Writer<'a> {
         self.varint(tag, bytes.len() as u64, at)
     }
 
+    /// Whether `fault` was noted since the start of the message.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn has_noted(&self, fault: Unreadable) -> bool {
+        self.faults & fault as u8 != 0
+    }
+
     /// Fails if the output that starts at `start` is larger than protobuf allows.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn check_len(&self, start: Distance) -> Result<(), EncodeError> {
@@ -228,6 +244,11 @@ impl<'a> Sink<'a> for Writer<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_deterministic(&self) -> bool {
         self.deterministic
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn note(&mut self, fault: Unreadable) {
+        self.faults |= fault as u8;
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -311,6 +332,7 @@ impl<'a> Sink<'a> for Writer<'a> {
     fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> Distance) -> Distance {
         let mut copying = Writer::over(self.replace_buffer(Vec::new()), usize::MAX, self.deterministic);
         let at = put(&mut copying);
+        self.faults |= copying.faults;
         self.replace_buffer(copying.replace_buffer(Vec::new()));
         at
     }

@@ -28,6 +28,11 @@ impl Adapter<Uuid> for UuidBytes {
     }
 
     #[inline]
+    fn try_to_proto(id: &Uuid) -> Result<[u8; 16], Infallible> {
+        Ok(id.into_bytes())
+    }
+
+    #[inline]
     fn from_proto(bytes: [u8; 16]) -> Result<Uuid, Infallible> {
         Ok(Uuid::from_bytes(bytes))
     }
@@ -59,6 +64,10 @@ impl Adapter<Uuid> for UuidString {
 
     fn to_proto(id: &Uuid) -> String {
         String::from(&*id.hyphenated().encode_lower(&mut Uuid::encode_buffer()))
+    }
+
+    fn try_to_proto(id: &Uuid) -> Result<String, uuid::Error> {
+        Ok(Self::to_proto(id))
     }
 
     fn from_proto(text: String) -> Result<Uuid, uuid::Error> {

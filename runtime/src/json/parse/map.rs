@@ -10,6 +10,7 @@ use super::number::Integer;
 use super::source::Values;
 use crate::Arena;
 use crate::format::{ErrorKind, Quoted};
+use crate::raw::budget::Budget;
 use crate::reflect::{Edit, MapStep, ReflectError, ReflectMut, Source, Value};
 
 pub(super) struct Entries<'s, 'de, 'o> {
@@ -37,7 +38,7 @@ impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
 
     /// Reads up to the value of the next entry that is not ignored, and tells whether there is one.
     #[inline(never)]
-    fn next_entry(&mut self, size: usize) -> Parsed<bool> {
+    fn next_entry(&mut self) -> Parsed<bool> {
         let mut first = self.step == MapStep::End;
         if first {
             self.values.parser.expect(Peek::Object, "an object")?;
@@ -55,9 +56,7 @@ impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
                 return Err(self.duplicate());
             }
             if !self.values.skip_unknown_enum()? {
-                let guard = &mut self.values.parser.guard;
-                guard.descend(self.key_start)?;
-                return guard.charge(size, self.key_start).map(|()| true);
+                return self.values.parser.guard.descend(self.key_start).map(|()| true);
             }
         }
     }
@@ -147,18 +146,18 @@ impl<'t, 'de: 't> Source<'t> for Entries<'_, 'de, '_> {
         self.values.message(target)
     }
 
-    fn next_element(&mut self, _: usize) -> Parsed<bool> {
+    fn next_element(&mut self) -> Parsed<bool> {
         Err(ReflectError::wrong_shape(Edit::Merge))
     }
 
-    fn next_in_map(&mut self, size: usize) -> Parsed<MapStep> {
+    fn next_in_map(&mut self) -> Parsed<MapStep> {
         self.step = match self.step {
             MapStep::Key => MapStep::Value,
             MapStep::Value => {
                 self.values.parser.guard.ascend();
                 MapStep::Insert
             }
-            MapStep::Insert | MapStep::End => match self.next_entry(size)? {
+            MapStep::Insert | MapStep::End => match self.next_entry()? {
                 true => MapStep::Key,
                 false => MapStep::End,
             },
@@ -172,6 +171,10 @@ impl<'t, 'de: 't> Source<'t> for Entries<'_, 'de, '_> {
 
     fn charge(&mut self, size: usize) -> Parsed {
         self.values.charge(size)
+    }
+
+    fn budget(&mut self) -> Option<&mut Budget> {
+        self.values.budget()
     }
 
     fn arena(&self) -> Option<&'t Arena> {

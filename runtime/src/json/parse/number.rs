@@ -66,12 +66,12 @@ impl<'de> Parser<'de, '_> {
             }
             let run = &run[..count];
             // The element that is past the limit is found by reading them one at a time.
-            if !self.guard.affords(size_of_val(run)) {
+            if !crate::raw::growth::make_room(list, count, &mut self.guard.memory) {
                 break;
             }
-            self.guard.charge(size_of_val(run), self.offset)?;
+
             self.offset = end;
-            if list.capacity() == 0 { *list = run.to_vec() } else { list.extend_from_slice(run) }
+            list.extend_from_slice(run);
         }
         Ok(list.len() - before)
     }

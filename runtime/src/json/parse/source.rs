@@ -9,6 +9,8 @@ use super::digits::Number;
 use super::{Parsed, Parser};
 use crate::Arena;
 use crate::format::ErrorKind;
+use crate::raw::budget::Budget;
+use crate::reflect::source::make_room;
 use crate::reflect::{Edit, EnumDescriptor, MapStep, MessageDescriptor, ReflectError, ReflectMut, ScalarsMut, Source};
 
 pub(super) struct Values<'s, 'de, 'o> {
@@ -49,21 +51,22 @@ impl<'s, 'de, 'o> Values<'s, 'de, 'o> {
             return Ok(());
         }
         self.elements = count;
-        while self.any_next_element(size_of::<T>())? {
+        while self.any_next_element()? {
+            make_room(list, 1, self)?;
             list.push(read(self)?);
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn any_next_element(&mut self, size: usize) -> Parsed<bool> {
+    fn any_next_element(&mut self) -> Parsed<bool> {
         if self.elements == 0 {
             self.parser.expect(Peek::Array, "a list")?;
         }
         while self.parser.has_element(self.elements == 0)? {
             self.elements += 1;
             if !self.skip_unknown_enum()? {
-                self.parser.guard.charge(size, self.parser.offset)?;
+                self.parser.start = self.parser.byte_from(self.parser.offset).1;
                 return Ok(true);
             }
         }
@@ -183,22 +186,18 @@ impl<'t, 'de: 't> Source<'t> for Values<'_, 'de, '_> {
     }
 
     #[inline]
-    fn next_element(&mut self, size: usize) -> Parsed<bool> {
+    fn next_element(&mut self) -> Parsed<bool> {
         let offset = self.parser.offset;
         match (self.elements, self.parser.byte(offset)) {
-            (0, b'[') | (1.., b',')
-                if !matches!(self.parser.byte(offset + 1), 0..=b' ' | b']')
-                    && self.parser.guard.affords(size)
-                    && !self.may_skip() =>
-            {
+            (0, b'[') | (1.., b',') if !matches!(self.parser.byte(offset + 1), 0..=b' ' | b']') && !self.may_skip() => {
                 (self.elements, self.parser.start, self.parser.offset) = (self.elements + 1, offset + 1, offset + 1);
-                self.parser.guard.charge(size, offset + 1).map(|()| true)
+                Ok(true)
             }
             (1.., b']') => {
                 (self.elements, self.parser.offset) = (0, offset + 1);
                 Ok(false)
             }
-            _ => self.any_next_element(size),
+            _ => self.any_next_element(),
         }
     }
 
@@ -214,12 +213,16 @@ impl<'t, 'de: 't> Source<'t> for Values<'_, 'de, '_> {
         }
     }
 
-    fn next_in_map(&mut self, _: usize) -> Parsed<MapStep> {
+    fn next_in_map(&mut self) -> Parsed<MapStep> {
         Err(ReflectError::wrong_shape(Edit::Merge))
     }
 
     fn charge(&mut self, size: usize) -> Parsed {
         self.parser.guard.charge(size, self.parser.start)
+    }
+
+    fn budget(&mut self) -> Option<&mut Budget> {
+        Some(&mut self.parser.guard.memory)
     }
 
     fn arena(&self) -> Option<&'t Arena> {

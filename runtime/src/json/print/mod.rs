@@ -23,7 +23,10 @@ pub(super) fn print(message: &dyn Reflect, options: &PrintOptions<'_>) -> Result
     let (out, guard) = (Output::new(options.pretty), Guard::new(options.limits, 0));
     let mut printer =
         Printer { out, options, has_ready_keys: !options.pretty && !options.proto_names, guard, failure: None };
-    printer.message(message).map_err(|error| printer.guard.finish(error, message.descriptor_for_type(), None))?;
+    printer
+        .message(message)
+        .and_then(|()| message.check_values())
+        .map_err(|error| printer.guard.finish(error, message.descriptor_for_type(), None))?;
     Ok(printer.out.finish())
 }
 

@@ -2,12 +2,13 @@
 
 use super::holder::{Earlier, Sole};
 use super::{DecodeOneof, Oneof};
+use crate::field::Merging;
 use crate::field::{Check, DecodeField, EncodeField, Heap, Memory};
 use crate::message::api::Message;
 use crate::message::outline::{Outline, Undeclared};
-use crate::raw::arena::Arena;
 use crate::wire::MAX_FIELD_NUMBER;
 use crate::wire::context::Context;
+use crate::wire::presence::FieldId;
 use crate::wire::reader::Cursor;
 use crate::wire::sink::Sink;
 use core::marker::PhantomData;
@@ -60,7 +61,7 @@ pub const fn members_between<const LOW: u32, const HIGH: u32, O>(
 }
 
 impl<O: Oneof, const LOW: u32, const HIGH: u32> EncodeField<Option<O>> for Members<O, LOW, HIGH> {
-    const HOLDS_MESSAGES: bool = true;
+    const SEARCHED: bool = true;
     const CHECKED: bool = true;
     const WIDTH: usize = O::MEMBERS.count_below(HIGH + 1) - Self::BEFORE;
 
@@ -110,9 +111,9 @@ impl<'de, O: DecodeOneof<'de>> DecodeField<'de, Option<O>> for Members<O> {
     }
 
     #[inline]
-    fn merge_from<A: Memory>(field: &mut Option<O>, other: &Option<O>, _: bool, arena: Option<&'de Arena>) {
+    fn merge_from<A: Memory>(field: &mut Option<O>, _: u32, other: &Option<O>, how: &Merging<'de, '_, A>) {
         if let Some(other) = other {
-            O::merge_from_member::<A>(field, other, arena);
+            O::merge_from_member::<A>(field, other, how);
         }
     }
 }
@@ -126,7 +127,10 @@ impl Whole {
 }
 
 impl<O: Oneof + Message> EncodeField<O> for Whole {
-    const HOLDS_MESSAGES: bool = true;
+    const MUST_BE_PRESENT: bool = !matches!(O::MEMBERS.undeclared, Undeclared::Keep);
+    const HAS_PLACEHOLDER: bool = <Self as EncodeField<O>>::MUST_BE_PRESENT;
+    const EMPTY_HEAP: usize = O::EMPTY_HEAP;
+    const SEARCHED: bool = true;
     const CHECKED: bool = true;
     const WIDTH: usize = O::MEMBERS.count as usize;
 
@@ -146,6 +150,9 @@ impl<O: Oneof + Message> EncodeField<O> for Whole {
 
     #[inline(always)]
     fn check(value: &O, _: u32, check: &mut Check) -> Option<u32> {
+        if check.finds_placeholder(FieldId::of::<O, Self>(value, 0), 0) {
+            return Some(0);
+        }
         if value.check_member(check) { Some(value.field_number()) } else { None }
     }
 }
@@ -154,16 +161,19 @@ impl<'de, O: DecodeOneof<'de> + Message> DecodeField<'de, O> for Whole {
     /// An enum that must have a member waits for it as field number 0.
     #[inline(always)]
     fn decode<A: Memory>(value: &mut O, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
-        let needed = const { !matches!(O::MEMBERS.undeclared, Undeclared::Keep) };
-        let mut holder = Sole { value, vacant: needed && cx.awaits(0) };
+        let id = FieldId::of::<O, Self>(value, 0);
+        let awaited = const { <Self as EncodeField<O>>::HAS_PLACEHOLDER } && cx.awaits(id);
+        let mut holder = Sole { value, vacant: awaited };
         O::decode_member::<A>(&mut holder, at, cx);
-        if needed && !holder.vacant {
-            cx.saw(0);
+        if awaited && !holder.vacant {
+            cx.saw(id);
         }
     }
 
     #[inline]
-    fn merge_from<A: Memory>(value: &mut O, other: &O, fresh: bool, arena: Option<&'de Arena>) {
-        O::merge_from_member::<A>(&mut Sole { value, vacant: fresh }, other, arena);
+    fn merge_from<A: Memory>(value: &mut O, _: u32, other: &O, how: &Merging<'de, '_, A>) {
+        if !how.is_placeholder(FieldId::of::<O, Self>(other, 0)) {
+            O::merge_from_member::<A>(&mut Sole { value, vacant: how.fresh }, other, how);
+        }
     }
 }

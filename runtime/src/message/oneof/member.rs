@@ -1,8 +1,9 @@
 //! What generated code calls for each member of a oneof.
 
+use super::Oneof;
 use super::holder::Holder;
+use crate::field::Merging;
 use crate::field::{Check, DecodeValue, EncodeValue, Memory};
-use crate::raw::arena::Arena;
 use crate::raw::place::{Place, Slot, not_stored};
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
@@ -79,7 +80,7 @@ pub fn encode_member<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
     C::encode(value, Tag::new(number, C::WIRE), at, w)
 }
 
-/// Whether a `required` field inside a member is not set.
+/// Whether a member is or holds what `check` looks for.
 #[inline]
 pub fn check_member<T, C: EncodeValue<T>>(_: PhantomData<C>, value: &T, check: &mut Check) -> bool {
     C::CHECKED && C::check(value, check)
@@ -87,7 +88,7 @@ pub fn check_member<T, C: EncodeValue<T>>(_: PhantomData<C>, value: &T, check: &
 
 /// If `at` is at the member `number`, with a wire type that fits, decodes it and moves on.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn decode_member<'de, A: Memory, O, T, C: DecodeValue<'de, T>, H: Holder<O>>(
+pub fn decode_member<'de, A: Memory, O: Oneof, T, C: DecodeValue<'de, T>, H: Holder<O>>(
     _: PhantomData<C>,
     holder: &mut H,
     member: Member<O, T>,
@@ -99,8 +100,15 @@ pub fn decode_member<'de, A: Memory, O, T, C: DecodeValue<'de, T>, H: Holder<O>>
         return;
     }
     let Some(r) = at.enter(number, C::WIRE) else { return };
+    if const { C::IS_MESSAGE } {
+        cx.enter_member(r, is_member::<O>);
+    }
     let rest = C::decode_member::<A>(&mut Selecting(holder, member), number, r, cx);
     at.resume(number, rest, C::IS_CLOSED_ENUM, cx);
+}
+
+fn is_member<O: Oneof>(number: u32) -> bool {
+    O::MEMBERS.declares(number)
 }
 
 /// Merges `other` into its member, which becomes the one that is set.
@@ -110,11 +118,11 @@ pub fn merge_from_member<'de, A: Memory, O, T, C: DecodeValue<'de, T>>(
     holder: &mut impl Holder<O>,
     member: Member<O, T>,
     other: &T,
-    arena: Option<&'de Arena>,
+    how: &Merging<'de, '_, A>,
 ) {
     match member.within(holder) {
-        Some(value) => C::merge_from::<A>(value, other, arena),
-        None => _ = member.set(holder, C::duplicate::<A>(other, arena)),
+        Some(value) => C::merge_from::<A>(value, other, how),
+        None => _ = member.set(holder, C::duplicate::<A>(other, how)),
     }
 }
 

@@ -5,8 +5,8 @@ pub(crate) mod holder;
 pub(crate) mod member;
 
 use super::outline::Outline;
+use crate::field::Merging;
 use crate::field::{Check, Memory};
-use crate::raw::arena::Arena;
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
 use crate::wire::sink::Sink;
@@ -30,6 +30,9 @@ use holder::Holder;
 pub trait Oneof: Sized {
     #[doc(hidden)]
     const MEMBERS: &Outline;
+    /// For an enum that is a whole message, the bytes that its placeholder allocates.
+    #[doc(hidden)]
+    const EMPTY_HEAP: usize = 0;
 
     /// The field number of the member that this is.
     fn field_number(&self) -> u32;
@@ -54,5 +57,5 @@ pub trait DecodeOneof<'de>: Oneof {
     fn decode_member<A: Memory>(holder: &mut impl Holder<Self>, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
 
     /// Does what merging the encoding of `other` would do.
-    fn merge_from_member<A: Memory>(holder: &mut impl Holder<Self>, other: &Self, arena: Option<&'de Arena>);
+    fn merge_from_member<A: Memory>(holder: &mut impl Holder<Self>, other: &Self, how: &Merging<'de, '_, A>);
 }

@@ -124,7 +124,7 @@ fn extend<'de, 'p: 'de>(list: &mut List<'p>, kind: Kind<'p>, source: &mut dyn So
         List::F32(list) => source.scalars(ScalarsMut::F32(list)),
         List::F64(list) => source.scalars(ScalarsMut::F64(list)),
         _ => {
-            while source.next_element(0)? {
+            while source.next_element()? {
                 push(list, kind, source)?;
             }
             Ok(())
@@ -177,7 +177,7 @@ fn edit_map<'de, 'p: 'de>(
     let (mut key, mut value) = (Stored::zero(field, key_kind), Stored::zero(field, kind));
     match edit {
         Edit::Merge | Edit::Set => loop {
-            match source.next_in_map(0)? {
+            match source.next_in_map()? {
                 MapStep::Key => read(&mut key, key_kind, source)?,
                 MapStep::Value => read(&mut value, kind, source)?,
                 MapStep::Insert => {

@@ -22,7 +22,8 @@ use crate::{EncodeError, EncodeOptions};
 impl DynamicMessage<'_> {
     #[inline(always)]
     fn encode_with<R>(&self, delimited: bool, finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R) -> R {
-        EncodeOptions::new().encode_with(delimited, |at, w| encode_fields(self, at, w), finish)
+        let find = |_: &mut crate::field::Check| self.descriptor.name_in_package().into();
+        EncodeOptions::new().encode_with(delimited, |at, w| encode_fields(self, at, w), &find, finish)
     }
 
     /// The message's bytes.

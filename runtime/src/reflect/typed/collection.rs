@@ -6,9 +6,11 @@ use crate::descriptor::def::{KindDef, Shape};
 use crate::field::list::{Growable, List, Repeated};
 use crate::field::map::{Key, KeyCodec, Map, MapField, MapMut};
 use crate::field::{Empty, Heap, InArena};
-use crate::raw::budget::Budget;
-use crate::raw::growth;
+
+use crate::field::Merging;
 use crate::raw::place::{self, Place};
+use crate::reflect::ReflectErrorKind;
+use crate::reflect::source::{make_room, spend};
 use crate::reflect::{
     Edit, EntryVisitor, ListAccess, MapAccess, MapStep, ReflectError, Scalars, Source, Value, Visitor,
 };
@@ -51,21 +53,13 @@ impl<L: List, C: ViewValue<L::Item>, const PACKED: bool> ViewField<L> for Repeat
     }
 }
 
-/// Makes room for one more element.
-#[inline]
-fn make_room<T>(list: &mut Vec<T>) {
-    // Most lists are short, and a message may be large.
-    let extra = if list.capacity() == 0 && size_of::<T>() <= 128 { 4 } else { 1 };
-    growth::make_room(list, extra, &mut Budget::unlimited());
-}
-
 fn append<'de, T, C: EditValue<'de, T>>(list: &mut Vec<T>, source: &mut dyn Source<'de>) -> Edited {
     if let Some(scalars) = C::edit_all(list) {
         return source.scalars(scalars);
     }
-    while source.next_element(size_of::<T>())? {
+    while source.next_element()? {
         let len = list.len();
-        make_room(list);
+        make_room(list, 1, source)?;
         C::pull(&mut &mut *list, source).inspect_err(|_| list.truncate(len))?;
     }
     Ok(())
@@ -100,16 +94,18 @@ impl<'de: 'a, 'a, T, C: EditValue<'de, T>, const PACKED: bool> EditField<'de, &'
             return Ok(());
         }
         let arena = Some(arena(source)?);
-        let copy = |value: &T| C::duplicate::<InArena>(value, arena);
+        let copy = |value: &T| C::duplicate::<InArena>(value, &Merging::replacing(arena));
         let mut edited =
             if matches!(edit, Edit::Merge | Edit::Set) { Vec::new() } else { list.iter().map(copy).collect() };
         <Self as EditField<'de, Vec<T>>>::edit(&mut edited, 0, edit, source)?;
-        if edit != Edit::Merge {
-            *list = &[];
-        }
-        if let Some(mut tail) = list.open::<InArena>(edited.len(), arena, &mut Budget::unlimited(), copy) {
-            place::extend(&mut tail, edited.into_iter());
-        }
+        let mut new = if edit == Edit::Merge { *list } else { &[] };
+        spend(source, |memory| {
+            let capacity = edited.capacity();
+            place::extend(&mut new.open::<InArena>(edited.len(), arena, memory, copy)?, edited.into_iter());
+            memory.refund(capacity, size_of::<T>());
+            Some(())
+        })?;
+        *list = new;
         Ok(())
     }
 }
@@ -170,9 +166,14 @@ fn insert_all<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: 
     // A map that knows how many entries are coming can be built at once.
     let (mut entries, before) = (Vec::new(), map.count());
     let pulled = pull_entries::<_, _, KC, VC>(&mut entries, source);
-    let count = entries.len();
-    map.put_all::<KC>(entries);
+    let (count, capacity) = (entries.len(), entries.capacity());
     pulled?;
+    if count > 0 {
+        spend(source, |memory| (map.reserve(count, memory) && map.put_all::<KC>(entries, memory)).then_some(()))?;
+    }
+    if let Some(memory) = source.budget() {
+        memory.refund(capacity, size_of::<(M::Key, M::Value)>());
+    }
     if map.count() < before + count { source.repeated_key() } else { Ok(()) }
 }
 
@@ -191,22 +192,34 @@ fn pull_entries<'de, K, V, KC: EditPart<'de, K>, VC: EditPart<'de, V>>(
     source: &mut dyn Source<'de>,
 ) -> Edited {
     // The pending entry is past `inserted` once it has a value. Until then its key is here.
-    let (mut key, mut inserted) = (None, 0);
+    let (mut key, mut has_key, mut inserted) = (None, false, 0);
+    let absent = |part| ReflectError::new(ReflectErrorKind::MissingField, format_args!("the entry has no {part}"));
     let mut pull = || loop {
-        match (source.next_in_map(3 * size_of::<(K, V)>())?, entries.get_mut(inserted)) {
+        match (source.next_in_map()?, entries.get_mut(inserted)) {
             (MapStep::Key, None) => KC::pull(&mut key, source)?,
-            (MapStep::Key, Some((key, _))) => KC::pull_into(key, source)?,
+            (MapStep::Key, Some((key, _))) => {
+                *key = pull_new::<K, KC>(source)?;
+                has_key = true;
+            }
             (MapStep::Value, None) => {
-                make_room(entries);
+                make_room(entries, 1, source)?;
+                has_key = key.is_some();
                 VC::pull(&mut Pairing(entries, Some(key.take().unwrap_or_else(KC::empty))), source)?;
             }
             (MapStep::Value, Some((_, value))) => VC::pull_into(value, source)?,
+            (MapStep::Insert, pending)
+                if !(if pending.is_some() { has_key } else { key.is_some() }) && !KC::has_zero() =>
+            {
+                return Err(absent("key"));
+            }
             (MapStep::Insert, Some(_)) => inserted += 1,
-            (MapStep::Insert, None) if VC::HAS_ZERO => {
+            (MapStep::Insert, None) if VC::has_zero() => {
+                source.charge(VC::EMPTY_HEAP)?;
+                make_room(entries, 1, source)?;
                 entries.push((key.take().unwrap_or_else(KC::empty), VC::empty()));
                 inserted += 1;
             }
-            (MapStep::Insert, None) => return Err(ReflectError::invalid_value("the entry has no value")),
+            (MapStep::Insert, None) => return Err(absent("value")),
             (MapStep::End, _) => return Ok(()),
         }
     };
@@ -256,9 +269,14 @@ impl<'de: 'a, 'a, K: Ord, V, KC: EditPart<'de, K> + KeyCodec<K>, VC: EditPart<'d
         }
         <MapField<KC, VC, Heap>>::edit(&mut edited, 0, edit, source)?;
         let below = if edit == Edit::Merge { *map } else { MapRef::default() };
-        *map = below
-            .with_level(arena.alloc_iter(edited), arena, |_| Some(()), |(k, v)| Self::copy((k, v), arena))
-            .unwrap_or(below);
+        *map = spend(source, |memory| {
+            arena.reserve::<(K, V)>(edited.len(), memory).then_some(())?;
+            // What the tree was charged for its entries.
+            let slots = if edited.is_empty() { 0 } else { 2 * edited.len() + 11 };
+            let newer = arena.alloc_iter(edited);
+            memory.refund(slots, size_of::<(K, V)>());
+            below.with_level(newer, arena, memory, |(k, v)| Self::copy((k, v), arena))
+        })?;
         Ok(())
     }
 }

@@ -2,12 +2,18 @@
 
 use super::{EditFields, EditValue, Edited, ViewFields, ViewValue, no_field_at};
 use crate::descriptor::def::{KindDef, Link};
+use crate::field::Check;
 use crate::field::InArena;
 use crate::message::codec::{Framing, Messages};
+use crate::message::fields::Summary;
 use crate::message::outline::Outline;
+use crate::message::placeholders::{Awaited, has_placeholder};
+use crate::message::required;
 use crate::message::store::Unchanged;
 use crate::raw::place::Place;
 use crate::reflect::traits::Editor;
+
+use crate::reflect::ReflectErrorKind;
 use crate::reflect::{Edit, MessageDescriptor, MessageRef, Reflect, ReflectError, ReflectMut, Source, Value, Visitor};
 use crate::{Arena, Decode, Message, UnknownFields};
 use alloc::boxed::Box;
@@ -26,9 +32,21 @@ impl<M: Message> Reflect for M {
         self.unknown_bytes()
     }
 
+    fn check_values(&self) -> Edited {
+        let mut check = Check { values: true, ..Check::default() };
+        if required::search(self, &mut check) { Err(unwritable(check)) } else { Ok(()) }
+    }
+
     fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
         self.field_list().visit(0, visitor)
     }
+}
+
+#[cold]
+fn unwritable(check: Check<'_>) -> ReflectError {
+    let (reason, path) = (check.found.into_reason().unwrap_or_default(), check.path.join(""));
+    ReflectError::invalid_value(format_args!("the value cannot be written: {reason}"))
+        .in_field(path.trim_start_matches('.'))
 }
 
 impl<'de, M: Decode<'de>> ReflectMut<'de> for M {
@@ -86,10 +104,17 @@ impl<'de, M: Decode<'de>, F: Framing + 'static> EditValue<'de, M> for Messages<F
 /// Reads into a message that has just been made empty, and so may hold placeholders.
 #[inline]
 pub(crate) fn fill_empty<'de, M: Decode<'de>>(message: &mut M, source: &mut dyn Source<'de>) -> Edited {
-    if const { M::MUST_BE_PRESENT.is_empty() } {
-        source.message(message)
-    } else {
-        read_required(message, M::OUTLINE, M::MUST_BE_PRESENT.numbers(), source)
+    if const { Summary::of(M::field_list).empty_heap > 0 } {
+        source.charge(const { Summary::of(M::field_list).empty_heap })?;
+    }
+    if const { !has_placeholder::<M>() } {
+        return source.message(message);
+    }
+    let mut awaiting = Awaiting { awaited: Awaited::of(message), message, outline: M::OUTLINE };
+    source.message(&mut awaiting)?;
+    match awaiting.awaited {
+        awaited if awaited.is_empty() => Ok(()),
+        awaited => awaited.first_missing(message).map_or(Ok(()), |number| Err(missing(M::OUTLINE, number))),
     }
 }
 
@@ -101,18 +126,11 @@ pub(crate) fn pull_message<'de, M: Decode<'de>>(source: &mut dyn Source<'de>) ->
     super::pull_new::<M, Messages<crate::field::encoding::Plain>>(source)
 }
 
-fn read_required<'de>(
-    message: &mut dyn ReflectMut<'de>,
-    outline: &Outline,
-    needed: &[u32],
-    source: &mut dyn Source<'de>,
-) -> Edited {
-    let mut awaiting = Awaiting { message, outline, needed, missing: u64::MAX >> (64 - needed.len()) };
-    source.message(&mut awaiting)?;
-    match needed.get(awaiting.missing.trailing_zeros() as usize).map(|&number| outline.name_of(number)) {
-        None => Ok(()),
-        Some(Some(name)) => Err(ReflectError::invalid_value("missing required field").in_field(name)),
-        Some(None) => Err(ReflectError::invalid_value("none of the enum's variants is present")),
+#[cold]
+fn missing(outline: &Outline, number: u32) -> ReflectError {
+    match outline.name_of(number) {
+        Some(name) => ReflectError::new(ReflectErrorKind::MissingField, "missing required field").in_field(name),
+        None => ReflectError::new(ReflectErrorKind::MissingField, "none of the enum's variants is present"),
     }
 }
 
@@ -120,15 +138,13 @@ fn read_required<'de>(
 struct Awaiting<'m, 'de> {
     message: &'m mut dyn ReflectMut<'de>,
     outline: &'m Outline,
-    /// Number 0 stands for any variant of an enum.
-    needed: &'m [u32],
-    missing: u64,
+    awaited: Awaited,
 }
 
 impl Awaiting<'_, '_> {
-    fn bit_of(&self, index: usize) -> u64 {
-        let is_field = |number: &u32| *number == 0 || self.outline.number(index) == Some(*number);
-        self.missing & self.needed.iter().position(is_field).map_or(0, |place| 1 << place)
+    /// The number under which the field at `index` is awaited, if it is. Number 0 stands for any variant of an enum.
+    fn awaited(&self, index: usize) -> Option<u32> {
+        [0, self.outline.number(index)?].into_iter().find(|&number| self.awaited.contains(number))
     }
 }
 
@@ -138,7 +154,7 @@ impl Reflect for Awaiting<'_, '_> {
     }
 
     fn field_value(&self, index: usize) -> Option<Value<'_>> {
-        self.message.field_value(index).filter(|_| self.bit_of(index) == 0)
+        if self.awaited(index).is_some() { None } else { self.message.field_value(index) }
     }
 
     fn unknown_field_bytes(&self) -> &[u8] {
@@ -152,10 +168,10 @@ impl<'de> ReflectMut<'de> for Awaiting<'_, 'de> {
     }
 
     fn apply_edit(&mut self, index: usize, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
-        match (self.bit_of(index), edit) {
-            (1.., Edit::Clear) => Ok(()),
-            (bit @ 1.., Edit::Merge | Edit::Set) => {
-                self.message.apply_edit(index, Edit::Set, source).map(|()| self.missing &= !bit)
+        match (self.awaited(index), edit) {
+            (Some(_), Edit::Clear) => Ok(()),
+            (Some(number), Edit::Merge | Edit::Set) => {
+                self.message.apply_edit(index, Edit::Set, source).map(|()| self.awaited.remove(number))
             }
             _ => self.message.apply_edit(index, edit, source),
         }

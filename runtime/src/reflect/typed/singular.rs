@@ -5,7 +5,7 @@ use crate::descriptor::def::{KindDef, Shape};
 use crate::field::newtype::{Newtype, Newtypes};
 use crate::field::singular::{Bare, Optional};
 use crate::field::{Empty, EncodeField};
-use crate::reflect::{Edit, ReflectError, Source, Value};
+use crate::reflect::{Edit, ReflectError, ReflectErrorKind, Source, Value};
 
 impl<T, C: Empty<T> + ViewValue<T>, const REQUIRED: bool> ViewField<T> for Bare<C, REQUIRED> {
     const TYPE: (KindDef, Shape) = match (Self::MUST_BE_PRESENT, C::IS_MESSAGE) {
@@ -23,8 +23,12 @@ impl<T, C: Empty<T> + ViewValue<T>, const REQUIRED: bool> ViewField<T> for Bare<
 impl<'de, T, C: Empty<T> + EditValue<'de, T>, const REQUIRED: bool> EditField<'de, T> for Bare<C, REQUIRED> {
     fn edit(field: &mut T, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match edit {
-            Edit::Set if C::IS_MESSAGE => *field = pull_new::<T, C>(source)?,
-            Edit::Merge | Edit::Set => C::pull_into(field, source)?,
+            Edit::Merge if C::IS_MESSAGE => C::pull_into(field, source)?,
+            Edit::Merge | Edit::Set => *field = pull_new::<T, C>(source)?,
+            Edit::Clear if !Self::may_be_absent() => {
+                let reason = "the field has no zero, so it cannot be cleared";
+                return Err(ReflectError::new(ReflectErrorKind::MissingField, reason));
+            }
             Edit::Clear => *field = C::empty(),
             _ => return Err(ReflectError::wrong_shape(edit)),
         }
@@ -45,7 +49,8 @@ impl<'de, T, C: EditValue<'de, T>, const REQUIRED: bool> EditField<'de, Option<T
     fn edit(field: &mut Option<T>, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match (edit, &mut *field) {
             (Edit::Merge, Some(value)) => C::pull_into(value, source)?,
-            (Edit::Merge, None) => return C::pull(field, source),
+            // A message that fails may be left with a placeholder.
+            (Edit::Merge, None) => return C::pull(field, source).inspect_err(|_| *field = None),
             (Edit::Set, _) => *field = Some(pull_new::<T, C>(source)?),
             (Edit::Clear, _) => *field = None,
             _ => return Err(ReflectError::wrong_shape(edit)),

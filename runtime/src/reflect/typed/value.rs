@@ -9,11 +9,13 @@ use crate::field::enumeration::Enums;
 use crate::field::newtype::{Newtype, Newtypes, Wrapping};
 use crate::field::pointer::{Allocating, Owner, Pointers};
 use crate::field::scalar::{Fixeds, Varints};
-use crate::field::{DecodeValue, InArena};
-use crate::raw::place::Place;
+use crate::field::{DecodeValue, InArena, Merging};
+use crate::raw::place::{Overwrite, Place};
+use crate::reflect::source::spend;
 use crate::reflect::{
     MessageDescriptor, MessageRef, Reflect, ReflectError, Scalars, ScalarsMut, Source, Value, Visitor,
 };
+use crate::wire::sink::{Counter, Tag};
 use crate::{Bytes, Enumeration, Open, SharedStr};
 use alloc::{borrow::Cow, boxed::Box, string::String, sync::Arc, vec::Vec};
 use core::{marker::PhantomData, ops::ControlFlow, ops::Deref};
@@ -304,12 +306,12 @@ macro_rules! owners {
         impl<'de, T, C: EditValue<'de, T>> EditValue<'de, $pointer<T>> for Pointers<C> {
             #[inline]
             fn pull(place: &mut impl Place<$pointer<T>>, source: &mut dyn Source<'de>) -> Edited {
-                source.charge(size_of::<T>())?;
+                source.charge(<$pointer<T>>::SIZE)?;
                 C::pull(&mut Allocating::<$pointer<T>, _>(place, PhantomData), source)
             }
 
             fn pull_into(value: &mut $pointer<T>, source: &mut dyn Source<'de>) -> Edited {
-                C::pull_into(value.own(|shared| C::duplicate::<InArena>(shared, source.arena())), source)
+                C::pull_into(value.own(|shared| C::duplicate::<InArena>(shared, &Merging::replacing(source.arena()))), source)
             }
         }
     )*};
@@ -319,14 +321,16 @@ owners!(Box, Arc);
 
 impl<'de: 'a, 'a, T, C: EditValue<'de, T>> EditValue<'de, &'a T> for Pointers<C> {
     fn pull(place: &mut impl Place<&'a T>, source: &mut dyn Source<'de>) -> Edited {
-        source.charge(size_of::<T>())?;
-        place.store(arena(source)?.alloc(pull_new::<T, C>(source)?));
+        let (arena, value) = (arena(source)?, pull_new::<T, C>(source)?);
+        spend(source, |memory| arena.reserve::<T>(1, memory).then_some(()))?;
+        place.store(arena.alloc(value));
         Ok(())
     }
 
     fn pull_into(value: &mut &'a T, source: &mut dyn Source<'de>) -> Edited {
-        source.charge(size_of::<T>())?;
-        let copy = arena(source)?.alloc(C::duplicate::<InArena>(value, source.arena()));
+        let arena = arena(source)?;
+        spend(source, |memory| arena.reserve::<T>(1, memory).then_some(()))?;
+        let copy = arena.alloc(C::duplicate::<InArena>(value, &Merging::replacing(source.arena())));
         let pulled = C::pull_into(copy, source);
         *value = copy;
         pulled
@@ -385,7 +389,11 @@ where
     }
 
     fn pull_into(value: &mut T, source: &mut dyn Source<'de>) -> Edited {
+        if !C::IS_MESSAGE {
+            return Self::pull(&mut Overwrite(value), source);
+        }
         let mut proto = D::to_proto(value);
+        source.convert_again(C::encode(&proto, Tag::NONE, 0, &mut Counter))?;
         C::pull_into(&mut proto, source)?;
         D::from_proto(proto).map(|new| *value = new).map_err(ReflectError::invalid_value)
     }

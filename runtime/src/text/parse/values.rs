@@ -9,6 +9,7 @@ use super::scanner::Scanner;
 use super::{Parser, Seen};
 use crate::Arena;
 use crate::format::ErrorKind;
+use crate::raw::budget::Budget;
 use crate::reflect::{FieldDescriptor, MapStep, ReflectError, ReflectMut, Scalar, Source, Value};
 
 /// The field that is being filled, and how far that has come.
@@ -50,7 +51,7 @@ impl<'de> Run<'de> {
 impl<'de> Parser<'de, '_> {
     /// Moves to the next element or entry of the run, if it has one. If not, the field's separator has been taken.
     #[inline(always)]
-    fn next_in_run(&mut self, size: usize) -> Result<bool, ReflectError> {
+    fn next_in_run(&mut self) -> Result<bool, ReflectError> {
         let (Some(run), scan) = (&mut self.run, &mut self.scan) else { return Ok(false) };
         loop {
             match run.place {
@@ -73,7 +74,7 @@ impl<'de> Parser<'de, '_> {
             run.place = Place::AfterName;
         }
         run.count += 1;
-        scan.guard.charge(size, scan.at).map(|()| true)
+        Ok(true)
     }
 
     /// Adds the element or entry that was being read to the path of `error`. The list had `before` elements.
@@ -235,11 +236,11 @@ impl<'de> Source<'de> for Parser<'de, '_> {
     }
 
     #[inline(always)]
-    fn next_element(&mut self, size: usize) -> Result<bool, ReflectError> {
-        self.next_in_run(size)
+    fn next_element(&mut self) -> Result<bool, ReflectError> {
+        self.next_in_run()
     }
 
-    fn next_in_map(&mut self, size: usize) -> Result<MapStep, ReflectError> {
+    fn next_in_map(&mut self) -> Result<MapStep, ReflectError> {
         let entry = match &mut self.run {
             Some(run) if run.entry.close != 0 => {
                 self.scan.eat_separator();
@@ -247,7 +248,7 @@ impl<'de> Source<'de> for Parser<'de, '_> {
             }
             Some(run) => {
                 run.entry.key = 0;
-                if !self.next_in_run(size)? {
+                if !self.next_in_run()? {
                     return Ok(MapStep::End);
                 }
                 Entry { close: self.scan.open()?, ..Entry::default() }
@@ -263,6 +264,14 @@ impl<'de> Source<'de> for Parser<'de, '_> {
 
     fn charge(&mut self, size: usize) -> Result<(), ReflectError> {
         self.scan.guard.charge(size, self.scan.at)
+    }
+
+    fn budget(&mut self) -> Option<&mut Budget> {
+        Some(&mut self.scan.guard.memory)
+    }
+
+    fn convert_again(&mut self, size: usize) -> Result<(), ReflectError> {
+        self.scan.guard.convert_again(size, self.scan.at)
     }
 
     fn arena(&self) -> Option<&'de Arena> {

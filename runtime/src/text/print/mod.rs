@@ -20,7 +20,7 @@ use crate::{DecodeErrorKind, UnknownFieldsRef};
 pub(super) fn print(message: &dyn Reflect, options: &PrintOptions<'_>) -> Result<String, Error> {
     let (out, guard) = (Output::new(options.single_line), Guard::new(options.limits, 0));
     let mut printer = Printer { out, guard, options };
-    match printer.guard.descend(0).and_then(|()| printer.fields(message)) {
+    match printer.guard.descend(0).and_then(|()| printer.fields(message)).and_then(|()| message.check_values()) {
         Ok(()) => Ok(printer.out.finish()),
         Err(error) => Err(printer.guard.finish(error, message.descriptor_for_type(), None)),
     }

@@ -1,0 +1,140 @@
+//! Finds the later pieces of a message, so that an adapter converts its value once for all of them and not once for each.
+//!
+//! A singular message may come in any number of records, and so may each message around it. Once a large adapted value
+//! has had a second piece, decoding keeps a list of the open messages that are not in their first piece. The value's
+//! later pieces are in the rest of its parent, and in the later pieces of those messages.
+
+use super::context::{Context, Limits};
+use super::reader::Reader;
+use super::{WireType, skip};
+use alloc::{collections::BTreeSet, vec, vec::Vec};
+use core::ops::Range;
+
+/// Tells whether a number is that of a member of one oneof.
+pub(crate) type IsMember = fn(u32) -> bool;
+
+/// A piece of a message that is being decoded. Its ranges are of the input.
+struct Piece {
+    /// The levels of nesting that its parent has left.
+    depth: usize,
+    number: u32,
+    body: Range<usize>,
+    /// The rest of its parent's piece.
+    rest: Range<usize>,
+    oneof: Option<IsMember>,
+}
+
+#[derive(Default)]
+pub(super) struct Pieces {
+    is_watching: bool,
+    /// From the outermost.
+    open: Vec<Piece>,
+    /// The offset of the last message that was a member of a oneof.
+    member: Option<(usize, IsMember)>,
+    /// The offsets of the pieces that were merged ahead of their turn.
+    merged: BTreeSet<usize>,
+    /// The records that searches have stepped over.
+    steps: usize,
+}
+
+impl<'de> Context<'de, '_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn watches_pieces(&self) -> bool {
+        self.rare.as_ref().is_some_and(|rare| rare.pieces.is_watching)
+    }
+
+    /// Tells that the message at `r` is a member of a oneof.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn enter_member(&mut self, r: Reader<'de>, is_member: IsMember) {
+        if self.watches_pieces() {
+            self.rare().pieces.member = Some((self.offset(r), is_member));
+        }
+    }
+
+    /// Tells that the record at `r` is a later piece of the message in field `number`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn enter_later_piece(&mut self, number: u32, r: Reader<'de>) {
+        if !self.is_plain() {
+            self.open_piece(number, r);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn open_piece(&mut self, number: u32, r: Reader<'de>) -> Option<()> {
+        self.watches_pieces().then_some(())?;
+        let (body, rest) = r.delimited(&mut Context::new(self.input(), &Limits::DEFAULT))?;
+        let (depth, offset, body, rest) = (self.depth(), self.offset(r), self.range(body), self.range(rest));
+        let pieces = &mut self.rare().pieces;
+        let oneof = pieces.member.filter(|member| member.0 == offset).map(|member| member.1);
+        while pieces.open.pop_if(|piece| piece.depth <= depth).is_some() {}
+        pieces.open.push(Piece { depth, number, body, rest, oneof });
+        Some(())
+    }
+
+    fn range(&self, r: Reader<'de>) -> Range<usize> {
+        self.offset(r)..self.offset(r).wrapping_add(r.len())
+    }
+
+    /// Whether the piece at `r` was given by [`take_later_pieces`](Self::take_later_pieces).
+    #[inline]
+    pub(crate) fn was_merged(&mut self, r: Reader<'de>) -> bool {
+        let offset = self.offset(r);
+        self.watches_pieces() && self.rare().pieces.merged.remove(&offset)
+    }
+
+    /// Pieces of the message in field `number` that come after the one at `r`, in order. The caller merges them now.
+    #[cold]
+    pub(crate) fn take_later_pieces(&mut self, number: u32, r: Reader<'de>) -> Vec<Reader<'de>> {
+        let was_watching = core::mem::replace(&mut self.rare().pieces.is_watching, true);
+        if !was_watching || self.open_piece(number, r).is_none() {
+            return Vec::new();
+        }
+        let (input, offset) = (self.input(), self.offset(r));
+        let pieces = &mut self.rare().pieces;
+        let is_parent = |pair: &&[Piece]| pair[0].depth == pair[1].depth + 1 && pair[0].body.contains(&offset);
+        let outermost = pieces.open.len() - 1 - pieces.open.windows(2).rev().take_while(is_parent).count();
+        let mut found: Vec<(Reader<'de>, Range<usize>)> = Vec::new();
+        for piece in &pieces.open[outermost..] {
+            let mut regions = vec![piece.rest.clone()];
+            regions.extend(found.drain(..).map(|(_, body)| body));
+            piece.find_later(&regions, input, &mut pieces.steps, &mut found);
+        }
+        let later: Vec<_> = found.into_iter().map(|(r, _)| r).collect();
+        let offsets: Vec<_> = later.iter().map(|&r| self.offset(r)).collect();
+        self.rare().pieces.merged.extend(offsets);
+        later
+    }
+}
+
+impl Piece {
+    /// Adds this message's records in `regions` to `found`, each with the range of its body. It stops at anything
+    /// malformed, at another member of the oneof, and once the searches of a call have had a few steps for each byte.
+    fn find_later<'de>(
+        &self,
+        regions: &[Range<usize>],
+        input: &'de [u8],
+        steps: &mut usize,
+        found: &mut Vec<(Reader<'de>, Range<usize>)>,
+    ) -> Option<()> {
+        let cx = &mut Context::new(input, &Limits::DEFAULT);
+        for region in regions {
+            let mut r = Reader::new(input.get(region.clone())?);
+            while !r.is_empty() {
+                let at = r.tag(0, cx);
+                let rest = skip::value(at.tag(), at.rest(), cx)?;
+                let is_group = at.tag() & 7 == WireType::StartGroup as u32;
+                *steps += if is_group { r.len() - rest.len() } else { 1 };
+                (*steps / 16 <= input.len()).then_some(())?;
+                if at.tag() == WireType::Len.tag(self.number) {
+                    let (body, _) = at.rest().delimited(cx)?;
+                    found.push((at.rest(), cx.range(body)));
+                } else if self.oneof.is_some_and(|is_member| is_member(at.number())) {
+                    return None;
+                }
+                r = rest;
+            }
+        }
+        Some(())
+    }
+}
