@@ -6,6 +6,7 @@
 #   need_python                                    # sets $PYTHON and puts python, ruff and mypy first on PATH
 #   protos=$(need_npm google-proto-files@5.0.3)    # prints the folder of the unpacked package
 #   prefix=$(need_conda libprotobuf=7.35.1)        # prints the prefix that holds these packages
+#   need_debian qemu-user                          # system packages, in the versions of the installed release
 #
 # Each is installed once, under a lock, so scripts may run side by side. An interrupted install is redone.
 # Progress goes to stderr, and a failure gives a non-zero status.
@@ -74,13 +75,32 @@ install_conda() {
             --prefix "${!#}" "${@:1:$#-1}"
 }
 
-# need_conda NAME=VERSION...: one prefix with these conda-forge packages and their dependencies.
+# need_conda NAME=VERSION...: one prefix with these conda-forge packages and, unless the first argument is
+# --no-deps, their dependencies.
 need_conda() {
     if [[ $# == 0 ]]; then
         echo "error: need_conda takes at least one NAME=VERSION" >&2
         return 1
     fi
     local wanted=$*
-    local dir=$TAGWIRE_TOOLS/conda/${wanted//[^A-Za-z0-9._]/-}
+    local name=${wanted#--}
+    local dir=$TAGWIRE_TOOLS/conda/${name//[^A-Za-z0-9._]/-}
     install_once "$dir" "$wanted" install_conda "$@" && echo "$dir"
+}
+
+# need_debian NAME...: these system packages. Only root can install them, so anyone else is told the command.
+need_debian() {
+    need_program dpkg-query "This needs Debian or Ubuntu, for the packages $*." || return
+    local name missing=()
+    for name; do
+        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        echo "error: packages are missing. As root, run: apt-get install --no-install-recommends ${missing[*]}" >&2
+        return 1
+    fi
+    echo "installing ${missing[*]}" >&2
+    apt-get update -qq >&2 &&
+        DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }

@@ -1,4 +1,7 @@
 //! Which vector instructions the processor has.
+//!
+//! This module and the vector code exist only where the target has SSE2. A kernel's target turns the vector registers
+//! off, and the compiler cannot then generate a function that enables AVX2.
 
 /// Whether it has AVX2 and POPCNT. After the first call this is one load.
 #[cfg(feature = "std")]

@@ -130,7 +130,7 @@ fn value_of<'a>((url, value): (&str, &'a [u8]), full_name: &str) -> Result<&'a [
     if type_name(url) == Some(full_name) {
         return Ok(value);
     }
-    let reason = format_args!("expected an Any of {full_name}, found one with the type URL {url:?}");
+    let reason = format!("expected an Any of {full_name}, found one with the type URL {url:?}");
     Err(ReflectError::new(ReflectErrorKind::WrongType, reason))
 }
 

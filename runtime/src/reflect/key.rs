@@ -1,5 +1,6 @@
 //! The ways to say which field or oneof is meant: its name, its number or its descriptor.
 
+use alloc::format;
 use alloc::string::String;
 use core::fmt::{Arguments, Debug};
 
@@ -75,6 +76,6 @@ fn not_found(message: MessageDescriptor<'_>, what: Arguments<'_>) -> ReflectErro
 
 #[cold]
 pub(super) fn foreign(message: MessageDescriptor<'_>, descriptor: &dyn Debug) -> ReflectError {
-    let reason = format_args!("the descriptor of {descriptor:?} belongs to another type, or to another pool");
+    let reason = format!("the descriptor of {descriptor:?} belongs to another type, or to another pool");
     ReflectError::new(ReflectErrorKind::ForeignDescriptor, reason).in_field(&message.name_in_package())
 }

@@ -5,6 +5,7 @@
 use alloc::borrow::Cow;
 use alloc::collections::BTreeMap;
 use alloc::collections::btree_map::Entry;
+use alloc::format;
 use alloc::vec;
 
 use super::compare::same_type;
@@ -116,7 +117,7 @@ impl<'p> Registry<'p> {
             (None, None) => Ok(false),
             (Some(named), Some(numbered)) if named == numbered => Ok(true),
             (_, Some(other)) | (Some(other), _) => {
-                let reason = format_args!(
+                let reason = format!(
                     "{extension:?}, field {} of {:?}, clashes with {other:?}, field {} of {:?}",
                     extension.number(),
                     extension.extendee(),

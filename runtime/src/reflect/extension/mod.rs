@@ -8,6 +8,7 @@ mod records;
 mod typed;
 
 use alloc::borrow::Cow;
+use alloc::format;
 
 pub use self::listing::Extensions;
 pub(super) use self::listing::find_unset_within;
@@ -44,7 +45,7 @@ pub fn append_extension<'de>(
     arena: Option<&'de Arena>,
 ) -> Result<(), ReflectError> {
     let Some(extension) = holder.descriptor().as_extension() else {
-        let reason = format_args!("{:?} is not an extension", holder.descriptor());
+        let reason = format!("{:?} is not an extension", holder.descriptor());
         return Err(ReflectError::new(ReflectErrorKind::WrongType, reason));
     };
     require_extendee(message, extension)?;

@@ -112,7 +112,7 @@ impl FieldMask {
                 let fields = resolve(message, &path)?.into_iter().flat_map(MessageDescriptor::fields);
                 pending.extend(fields.map(|field| format!("{path}.{}", field.name())));
             } else {
-                let reason = format_args!("a path to subtract goes more than {MAX_NESTING} messages deep");
+                let reason = format!("a path to subtract goes more than {MAX_NESTING} messages deep");
                 return Err(ReflectError::new(ReflectErrorKind::Limit, reason).in_field(&message.name_in_package()));
             }
         }
