@@ -53,6 +53,23 @@ impl Limits for DefaultLimits {}
 /// fails the call with the [`Status`] that its [`DecodeError`] converts to.
 pub struct Codec<Sent, Received, L = DefaultLimits>(PhantomData<fn(Sent, L) -> Received>);
 
+impl<Sent, Received> Codec<Sent, Received> {
+    /// A codec with the default limits.
+    ///
+    /// The code that tonic-build generates for a `codec_path` calls this with no type arguments, and through [`Default`]
+    /// Rust could not infer the limits. For other limits, the path names an alias:
+    ///
+    /// ```
+    /// # struct Strict;
+    /// # impl tagwire::grpc::Limits for Strict {}
+    /// pub type StrictCodec<Sent, Received> = tagwire::grpc::Codec<Sent, Received, Strict>;
+    /// ```
+    #[expect(clippy::should_implement_trait, reason = "it does, and this fixes the limits")]
+    pub fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
 impl<Sent, Received, L> Default for Codec<Sent, Received, L> {
     fn default() -> Self {
         Self(PhantomData)
@@ -61,7 +78,7 @@ impl<Sent, Received, L> Default for Codec<Sent, Received, L> {
 
 impl<Sent, Received, L> Clone for Codec<Sent, Received, L> {
     fn clone(&self) -> Self {
-        Self::default()
+        Self(PhantomData)
     }
 }
 
@@ -80,11 +97,11 @@ impl<Sent: Message + Send + 'static, Received: DecodeOwned + Send + 'static, L: 
     type Decoder = Self;
 
     fn encoder(&mut self) -> Self {
-        Self::default()
+        Self(PhantomData)
     }
 
     fn decoder(&mut self) -> Self {
-        Self::default()
+        Self(PhantomData)
     }
 }
 
@@ -108,8 +125,9 @@ impl<Sent, Received: DecodeOwned, L: Limits> codec::Decoder for Codec<Sent, Rece
     }
 }
 
-/// The status has the error's text, with the field's path, and the error as its source. Its code is
-/// `ResourceExhausted` past a limit on size or memory, and otherwise `Internal`, as gRPC has it for a bad message.
+/// The status's message, which is all that a peer gets, is the error's text with the field's path. For a local caller
+/// the error is also its source. Its code is `ResourceExhausted` past a limit on size or memory, and otherwise
+/// `Internal`, as gRPC has it for a bad message.
 impl From<DecodeError> for Status {
     fn from(error: DecodeError) -> Self {
         let code = match error.kind() {

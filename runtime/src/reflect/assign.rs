@@ -34,6 +34,7 @@ enum State<'v> {
 }
 
 impl<'v, 'de> ValueSource<'v, 'de> {
+    #[cfg(any(feature = "json", feature = "text"))]
     pub(crate) fn new(value: &'v Value<'v>, arena: Option<&'de Arena>) -> Self {
         Self::within(Stack::here(), value, arena)
     }

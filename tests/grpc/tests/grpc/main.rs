@@ -1,4 +1,5 @@
 //! gRPC through the public API. tests/interop has the same against Google's Python peers.
 
 mod calls;
+mod codec_path;
 mod schemas;
