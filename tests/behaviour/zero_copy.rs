@@ -196,3 +196,22 @@ fn merging_leaves_earlier_copies_of_a_message_as_they_were() {
     second.merge_from_in(&first, &arena);
     assert_eq!([original.ids, first.ids, second.ids], [&[1, 2][..], &[1, 2, 3], &[1, 2, 4, 1, 2, 3]]);
 }
+
+#[test]
+#[cfg(target_pointer_width = "32")]
+fn a_list_past_the_address_space_is_an_error_whatever_the_limit() {
+    #[derive(Message, Clone, Copy)]
+    struct Page {
+        #[field(1)]
+        bytes: Option<[u8; 4096]>,
+    }
+    #[derive(Message)]
+    struct Book<'a> {
+        #[field(1)]
+        pages: &'a [Page],
+    }
+    let options = tagwire::DecodeOptions::new().max_memory(usize::MAX);
+    let (bytes, arena) = (hex("0a00").repeat(600_000), Arena::new());
+    let error = options.decode_in::<Book<'_>>(&bytes, &arena).err().unwrap();
+    assert_eq!(error.kind(), DecodeErrorKind::TooMuchMemory);
+}

@@ -143,7 +143,10 @@ pub type Ref<'s, T, E = As<Plain>> = <<T as AsValue<E>>::Codec as Get<T>>::Ref<'
 /// The value of an optional field, or else protobuf's default.
 #[inline]
 pub fn get<T: Gettable<E>, E>(value: Option<&T>) -> Ref<'_, T, E> {
-    value.map_or_else(T::Codec::unset, T::Codec::get)
+    match value {
+        Some(value) => T::Codec::get(value),
+        None => T::Codec::unset(),
+    }
 }
 
 /// [`get`] for a struct's field with no options.
@@ -180,7 +183,10 @@ pub fn get_or<'s, T: Gettable<E>, E, How>(
     value: Option<&'s T>,
     default: impl IntoField<Ref<'s, T, E>, How>,
 ) -> Ref<'s, T, E> {
-    value.map_or_else(|| default.into_field(), T::Codec::get)
+    match value {
+        Some(value) => T::Codec::get(value),
+        None => default.into_field(),
+    }
 }
 
 /// The value that an accessor inserts into an unset field.

@@ -54,13 +54,13 @@ fn digits(to: &mut Room, at: usize, value: u64) -> usize {
         at + 8
     }
     let high = value / TEN_TO_8;
-    let at = match high {
-        0 => return first(to, at, value),
-        _ if let Some((text, len)) = small(high) => {
+    let at = match (high, small(high)) {
+        (0, _) => return first(to, at, value),
+        (_, Some((text, len))) => {
             store(to, at, text);
             at + len
         }
-        1000..TEN_TO_8 => first(to, at, high),
+        (1000..TEN_TO_8, _) => first(to, at, high),
         _ => {
             let at = first(to, at, high / TEN_TO_8);
             next(to, at, high)

@@ -1,7 +1,5 @@
 //! Text that can be searched a whole window at a time, even at its end.
 
-use core::hint;
-
 use crate::raw::window::Window;
 
 const WIDTH: usize = size_of::<Window>();
@@ -16,7 +14,7 @@ pub(super) struct Padded<'t> {
 impl<'t> Padded<'t> {
     #[inline(always)]
     pub(super) fn new(text: &'t str) -> Self {
-        let mut tail = [0; _];
+        let mut tail = [0; 2 * WIDTH];
         match text.as_bytes().last_chunk::<WIDTH>() {
             Some(last) => tail[..WIDTH].copy_from_slice(last),
             None => tail[WIDTH - text.len()..WIDTH].copy_from_slice(text.as_bytes()),
@@ -31,7 +29,7 @@ impl<'t> Padded<'t> {
         if let Some(window) = self.text.as_bytes().get(offset..end).and_then(<[u8]>::first_chunk) {
             return window;
         }
-        hint::cold_path();
+        crate::raw::unlikely();
         self.tail[end.wrapping_sub(self.text.len()).min(WIDTH)..].first_chunk().expect("a window follows the middle")
     }
 }

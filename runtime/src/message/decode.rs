@@ -16,6 +16,7 @@ use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind as Kind;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::{WireType, skip};
+use alloc::format;
 use alloc::vec::Vec;
 
 /// Decodes `$body` into `$message`, by running `$pass` over its fields until the input is used up, and then `$after`.
@@ -189,7 +190,7 @@ fn refuse<'de, T>(outline: &Outline, tag: u32, r: Reader<'de>, cx: &mut Context<
     let (number, offset) = (tag >> 3, skip::tag_offset(tag, r, cx));
     if outline.declares(number) {
         outline.trace(number, cx.path());
-        let detail = format_args!("field {number} has wire type {:?}", WireType::of(tag)?);
+        let detail = format!("field {number} has wire type {:?}", WireType::of(tag)?);
         cx.record(Kind::WrongWireType, offset, Some(&detail));
     } else {
         cx.record(Kind::UnknownField, offset, Some(&format_args!("number {number}")));

@@ -6,7 +6,7 @@
 pub(crate) mod arena;
 pub(crate) mod budget;
 pub(crate) mod copy;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) mod cpu;
 pub(crate) mod growth;
 pub(crate) mod load;

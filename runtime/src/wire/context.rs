@@ -34,10 +34,11 @@ impl Limits {
         self.stack.unwrap_or_else(|| StackLimit::for_depth(self.depth))
     }
 
-    /// The bytes that decoding an input of `len` bytes may allocate.
+    /// The bytes that decoding an input of `len` bytes may allocate. That is never more than a quarter of the
+    /// address space, so on a 32-bit target too whatever is charged can be allocated.
     #[inline]
     pub(crate) fn memory_for(&self, len: usize) -> usize {
-        self.memory.unwrap_or(len.saturating_mul(64).saturating_add(256 << 20))
+        self.memory.unwrap_or(len.saturating_mul(64).saturating_add(256 << 20)).min(usize::MAX / 4)
     }
 
     /// Refuses a message of `len` bytes if it is past the limit on size.

@@ -26,7 +26,7 @@ fn check_long<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
 
 #[inline(never)]
 fn check_unicode<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     // SAFETY: the processor has the feature.
     if crate::raw::cpu::has_avx2() && unsafe { is_utf8_by_blocks(text.bytes(), cx.beyond(text)) } {
         return Some(());
@@ -41,7 +41,7 @@ fn check_unicode<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()
 /// Whether `text` is UTF-8 and starts `input`, which goes on to the end of the text's last block of 64 bytes.
 ///
 /// simdutf8 would copy that block to pad it, and then wait for the copy; below one block it goes a byte at a time.
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[target_feature(enable = "avx2")]
 fn is_utf8_by_blocks(text: &[u8], input: &[u8]) -> bool {
     use simdutf8::basic::imp::{ChunkedUtf8Validator, x86::avx2::ChunkedUtf8ValidatorImp};
@@ -86,7 +86,7 @@ fn is_ascii(bytes: &[u8]) -> bool {
 mod tests {
     use super::*;
 
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     #[test]
     fn checking_by_blocks_agrees_with_the_standard_library() {
         let input = "aé€😀".repeat(30).into_bytes();

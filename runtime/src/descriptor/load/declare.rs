@@ -1,6 +1,7 @@
 //! The first pass: enters every name in the pool, and builds all that refers to no other declaration.
 
 use alloc::collections::{BTreeSet, btree_map::Entry};
+use alloc::format;
 use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 use core::ops::RangeInclusive;
 
@@ -73,7 +74,7 @@ impl<'a> Loader<'a> {
         let full_name = join(&scope.full_name, name);
         if !is_identifier(name) {
             let cause =
-                format_args!("`{}` is not a name: use ASCII letters, digits and `_`, and no digit first", shown(name));
+                format!("`{}` is not a name: use ASCII letters, digits and `_`, and no digit first", shown(name));
             return Err(SchemaError::new(full_name, cause).with_advice("set another with `name = \"...\"`"));
         }
         if full_name.len() > MAX_NAME_BYTES || full_name.split('.').count() > MAX_NAME_PARTS {
@@ -91,7 +92,7 @@ impl<'a> Loader<'a> {
             (Symbol::Package, Symbol::Package) => return Ok(()),
             (Symbol::Value(first), Symbol::Value(second)) if first != second => {
                 let [first, second] = [first, second].map(|index| &self.pool.enums[index as usize].header.full_name);
-                let cause = format_args!("both {first} and {second} have this value, but enums share their scope");
+                let cause = format!("both {first} and {second} have this value, but enums share their scope");
                 SchemaError::new(full_name, cause).with_advice(
                     "rename one with `#[value(name = \"...\")]`, \
                      or nest its enum in a message with `#[enumeration(name = \"Outer.Inner\")]`",

@@ -1,5 +1,6 @@
 //! The files of a set: their names, dialects and imports.
 
+use alloc::format;
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use super::{Loader, OpenFile, Result};
@@ -52,7 +53,7 @@ impl<'a> Loader<'a> {
         for cycle in graph::components(&edges) {
             let (first, last) = (cycle[0], cycle[cycle.len() - 1]);
             if first != last || edges[first].contains(&first) {
-                let cause = format_args!("it imports itself, by way of `{}`", shown(protos[last].name()));
+                let cause = format!("it imports itself, by way of `{}`", shown(protos[last].name()));
                 return Err(SchemaError::new("", cause).in_file(protos[first].name()));
             }
         }

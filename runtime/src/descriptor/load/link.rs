@@ -1,5 +1,6 @@
 //! The second pass: builds fields, extensions and methods, now that every name is known.
 
+use alloc::format;
 use alloc::{borrow::Cow, string::String, vec, vec::Vec};
 
 use super::{Features, Loader, Pending, Place, Result};
@@ -335,7 +336,7 @@ fn check_json_names<'f>(sorted: impl Iterator<Item = &'f FieldDef>, place: &Plac
     let mut checked = sorted.filter(|field| !place.features.legacy_json || field.has_custom_json_name()).peekable();
     while let Some(field) = checked.next() {
         if let Some(other) = checked.peek().filter(|other| other.json_name == field.json_name) {
-            let cause = format_args!("`{}` already has the JSON name `{}`", field.name, shown(&field.json_name));
+            let cause = format!("`{}` already has the JSON name `{}`", field.name, shown(&field.json_name));
             return Err(SchemaError::new(join(&place.full_name, &other.name), cause)
                 .with_advice("set another with `json_name = \"...\"`"));
         }

@@ -1,5 +1,6 @@
 //! Reads an object into a message: finds the field for each key, and refuses one that comes twice or is missing.
 
+use alloc::format;
 use alloc::string::String;
 
 use jiter::{Jiter, Peek};
@@ -326,7 +327,7 @@ impl<'s, 'de, 'o> Values<'s, 'de, 'o> {
         let oneof = self.field().oneof().expect("the field is a member");
         let set = oneof.fields().find(|member| target.field_value(member.index()).is_some());
         let rival = set.map_or("another field", |member| member.name());
-        let reason = format_args!("the oneof `{}` is already set by `{rival}`", oneof.name());
+        let reason = format!("the oneof `{}` is already set by `{rival}`", oneof.name());
         let error = self.parser.fail(ErrorKind::Duplicate, reason);
         self.in_field(error)
     }

@@ -1,6 +1,7 @@
 //! Reads the well-known types that have a form of their own. Their descriptors guarantee their fields' indices.
 
 use alloc::borrow::Cow;
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
@@ -138,7 +139,7 @@ impl<'de> Parser<'de, '_> {
         if has_value || packed.descriptor().well_known() == Some(WellKnown::Empty) {
             return Ok(());
         }
-        let reason = format_args!(r#"an Any of {} needs a "value""#, packed.descriptor().full_name());
+        let reason = format!(r#"an Any of {} needs a "value""#, packed.descriptor().full_name());
         Err(self.guard.fail(ErrorKind::MissingField, start, reason))
     }
 }

@@ -10,6 +10,7 @@ mod skip;
 mod string;
 mod values;
 
+use alloc::format;
 use alloc::vec::Vec;
 
 use self::bracketed::Holders;
@@ -130,7 +131,7 @@ impl<'de, 'o> Parser<'de, 'o> {
         let is_reserved = |number| descriptor.reserved_ranges().iter().any(|range| range.contains(&number));
         let numbered = number.and_then(|number| descriptor.field_by_number(number));
         if let Some(field) = numbered {
-            let reason = format_args!("field {name} must be given by its name, `{}`", text_name(field));
+            let reason = format!("field {name} must be given by its name, `{}`", text_name(field));
             return Err(self.scan.guard.fail(ErrorKind::UnknownField, start, reason));
         }
         if !(descriptor.is_reserved_name(name) || number.is_some_and(is_reserved)) {
@@ -197,7 +198,7 @@ impl<'de, 'o> Parser<'de, 'o> {
         let mut members = field.oneof().into_iter().flat_map(|oneof| oneof.fields());
         let first = members.find(|member| *member != field && seen.contains(member.index())).unwrap_or(field);
         let oneof = field.oneof().map_or("", |oneof| oneof.name());
-        let reason = format_args!("the oneof `{oneof}` already has `{}`", first.name());
+        let reason = format!("the oneof `{oneof}` already has `{}`", first.name());
         self.scan.guard.fail(ErrorKind::Duplicate, start, reason).in_field(field.name())
     }
 

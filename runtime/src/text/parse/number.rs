@@ -2,6 +2,7 @@
 //!
 //! A minus sign is a token of its own. A number ends where no letter, digit or point follows.
 
+use alloc::format;
 use core::ops::Neg;
 use core::str::FromStr;
 
@@ -80,7 +81,7 @@ impl Scanner<'_> {
         let value = value.filter(|_| !negative || fits(-1)).map(|value| if negative { -value } else { value });
         let Some(value) = value.filter(|value| fits(*value)) else {
             let text = Quoted(&self.input[self.mark..self.at + word.len()]);
-            let reason = format_args!("{text} is out of range for {name}");
+            let reason = format!("{text} is out of range for {name}");
             return Err(self.guard.fail(ErrorKind::InvalidValue, self.mark, reason));
         };
         self.advance(word.len());

@@ -4,6 +4,7 @@
 //! of a token or the end of the input, and always the start of a character.
 
 use alloc::borrow::Cow;
+use alloc::format;
 use core::fmt::Display;
 
 use crate::format::run_length;
@@ -188,7 +189,7 @@ impl<'de> Scanner<'de> {
         if is_full_name(&name) || is_type_url(&name) {
             return Ok(name);
         }
-        let reason = format_args!("{} is neither the full name of an extension nor a type URL", Quoted(&name));
+        let reason = format!("{} is neither the full name of an extension nor a type URL", Quoted(&name));
         Err(self.guard.fail(ErrorKind::Syntax, start, reason))
     }
 

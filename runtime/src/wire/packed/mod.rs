@@ -1,6 +1,6 @@
 //! Packed lists of varints, in bulk: with AVX2 where the processor has it, and a value at a time elsewhere.
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
 
 use super::context::Context;
@@ -77,14 +77,14 @@ impl<'de> Short<'de> {
             // SAFETY: at least that many slots were just written.
             return unsafe { tail.commit(self.len.into()) };
         }
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         let count = if crate::raw::cpu::has_avx2() {
             // SAFETY: the processor has the features.
             unsafe { avx2::read_short(self.window, self.starts(), convert, room) }
         } else {
             self.read_each(convert, room)
         };
-        #[cfg(not(target_arch = "x86_64"))]
+        #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
         let count = self.read_each(convert, room);
         // SAFETY: either has written that many slots.
         unsafe { tail.commit(count) };
@@ -111,7 +111,7 @@ pub(crate) fn read_varints<'de, T: Copy>(
     tail: &mut impl Tail<T>,
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     if crate::raw::cpu::has_avx2() {
         let mut body = body;
         loop {
@@ -171,7 +171,7 @@ pub(super) fn put_varint(value: u64, span: &mut [u8]) -> usize {
 /// common, and for them the set-up of [`put_varints`] is most of the work.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, span: &mut [u8; 16]) -> Option<usize> {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     if values.len() <= LANES && crate::raw::cpu::has_avx2() {
         // SAFETY: the processor has the features.
         return unsafe { avx2::put_few(values, convert, span) };
@@ -183,7 +183,7 @@ pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, span: &
 /// Puts the varints of `values` at the end of `span`, which has room for them and 16 bytes more, and gives their length.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn put_varints<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     if crate::raw::cpu::has_avx2() {
         // SAFETY: the processor has the features.
         return unsafe { avx2::put(values, convert, span) };
