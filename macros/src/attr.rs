@@ -57,6 +57,7 @@ impl Parse for Range {
 pub(crate) struct TypeOptions {
     pub(crate) package: Option<LitStr>,
     pub(crate) name: Option<LitStr>,
+    pub(crate) prefix: Option<LitStr>,
     pub(crate) krate: Option<Path>,
     pub(crate) reserved: Vec<Range>,
     pub(crate) reserved_names: Vec<LitStr>,
@@ -115,7 +116,7 @@ fn known(attribute: &str) -> &'static str {
             "package name reserved extensions message_set deny_unknown legacy_json_conflicts builder no_builder serde transparent crate"
         }
         "oneof" => "parent field legacy_json_conflicts builder no_builder crate",
-        "enumeration" => "package name closed reserved crate",
+        "enumeration" => "package name closed prefix reserved crate",
         "extension" => "extends package name crate",
         "value" => "name alias",
         "service" => "package name limits no_client no_server no_transport default_stubs crate",
@@ -196,6 +197,7 @@ impl TypeOptions {
             match key.unwrap_or_default() {
                 "package" => this.package = value(input)?,
                 "name" => this.name = value(input)?,
+                "prefix" if input.peek(Token![=]) => this.prefix = value(input)?,
                 "builder" => this.builder = value(input)?,
                 "parent" | "extends" => this.parent = value(input)?,
                 "limits" => this.limits = value(input)?,

@@ -52,7 +52,7 @@ pub fn derive_oneof(input: TokenStream) -> TokenStream {
 
 /// Makes a fieldless `Copy` enum, whose discriminants are written out, a protobuf enum.
 ///
-/// `#[enumeration(..)]` takes `package`, `name`, `closed`, `reserved(..)` and `crate`. `#[value(..)]` takes `name` and
+/// `#[enumeration(..)]` takes `package`, `name`, `closed`, `prefix`, `reserved(..)` and `crate`. `#[value(..)]` takes `name` and
 /// any number of `alias`.
 #[proc_macro_derive(Enumeration, attributes(enumeration, value))]
 pub fn derive_enumeration(input: TokenStream) -> TokenStream {

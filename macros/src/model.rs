@@ -3,6 +3,7 @@
 use crate::attr::{About, FieldOptions, Number, TypeOptions, ValueOptions};
 use crate::errors::Errors;
 use crate::{names, valid};
+use heck::ToShoutySnakeCase;
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
@@ -246,7 +247,15 @@ impl EnumValue {
             let ident = &variant.ident;
             errors.on(variant, format_args!("write the value's number as a literal that fits `i32`: `{ident} = 1`"));
         }
-        let own = || names::value_name(item.short_name(), &variant.ident.to_string());
+        let own = || {
+            let (enum_name, variant) = (item.short_name(), variant.ident.to_string());
+            let unprefixed = || names::stem(&variant).to_shouty_snake_case();
+            match &item.options.prefix {
+                Some(prefix) => prefix.value() + &unprefixed(),
+                None if item.has("prefix") => format!("{}_{}", enum_name.to_shouty_snake_case(), unprefixed()),
+                None => names::value_name(enum_name, &variant),
+            }
+        };
         Self {
             ident: variant.ident.clone(),
             number: number.unwrap_or(Number { value: i64::MAX, span: variant.span() }),

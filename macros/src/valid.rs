@@ -4,6 +4,8 @@ use crate::attr::{Number, Range, TypeOptions};
 use crate::errors::Errors;
 use crate::guess::{self, Guess};
 use crate::model::{EnumValue, Field, Item, Role};
+use crate::names;
+use quote::ToTokens;
 use std::collections::HashMap;
 use syn::LitStr;
 
@@ -23,6 +25,7 @@ pub(crate) fn type_names(options: &TypeOptions, errors: &mut Errors) {
     for name in options.package.iter().filter(|package| !package.value().is_empty()).chain(&options.name) {
         identifier(name, true, errors);
     }
+    options.prefix.iter().for_each(|prefix| identifier(prefix, false, errors));
     if let (Some(builder), true) = (&options.builder, options.keys.has("no_builder")) {
         errors.on(builder, "`builder` names a builder that `no_builder` turns off; remove one");
     }
@@ -118,7 +121,7 @@ pub(crate) fn fields(item: &mut Item, errors: &mut Errors) {
     ranges(&item.options.reserved, 1..=most, errors);
     ranges(&item.options.extensions, 1..=most, errors);
     let (mut numbers, mut names, mut unknown) = (HashMap::new(), HashMap::new(), false);
-    let options = &item.options;
+    let (options, mut json_keys) = (&item.options, HashMap::new());
     for field in item.fields.iter_mut().filter(|field| !matches!(field.role, Role::Broken | Role::Skip)) {
         let before = errors.count();
         for Number { value, span } in field.numbers() {
@@ -140,9 +143,27 @@ pub(crate) fn fields(item: &mut Item, errors: &mut Errors) {
         } else if names.insert(name.clone(), ()).is_some() {
             errors
                 .on(field.place(), format_args!("another field is already named `{name}`; rename one, or set `name`"));
+        } else if field.role == Role::Numbered && !options.keys.has("legacy_json_conflicts") {
+            claim_json_keys(field, &mut json_keys, errors);
         }
         if errors.count() > before {
             field.role = Role::Broken;
+        }
+    }
+}
+
+/// Enters the keys that JSON accepts for `field` in `taken`, which gives each key's field. Two fields with one key
+/// would read each other's data.
+fn claim_json_keys(field: &Field, taken: &mut HashMap<String, String>, errors: &mut Errors) {
+    for key in field.json_keys() {
+        let first = taken.entry(key.clone()).or_insert_with(|| field.name.clone());
+        if *first != field.name {
+            let alias =
+                field.options.aliases.iter().find(|alias| names::json_name(&alias.value()) == names::json_name(&key));
+            let json_name = field.options.json_name.as_ref().filter(|name| name.value() == key);
+            let fix = if alias.is_some() { "remove this alias" } else { "rename one, or give it another `json_name`" };
+            let at = json_name.or(alias).map_or_else(|| field.place(), ToTokens::to_token_stream);
+            return errors.on(at, format_args!("JSON already reads the key `{key}` as the field `{first}`; {fix}"));
         }
     }
 }

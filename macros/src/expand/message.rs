@@ -48,7 +48,8 @@ pub(super) fn outline(item: &Item) -> TokenStream {
     let (package, oneofs) = (&item.package, oneofs.collect::<Vec<_>>());
     let extras = if item.has("extensions") || !oneofs.is_empty() {
         let package = if item.has("extensions") { quote!(__p::Some(#package)) } else { quote!(__p::None) };
-        quote!(__p::Some(const { &__p::Extras { extendee_package: #package, oneofs: &[#(#oneofs),*] } }))
+        let checks = reflect::json_key_checks(item);
+        quote!(__p::Some(const { #checks &__p::Extras { extendee_package: #package, oneofs: &[#(#oneofs),*] } }))
     } else {
         quote!(__p::None)
     };

@@ -1,14 +1,15 @@
 //! Descriptors and reflection. The runtime's `if_reflect!` drops all of it when that feature is off.
 
-use super::encoding::{of_value, value_codec};
+use super::encoding::{of_field, of_value, value_codec};
 use super::message::{extendee, most, ranges};
 use super::{header, oneof};
 use crate::attr::{About, Range};
 use crate::bounds::{self, Level};
 use crate::model::{EnumValue, Field, Item, Role};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 
 pub(crate) fn header_spec(package: &str, name: &str, about: &About, rust_type: TokenStream) -> TokenStream {
     let full_name = if package.is_empty() { name.to_owned() } else { format!("{package}.{name}") };
@@ -47,6 +48,27 @@ fn json_keys(item: &Item) -> TokenStream {
     keys.sort_by(|left, right| (left.len(), left).cmp(&(right.len(), right)));
     keys.dedup();
     quote!(&[#(#keys),*])
+}
+
+/// Assertions that no member of a struct's oneof has a key in JSON that another field has. Only the compiler sees both
+/// names.
+pub(super) fn json_key_checks(item: &Item) -> TokenStream {
+    let has_fields = item.with_role(Role::Numbered).next().is_some();
+    let mut earlier: Vec<_> = has_fields.then(|| (json_keys(item), "another field".to_owned())).into_iter().collect();
+    let mut checks = TokenStream::new();
+    for oneof in item.with_role(Role::Oneof).filter(|_| !item.has("legacy_json_conflicts")) {
+        let (codec, name) = (of_field(oneof, "CODEC"), &oneof.name);
+        let keys = quote!(__p::json_keys(#codec));
+        for (other_keys, other) in &earlier {
+            let message = format!(
+                "a member of `{name}` has the same name, JSON name or alias as {other}; rename one, or give it another `json_name`"
+            );
+            let span = super::shown_at(oneof.place().span());
+            checks.extend(quote_spanned!(span=> ::core::assert!(__p::are_disjoint(#keys, #other_keys), #message);));
+        }
+        earlier.push((keys, format!("a member of `{name}`")));
+    }
+    if checks.is_empty() { checks } else { quote!(__p::if_reflect! { #checks }) }
 }
 
 /// The reflection of an enum's variants.
@@ -148,6 +170,7 @@ pub(super) fn message(item: &Item) -> TokenStream {
         ranged(quote!(reserved_ranges), &item.options.reserved),
         ranged(quote!(extension_ranges), &item.options.extensions),
         (!reserved_names.is_empty()).then(|| quote!(reserved_names: &[#(#reserved_names),*],)),
+        (item.is_enum() && item.unknown().is_none()).then(|| quote!(needs_member: true,)),
         item.has("message_set").then(|| quote!(message_set: true,)),
         extendee(item).map(|ty| quote!(extendee: __p::Some(__p::Link::Static(<#ty as __p::Message>::def)),)),
     ];

@@ -11,9 +11,12 @@
 use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 use core::ops::RangeInclusive;
 
+pub use super::constraint::Constraint;
 pub use super::index::are_disjoint;
 pub use super::kind::{DefaultValue, Scalar, Shape};
+use super::rules::{FieldRules, MessageRules};
 use super::{Syntax, WellKnown};
+use crate::message::outline::Undeclared;
 pub(crate) use crate::wire::MAX_FIELD_NUMBER;
 
 pub(crate) type Text = Cow<'static, str>;
@@ -106,6 +109,12 @@ pub(crate) enum Names {
 }
 
 impl Names {
+    pub(crate) fn sorted(mut names: Vec<String>) -> Self {
+        names.sort_unstable();
+        names.dedup();
+        Self::Loaded(names)
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
         let (fixed, loaded): (&[&str], &[String]) = match self {
             Self::Static(names) => (names, &[]),
@@ -117,7 +126,6 @@ impl Names {
     pub(crate) fn contains(&self, name: &str) -> bool {
         match self {
             Self::Static(names) => names.contains(&name),
-            // The loader sorts them.
             Self::Loaded(names) => names.binary_search_by(|reserved| reserved.as_str().cmp(name)).is_ok(),
         }
     }
@@ -140,6 +148,12 @@ pub struct MessageSpec {
     /// The empty message of a unit variant. It is exported inside the message that has the variant as a field, so
     /// only the last part of its name counts.
     pub unit: bool,
+    /// What it does with a number that it does not declare.
+    pub undeclared: Undeclared,
+    /// Whether one of its fields must be present, as in an enum with no variant for unknown members.
+    pub needs_member: bool,
+    /// The name of the function that checks it once it is decoded.
+    pub validator: Option<&'static str>,
 }
 
 impl MessageSpec {
@@ -157,13 +171,16 @@ impl MessageSpec {
             message_set: false,
             extendee: None,
             unit: false,
+            undeclared: Undeclared::Skip,
+            needs_member: false,
+            validator: None,
         }
     }
 
     /// A message with only fields.
     pub const fn new<const N: usize>(header: HeaderSpec, fields: &'static IndexedFields<N>) -> Self {
-        let IndexedFields { fields, by_name, by_json_name } = fields;
-        Self { fields, by_name, by_json_name, ..Self::named(header) }
+        let IndexedFields { fields, by_name, by_json_name, undeclared } = fields;
+        Self { fields, by_name, by_json_name, undeclared: *undeclared, ..Self::named(header) }
     }
 }
 
@@ -172,6 +189,7 @@ pub struct IndexedFields<const N: usize> {
     pub(crate) fields: [FieldDef; N],
     pub(crate) by_name: [u32; N],
     pub(crate) by_json_name: [u32; N],
+    pub(crate) undeclared: Undeclared,
 }
 
 #[derive(Clone)]
@@ -194,6 +212,29 @@ pub struct MessageDef {
     pub(crate) required: usize,
     /// What is declared inside a loaded message.
     pub(crate) children: Option<Box<Children>>,
+    pub(crate) rules: MessageRulesDef,
+}
+
+/// What a message's Rust type accepts: as its derive says, or as a descriptor set records it, if it does.
+#[derive(Clone)]
+pub(crate) enum MessageRulesDef {
+    Derived { undeclared: Undeclared, needs_member: bool, validator: Option<&'static str> },
+    Loaded(Option<Box<MessageRules>>),
+}
+
+/// The same for a field.
+#[derive(Clone)]
+pub(crate) enum FieldRulesDef {
+    Derived(&'static Constraint),
+    Loaded(Box<FieldRules>),
+}
+
+/// What a Rust type says of a field.
+#[derive(Clone, Copy)]
+pub struct FieldTypeDef {
+    pub kind: KindDef,
+    pub shape: Shape,
+    pub constraint: &'static Constraint,
 }
 
 /// The declarations directly inside a file or a message, as indices into the pool, in declaration order.
@@ -222,6 +263,11 @@ impl MessageDef {
             well_known: WellKnown::recognize(spec.header.full_name, spec.fields),
             required: count_required(spec.fields),
             children: None,
+            rules: MessageRulesDef::Derived {
+                undeclared: spec.undeclared,
+                needs_member: spec.needs_member,
+                validator: spec.validator,
+            },
         }
     }
 }
@@ -253,6 +299,7 @@ pub struct FieldSpec {
     pub(crate) number: u32,
     pub(crate) kind: KindDef,
     pub(crate) shape: Shape,
+    constraint: &'static Constraint,
     /// The field's place in its struct, or the member's in its enum.
     position: u32,
     /// The index of the oneof, if it is a member of one.
@@ -274,6 +321,7 @@ impl FieldSpec {
             number,
             kind: KindDef::Scalar(Scalar::Bytes),
             shape: Shape::Optional,
+            constraint: &Constraint::NONE,
             position,
             oneof: None,
             default: None,
@@ -291,8 +339,8 @@ impl FieldSpec {
     }
 
     /// `Repeated { packed: true }` on a kind that cannot be packed is read as unpacked.
-    pub const fn typed(self, (kind, shape): (KindDef, Shape)) -> Self {
-        Self { kind, shape, ..self }
+    pub const fn typed(self, FieldTypeDef { kind, shape, constraint }: FieldTypeDef) -> Self {
+        Self { kind, shape, constraint, ..self }
     }
 
     /// The variant that `default` gives must be that of the field's kind.
@@ -321,7 +369,7 @@ impl FieldSpec {
     }
 
     /// The whole field, with its `FieldDef::position`. It has the type `own`, unless it is one of a oneof's `members`.
-    pub(crate) const fn resolve(self, own: (KindDef, Shape), mut members: &[Self]) -> (Self, (u32, u32)) {
+    pub(crate) const fn resolve(self, own: FieldTypeDef, mut members: &[Self]) -> (Self, (u32, u32)) {
         if self.oneof.is_none() {
             return (self.typed(own), (self.position, 0));
         }
@@ -353,6 +401,7 @@ pub struct FieldDef {
     pub(crate) any_types: &'static [Link<MessageDef>],
     pub(crate) deprecated: bool,
     pub(crate) redacted: bool,
+    pub(crate) rules: FieldRulesDef,
     pub(crate) checks_utf8: bool,
 }
 
@@ -387,6 +436,7 @@ impl FieldDef {
             aliases: Names::Static(spec.aliases),
             any_types: spec.any_types,
             redacted: spec.redacted,
+            rules: FieldRulesDef::Derived(spec.constraint),
             checks_utf8: true,
             deprecated: spec.deprecated,
         }
@@ -438,6 +488,8 @@ pub struct EnumDef {
     pub(crate) reserved_ranges: Cow<'static, [RangeInclusive<i32>]>,
     pub(crate) reserved_names: Names,
     pub(crate) null_value: bool,
+    /// Whether export gave it its value 0, which the Rust enum does not have.
+    pub(crate) added_zero: bool,
     pub(crate) by_name: Cow<'static, [u32]>,
     pub(crate) by_number: Cow<'static, [u32]>,
 }
@@ -450,6 +502,7 @@ impl EnumDef {
             closed: spec.closed,
             reserved_ranges: Cow::Borrowed(spec.reserved_ranges),
             reserved_names: Names::Static(spec.reserved_names),
+            added_zero: false,
             null_value: super::well_known::is_null_value(spec.header.full_name),
             by_name: Cow::Borrowed(spec.by_name),
             by_number: Cow::Borrowed(spec.by_number),

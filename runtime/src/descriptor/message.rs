@@ -82,7 +82,7 @@ impl<'p> MessageDescriptor<'p> {
     }
 
     /// The field that a key in JSON stands for: its JSON name, its name, or an alias as it is or in lowerCamelCase.
-    #[cfg(feature = "json")]
+    #[cfg(any(feature = "json", feature = "export"))]
     pub(crate) fn field_by_json_key(self, key: &str) -> Option<FieldDescriptor<'p>> {
         let in_camel_case = |alias: &str| super::names::camel_case(alias, false).eq(key.chars());
         self.field_by_json_name(key).or_else(|| self.field_by_name(key)).or_else(|| self.field_by_alias(in_camel_case))

@@ -9,6 +9,7 @@ mod declaration;
 #[macro_use]
 pub(crate) mod error;
 
+mod constraint;
 pub(crate) mod def;
 mod enumeration;
 mod field;
@@ -19,15 +20,16 @@ pub(crate) mod index;
 mod json_key;
 mod kind;
 pub(crate) mod literal;
-mod load;
+pub(crate) mod load;
 mod message;
 pub(crate) mod names;
 pub(crate) mod pool;
+pub(crate) mod rules;
 mod service;
 mod well_known;
 
 pub use enumeration::{EnumDescriptor, EnumValueDescriptor};
-pub use error::SchemaError;
+pub use error::{SchemaError, SchemaErrorKind};
 pub use field::{FieldDescriptor, OneofDescriptor};
 pub use file::{FileDescriptor, Syntax};
 #[cfg(feature = "json")]

@@ -1,6 +1,6 @@
 //! Protobuf's rules for names and for ranges of numbers, which loading and converting share.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{string::String, vec::Vec};
 use core::ops::RangeInclusive;
 
 use super::Scalar;
@@ -32,7 +32,7 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 
 /// `name` inside `scope`, which may be empty.
 pub(crate) fn join(scope: &str, name: &str) -> String {
-    if scope.is_empty() { name.into() } else { format!("{scope}.{name}") }
+    if scope.is_empty() { name.into() } else { [scope, name].join(".") }
 }
 
 /// The scope of a dotted name, which may be empty, and its last part.

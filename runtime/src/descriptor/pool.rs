@@ -143,7 +143,7 @@ impl DescriptorPool {
         if let Symbol::Service(index) = self.symbol(full_name)? { Some(self.service_at(index)) } else { None }
     }
 
-    fn symbol(&self, full_name: &str) -> Option<Symbol> {
+    pub(crate) fn symbol(&self, full_name: &str) -> Option<Symbol> {
         self.symbols.get(full_name.strip_prefix('.').unwrap_or(full_name)).map(|&(symbol, _)| symbol)
     }
 

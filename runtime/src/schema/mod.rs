@@ -8,7 +8,7 @@ mod import;
 #[cfg(any(feature = "export", feature = "import"))]
 mod output;
 
-pub use crate::descriptor::SchemaError;
+pub use crate::descriptor::{SchemaError, SchemaErrorKind};
 #[cfg(feature = "export")]
 pub use compatibility::BreakingChange;
 pub use export::Schema;

@@ -85,3 +85,39 @@ fn safe_changes_are_recorded_and_breaking_ones_are_not() {
     fails_with("schema.binpb: not a FileDescriptorSet", || Schema::of::<First>().assert_compatible(&path));
     assert_eq!(fs::read(&path).unwrap(), recorded[..20]);
 }
+
+#[test]
+fn a_change_to_what_a_rust_type_accepts_is_recorded() {
+    #[derive(Message)]
+    struct Key(#[field(1)] Option<[u8; 4]>);
+    #[derive(Message)]
+    #[message(name = "Key")]
+    struct AnyKey(#[field(1)] Option<Vec<u8>>);
+
+    let path = scratch("rules").join("schema.binpb");
+    fails_with("out of date", || Schema::of::<Key>().assert_compatible(&path));
+    fails_with("out of date", || Schema::of::<AnyKey>().assert_compatible(&path));
+    fails_with("Key.field_1: it must now have 4 bytes", || Schema::of::<Key>().assert_compatible(&path));
+}
+
+#[allow(dead_code)]
+#[path = "../../fixtures/schema/released_types.rs"]
+mod released;
+
+#[test]
+fn unchanged_types_pass_against_a_set_with_no_record_of_them() {
+    let (folder, set) = (scratch("released"), include_bytes!("../../fixtures/schema/released.binpb"));
+    let path = folder.join("schema.binpb");
+    fs::create_dir(folder).unwrap();
+    fs::write(&path, set).unwrap();
+    Schema::of::<released::Order>().assert_compatible(&path);
+    assert_eq!(fs::read(&path).unwrap(), set);
+
+    #[derive(Message)]
+    #[message(package = "released.v1", reserved(2, "say"))]
+    enum Command {
+        #[field(1)]
+        Stop,
+    }
+    fails_with("Command.say: field 2 is gone", || Schema::of::<Command>().assert_compatible(&path));
+}

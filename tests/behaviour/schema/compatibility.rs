@@ -46,28 +46,53 @@ fn additions_and_widening_are_safe() {
     reports(&[], |file| fields(file).push(scalar("new", 6, Type::Bytes)));
     reports(&[], |file| fields(file)[4].r#type = Some(Type::Int64));
     reports(&[], |file| file.enum_type[0].value.extend(enumeration("", &[("LOST", 6)]).value));
-    reports(&[], |file| file.service.clear());
 }
 
 #[test]
-fn a_removed_field_or_value_must_be_reserved() {
-    reports(&["shop.Order.count: field 5 is gone; add `reserved(5)`"], |file| fields(file).truncate(4));
+fn a_removed_field_must_be_reserved() {
+    reports(&["shop.Order.count: field 5 is gone; add `reserved(5, \"count\")`"], |file| fields(file).truncate(4));
     reports(&[], |file| {
         fields(file).truncate(4);
         reserve(file, 5, 6);
+        file.message_type[0].reserved_name.push("count".into());
     });
     reports(&["shop.bonus: field 100 is gone"], |file| file.extension.clear());
+}
 
-    let drop_paid = |file: &mut FileDescriptorProto| {
-        file.enum_type[0].value.pop();
-        fields(file)[3].default_value = None;
-    };
-    let default = "shop.Order.status: its default changed from \"5\" to \"0\"";
-    reports(&[default, "shop.Status.PAID: the value is gone"], drop_paid);
-    reports(&[default], |file| {
-        drop_paid(file);
-        file.enum_type[0].reserved_range.push(EnumReservedRange { start: Some(5), end: Some(5), ..Default::default() });
+#[test]
+fn a_value_cannot_be_removed() {
+    reports(
+        &["shop.Order.status: its default changed from \"5\" to \"0\"", "shop.Status.PAID: the value is gone"],
+        |file| {
+            file.enum_type[0].value.pop();
+            fields(file)[3].default_value = None;
+            file.enum_type[0].reserved_range.push(EnumReservedRange {
+                start: Some(5),
+                end: Some(5),
+                ..Default::default()
+            });
+        },
+    );
+}
+
+#[test]
+fn a_service_keeps_its_methods_and_their_signatures() {
+    fn watch(file: &mut FileDescriptorProto) -> &mut MethodDescriptorProto {
+        &mut file.service[0].method[0]
+    }
+    reports(&["shop.Orders: the service is gone"], |file| file.service.clear());
+    reports(&["shop.Orders.Watch: the method is gone"], |file| watch(file).name = text("Follow"));
+    reports(&["shop.Orders.Watch: its request became a stream"], |file| watch(file).client_streaming = Some(true));
+    reports(&["shop.Orders.Watch: its response is no longer a stream"], |file| watch(file).server_streaming = None);
+    reports(&["shop.Orders.Watch: its request changed from `shop.Order`"], |file| {
+        watch(file).input_type = text("Order.Item")
     });
+
+    let mut with_empty = before();
+    with_empty.dependency.push("google/protobuf/empty.proto".into());
+    watch(&mut with_empty).input_type = text(".google.protobuf.Empty");
+    let (old, new) = (load(vec![with_empty]).unwrap(), load(vec![before()]).unwrap());
+    assert_eq!(Schema::new().pool(&new).breaking_changes(&old).unwrap(), []);
 }
 
 #[test]
@@ -111,12 +136,14 @@ fn presence_oneofs_and_json_names_are_checked() {
 #[test]
 fn a_renamed_type_is_followed_through_its_field() {
     let rename = |file: &mut FileDescriptorProto| {
-        file.service.clear();
+        file.service[0].method[0].output_type = text("Order.Line");
         file.message_type[0].nested_type[1].name = text("Line");
         fields(file)[2].type_name = text("Line");
     };
-    reports(&[], rename);
-    reports(&["shop.Order.Line.x: it is newly required"], |file| {
+    // Only a method's callers know a type by its name.
+    let in_method = "shop.Orders.Watch: its response changed";
+    reports(&[in_method], rename);
+    reports(&[in_method, "shop.Order.Line.x: it is newly required"], |file| {
         rename(file);
         let required = FieldDescriptorProto { label: Some(Label::Required), ..scalar("x", 1, Type::Bool) };
         file.message_type[0].nested_type[1].field.push(required);
@@ -125,8 +152,9 @@ fn a_renamed_type_is_followed_through_its_field() {
 
 #[test]
 fn a_renamed_root_does_not_escape_the_check() {
-    reports(&["shop.Order: the message is gone"], |file| {
-        (file.service, file.extension) = (vec![], vec![]);
-        file.message_type[0].name = text("Purchase");
+    let [old, new] = ["Order", "Purchase"].map(|name| {
+        load(vec![file("shop.proto", "shop", vec![message(name, vec![scalar("id", 1, Type::Bool)])])]).unwrap()
     });
+    let changes = Schema::new().pool(&new).breaking_changes(&old).unwrap();
+    assert!(changes[0].to_string().starts_with("shop.Order: the message is gone"), "{changes:?}");
 }

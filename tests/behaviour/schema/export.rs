@@ -270,3 +270,39 @@ fn enum_values_that_differ_only_by_the_prefix_are_refused() {
 
     assert!(error::<Car>().starts_with("PaintColour.PAINT_COLOUR_RED: it differs from RED only in case or"));
 }
+
+#[test]
+fn a_field_with_no_zero_and_an_enum_with_no_zero_stay_in_proto3() {
+    #[derive(Enumeration, Clone, Copy)]
+    #[enumeration(prefix)]
+    enum HTTPMethod {
+        Get = 1,
+    }
+    #[derive(Enumeration, Clone, Copy)]
+    #[enumeration(prefix = "OP_")]
+    enum Operation {
+        Get = 0,
+    }
+    #[derive(Message)]
+    struct Call {
+        #[field(1)]
+        id: uuid::Uuid,
+        #[field(2)]
+        method: HTTPMethod,
+        #[field(3)]
+        operation: Operation,
+    }
+
+    let text = &Schema::of::<Call>().to_proto_files().unwrap()[0].text;
+    let lines = [
+        "syntax = \"proto3\";",
+        "optional bytes id = 1;",
+        "HTTP_METHOD_UNSPECIFIED = 0;",
+        "HTTP_METHOD_GET = 1;",
+        "OP_GET = 0;",
+    ];
+    assert!(lines.iter().all(|line| text.contains(line)), "{text}");
+    // The set records what the text cannot say.
+    let pool = tagwire::reflect::DescriptorPool::new(Schema::of::<Call>().to_descriptor_set().unwrap()).unwrap();
+    assert!(pool.message("Call").unwrap().fields().map(|field| field.is_required()).eq([true, true, false]));
+}

@@ -1,6 +1,6 @@
 //! Each way in which a set can be invalid gives an error that names the file, the declaration and the cause.
 
-use tagwire::reflect::DescriptorPool;
+use tagwire::reflect::{DescriptorPool, SchemaErrorKind};
 use tagwire::well_known::descriptor::descriptor_proto::ReservedRange;
 use tagwire::well_known::descriptor::feature_set::{EnumType, FieldPresence};
 use tagwire::well_known::descriptor::field_descriptor_proto::{Label, Type};
@@ -70,15 +70,27 @@ fn names() {
 }
 
 #[test]
-fn names_past_the_limits_are_refused_with_a_short_message() {
-    let nested = |inner| DescriptorProto { nested_type: vec![inner], ..message("M", vec![]) };
-    let deep = (0..64).fold(message("M", vec![]), |inner, _| nested(inner));
-    for proto in
-        [file("f", &"p".repeat(1 << 20), vec![]), file("f", &"p.".repeat(1 << 20), vec![]), file("f", "", vec![deep])]
-    {
-        let error = load(vec![proto]).unwrap_err().to_string();
-        assert!(error.ends_with("at most 1024 bytes and 64 parts") && error.len() < 400, "{error}");
+fn an_error_has_a_kind_and_a_position() {
+    let kind_of = |damage: fn(&mut FileDescriptorProto)| {
+        let mut file = shop();
+        damage(&mut file);
+        load(vec![file]).unwrap_err().kind()
+    };
+    assert_eq!(kind_of(|file| file.dependency.push("gone.proto".into())), SchemaErrorKind::Import);
+    assert_eq!(kind_of(|file| file.syntax = text("proto4")), SchemaErrorKind::Unsupported);
+    assert_eq!(kind_of(|file| file.message_type[0].field[0].number = Some(1)), SchemaErrorKind::Conflict);
+    assert_eq!(kind_of(|file| file.message_type[0].field[0].number = Some(0)), SchemaErrorKind::Invalid);
+    let error = DescriptorPool::decode(b"\x0a\x00\x0a\x05ab").unwrap_err();
+    assert_eq!((error.kind(), error.offset().is_some_and(|at| at >= 2)), (SchemaErrorKind::Malformed, true));
+
+    let mut file = shop();
+    file.message_type[0].field[2].type_name = text("Nope");
+    for (path, span) in [(vec![4, 0], vec![3, 0, 9, 1]), (vec![4, 0, 2, 2], vec![6, 4, 20])] {
+        file.source_code_info_mut().location.push(source_code_info::Location { path, span, ..Default::default() });
     }
+    let error = load(vec![file]).unwrap_err();
+    assert_eq!((error.kind(), error.line(), error.column()), (SchemaErrorKind::Undefined, Some(7), Some(5)));
+    assert_eq!(error.to_string(), "shop.proto:7:5: shop.Order.item: the type `Nope` is not defined");
 }
 
 #[test]

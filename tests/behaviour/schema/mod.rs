@@ -5,6 +5,7 @@ mod compatibility;
 mod derived;
 mod export;
 mod invalid_sets;
+mod limits;
 mod names;
 mod pool;
 mod protos;

@@ -209,3 +209,23 @@ fn required_fields_are_counted_however_they_are_declared() {
         assert_eq!(load(vec![proto]).unwrap().message("M").unwrap().required_count(), 1);
     }
 }
+
+#[test]
+fn what_protoc_only_warns_of_is_loaded() {
+    let rival = FieldDescriptorProto { name: text("rival"), ..shop().extension.remove(0) };
+    let other = FileDescriptorProto {
+        dependency: vec!["shop.proto".into()],
+        extension: vec![rival],
+        ..file("b", "shop", vec![])
+    };
+    let pool = load(vec![shop(), other]).unwrap();
+    assert_eq!(pool.extension_by_number("shop.Order", 100), pool.extension("shop.bonus"));
+    assert_eq!(pool.extension("shop.rival").unwrap().number(), 100);
+}
+
+#[test]
+fn a_comment_need_not_be_utf8() {
+    // The message "M", with a comment in Latin-1.
+    let set = b"\x0a\x17\x0a\x01f\x22\x03\x0a\x01M\x4a\x0d\x0a\x0b\x0a\x02\x04\x00\x1a\x05 caf\xe9";
+    assert_eq!(DescriptorPool::decode(set).unwrap().message("M").unwrap().docs(), "caf\u{fffd}");
+}

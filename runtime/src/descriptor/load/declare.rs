@@ -5,21 +5,18 @@ use alloc::format;
 use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 use core::ops::RangeInclusive;
 
-use super::{Features, Loader, Pending, Place, Result};
+use super::{Context, Features, Loader, Pending, Result};
 use crate::descriptor::def::{
-    Children, EnumDef, EnumValueDef, Header, MAX_FIELD_NUMBER, MAX_MESSAGE_SET_NUMBER, MessageDef, Names, Origin,
-    ServiceDef,
+    Children, EnumDef, EnumValueDef, Header, MAX_FIELD_NUMBER, MAX_MESSAGE_SET_NUMBER, MessageDef, MessageRulesDef,
+    Names, Origin, ServiceDef,
 };
 use crate::descriptor::error::shown;
 use crate::descriptor::names::{covers, is_identifier, join};
 use crate::descriptor::pool::Symbol;
-use crate::descriptor::{SchemaError, Syntax, index, well_known};
+use crate::descriptor::{SchemaError, SchemaErrorKind, Syntax, index, well_known};
 use crate::well_known::descriptor::{
     DescriptorProto, EnumDescriptorProto, FeatureSet, FieldDescriptorProto, FileDescriptorProto,
 };
-
-const MAX_NAME_BYTES: usize = 1024;
-const MAX_NAME_PARTS: usize = 64;
 
 /// The declarations in a file or a message, each list with its field number there.
 struct Scope<'a> {
@@ -29,8 +26,8 @@ struct Scope<'a> {
     extensions: (u32, &'a [FieldDescriptorProto]),
 }
 
-impl Place {
-    /// The place of item `index` in the list that has field number `list` here.
+impl Context {
+    /// The context of item `index` in the list that has field number `list` here.
     fn child(&self, name: &str, list: u32, index: usize, features: Option<&FeatureSet>) -> Result<Self> {
         let full_name = join(&self.full_name, name);
         let features = self.features.with(features, &full_name)?;
@@ -42,10 +39,10 @@ impl<'a> Loader<'a> {
     pub(super) fn declare_file(&mut self, file: u32, proto: &'a FileDescriptorProto) -> Result {
         let features =
             Features::of(self.pool.files[file as usize].syntax).with(proto.options().features.as_ref(), "")?;
-        let mut place = Place { file, full_name: String::new(), path: Vec::new(), features };
+        let mut context = Context { file, full_name: String::new(), path: Vec::new(), features };
         for part in proto.package().split('.').filter(|_| !proto.package().is_empty()) {
-            self.define(&place, part, Symbol::Package)?;
-            place.full_name = join(&place.full_name, part);
+            self.define(&context, part, Symbol::Package)?;
+            context.full_name = join(&context.full_name, part);
         }
         let scope = Scope {
             parent: None,
@@ -53,32 +50,29 @@ impl<'a> Loader<'a> {
             enums: (FileDescriptorProto::ENUM_TYPE_FIELD_NUMBER, &proto.enum_type),
             extensions: (FileDescriptorProto::EXTENSION_FIELD_NUMBER, &proto.extension),
         };
-        self.pool.files[file as usize].children = self.declare_scope(&place, scope)?;
+        self.pool.files[file as usize].children = self.declare_scope(&context, scope)?;
 
         for (position, proto) in proto.service.iter().enumerate() {
             let index = self.pool.services.len() as u32;
-            self.define(&place, proto.name(), Symbol::Service(index))?;
+            self.define(&context, proto.name(), Symbol::Service(index))?;
             let list = FileDescriptorProto::SERVICE_FIELD_NUMBER;
-            let place = place.child(proto.name(), list, position, proto.options().features.as_ref())?;
-            proto.method.iter().try_for_each(|method| self.define(&place, method.name(), Symbol::Member))?;
-            let header = self.header(&place, None, proto.options().deprecated());
+            let context = context.child(proto.name(), list, position, proto.options().features.as_ref())?;
+            proto.method.iter().try_for_each(|method| self.define(&context, method.name(), Symbol::Member))?;
+            let header = self.header(&context, None, proto.options().deprecated());
             self.pool.services.push(ServiceDef { header, methods: Cow::Borrowed(&[]) });
             self.pool.files[file as usize].services.push(index);
-            self.services.push(Pending { proto, index, place });
+            self.services.push(Pending { proto, index, context });
         }
         Ok(())
     }
 
     /// Enters `name`, inside `scope`.
-    fn define(&mut self, scope: &Place, name: &str, symbol: Symbol) -> Result {
+    fn define(&mut self, scope: &Context, name: &str, symbol: Symbol) -> Result {
         let full_name = join(&scope.full_name, name);
         if !is_identifier(name) {
             let cause =
                 format!("`{}` is not a name: use ASCII letters, digits and `_`, and no digit first", shown(name));
             return Err(SchemaError::new(full_name, cause).with_advice("set another with `name = \"...\"`"));
-        }
-        if full_name.len() > MAX_NAME_BYTES || full_name.split('.').count() > MAX_NAME_PARTS {
-            refuse!(full_name, "a full name may have at most {MAX_NAME_BYTES} bytes and {MAX_NAME_PARTS} parts");
         }
         let taken = match self.pool.symbols.entry(full_name) {
             Entry::Vacant(free) => {
@@ -94,8 +88,7 @@ impl<'a> Loader<'a> {
                 let [first, second] = [first, second].map(|index| &self.pool.enums[index as usize].header.full_name);
                 let cause = format!("both {first} and {second} have this value, but enums share their scope");
                 SchemaError::new(full_name, cause).with_advice(
-                    "rename one with `#[value(name = \"...\")]`, \
-                     or nest its enum in a message with `#[enumeration(name = \"Outer.Inner\")]`",
+                    "give one of the enums `#[enumeration(prefix)]`, or rename one value with `#[value(name = \"...\")]`",
                 )
             }
             _ => {
@@ -107,60 +100,60 @@ impl<'a> Loader<'a> {
                 SchemaError::new(full_name, cause).with_advice("rename one with `name = \"...\"`")
             }
         };
-        Err(error)
+        Err(error.of_kind(SchemaErrorKind::Conflict))
     }
 
-    fn header(&self, place: &Place, parent: Option<u32>, deprecated: bool) -> Header {
+    fn header(&self, context: &Context, parent: Option<u32>, deprecated: bool) -> Header {
         Header {
-            full_name: Cow::Owned(place.full_name.clone()),
-            package_len: self.pool.files[place.file as usize].package.len(),
-            docs: self.docs(place.file, &place.path),
+            full_name: Cow::Owned(context.full_name.clone()),
+            package_len: self.pool.files[context.file as usize].package.len(),
+            docs: self.docs(context.file, &context.path),
             deprecated,
-            origin: Origin::Loaded { file: place.file, parent },
+            origin: Origin::Loaded { file: context.file, parent },
         }
     }
 
-    fn declare_scope(&mut self, place: &Place, scope: Scope<'a>) -> Result<Children> {
+    fn declare_scope(&mut self, context: &Context, scope: Scope<'a>) -> Result<Children> {
         let mut children = Children::default();
         for (position, proto) in scope.messages.1.iter().enumerate() {
             if proto.options().map_entry() {
-                self.define(place, proto.name(), Symbol::MapEntry(self.map_entries.len() as u32))?;
+                self.define(context, proto.name(), Symbol::MapEntry(self.map_entries.len() as u32))?;
                 self.map_entries.push(Some(proto).into());
                 continue;
             }
             let index = self.pool.messages.len() as u32;
-            self.define(place, proto.name(), Symbol::Message(index))?;
-            let place = place.child(proto.name(), scope.messages.0, position, proto.options().features.as_ref())?;
-            self.declare_message(Pending { proto, index, place }, scope.parent)?;
+            self.define(context, proto.name(), Symbol::Message(index))?;
+            let context = context.child(proto.name(), scope.messages.0, position, proto.options().features.as_ref())?;
+            self.declare_message(Pending { proto, index, context }, scope.parent)?;
             children.messages.push(index);
         }
         for (position, proto) in scope.enums.1.iter().enumerate() {
             let index = self.pool.enums.len() as u32;
-            self.define(place, proto.name(), Symbol::Enum(index))?;
-            let own = place.child(proto.name(), scope.enums.0, position, proto.options().features.as_ref())?;
+            self.define(context, proto.name(), Symbol::Enum(index))?;
+            let own = context.child(proto.name(), scope.enums.0, position, proto.options().features.as_ref())?;
             self.pool.enums.push(self.enumeration(proto, &own, scope.parent)?);
-            proto.value.iter().try_for_each(|value| self.define(place, value.name(), Symbol::Value(index)))?;
+            proto.value.iter().try_for_each(|value| self.define(context, value.name(), Symbol::Value(index)))?;
             children.enums.push(index);
         }
         for (position, proto) in scope.extensions.1.iter().enumerate() {
             let index = self.pool.messages.len() as u32;
-            self.define(place, proto.name(), Symbol::Extension(index))?;
-            let place = place.child(proto.name(), scope.extensions.0, position, None)?;
-            self.pool.messages.push(empty_message(self.header(&place, scope.parent, proto.options().deprecated())));
-            self.extensions.push(Pending { proto, index, place });
+            self.define(context, proto.name(), Symbol::Extension(index))?;
+            let context = context.child(proto.name(), scope.extensions.0, position, None)?;
+            self.pool.messages.push(empty_message(self.header(&context, scope.parent, proto.options().deprecated())));
+            self.extensions.push(Pending { proto, index, context });
             children.extensions.push(index);
         }
         Ok(children)
     }
 
     fn declare_message(&mut self, message: Pending<'a, DescriptorProto>, parent: Option<u32>) -> Result {
-        let Pending { proto, index, ref place } = message;
-        let name = &place.full_name;
+        let Pending { proto, index, ref context } = message;
+        let name = &context.full_name;
         let message_set = proto.options().message_set_wire_format();
         if message_set && !proto.field.is_empty() {
             refuse!(name, "a MessageSet can have only extensions, and no fields");
         }
-        if place.features.syntax == Syntax::Proto3 && (message_set || !proto.extension_range.is_empty()) {
+        if context.features.syntax == Syntax::Proto3 && (message_set || !proto.extension_range.is_empty()) {
             refuse!(name, "proto3 has no extension ranges");
         }
         let reserved = proto.reserved_range.iter().map(|range| (range.start(), range.end()));
@@ -172,58 +165,58 @@ impl<'a> Loader<'a> {
 
         self.pool.messages.push(MessageDef {
             reserved_ranges: Cow::Owned(reserved),
-            reserved_names: reserved_names(&proto.reserved_name),
+            reserved_names: Names::sorted(proto.reserved_name.clone()),
             extension_ranges: Cow::Owned(extensions),
             message_set,
-            ..empty_message(self.header(place, parent, proto.options().deprecated()))
+            ..empty_message(self.header(context, parent, proto.options().deprecated()))
         });
         let members = proto.field.iter().map(|field| field.name()).chain(proto.oneof_decl.iter().map(|o| o.name()));
-        members.into_iter().try_for_each(|member| self.define(place, member, Symbol::Member))?;
+        members.into_iter().try_for_each(|member| self.define(context, member, Symbol::Member))?;
         let scope = Scope {
             parent: Some(index),
             messages: (DescriptorProto::NESTED_TYPE_FIELD_NUMBER, &proto.nested_type),
             enums: (DescriptorProto::ENUM_TYPE_FIELD_NUMBER, &proto.enum_type),
             extensions: (DescriptorProto::EXTENSION_FIELD_NUMBER, &proto.extension),
         };
-        let children = self.declare_scope(place, scope)?;
+        let children = self.declare_scope(context, scope)?;
         self.pool.messages[index as usize].children = Some(Box::new(children));
         self.messages.push(message);
         Ok(())
     }
 
-    fn enumeration(&self, proto: &EnumDescriptorProto, place: &Place, parent: Option<u32>) -> Result<EnumDef> {
-        let name = &place.full_name;
+    fn enumeration(&self, proto: &EnumDescriptorProto, context: &Context, parent: Option<u32>) -> Result<EnumDef> {
+        let name = &context.full_name;
         match proto.value.first() {
             None => refuse!(name, "an enum needs at least one value"),
-            Some(first) if first.number() != 0 && !place.features.closed => {
-                return Err(SchemaError::new(name, "the first value of an open enum must be 0")
-                    .with_advice("add a variant `Unspecified = 0`, or make it `#[enumeration(closed)]`"));
+            Some(first) if first.number() != 0 && !context.features.closed => {
+                refuse!(name, "the first value of an open enum must be 0")
             }
             Some(_) => {}
         }
         let reserved_ranges = disjoint(proto.reserved_range.iter().map(|r| r.start()..=r.end()).collect(), name)?;
-        let reserved_names = reserved_names(&proto.reserved_name);
+        let reserved_names = Names::sorted(proto.reserved_name.clone());
         let (mut numbers, mut values) = (BTreeSet::new(), Vec::with_capacity(proto.value.len()));
         for (position, value) in proto.value.iter().enumerate() {
             let (number, alias) = (value.number(), !numbers.insert(value.number()));
             if alias && !proto.options().allow_alias() {
-                refuse!(join(name, value.name()), "the number {number} is taken, and `allow_alias` is not set");
+                refuse!(Conflict: join(name, value.name()), "the number {number} is taken, and `allow_alias` is not set");
             }
             if covers(&reserved_ranges, number) || reserved_names.contains(value.name()) {
                 refuse!(join(name, value.name()), "its name or its number, {number}, is reserved");
             }
-            let docs = self.member_docs(place, EnumDescriptorProto::VALUE_FIELD_NUMBER, position);
+            let docs = self.member_docs(context, EnumDescriptorProto::VALUE_FIELD_NUMBER, position);
             let deprecated = value.options().deprecated();
             values.push(EnumValueDef { name: Cow::Owned(value.name().into()), number, docs, deprecated, alias });
         }
         let by_name = Cow::Owned(index::of(&values, |value| index::name_key(&value.name)));
         let by_number = Cow::Owned(index::of(&values, |value| value.number));
         Ok(EnumDef {
-            header: self.header(place, parent, proto.options().deprecated()),
+            header: self.header(context, parent, proto.options().deprecated()),
             values: Cow::Owned(values),
-            closed: place.features.closed,
+            closed: context.features.closed,
             reserved_ranges: Cow::Owned(reserved_ranges),
             reserved_names,
+            added_zero: false,
             null_value: well_known::is_null_value(name),
             by_name,
             by_number,
@@ -245,17 +238,11 @@ fn empty_message(header: Header) -> MessageDef {
         well_known: None,
         required: 0,
         children: None,
+        rules: MessageRulesDef::Loaded(None),
         by_name: Cow::Borrowed(&[]),
         by_json_name: Cow::Borrowed(&[]),
         has_aliases: false,
     }
-}
-
-fn reserved_names(names: &[String]) -> Names {
-    let mut names = names.to_vec();
-    names.sort_unstable();
-    names.dedup();
-    Names::Loaded(names)
 }
 
 /// Checks and sorts ranges of field numbers, which descriptors give with exclusive ends.

@@ -49,7 +49,7 @@ impl Features {
             || set.json_format == Some(JsonFormat::Unknown)
             || set.unknown.iter().any(|field| field.number <= FeatureSet::JSON_FORMAT_FIELD_NUMBER)
         {
-            refuse!(element, "a feature is set to an unknown value");
+            refuse!(Unsupported: element, "a feature is set to an unknown value");
         }
         Ok(Self {
             syntax: self.syntax,

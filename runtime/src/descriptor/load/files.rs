@@ -3,21 +3,26 @@
 use alloc::format;
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
-use super::{Loader, OpenFile, Result};
+use super::{Loader, OpenFile, Result, Supply};
 use crate::descriptor::def::{Children, FileDef};
 use crate::descriptor::error::shown;
-use crate::descriptor::{SchemaError, Syntax, graph};
+use crate::descriptor::{SchemaError, SchemaErrorKind, Syntax, graph};
 use crate::well_known::descriptor::{Edition, FileDescriptorProto};
 
 /// Drops repeated files and adds the official ones that are missing. Gives the files, and their indices by name.
-pub(super) fn gather(given: Vec<FileDescriptorProto>) -> Result<(Vec<FileDescriptorProto>, BTreeMap<String, u32>)> {
+pub(super) fn gather(
+    given: Vec<FileDescriptorProto>,
+    supply: Supply,
+) -> Result<(Vec<FileDescriptorProto>, BTreeMap<String, u32>)> {
     let (mut files, mut names) = (Vec::new(), BTreeMap::new());
     for (position, file) in given.into_iter().enumerate() {
         match names.get(file.name()) {
             _ if file.name().is_empty() => refuse!("", "file {position} of the set has no name"),
             Some(&index) if files[index as usize] == file => {}
             Some(_) => {
-                return Err(SchemaError::new("", "the set has two different files of this name").in_file(file.name()));
+                return Err(SchemaError::new("", "the set has two different files of this name")
+                    .of_kind(SchemaErrorKind::Conflict)
+                    .in_file(file.name()));
             }
             None => {
                 names.insert(file.name().into(), files.len() as u32);
@@ -29,7 +34,7 @@ pub(super) fn gather(given: Vec<FileDescriptorProto>) -> Result<(Vec<FileDescrip
     while next < files.len() {
         for import in files[next].dependency.clone() {
             if !names.contains_key(&import)
-                && let Some(official) = crate::schema::export::official_file(&import)
+                && let Some(official) = supply(&import)
             {
                 names.insert(import, files.len() as u32);
                 files.push(official);
@@ -54,7 +59,7 @@ impl<'a> Loader<'a> {
             let (first, last) = (cycle[0], cycle[cycle.len() - 1]);
             if first != last || edges[first].contains(&first) {
                 let cause = format!("it imports itself, by way of `{}`", shown(protos[last].name()));
-                return Err(SchemaError::new("", cause).in_file(protos[first].name()));
+                return Err(SchemaError::new("", cause).of_kind(SchemaErrorKind::Import).in_file(protos[first].name()));
             }
         }
         Ok(())
@@ -78,7 +83,7 @@ impl<'a> Loader<'a> {
                 Some(index) => imports.push(index),
                 None if weak.binary_search(&position).is_ok() => {}
                 None => {
-                    refuse!("", "it imports `{}`, which the set lacks (protoc needs --include_imports)", shown(name))
+                    refuse!(Import: "", "it imports `{}`, which the set lacks (protoc needs --include_imports)", shown(name))
                 }
             }
         }
@@ -109,8 +114,8 @@ fn syntax(proto: &FileDescriptorProto) -> Result<Syntax> {
         ("proto3", None | Some(Edition::Proto3)) => Syntax::Proto3,
         ("editions", Some(Edition::Edition2023)) => Syntax::Edition2023,
         ("editions", Some(Edition::Edition2024 | Edition::Unstable)) => Syntax::Edition2024,
-        ("editions", _) => refuse!("", "its edition is not supported: only 2023 and 2024 are"),
+        ("editions", _) => refuse!(Unsupported: "", "its edition is not supported: only 2023 and 2024 are"),
         ("" | "proto2" | "proto3", Some(_)) => refuse!("", "it has an edition, but its syntax is not `editions`"),
-        (other, _) => refuse!("", "the syntax `{}` is unknown", shown(other)),
+        (other, _) => refuse!(Unsupported: "", "the syntax `{}` is unknown", shown(other)),
     })
 }

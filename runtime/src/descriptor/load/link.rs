@@ -3,15 +3,16 @@
 use alloc::format;
 use alloc::{borrow::Cow, string::String, vec, vec::Vec};
 
-use super::{Features, Loader, Pending, Place, Result};
+use super::{Context, Features, Loader, Pending, Result};
 use crate::descriptor::def::{
-    DefaultDef, FieldDef, KindDef, Link, MAX_FIELD_NUMBER, MessageDef, MethodDef, Names, OneofDef, count_required,
+    DefaultDef, FieldDef, FieldRulesDef, KindDef, Link, MAX_FIELD_NUMBER, MessageDef, MethodDef, Names, OneofDef,
+    count_required,
 };
 use crate::descriptor::error::shown;
 use crate::descriptor::index::{self, name_key};
 use crate::descriptor::names::{SCALAR_TYPES, camel_case, covers, join, split};
 use crate::descriptor::pool::Symbol;
-use crate::descriptor::{DefaultValue, Scalar, SchemaError, Shape, Syntax, WellKnown, literal};
+use crate::descriptor::{DefaultValue, Scalar, SchemaError, SchemaErrorKind, Shape, Syntax, WellKnown, literal};
 use crate::well_known::descriptor::feature_set::FieldPresence;
 use crate::well_known::descriptor::field_descriptor_proto::{Label, Type};
 use crate::well_known::descriptor::{DescriptorProto, FieldDescriptorProto, ServiceDescriptorProto};
@@ -40,32 +41,32 @@ impl<'a> Loader<'a> {
 
     fn link_each<T>(&mut self, all: Vec<Pending<'a, T>>, link: fn(&mut Self, &Pending<'a, T>) -> Result) -> Result {
         all.iter().try_for_each(|pending| {
-            link(self, pending).map_err(|error| error.in_file(&self.pool.files[pending.place.file as usize].name))
+            link(self, pending).map_err(|error| error.in_file(&self.pool.files[pending.context.file as usize].name))
         })
     }
 
-    fn link_message(&mut self, &Pending { proto, index, ref place }: &Pending<'a, DescriptorProto>) -> Result {
-        let (mut oneofs, slots) = self.oneofs(proto, place)?;
+    fn link_message(&mut self, &Pending { proto, index, ref context }: &Pending<'a, DescriptorProto>) -> Result {
+        let (mut oneofs, slots) = self.oneofs(proto, context)?;
         let message = &self.pool.messages[index as usize];
         let mut fields = Vec::with_capacity(proto.field.len());
         for (position, field) in proto.field.iter().enumerate() {
-            let element = &join(&place.full_name, field.name());
-            let (oneof, features) = field.oneof_index.map_or((None, place.features), |slot| slots[slot as usize]);
+            let element = &join(&context.full_name, field.name());
+            let (oneof, features) = field.oneof_index.map_or((None, context.features), |slot| slots[slot as usize]);
             let mut def =
-                self.field(field, Site { file: place.file, element }, features, field.oneof_index.is_some())?;
+                self.field(field, Site { file: context.file, element }, features, field.oneof_index.is_some())?;
             if field.extendee.is_some() {
                 refuse!(element, "only an extension can have an extendee");
             }
             check_number(message, &def, element)?;
             def.oneof = oneof;
             def.position = (position as u32, 0);
-            def.docs = self.member_docs(place, DescriptorProto::FIELD_FIELD_NUMBER, position);
+            def.docs = self.member_docs(context, DescriptorProto::FIELD_FIELD_NUMBER, position);
             fields.push(def);
         }
 
         fields.sort_by_key(|field| field.number);
         if let Some([a, b]) = fields.windows(2).find(|pair| pair[0].number == pair[1].number) {
-            refuse!(join(&place.full_name, &b.name), "`{}` already has the number {}", a.name, a.number);
+            refuse!(Conflict: join(&context.full_name, &b.name), "`{}` already has the number {}", a.name, a.number);
         }
         for (index, field) in (0..).zip(&fields) {
             field.oneof.into_iter().for_each(|oneof| oneofs[oneof as usize].members.to_mut().push(index));
@@ -74,13 +75,13 @@ impl<'a> Loader<'a> {
         #[allow(deprecated, reason = "schemas still set it")]
         let unchecked = proto.options().deprecated_legacy_json_field_conflicts();
         if !unchecked {
-            check_json_names(by_json_name.iter().map(|&index| &fields[index as usize]), place)?;
+            check_json_names(by_json_name.iter().map(|&index| &fields[index as usize]), context)?;
         }
 
         let message = &mut self.pool.messages[index as usize];
         message.by_name = Cow::Owned(index::of(&fields, |field| name_key(&field.name)));
         message.by_json_name = Cow::Owned(by_json_name);
-        message.well_known = WellKnown::recognize(&place.full_name, &fields);
+        message.well_known = WellKnown::recognize(&context.full_name, &fields);
         message.required = count_required(&fields);
         (message.fields, message.oneofs) = (Cow::Owned(fields), Cow::Owned(oneofs));
         Ok(())
@@ -88,45 +89,49 @@ impl<'a> Loader<'a> {
 
     /// The real oneofs, still without members; and for each declared one, its index if it is real, and its features.
     #[allow(clippy::type_complexity)]
-    fn oneofs(&self, proto: &DescriptorProto, place: &Place) -> Result<(Vec<OneofDef>, Vec<(Option<u32>, Features)>)> {
+    fn oneofs(
+        &self,
+        proto: &DescriptorProto,
+        context: &Context,
+    ) -> Result<(Vec<OneofDef>, Vec<(Option<u32>, Features)>)> {
         let mut uses = vec![(0_u32, false); proto.oneof_decl.len()];
         for field in &proto.field {
             let Some(slot) = field.oneof_index else { continue };
             let Some((count, invented)) = usize::try_from(slot).ok().and_then(|slot| uses.get_mut(slot)) else {
-                refuse!(join(&place.full_name, field.name()), "its message has no oneof of index {slot}");
+                refuse!(join(&context.full_name, field.name()), "its message has no oneof of index {slot}");
             };
             *count += 1;
             *invented |= field.proto3_optional();
         }
         let (mut oneofs, mut slots) = (Vec::new(), Vec::new());
         for (position, (oneof, (count, invented))) in proto.oneof_decl.iter().zip(uses).enumerate() {
-            let element = join(&place.full_name, oneof.name());
+            let element = join(&context.full_name, oneof.name());
             if count == 0 {
                 refuse!(element, "a oneof needs at least one field");
             }
             if invented && count > 1 {
                 refuse!(element, "a proto3 `optional` field must be alone in its oneof");
             }
-            let features = place.features.with(oneof.options().features.as_ref(), &element)?;
+            let features = context.features.with(oneof.options().features.as_ref(), &element)?;
             slots.push(((!invented).then_some(oneofs.len() as u32), features));
             if !invented {
-                let docs = self.member_docs(place, DescriptorProto::ONEOF_DECL_FIELD_NUMBER, position);
+                let docs = self.member_docs(context, DescriptorProto::ONEOF_DECL_FIELD_NUMBER, position);
                 oneofs.push(OneofDef { name: Cow::Owned(oneof.name().into()), docs, members: Cow::Borrowed(&[]) });
             }
         }
         Ok((oneofs, slots))
     }
 
-    fn link_extension(&mut self, &Pending { proto, index, ref place }: &Pending<'a, FieldDescriptorProto>) -> Result {
-        let element = &place.full_name;
-        let site = Site { file: place.file, element };
+    fn link_extension(&mut self, &Pending { proto, index, ref context }: &Pending<'a, FieldDescriptorProto>) -> Result {
+        let element = &context.full_name;
+        let site = Site { file: context.file, element };
         // An extension has presence, whatever its file's default.
         let mut field =
-            self.field(proto, site, Features { presence: FieldPresence::Explicit, ..place.features }, false)?;
+            self.field(proto, site, Features { presence: FieldPresence::Explicit, ..context.features }, false)?;
         field.docs = self.pool.messages[index as usize].header.docs.clone();
         let extendee = self.message_named(proto.extendee(), site)?;
         let target = self.pool.message_at(extendee);
-        let (name, number) = (target.full_name(), proto.number());
+        let (name, number) = (shown(target.full_name()), proto.number());
         if !matches!(field.shape, Shape::Optional | Shape::Repeated { .. }) || proto.oneof_index.is_some() {
             refuse!(element, "an extension must be optional or repeated, and cannot be a map or in a oneof");
         }
@@ -136,25 +141,26 @@ impl<'a> Loader<'a> {
         if target.is_message_set() && !matches!((field.shape, field.kind), (Shape::Optional, KindDef::Message(_))) {
             refuse!(element, "an extension of the MessageSet {name} must be an optional message");
         }
-        if let Some(&other) = self.pool.extension_numbers.get(&(extendee, field.number)) {
-            refuse!(element, "{:?} already extends {name} with the number {number}", self.pool.message_at(other));
+        // protoc only warns if the other is in another file. The first keeps the number.
+        let other = *self.pool.extension_numbers.entry((extendee, field.number)).or_insert(index);
+        if other != index && self.pool.message_at(other).file() == Some(self.pool.file_at(context.file)) {
+            refuse!(Conflict: element, "{:?} already extends {name} with the number {number}", self.pool.message_at(other));
         }
-        self.pool.extension_numbers.insert((extendee, field.number), index);
         let holder = &mut self.pool.messages[index as usize];
         (holder.extendee, holder.fields) = (Some(Link::Loaded(extendee)), Cow::Owned(vec![field]));
         Ok(())
     }
 
-    fn link_service(&mut self, &Pending { proto, index, ref place }: &Pending<'a, ServiceDescriptorProto>) -> Result {
+    fn link_service(&mut self, &Pending { proto, index, ref context }: &Pending<'a, ServiceDescriptorProto>) -> Result {
         let methods = proto.method.iter().enumerate().map(|(position, method)| {
-            let site = Site { file: place.file, element: &join(&place.full_name, method.name()) };
+            let site = Site { file: context.file, element: &join(&context.full_name, method.name()) };
             Ok(MethodDef {
                 name: Cow::Owned(method.name().into()),
                 input: Link::Loaded(self.message_named(method.input_type(), site)?),
                 output: Link::Loaded(self.message_named(method.output_type(), site)?),
                 client_streaming: method.client_streaming(),
                 server_streaming: method.server_streaming(),
-                docs: self.member_docs(place, ServiceDescriptorProto::METHOD_FIELD_NUMBER, position),
+                docs: self.member_docs(context, ServiceDescriptorProto::METHOD_FIELD_NUMBER, position),
                 deprecated: method.options().deprecated(),
             })
         });
@@ -213,8 +219,8 @@ impl<'a> Loader<'a> {
         }
 
         let json_name = proto.json_name.clone().unwrap_or_else(|| camel_case(proto.name(), false).collect::<String>());
-        if json_name.contains('\0') || json_name.starts_with('[') && json_name.ends_with(']') {
-            refuse!(element, "a JSON name cannot hold a NUL, or be in brackets like an extension's");
+        if json_name.contains('\0') {
+            refuse!(element, "a JSON name cannot hold a NUL");
         }
         Ok(FieldDef {
             name: Cow::Owned(proto.name().into()),
@@ -230,6 +236,7 @@ impl<'a> Loader<'a> {
             docs: Cow::Borrowed(""),
             aliases: Names::Static(&[]),
             any_types: &[],
+            rules: FieldRulesDef::NONE,
             checks_utf8: features.checks_utf8,
             redacted: proto.options().debug_redact(),
             deprecated: proto.options().deprecated(),
@@ -310,9 +317,9 @@ impl<'a> Loader<'a> {
         match self.pool.resolve(scope, name, Symbol::is_type, |_, _| true) {
             Some((_, file)) => {
                 let file = shown(&self.pool.files[file as usize].name);
-                refuse!(site.element, "`{}` is in {file}, which is not imported", shown(name))
+                refuse!(Import: site.element, "`{}` is in {file}, which is not imported", shown(name))
             }
-            None => refuse!(site.element, "the type `{}` is not defined", shown(name)),
+            None => refuse!(Undefined: site.element, "the type `{}` is not defined", shown(name)),
         }
     }
 }
@@ -332,12 +339,17 @@ fn check_number(message: &MessageDef, field: &FieldDef, element: &str) -> Result
 }
 
 /// Checks fields, sorted by JSON name, for clashes. Legacy schemas may have them, but not between two chosen names.
-fn check_json_names<'f>(sorted: impl Iterator<Item = &'f FieldDef>, place: &Place) -> Result {
-    let mut checked = sorted.filter(|field| !place.features.legacy_json || field.has_custom_json_name()).peekable();
+fn check_json_names<'f>(sorted: impl Iterator<Item = &'f FieldDef> + Clone, context: &Context) -> Result {
+    if let Some(field) = sorted.clone().find(|field| field.json_name.starts_with('[') && field.json_name.ends_with(']'))
+    {
+        refuse!(join(&context.full_name, &field.name), "a JSON name cannot be in brackets, like an extension's");
+    }
+    let mut checked = sorted.filter(|field| !context.features.legacy_json || field.has_custom_json_name()).peekable();
     while let Some(field) = checked.next() {
         if let Some(other) = checked.peek().filter(|other| other.json_name == field.json_name) {
             let cause = format!("`{}` already has the JSON name `{}`", field.name, shown(&field.json_name));
-            return Err(SchemaError::new(join(&place.full_name, &other.name), cause)
+            return Err(SchemaError::new(join(&context.full_name, &other.name), cause)
+                .of_kind(SchemaErrorKind::Conflict)
                 .with_advice("set another with `json_name = \"...\"`"));
         }
     }

@@ -1,13 +1,18 @@
 //! Builds a [`DescriptorPool`] from a `FileDescriptorSet` that may be hostile.
 //!
 //! `files` checks imports; `declare` then gives every declaration its index and full name; `link` resolves fields,
-//! extensions and methods against those names. So the order of files and declarations does not matter. Names are
-//! limited in length and depth, which bounds recursion and keeps all the work within n log n.
+//! extensions and methods against those names. So the order of files and declarations does not matter. Before any
+//! of that, `limits` checks the nesting, the names and the memory that loading will take, which bounds recursion and
+//! keeps all the work within n log n.
 
 mod declare;
 mod features;
 mod files;
+mod limits;
 mod link;
+mod position;
+mod rules;
+mod utf8;
 
 use alloc::{borrow::Cow, collections::BTreeMap, string::String, vec::Vec};
 use core::cell::Cell;
@@ -15,45 +20,28 @@ use core::cell::Cell;
 use self::features::Features;
 use super::def::Text;
 use super::{DescriptorPool, SchemaError};
-use crate::Message;
 use crate::well_known::descriptor::source_code_info::Location;
-use crate::well_known::descriptor::{DescriptorProto, FieldDescriptorProto, FileDescriptorSet, ServiceDescriptorProto};
+use crate::well_known::descriptor::{
+    DescriptorProto, FieldDescriptorProto, FileDescriptorProto, FileDescriptorSet, ServiceDescriptorProto,
+};
+
+pub(crate) use self::limits::MAX_NESTING;
+pub(crate) use self::utf8::decode_set;
 
 type Result<T = ()> = core::result::Result<T, SchemaError>;
 
-impl DescriptorPool {
-    /// Loads an encoded `FileDescriptorSet`, such as `protoc --include_imports --descriptor_set_out` writes.
-    ///
-    /// # Errors
-    ///
-    /// If the bytes are not such a set, and as for [`new`](Self::new).
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
-        match FileDescriptorSet::decode(bytes) {
-            Ok(set) => Self::new(set),
-            Err(error) => refuse!("", "not a FileDescriptorSet: {error}"),
-        }
-    }
+/// Gives the file that has an import path, if it is one that a set may leave out.
+type Supply = fn(&str) -> Option<FileDescriptorProto>;
 
-    /// Loads files in proto2, proto3 and editions 2023 and 2024, in any order.
-    ///
-    /// A file may appear twice if both copies are equal. The files of the well-known types, and `descriptor.proto`,
-    /// are supplied if they are imported but missing.
-    ///
-    /// # Errors
-    ///
-    /// If the schema is invalid: a missing import or type, a name or number used twice, a bad default, and so on. Also
-    /// if a full name has more than 1,024 bytes or 64 parts. The error names the file and the declaration.
-    pub fn new(set: FileDescriptorSet) -> Result<Self> {
-        let (protos, file_names) = files::gather(set.file)?;
-        let mut loader = Loader { pool: Self { file_names, ..Self::default() }, ..Loader::default() };
-        loader.open_files(&protos)?;
-        for (index, proto) in protos.iter().enumerate() {
-            loader.declare_file(index as u32, proto).map_err(|error| error.in_file(proto.name()))?;
-        }
-        loader.link()?;
-        let pool = loader.pool;
-        Ok(Self { protos, ..pool })
-    }
+/// Loads `set`, unless its descriptors would take more than `max_memory` bytes.
+pub(crate) fn load(set: FileDescriptorSet, max_memory: Option<usize>, supply: Supply) -> Result<DescriptorPool> {
+    limits::check(&set, max_memory)?;
+    let (protos, file_names) = files::gather(set.file, supply)?;
+    let mut loader = Loader { pool: DescriptorPool { file_names, ..Default::default() }, ..Loader::default() };
+    loader.load_files(&protos).map_err(|error| position::locate(error, &protos))?;
+    let mut pool = loader.pool;
+    rules::apply(&set.unknown, &mut pool)?;
+    Ok(DescriptorPool { protos, ..pool })
 }
 
 #[derive(Default)]
@@ -81,12 +69,12 @@ struct OpenFile<'a> {
 struct Pending<'a, T> {
     proto: &'a T,
     index: u32,
-    place: Place,
+    context: Context,
 }
 
 /// Where a declaration is, and what it inherits there.
 #[derive(Clone)]
-struct Place {
+struct Context {
     file: u32,
     full_name: String,
     /// Its path in the file's source info.
@@ -94,7 +82,15 @@ struct Place {
     features: Features,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    fn load_files(&mut self, protos: &'a [FileDescriptorProto]) -> Result {
+        self.open_files(protos)?;
+        for (index, proto) in protos.iter().enumerate() {
+            self.declare_file(index as u32, proto).map_err(|error| error.in_file(proto.name()))?;
+        }
+        self.link()
+    }
+
     /// The comments before and after the part of `file` at `path`.
     fn docs(&self, file: u32, path: &[i32]) -> Text {
         let Some(location) = self.files[file as usize].comments.get(path) else { return Cow::Borrowed("") };
@@ -109,11 +105,11 @@ impl Loader<'_> {
         Cow::Owned(docs.trim_matches('\n').into())
     }
 
-    /// The comments on item `index` of the list that has field number `list` in the declaration at `place`.
-    fn member_docs(&self, place: &Place, list: u32, index: usize) -> Text {
-        if self.files[place.file as usize].comments.is_empty() {
+    /// The comments on item `index` of the list that has field number `list` in the declaration at `context`.
+    fn member_docs(&self, context: &Context, list: u32, index: usize) -> Text {
+        if self.files[context.file as usize].comments.is_empty() {
             return Cow::Borrowed("");
         }
-        self.docs(place.file, &[&place.path[..], &[list as i32, index as i32]].concat())
+        self.docs(context.file, &[&context.path[..], &[list as i32, index as i32]].concat())
     }
 }

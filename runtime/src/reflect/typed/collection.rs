@@ -2,7 +2,7 @@
 
 use super::{EditField, EditValue, Edited, ViewField, ViewValue, arena, pull_new};
 use crate::MapRef;
-use crate::descriptor::def::{KindDef, Shape};
+use crate::descriptor::def::{Constraint, KindDef, Shape};
 use crate::field::list::{Growable, List, Repeated};
 use crate::field::map::{Key, KeyCodec, Map, MapField, MapMut};
 use crate::field::{Empty, Heap, InArena};
@@ -46,6 +46,7 @@ impl<L: List, C: ViewValue<L::Item>> ListAccess for WithCodec<L, C> {
 
 impl<L: List, C: ViewValue<L::Item>, const PACKED: bool> ViewField<L> for Repeated<C, PACKED> {
     const TYPE: (KindDef, Shape) = (C::KIND, Shape::Repeated { packed: PACKED });
+    const CONSTRAINT: Constraint = C::CONSTRAINT;
 
     #[inline]
     fn view(field: &L) -> Option<Value<'_>> {
@@ -147,6 +148,7 @@ impl<M: Map, KC: ViewValue<M::Key> + KeyCodec<M::Key>, VC: ViewValue<M::Value>, 
         KindDef::Scalar(key) => (VC::KIND, Shape::Map { key }),
         _ => panic!("a key is a scalar"),
     };
+    const CONSTRAINT: Constraint = Constraint::All(&[Constraint::Keys(&KC::CONSTRAINT), VC::CONSTRAINT]);
 
     #[inline]
     fn view(field: &M) -> Option<Value<'_>> {

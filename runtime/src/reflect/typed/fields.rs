@@ -3,7 +3,7 @@
 
 use super::{EditField, Edited, ViewField};
 use crate::Message;
-use crate::descriptor::def::{FieldDef, FieldSpec, IndexedFields, KindDef, Shape};
+use crate::descriptor::def::{FieldDef, FieldSpec, FieldTypeDef, IndexedFields};
 use crate::descriptor::index;
 use crate::message::fields::{Block, BlockMut, Entry, Fields, FieldsMut, Halves, Sparse, for_each_tuple};
 use crate::reflect::{Edit, Source, Value, Visitor};
@@ -31,7 +31,7 @@ macro_rules! walks {
     ($(($place:tt $type:ident $codec:ident))*) => {
         #[allow(unused_variables, reason = "nothing follows the last entry")]
         impl<'a, $($type, $codec: ViewField<$type>),*> ViewFields<'a> for Block<($(Entry<&'a $type, $codec>,)*)> {
-            const TYPES: Types = Types::Entries(&[$(Typed { width: $codec::WIDTH, own: $codec::TYPE, members: $codec::MEMBERS }),*]);
+            const TYPES: Types = Types::Entries(&[$(Typed { width: $codec::WIDTH, own: FieldTypeDef { kind: $codec::TYPE.0, shape: $codec::TYPE.1, constraint: &$codec::CONSTRAINT }, members: $codec::MEMBERS }),*]);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn view(self, index: usize) -> Option<Value<'a>> {
@@ -126,7 +126,7 @@ pub enum Types {
 /// What one entry's Rust type says.
 pub struct Typed {
     width: usize,
-    own: (KindDef, Shape),
+    own: FieldTypeDef,
     members: &'static [FieldSpec],
 }
 
@@ -160,5 +160,10 @@ pub const fn field_defs<M: Message, const N: usize>(specs: [FieldSpec; N]) -> In
         core::mem::forget(core::mem::replace(&mut fields[index], FieldDef::new(spec, position)));
         index += 1;
     }
-    IndexedFields { fields, by_name: index::of_names(&names), by_json_name: index::of_names(&json_names) }
+    IndexedFields {
+        fields,
+        by_name: index::of_names(&names),
+        by_json_name: index::of_names(&json_names),
+        undeclared: M::OUTLINE.undeclared,
+    }
 }

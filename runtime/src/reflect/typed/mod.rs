@@ -18,7 +18,7 @@ pub use oneof::*;
 pub use value::ToDefault;
 
 use super::{Edit, EnumDescriptor, ReflectError, Scalars, ScalarsMut, Source, Value, Visitor};
-use crate::descriptor::def::{EnumDef, EnumSpec, FieldSpec, KindDef, Shape};
+use crate::descriptor::def::{Constraint, EnumDef, EnumSpec, FieldSpec, KindDef, Shape};
 use crate::field::encoding::{As, Plain};
 use crate::field::{AsValue, DecodeField, DecodeValue, Empty, EncodeField, EncodeValue};
 use crate::raw::place::Place;
@@ -50,6 +50,9 @@ pub trait DescribedEnum: Enumeration {
 pub trait ViewValue<T>: EncodeValue<T> + Sized + 'static {
     /// The protobuf type.
     const KIND: KindDef;
+
+    /// The values of that type which `T` refuses. A codec that wraps another passes on its constraint.
+    const CONSTRAINT: Constraint = Constraint::NONE;
 
     /// Lends `value`.
     fn view(value: &T) -> Value<'_>;
@@ -118,6 +121,9 @@ impl<'de, E, T: AsValue<E, Codec: Empty<T> + EditValue<'de, T>>> EditElement<'de
 pub trait ViewField<T>: EncodeField<T> {
     /// The type of its values, and how many it holds.
     const TYPE: (KindDef, Shape);
+
+    /// What `T` refuses: the constraint of its values, and any of its own.
+    const CONSTRAINT: Constraint = Constraint::NONE;
 
     /// For a oneof, all of its members.
     const MEMBERS: &[FieldSpec] = &[];

@@ -2,7 +2,7 @@
 
 use super::{EditField, EditValue, Edited, ViewField, ViewValue, pull_new};
 use crate::Message;
-use crate::descriptor::def::{FieldSpec, KindDef, Link, MessageDef, Scalar, Shape};
+use crate::descriptor::def::{Constraint, FieldSpec, FieldTypeDef, KindDef, Link, MessageDef, Scalar, Shape};
 use crate::message::extension::Extensions;
 use crate::message::oneof::codec::{Members, Whole};
 use crate::message::oneof::holder::{Holder, Sole};
@@ -34,13 +34,13 @@ pub trait EditOneof<'de>: ViewOneof + DecodeOneof<'de> {
 }
 
 /// The type of a member, by inference.
-pub const fn member_type<T, C: ViewValue<T>>(_: PhantomData<C>) -> (KindDef, Shape) {
-    (C::KIND, Shape::Optional)
+pub const fn member_type<T, C: ViewValue<T>>(_: PhantomData<C>) -> FieldTypeDef {
+    FieldTypeDef { kind: C::KIND, shape: Shape::Optional, constraint: const { &C::CONSTRAINT } }
 }
 
 /// The type of a unit variant.
-pub const fn unit_type(def: fn() -> &'static MessageDef) -> (KindDef, Shape) {
-    (KindDef::Message(Link::Static(def)), Shape::Optional)
+pub const fn unit_type(def: fn() -> &'static MessageDef) -> FieldTypeDef {
+    FieldTypeDef { kind: KindDef::Message(Link::Static(def)), shape: Shape::Optional, constraint: &Constraint::NONE }
 }
 
 /// Lends the value of a variant.

@@ -1,7 +1,7 @@
 //! Viewing and editing bare fields, `Option`s, and newtypes around whole fields.
 
 use super::{EditField, EditValue, Edited, ViewField, ViewValue, pull_new};
-use crate::descriptor::def::{KindDef, Shape};
+use crate::descriptor::def::{Constraint, KindDef, Shape};
 use crate::field::newtype::{Newtype, Newtypes};
 use crate::field::singular::{Bare, Optional};
 use crate::field::{Empty, EncodeField};
@@ -12,6 +12,13 @@ impl<T, C: Empty<T> + ViewValue<T>, const REQUIRED: bool> ViewField<T> for Bare<
         (true, _) => (C::KIND, Shape::Required),
         (false, true) => (C::KIND, Shape::Optional),
         (false, false) => (C::KIND, Shape::Implicit),
+    };
+    const CONSTRAINT: Constraint = if Self::MUST_BE_PRESENT && !REQUIRED {
+        Constraint::All(&[C::CONSTRAINT, Constraint::Present])
+    } else if C::HAS_PLACEHOLDER && !REQUIRED {
+        Constraint::All(&[C::CONSTRAINT, Constraint::PresentUnless(C::has_zero)])
+    } else {
+        C::CONSTRAINT
     };
 
     #[inline]
@@ -38,6 +45,7 @@ impl<'de, T, C: Empty<T> + EditValue<'de, T>, const REQUIRED: bool> EditField<'d
 
 impl<T, C: ViewValue<T>, const REQUIRED: bool> ViewField<Option<T>> for Optional<C, REQUIRED> {
     const TYPE: (KindDef, Shape) = (C::KIND, if REQUIRED { Shape::Required } else { Shape::Optional });
+    const CONSTRAINT: Constraint = C::CONSTRAINT;
 
     #[inline]
     fn view(field: &Option<T>) -> Option<Value<'_>> {
@@ -61,6 +69,7 @@ impl<'de, T, C: EditValue<'de, T>, const REQUIRED: bool> EditField<'de, Option<T
 
 impl<N: Newtype, C: ViewField<N::Inner>> ViewField<N> for Newtypes<C> {
     const TYPE: (KindDef, Shape) = C::TYPE;
+    const CONSTRAINT: Constraint = C::CONSTRAINT;
 
     #[inline]
     fn view(field: &N) -> Option<Value<'_>> {

@@ -1,7 +1,7 @@
 //! Viewing and pulling single values of each kind but messages.
 
 use super::{DescribedEnum, EditValue, Edited, ViewValue, arena, pull_new};
-use crate::descriptor::def::{DefaultValue, KindDef, Link, Scalar};
+use crate::descriptor::def::{Constraint, DefaultValue, KindDef, Link, Scalar};
 use crate::field::adapter::{Adapted, Adapter};
 use crate::field::buffer::{Arrays, Buffer, Buffers, Content, WrongLength};
 use crate::field::encoding::{Plain, Sint};
@@ -119,6 +119,7 @@ impl<'de, E: DescribedEnum> EditValue<'de, Open<E>> for Varints<Plain> {
 
 impl<E: DescribedEnum> ViewValue<E> for Enums {
     const KIND: KindDef = KindDef::Enum(Link::Static(E::def));
+    const CONSTRAINT: Constraint = Constraint::Listed;
 
     #[inline]
     fn view(value: &E) -> Value<'_> {
@@ -277,6 +278,7 @@ impl<'de, T: PullBuffer<'de>> EditValue<'de, T> for Buffers {
 
 impl<const N: usize> ViewValue<[u8; N]> for Arrays {
     const KIND: KindDef = KindDef::Scalar(Scalar::Bytes);
+    const CONSTRAINT: Constraint = Constraint::ByteLength(N);
 
     #[inline]
     fn view(value: &[u8; N]) -> Value<'_> {
@@ -294,6 +296,7 @@ impl<'de, const N: usize> EditValue<'de, [u8; N]> for Arrays {
 
 impl<P: Deref<Target: Sized>, C: ViewValue<P::Target>> ViewValue<P> for Pointers<C> {
     const KIND: KindDef = C::KIND;
+    const CONSTRAINT: Constraint = C::CONSTRAINT;
 
     #[inline]
     fn view(value: &P) -> Value<'_> {
@@ -339,6 +342,7 @@ impl<'de: 'a, 'a, T, C: EditValue<'de, T>> EditValue<'de, &'a T> for Pointers<C>
 
 impl<N: Newtype, C: ViewValue<N::Inner>> ViewValue<N> for Newtypes<C> {
     const KIND: KindDef = C::KIND;
+    const CONSTRAINT: Constraint = C::CONSTRAINT;
 
     #[inline]
     fn view(value: &N) -> Value<'_> {
@@ -364,6 +368,7 @@ impl<'de, N: Newtype, C: EditValue<'de, N::Inner>> EditValue<'de, N> for Newtype
 
 impl<T, D: Adapter<T, Proto: 'static> + 'static, C: ViewValue<D::Proto>> ViewValue<T> for Adapted<D, C> {
     const KIND: KindDef = C::KIND;
+    const CONSTRAINT: Constraint = Constraint::All(&[Constraint::conversion::<D, T, D::Error>(), C::CONSTRAINT]);
 
     #[inline]
     fn view(value: &T) -> Value<'_> {

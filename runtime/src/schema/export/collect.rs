@@ -7,6 +7,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{borrow::Cow, format, string::String, vec, vec::Vec};
 
 use super::{Result, compare, official};
+use crate::descriptor::load::MAX_NESTING;
 use crate::descriptor::names::{join, split};
 use crate::descriptor::{
     EnumDescriptor, ExtensionDescriptor, FieldDescriptor, Kind, MessageDescriptor, ServiceDescriptor,
@@ -116,6 +117,9 @@ pub(crate) fn collect<'p>(roots: &[Item<'p>]) -> Result<Vec<Named<'p>>> {
                 continue;
             }
         }
+        if next.full_name[next.package.len()..].matches('.').count() > MAX_NESTING + 1 {
+            refuse!(TooLarge: &next.full_name, "messages nest too deeply: a name may have {MAX_NESTING} parts after its package");
+        }
         // One unit variant has a name under each message that uses its oneof.
         if !visited.insert((next.item.address(), next.full_name.clone())) {
             continue;
@@ -125,9 +129,9 @@ pub(crate) fn collect<'p>(roots: &[Item<'p>]) -> Result<Vec<Named<'p>>> {
         match found.get(index) {
             None => found.push(next),
             Some(first) => {
-                if let Some(difference) = compare::differences(first, &next).first() {
+                if let Some(difference) = compare::differences(first, &next, compare::Detail::Exported).first() {
                     let (first, second) = (first.origin(), next.origin());
-                    refuse!(
+                    refuse!(Conflict:
                         &next.full_name,
                         "{first} and {second} have this name but differ ({difference}); \
                          give one of them another `name` or `package`"

@@ -6,9 +6,10 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::{format, fs, string::String, vec::Vec};
 
-use super::{Schema, SchemaError, files::differences, print};
+use super::{Schema, SchemaError, compare::Detail, files::differences_in, print};
 use crate::Message;
-use crate::reflect::DescriptorPool;
+use crate::descriptor::DescriptorPool;
+use crate::descriptor::SchemaErrorKind;
 
 type Result<T> = core::result::Result<T, SchemaError>;
 
@@ -86,8 +87,8 @@ impl Schema<'_> {
     fn update_descriptor_set(&self, path: &Path) -> Result<Vec<String>> {
         let shown = path.display();
         if let Some(bytes) = read(path)? {
-            let earlier =
-                DescriptorPool::decode(&bytes).map_err(|error| SchemaError::new("", error).in_file(&shown))?;
+            let earlier = DescriptorPool::decode(&bytes)
+                .map_err(|error| SchemaError::new("", &error).of_kind(error.kind()).in_file(&shown))?;
             let changes = self.breaking_changes(&earlier)?;
             if !changes.is_empty() {
                 let mut notes = std::vec![format!("these changes since {shown} would break stored data:")];
@@ -95,7 +96,9 @@ impl Schema<'_> {
                 notes.push("If no such data exists, delete that file and run the test again.".into());
                 return Ok(notes);
             }
-            if differences(&Schema::new().pool(&earlier), &Schema::new().pool(&self.to_pool()?)).is_empty() {
+            let has_rules = earlier.messages().any(|message| message.rules().is_some());
+            let detail = if has_rules { Detail::Rules } else { Detail::Presence };
+            if differences_in(&Schema::new().pool(&earlier), &Schema::new().pool(&self.to_pool()?), detail).is_empty() {
                 return Ok(Vec::new());
             }
         }
@@ -115,7 +118,9 @@ fn fail_on(outcome: Result<Vec<String>>) {
 }
 
 fn io_error(path: &Path, action: &str, error: &io::Error) -> SchemaError {
-    SchemaError::new("", format_args!("cannot {action} it: {error}")).in_file(path.display())
+    SchemaError::new("", format_args!("cannot {action} it: {error}"))
+        .of_kind(SchemaErrorKind::Io)
+        .in_file(path.display())
 }
 
 /// `None` if there is no such file.

@@ -6,14 +6,26 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{format, string::String, vec::Vec};
 
 use super::collect::{Item, Named};
-use super::dialect::has_presence;
+use super::dialect::{added_zero, has_presence};
 use crate::descriptor::literal::default_text;
 use crate::descriptor::names::{is_identifier, merged};
 use crate::descriptor::{FieldDescriptor, Shape};
 
+/// How much of what only Rust types say is compared.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(feature = "export"), allow(dead_code, reason = "only committed sets are compared in more detail"))]
+pub(crate) enum Detail {
+    /// None of it: only what the exported files say.
+    Exported,
+    /// That a field whose type has no zero is required. Sets with no record of Rust types say this much.
+    Presence,
+    /// All that the Rust types accept.
+    Rules,
+}
+
 /// One line for each thing that `first` and `second` disagree on.
-pub(crate) fn differences(first: &Named<'_>, second: &Named<'_>) -> Vec<String> {
-    let (first, second) = (facts(first), facts(second));
+pub(crate) fn differences(first: &Named<'_>, second: &Named<'_>, detail: Detail) -> Vec<String> {
+    let (first, second) = (facts(first, detail), facts(second, detail));
     let topics: BTreeSet<_> = first.keys().chain(second.keys()).collect();
     let differing = topics.into_iter().filter(|topic| first.get(*topic) != second.get(*topic));
     differing
@@ -29,24 +41,37 @@ pub(super) fn usable_names<'p>(reserved: impl Iterator<Item = &'p str>) -> BTree
     reserved.filter(|name| is_identifier(name)).collect()
 }
 
-fn facts(named: &Named<'_>) -> BTreeMap<String, String> {
+fn facts(named: &Named<'_>, detail: Detail) -> BTreeMap<String, String> {
     let mut facts = BTreeMap::new();
     let mut state = |topic: &str, fact: String| facts.insert(String::from(topic), fact);
     state("package", format!("`{}`", named.package));
     for field in named.item.fields() {
-        state(&format!("field {}", field.number()), describe(named, field));
+        state(&format!("field {}", field.number()), describe(named, field, detail));
+        if detail == Detail::Rules {
+            state(&format!("rules of field {}", field.number()), format!("{:?}", field.rules()));
+        }
     }
     let kind = match named.item {
         Item::Message(message) => {
             state("reserved numbers", format!("{:?}", merged(message.reserved_ranges())));
             state("reserved names", format!("{:?}", usable_names(message.reserved_names())));
             state("extension ranges", format!("{:?}", merged(message.extension_ranges())));
+            if detail == Detail::Rules {
+                let reserved: BTreeSet<_> = message.reserved_names().collect();
+                state("rules", format!("{:?}, reserving {reserved:?}", message.rules()));
+            }
             if message.is_message_set() { "a MessageSet" } else { "a message" }
         }
         Item::Enum(enumeration) => {
             for value in enumeration.values() {
                 let alias = if value.is_alias() { " as an alias" } else { "" };
                 state(&format!("value {}", value.name()), format!("{}{alias}", value.number()));
+            }
+            if let Some(name) = added_zero(enumeration) {
+                state(&format!("value {name}"), "0".into());
+            }
+            if detail == Detail::Rules {
+                state("added zero", format!("{}", enumeration.def.added_zero));
             }
             state("default value", format!("{}", enumeration.default_number()));
             state("reserved numbers", format!("{:?}", merged(enumeration.reserved_ranges())));
@@ -71,14 +96,14 @@ fn facts(named: &Named<'_>) -> BTreeMap<String, String> {
     facts
 }
 
-fn describe<'p>(owner: &Named<'p>, field: FieldDescriptor<'p>) -> String {
+fn describe<'p>(owner: &Named<'p>, field: FieldDescriptor<'p>, detail: Detail) -> String {
     let kind =
         owner.type_of(field).map_or_else(|| format!("{}", field.kind()), |named| format!(".{}", named.full_name));
     let mut text = match field.shape() {
         Shape::Map { key } => format!("`map<{}, {kind}>", key.name()),
         Shape::Repeated { packed: true } => format!("`packed repeated {kind}"),
         Shape::Repeated { packed: false } => format!("`repeated {kind}"),
-        Shape::Required => format!("`required {kind}"),
+        Shape::Required if detail != Detail::Exported || field.is_marked_required() => format!("`required {kind}"),
         _ if has_presence(field) => format!("`optional {kind}"),
         _ => format!("`{kind}"),
     };

@@ -33,7 +33,10 @@ fn fits_proto3(named: &Named<'_>) -> bool {
         Item::Service(_) => true,
     };
     own && named.item.fields().into_iter().all(|field| {
-        !field.is_required() && !field.is_group() && field.declared_default().is_none() && !holds_enum(field, true)
+        !field.is_marked_required()
+            && !field.is_group()
+            && field.declared_default().is_none()
+            && !holds_enum(field, true)
     })
 }
 
@@ -60,6 +63,26 @@ fn fits_proto2(named: &Named<'_>, here: &BTreeSet<&str>) -> bool {
 
 fn holds_enum(field: FieldDescriptor<'_>, closed: bool) -> bool {
     field.kind().as_enum().is_some_and(|enumeration| enumeration.is_closed() == closed)
+}
+
+/// The name of the value 0 that an open enum gets if it has none, since protobuf demands one: `COLOUR_UNSPECIFIED`.
+pub(super) fn added_zero(enumeration: EnumDescriptor<'_>) -> Option<String> {
+    if enumeration.is_closed() || enumeration.value_by_number(0).is_some() {
+        return None;
+    }
+    let (mut name, mut after_lower) = (String::new(), false);
+    let own = enumeration.name();
+    for (at, letter) in own.char_indices() {
+        let before_lower = at > 0 && !name.ends_with('_') && own[at..].chars().nth(1).is_some_and(char::is_lowercase);
+        if letter.is_uppercase() && (after_lower || before_lower) {
+            name.push('_');
+        }
+        after_lower = letter.is_lowercase() || letter.is_numeric();
+        name.push(letter.to_ascii_uppercase());
+    }
+    // protoc compares the names of values without the enum's name as a prefix.
+    let is_taken = |suffix: &str| enumeration.values().any(|value| value.name().ends_with(suffix));
+    Some(name + if is_taken("UNSPECIFIED") { "_NOT_A_VARIANT" } else { "_UNSPECIFIED" })
 }
 
 /// Whether a field is exported with presence. A closed enum and an extension cannot do without.
@@ -102,7 +125,7 @@ fn overrides(syntax: Syntax, features: FeatureSet) -> Option<FeatureSet> {
 }
 
 pub(crate) fn field_features(field: FieldDescriptor<'_>, syntax: Syntax) -> Option<FeatureSet> {
-    let required = field.is_required().then_some(FieldPresence::LegacyRequired);
+    let required = field.is_marked_required().then_some(FieldPresence::LegacyRequired);
     let expanded = field.is_list() && field.kind().is_packable() && !field.is_packed();
     let features = FeatureSet {
         field_presence: required.or(is_implicit(field).then_some(FieldPresence::Implicit)),

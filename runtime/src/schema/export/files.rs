@@ -5,8 +5,10 @@
 use std::collections::BTreeMap;
 use std::{format, string::String, vec, vec::Vec};
 
+use super::compare::Detail;
 use super::{Schema, collect, compare, is_official_file, print};
 use crate::descriptor::SchemaError;
+use crate::well_known::descriptor::FileDescriptorSet;
 
 /// An exported .proto file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +46,8 @@ impl Schema<'_> {
     ///
     /// As for `to_descriptor_set`, and if an enum value is named `option` or `reserved`.
     pub fn to_proto_files(&self) -> Result<Vec<ProtoFile>, SchemaError> {
-        let pool = self.to_pool()?;
+        // The files alone, without the record of Rust types, are what the text can say.
+        let pool = super::checked(FileDescriptorSet { file: self.unchecked_set()?.file, ..Default::default() })?;
         let ours = pool.files().filter(|file| !is_official_file(file.name()));
         ours.map(|file| Ok(ProtoFile { path: file.name().into(), text: print::file(&pool, file)? })).collect()
     }
@@ -56,7 +59,20 @@ impl Schema<'_> {
 /// presence, packing, oneof and default), values, methods, reserved numbers and names, and extension ranges. Files,
 /// syntax, order, docs, deprecation and other options do not count. A schema in which two different types have one
 /// name is equivalent to none, and the one line says so.
+///
+/// ```
+/// use tagwire::schema::{Schema, differences};
+///
+/// #[derive(tagwire::Message)]
+/// struct Order { #[field(1)] id: u64 }
+///
+/// assert_eq!(differences(&Schema::of::<Order>(), &Schema::new()), ["Order: only in the first schema"]);
+/// ```
 pub fn differences(first: &Schema<'_>, second: &Schema<'_>) -> Vec<String> {
+    differences_in(first, second, Detail::Exported)
+}
+
+pub(super) fn differences_in(first: &Schema<'_>, second: &Schema<'_>, detail: Detail) -> Vec<String> {
     let (first, second) = match (collect::collect(&first.roots), collect::collect(&second.roots)) {
         (Ok(first), Ok(second)) => (first, second),
         (Err(error), _) | (_, Err(error)) => return vec![format!("{error}")],
@@ -67,7 +83,7 @@ pub fn differences(first: &Schema<'_>, second: &Schema<'_>) -> Vec<String> {
         let name = &named.full_name;
         match unmatched.remove(name) {
             Some(other) => {
-                lines.extend(compare::differences(named, other).iter().map(|line| format!("{name}: {line}")))
+                lines.extend(compare::differences(named, other, detail).iter().map(|line| format!("{name}: {line}")))
             }
             None => lines.push(format!("{name}: only in the first schema")),
         }

@@ -64,7 +64,7 @@ pub(super) fn arrange(declarations: Vec<Named<'_>>) -> Result<Layout<'_>> {
     for knot in components(&edges) {
         let first = knot[0];
         if let Some(&other) = knot.iter().find(|&&other| group_of[other] != group_of[first]) {
-            refuse!(
+            refuse!(Import:
                 &nodes[first].full_name,
                 "it and {} refer to each other (themselves or through nested types) from different packages, \
                  but .proto files cannot import each other; give them the same `package`",

@@ -222,7 +222,7 @@ impl<'p> Writer<'_, 'p> {
             number: Some(field.number() as i32),
             label: Some(match field.shape() {
                 Shape::Repeated { .. } | Shape::Map { .. } => Label::Repeated,
-                Shape::Required if proto2 => Label::Required,
+                _ if proto2 && field.is_marked_required() => Label::Required,
                 _ => Label::Optional,
             }),
             r#type: match field.kind() {
@@ -268,6 +268,11 @@ impl<'p> Writer<'_, 'p> {
             }),
             ..Default::default()
         };
+        if let Some(name) = dialect::added_zero(enumeration) {
+            let docs = "Protobuf needs a value 0. The Rust enum has no such variant.";
+            self.document(step(&path, EnumDescriptorProto::VALUE_FIELD_NUMBER, 0), docs);
+            proto.value.push(EnumValueDescriptorProto { name: Some(name), number: Some(0), ..Default::default() });
+        }
         for value in values {
             self.document(step(&path, EnumDescriptorProto::VALUE_FIELD_NUMBER, proto.value.len()), value.docs());
             proto.value.push(EnumValueDescriptorProto {
@@ -323,7 +328,7 @@ fn check_value_names(enumeration: EnumDescriptor<'_>) -> Result {
         let short = rest.map(|rest| rest.trim_start_matches('_')).filter(|rest| !rest.is_empty()).unwrap_or(&name);
         let first = *seen.entry(camel_case(short, true).collect()).or_insert(value);
         if first.number() != value.number() {
-            refuse!(
+            refuse!(Conflict:
                 format_args!("{value:?}"),
                 "it differs from {} only in case or by the enum's name as a prefix; \
                  rename one with `#[value(name = \"...\")]`",

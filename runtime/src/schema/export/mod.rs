@@ -14,8 +14,10 @@ pub(super) mod files;
 mod layout;
 mod lower;
 mod official;
+mod pool;
 #[cfg(feature = "export")]
 mod print;
+mod rules;
 
 use alloc::vec::Vec;
 
@@ -127,23 +129,32 @@ impl<'p> Schema<'p> {
     /// If protobuf cannot express the schema: two different types have one name, two enums of one scope have a value
     /// of one name, types of different packages contain each other, and so on. The error says what to change.
     pub fn to_descriptor_set(&self) -> Result<FileDescriptorSet> {
-        Ok(FileDescriptorSet { file: self.to_pool()?.protos, ..Default::default() })
+        let FileDescriptorSet { file, unknown } = self.unchecked_set()?;
+        Ok(FileDescriptorSet { file: checked(FileDescriptorSet { file, ..Default::default() })?.protos, unknown })
     }
 
-    /// The files of [`to_descriptor_set`](Self::to_descriptor_set), loaded.
+    /// The set of [`to_descriptor_set`](Self::to_descriptor_set), loaded.
+    #[cfg(feature = "export")]
     pub(crate) fn to_pool(&self) -> Result<DescriptorPool> {
-        let set = FileDescriptorSet { file: self.unchecked_files()?, ..Default::default() };
-        DescriptorPool::new(set).map_err(SchemaError::for_rust_author)
+        checked(self.unchecked_set()?)
     }
 
-    fn unchecked_files(&self) -> Result<Vec<FileDescriptorProto>> {
-        let layout = layout::arrange(collect::collect(&self.roots)?)?;
-        layout.files.iter().map(|file| lower::file(&layout, file)).collect()
+    fn unchecked_set(&self) -> Result<FileDescriptorSet> {
+        let declarations = collect::collect(&self.roots)?;
+        let unknown = rules::record(&declarations);
+        let layout = layout::arrange(declarations)?;
+        let file = layout.files.iter().map(|file| lower::file(&layout, file)).collect::<Result<_>>()?;
+        Ok(FileDescriptorSet { file, unknown })
     }
+}
+
+/// Loads a set that we made. It is no larger than the descriptors that it came from, so its memory has no limit.
+fn checked(set: FileDescriptorSet) -> Result<DescriptorPool> {
+    crate::descriptor::load::load(set, Some(usize::MAX), official_file).map_err(SchemaError::for_rust_author)
 }
 
 /// The file of well-known types that has this import path.
 pub(crate) fn official_file(name: &str) -> Option<FileDescriptorProto> {
     let schema = Schema { roots: official::by_path(name)?.items().collect() };
-    schema.unchecked_files().ok()?.into_iter().find(|file| file.name() == name)
+    schema.unchecked_set().ok()?.file.into_iter().find(|file| file.name() == name)
 }
