@@ -54,8 +54,9 @@ impl<'p> Registry<'p> {
     pub fn from_pool(pool: &'p DescriptorPool) -> Self {
         let mut registry = Self::new();
         pool.messages().for_each(|message| registry.add_message(message));
-        // A pool refuses extensions that clash.
-        pool.extensions().for_each(|extension| registry.insert_extension(extension));
+        // Where two files give one number to two extensions, the first keeps it, as in the pool.
+        let extensions: alloc::vec::Vec<_> = pool.extensions().collect();
+        extensions.into_iter().rev().for_each(|extension| registry.insert_extension(extension));
         registry
     }
 
