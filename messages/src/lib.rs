@@ -4,8 +4,10 @@
 //! |---|---|
 //! | [`WorkerPoolSpec`](google::cloud::aiplatform::v1::WorkerPoolSpec) | the machines and program of a Vertex AI training job |
 //! | [`reservation::Standard`](google::cloud::tpu::v2alpha1::reservation::Standard) | reserved Cloud TPU capacity |
-//! | [`ListQueuedResourcesResponse`](google::cloud::tpu::v2alpha1::ListQueuedResourcesResponse) | a page of queued requests for TPUs |
+//! | [`ListQueuedResourcesRequest`](google::cloud::tpu::v2alpha1::ListQueuedResourcesRequest) | a call that pages through queued requests for TPUs |
+//! | [`ListQueuedResourcesResponse`](google::cloud::tpu::v2alpha1::ListQueuedResourcesResponse) | one page of them |
 //! | [`LifecyclePolicy`](google::cloud::batch::v1alpha::LifecyclePolicy) | what Cloud Batch does with a failed task |
+//! | [`Status`](google::rpc::Status) | an error, with its [`Code`](google::rpc::Code) and Google's standard details |
 //! | [`CleanupAllRequest`](tensorflow::CleanupAllRequest) | a request to clear a TensorFlow worker |
 //!
 //! All the types that these reach are here too. Modules follow the protobuf packages, and a nested type is in a

@@ -4,9 +4,11 @@
 use std::fmt::Display;
 
 use allocation_counter::measure;
-use tagwire::reflect::{DescriptorPool, DynamicMessage};
+use tagwire::reflect::{DescriptorPool, DynamicMessage, Registry};
+use tagwire::well_known::Any;
 use tagwire::well_known::descriptor::FileDescriptorProto;
 use tagwire::{Arena, Message, json, text};
+use tagwire_messages::google::rpc::Status;
 
 use crate::borrowed_vector_types as borrowed;
 use crate::limits::{Heavy, nested, on_a_2_mib_stack};
@@ -133,10 +135,70 @@ fn no_format_allocates_on_the_word_of_a_length_prefix() {
             assert_says(DescriptorPool::decode(lie), words);
             // JSON and text have no lengths, but they decode the payload of an `Any` to print it.
             let any = [delimited(1, b"x/google.protobuf.Struct"), delimited(2, lie)].concat();
-            let any = tagwire::well_known::Any::decode(&any).unwrap();
+            let any = Any::decode(&any).unwrap();
             assert_says(json::to_string(&any), words);
             assert!(text::to_string(&any).unwrap().contains(r"\377\377\377\377\007"));
         }
     });
     assert!(allocated.bytes_max < 1 << 17, "{allocated:?}");
+}
+
+/// A message that holds the next level as an `Any`, and as an extension.
+#[derive(Message, Default)]
+#[message(package = "t", extensions(10..))]
+struct Layer {
+    #[field(1, any(Layer))]
+    packed: Option<Any>,
+    #[field(unknown)]
+    unknown: tagwire::UnknownFields,
+}
+
+#[derive(tagwire::Extension)]
+#[extension(extends = Layer, package = "t")]
+struct Inner(#[field(10)] Option<Layer>);
+
+#[test]
+fn nested_anys_and_extensions_share_one_budget_when_printed() {
+    let registry = Registry::new().with_extension::<Inner>().unwrap();
+    let any = |name: &str, value: &[u8]| [delimited(1, format!("x/{name}").as_bytes()), delimited(2, value)].concat();
+    let core = any("google.protobuf.StringValue", &delimited(1, &[b'a'; 100_000]));
+    let layers = |wrap: &dyn Fn(&[u8]) -> Vec<u8>| (0..40).fold(delimited(1, &core), |inner, _| wrap(&inner));
+    let only_anys = delimited(1, &(0..90).fold(core.clone(), |inner, _| any("google.protobuf.Any", &inner)));
+    let in_anys = layers(&|inner| delimited(1, &any("t.Layer", inner)));
+    for (bytes, fits) in [(only_anys, true), (in_anys, false), (layers(&|inner| delimited(10, inner)), false)] {
+        let layer = Layer::decode(&bytes).unwrap();
+        let in_json = json::PrintOptions::new().registry(&registry);
+        let in_text = text::PrintOptions::new().registry(&registry);
+        assert!(json::to_string_with(&layer, &in_json).is_ok() && text::to_string_with(&layer, &in_text).is_ok());
+        let allocated = measure(|| {
+            let kinds = [
+                json::to_string_with(&layer, &in_json.max_memory(500_000)).err().map(|error| error.kind()),
+                text::to_string_with(&layer, &in_text.max_memory(500_000)).err().map(|error| error.kind()),
+            ];
+            assert_eq!(kinds, [(!fits).then_some(json::ErrorKind::TooMuchMemory); 2]);
+        });
+        assert!(allocated.bytes_max < 1_000_000, "{allocated:?}");
+    }
+}
+
+#[test]
+fn the_memory_of_one_any_is_free_again_for_the_next() {
+    let any = r#"{"@type":"x/google.protobuf.Value","value":[[1],[2],[3]]}"#;
+    let input = format!(r#"{{"details":[{}]}}"#, [any; 200].join(","));
+    let status: Status = json::from_str_with(&input, &json::ParseOptions::new().max_memory(50_000)).unwrap();
+    assert_eq!(json::to_string_with(&status, &json::PrintOptions::new().max_memory(50_000)).unwrap(), input);
+    let printed = text::to_string_with(&status, &text::PrintOptions::new().max_memory(50_000)).unwrap();
+    assert_eq!(text::from_str_with(&printed, &text::ParseOptions::new().max_memory(50_000)), Ok(status));
+}
+
+#[test]
+fn the_message_in_an_any_is_charged_while_it_is_parsed() {
+    const LIMIT: usize = 1 << 20;
+    let objects = r#"{"":"#.repeat(30) + "0" + &"}".repeat(30);
+    for unit in [objects, "[".repeat(45) + "0" + &"]".repeat(45), "0".into(), "null".into()] {
+        let input = format!(r#"{{"@type":"/google.protobuf.Value","value":[{}]}}"#, vec![unit; 20_000].join(","));
+        let options = json::ParseOptions::new().max_memory(LIMIT);
+        let allocated = measure(|| assert_says(json::from_str_with::<Any>(&input, &options), "max_memory"));
+        assert!(allocated.bytes_max < LIMIT as u64 * 3 / 2, "{allocated:?}");
+    }
 }

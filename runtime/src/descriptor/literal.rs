@@ -37,26 +37,68 @@ fn float(text: &str) -> Option<f32> {
 }
 
 fn unescape(text: &str) -> Option<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(text.len());
-    let mut rest = text;
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        bytes.extend_from_slice(plain.as_bytes());
-        let number = |digits: &str, radix: u32, most: usize| {
-            let len = digits.chars().take(most).take_while(|c| c.is_digit(radix)).count();
-            Some((u8::from_str_radix(&digits[..len], radix).ok()?, len))
-        };
-        let (byte, len) = match *escape.as_bytes().first()? {
-            b'0'..=b'7' => number(escape, 8, 3)?,
-            b'x' | b'X' => number(&escape[1..], 16, 2).map(|(byte, len)| (byte, len + 1))?,
-            same @ (b'\\' | b'\'' | b'"' | b'?') => (same, 1),
-            // These stand for the consecutive control characters from 7 on.
-            letter => (7 + b"abtnvfr".iter().position(|&known| known == letter)? as u8, 1),
-        };
-        bytes.push(byte);
-        rest = &escape[len..];
+    let (mut bytes, mut rest) = (Vec::with_capacity(text.len()), text.as_bytes());
+    while let Some(plain) = rest.iter().position(|&byte| byte == b'\\') {
+        bytes.extend_from_slice(&rest[..plain]);
+        rest = &rest[plain + push_unescaped(&rest[plain..], &mut bytes).ok()?..];
     }
-    bytes.extend_from_slice(rest.as_bytes());
+    bytes.extend_from_slice(rest);
     Some(bytes)
+}
+
+/// The number that up to `most` digits at the start of `rest` spell, and how many there are.
+fn number(rest: &[u8], radix: u32, most: usize) -> (u32, usize) {
+    let digits = rest.iter().take(most).map_while(|&byte| char::from(byte).to_digit(radix));
+    digits.fold((0, 0), |(value, len), digit| (value * radix + digit, len + 1))
+}
+
+/// Appends what the C escape at the start of `rest` stands for, and gives its length. The error says what is wrong with
+/// the escape, and how long it is.
+#[inline(always)]
+pub(crate) fn push_unescaped(rest: &[u8], out: &mut Vec<u8>) -> Result<usize, (&'static str, usize)> {
+    let (byte, len) = match rest[1..] {
+        [high @ b'0'..=b'3', middle @ b'0'..=b'7', low @ b'0'..=b'7', ..] => {
+            ((high & 7) << 6 | (middle & 7) << 3 | (low & 7), 4)
+        }
+        [byte @ (b'"' | b'\'' | b'\\' | b'?'), ..] => (byte, 2),
+        [b'n', ..] => (b'\n', 2),
+        [b'r', ..] => (b'\r', 2),
+        [b't', ..] => (b'\t', 2),
+        _ => return push_rare(rest, out),
+    };
+    out.push(byte);
+    Ok(len)
+}
+
+#[inline(never)]
+fn push_rare(rest: &[u8], out: &mut Vec<u8>) -> Result<usize, (&'static str, usize)> {
+    let (byte, len) = match rest.get(1) {
+        Some(b'a') => (0x07, 2),
+        Some(b'b') => (0x08, 2),
+        Some(b'v') => (0x0b, 2),
+        Some(b'f') => (0x0c, 2),
+        Some(b'0'..=b'7') => {
+            let (value, len) = number(&rest[1..], 8, 3);
+            (u8::try_from(value).map_err(|_| ("is more than a byte", 4))?, 1 + len)
+        }
+        Some(b'x' | b'X') => match number(&rest[2..], 16, 2) {
+            (_, 0) => return Err(("needs a hex digit", 2)),
+            (value, len) => (value as u8, 2 + len),
+        },
+        Some(&letter @ (b'u' | b'U')) => {
+            let (wanted, needs) = if letter == b'u' { (4, "needs 4 hex digits") } else { (8, "needs 8 hex digits") };
+            let (value, len) = number(&rest[2..], 16, wanted);
+            if len < wanted {
+                return Err((needs, 2 + len));
+            }
+            let character = char::from_u32(value).ok_or(("is a surrogate or past U+10FFFF", 2 + len))?;
+            out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+            return Ok(2 + len);
+        }
+        _ => return Err(("is not known; write a backslash twice", 2)),
+    };
+    out.push(byte);
+    Ok(len)
 }
 
 /// Bytes in printable ASCII, with C's escapes.

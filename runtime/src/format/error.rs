@@ -76,12 +76,6 @@ impl Position {
 }
 
 impl Error {
-    #[cfg(feature = "serde")]
-    pub(crate) fn without_position(mut self) -> Self {
-        self.0.position = None;
-        self
-    }
-
     /// What kind of error this is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -97,7 +91,7 @@ impl Error {
         &self.0.path
     }
 
-    /// The line and column in the input. An error in printing has none.
+    /// The line and column in the input. An error in printing, or from a serde format, has none.
     pub fn position(&self) -> Option<Position> {
         self.0.position
     }

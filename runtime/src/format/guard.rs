@@ -5,15 +5,15 @@ use alloc::string::String;
 use core::fmt::{self, Display};
 
 use super::error::Details;
-use super::{Error, ErrorKind, Position, suggest};
+use super::{Error, ErrorKind, Position, redact, suggest};
 use crate::raw::{budget::Budget, stack::StackLimit};
-use crate::reflect::{MessageDescriptor, ReflectError, ReflectErrorKind};
+use crate::reflect::{FieldDescriptor, MessageDescriptor, Reflect, ReflectError, ReflectErrorKind};
 use crate::wire::context::Limits;
 use crate::{DecodeError, DecodeErrorKind, DecodeOptions};
 
 /// Counts depth and memory, and makes errors. Offsets are into the input without its BOM; a printer passes 0.
 pub(crate) struct Guard {
-    limits: Limits,
+    pub(super) limits: Limits,
     /// Levels of nesting left, counting the outermost message.
     depth: usize,
     stack: StackLimit,
@@ -21,8 +21,10 @@ pub(crate) struct Guard {
     /// The bytes of adapted values that were converted again, and the most that one had.
     #[cfg(feature = "text")]
     converted: (usize, usize),
-    input_len: usize,
+    pub(super) input_len: usize,
     fault: Option<Fault>,
+    /// Whether the error has come out of a redacted field.
+    pub(super) is_redacted: bool,
 }
 
 struct Fault {
@@ -45,13 +47,30 @@ impl Guard {
             converted: (0, 0),
             input_len,
             fault: None,
+            is_redacted: false,
         }
     }
 
     /// Refuses an input that is past the limit on size.
     #[inline]
     pub(crate) fn admit(&mut self) -> Result<(), ReflectError> {
-        if self.input_len > self.limits.size { Err(self.past_limit(ErrorKind::TooLarge, 0)) } else { Ok(()) }
+        if self.input_len > self.limits.size { Err(self.too_large()) } else { Ok(()) }
+    }
+
+    /// Refuses the `len` bytes that `message` was printed as, if an adapter would not read one of its values back, or if
+    /// they are past both this call's limit on size and a parser's default one.
+    #[inline]
+    pub(crate) fn check_printed(&mut self, message: &dyn Reflect, len: usize) -> Result<(), ReflectError> {
+        message.check_values().map_err(|error| self.in_message(error, message.descriptor_for_type()))?;
+        if len <= Limits::DEFAULT.size || len <= self.limits.size {
+            return Ok(());
+        }
+        Err(self.fail(ErrorKind::TooLarge, 0, "the output is larger than a parser accepts (raise `max_size` on both)"))
+    }
+
+    #[cold]
+    pub(crate) fn too_large(&mut self) -> ReflectError {
+        self.past_limit(ErrorKind::TooLarge, 0)
     }
 
     /// Goes one level down, into the message or map entry at `offset`.
@@ -70,7 +89,6 @@ impl Guard {
     }
 
     /// How many more times [`descend`](Self::descend) would succeed.
-    #[cfg(feature = "text")]
     pub(crate) fn levels_left(&self) -> usize {
         self.depth
     }
@@ -97,11 +115,34 @@ impl Guard {
         ))
     }
 
-    /// Options for decoding the `len` bytes of an `Any` or of extensions, one level below the current one.
-    pub(crate) fn decode_options(&self, len: usize) -> DecodeOptions<'static> {
-        let mut options = DecodeOptions::new().max_depth(self.depth.saturating_sub(1)).max_size(self.limits.size);
-        options.limits.stack = Some(self.stack);
-        options.max_memory(self.limits.memory_for(len))
+    /// Refuses the message at `offset` if one of its own `required` fields is unset.
+    #[inline(never)]
+    pub(crate) fn require_fields(&mut self, message: &dyn Reflect, offset: usize) -> Result<(), ReflectError> {
+        let is_missing =
+            |field: &FieldDescriptor<'_>| field.is_required() && message.field_value(field.index()).is_none();
+        match message.descriptor_for_type().fields().find(is_missing) {
+            Some(field) => Err(self.missing(offset).in_field(field.name())),
+            None => Ok(()),
+        }
+    }
+
+    #[cold]
+    pub(crate) fn missing(&mut self, offset: usize) -> ReflectError {
+        self.fail(ErrorKind::MissingField, offset, "missing required field")
+    }
+
+    /// Whether this guard has made an error.
+    #[cfg(feature = "json")]
+    pub(crate) fn has_failed(&self) -> bool {
+        self.fault.is_some()
+    }
+
+    /// Options for decoding bytes that are inside the message, with this guard's limit on the stack.
+    pub(super) fn decode_options(&self, levels: usize) -> DecodeOptions<'static> {
+        DecodeOptions {
+            limits: Limits { depth: levels, stack: Some(self.stack), ..self.limits },
+            ..DecodeOptions::new()
+        }
     }
 
     #[cold]
@@ -154,8 +195,8 @@ impl Guard {
     pub(crate) fn undecodable(&mut self, offset: usize, error: &DecodeError) -> ReflectError {
         match error.kind() {
             DecodeErrorKind::TooDeep => self.past_limit(ErrorKind::TooDeep, offset),
-            DecodeErrorKind::TooLarge => self.fail(ErrorKind::TooLarge, offset, error),
-            DecodeErrorKind::TooMuchMemory => self.fail(ErrorKind::TooMuchMemory, offset, error),
+            DecodeErrorKind::TooLarge => self.past_limit(ErrorKind::TooLarge, offset),
+            DecodeErrorKind::TooMuchMemory => self.past_limit(ErrorKind::TooMuchMemory, offset),
             DecodeErrorKind::MissingField => self.fail(ErrorKind::MissingField, offset, error),
             _ => self.fail(ErrorKind::InvalidValue, offset, format_args!("its bytes do not decode: {error}")),
         }
@@ -185,10 +226,10 @@ impl Guard {
         let error = error.in_field(&root.name_in_package());
         Error(Box::new(Details {
             kind: fault.kind,
-            reason: error.reason().into(),
+            reason: redact::reason(fault.kind).filter(|_| self.is_redacted).unwrap_or(error.reason()).into(),
             path: error.path().into(),
             position: input.map(|(input, _)| Position::of(input, fault.offset)),
-            suggestion: fault.suggestion,
+            suggestion: fault.suggestion.filter(|_| !self.is_redacted),
         }))
     }
 }

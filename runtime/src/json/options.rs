@@ -77,6 +77,7 @@ pub struct PrintOptions<'r> {
     pub(super) proto_names: bool,
     pub(super) enums_as_numbers: bool,
     pub(super) deterministic: bool,
+    pub(super) partial: bool,
 }
 
 impl<'r> PrintOptions<'r> {
@@ -91,6 +92,7 @@ impl<'r> PrintOptions<'r> {
             proto_names: false,
             enums_as_numbers: false,
             deterministic: false,
+            partial: false,
         }
     }
 
@@ -127,6 +129,12 @@ impl<'r> PrintOptions<'r> {
     /// Prints the entries of every map in the order of their keys, not in the map's own.
     pub const fn deterministic(mut self, deterministic: bool) -> Self {
         self.deterministic = deterministic;
+        self
+    }
+
+    /// Prints a message even if a `required` field is unset, as for a log. No parser accepts the output then.
+    pub const fn partial(mut self, partial: bool) -> Self {
+        self.partial = partial;
         self
     }
 

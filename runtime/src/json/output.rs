@@ -60,7 +60,6 @@ impl Output {
         text
     }
 
-    #[cfg(feature = "serde")]
     pub(super) fn len(&self) -> usize {
         self.len
     }
@@ -202,14 +201,6 @@ impl Output {
             }
             self.len += end;
         }
-    }
-
-    /// `text` must be a JSON number.
-    #[cfg(feature = "serde")]
-    pub(super) fn number(&mut self, text: &str) {
-        self.span(text.len()).copy_from_slice(text.as_bytes());
-        self.len += text.len();
-        self.put(b",", 1);
     }
 
     pub(super) fn bytes(&mut self, value: &[u8]) {

@@ -1,28 +1,43 @@
 //! `Value`, `Struct` and `ListValue` to and from `serde_json::Value`.
 //!
-//! No number is rounded on the way: one that the other side cannot hold is an error.
+//! No number is rounded on the way: one that the other side cannot hold is an error. So is a value that is nested
+//! too deeply for the stack.
 
-use alloc::string::String;
+use alloc::format;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use serde_json::{Map, Number, Value as Json};
 
+use super::stack::Stack;
 use crate::reflect::{ReflectError, ReflectErrorKind};
 use crate::well_known::{ListValue, NullValue, Struct, Value, borrowed, value};
+
+/// Converts a value that is inside another.
+trait Convert<T> {
+    fn convert(self, stack: Stack) -> Result<T, ReflectError>;
+}
+
+impl Convert<Value> for Json {
+    fn convert(self, stack: Stack) -> Result<Value, ReflectError> {
+        stack.check()?;
+        Ok(match self {
+            Self::Null => NullValue::NullValue.into(),
+            Self::Bool(flag) => flag.into(),
+            Self::Number(number) => to_double(&number)?.into(),
+            Self::String(text) => text.into(),
+            Self::Array(values) => elements::<Value, ListValue>(values, stack)?.into(),
+            Self::Object(object) => members::<Value, Struct>(object, stack)?.into(),
+        })
+    }
+}
 
 /// Fails on an integer that a double cannot hold exactly.
 impl TryFrom<Json> for Value {
     type Error = ReflectError;
 
     fn try_from(json: Json) -> Result<Self, ReflectError> {
-        Ok(match json {
-            Json::Null => NullValue::NullValue.into(),
-            Json::Bool(flag) => flag.into(),
-            Json::Number(number) => to_double(&number)?.into(),
-            Json::String(text) => text.into(),
-            Json::Array(_) => ListValue::try_from(json)?.into(),
-            Json::Object(members) => Struct::try_from(members)?.into(),
-        })
+        json.convert(Stack::here())
     }
 }
 
@@ -30,8 +45,8 @@ impl TryFrom<Json> for Value {
 impl TryFrom<Map<String, Json>> for Struct {
     type Error = ReflectError;
 
-    fn try_from(members: Map<String, Json>) -> Result<Self, ReflectError> {
-        members.into_iter().map(|(key, json)| member(key, Value::try_from(json))).collect()
+    fn try_from(object: Map<String, Json>) -> Result<Self, ReflectError> {
+        members::<Value, _>(object, Stack::here())
     }
 }
 
@@ -40,8 +55,8 @@ impl TryFrom<Json> for Struct {
     type Error = ReflectError;
 
     fn try_from(json: Json) -> Result<Self, ReflectError> {
-        let Json::Object(members) = json else { return Err(expected("a Struct needs a JSON object")) };
-        members.try_into()
+        let Json::Object(object) = json else { return Err(expected("a Struct needs a JSON object")) };
+        object.try_into()
     }
 }
 
@@ -51,47 +66,50 @@ impl TryFrom<Json> for ListValue {
 
     fn try_from(json: Json) -> Result<Self, ReflectError> {
         let Json::Array(values) = json else { return Err(expected("a ListValue needs a JSON array")) };
-        elements(values.into_iter().map(Value::try_from))
+        elements::<Value, _>(values, Stack::here())
     }
 }
 
 macro_rules! to_json {
-    ($($value:ty, $object:ty, $list:ty, $kind:path;)*) => {$(
+    (@public $($from:ty),*) => {$(
         /// Fails on a NaN, an infinity, or a `Value` with no kind. A whole number becomes an integer.
-        impl TryFrom<&$value> for Json {
+        impl TryFrom<&$from> for Json {
             type Error = ReflectError;
 
-            fn try_from(value: &$value) -> Result<Self, ReflectError> {
+            fn try_from(from: &$from) -> Result<Self, ReflectError> {
+                from.convert(Stack::here())
+            }
+        }
+    )*};
+    ($($value:ty, $object:ty, $list:ty, $kind:path;)*) => {$(
+        impl Convert<Json> for &$value {
+            fn convert(self, stack: Stack) -> Result<Json, ReflectError> {
                 use $kind as Kind;
-                match value.kind.as_ref().ok_or_else(|| ReflectError::invalid_value("a Value has no kind set"))? {
-                    Kind::NullValue(_) => Ok(Self::Null),
-                    Kind::NumberValue(number) => from_double(*number).map(Self::Number),
+                stack.check()?;
+                match self.kind.as_ref().ok_or_else(|| ReflectError::invalid_value("a Value has no kind set"))? {
+                    Kind::NullValue(_) => Ok(Json::Null),
+                    Kind::NumberValue(number) => from_double(*number).map(Json::Number),
                     Kind::StringValue(text) => Ok(text[..].into()),
-                    Kind::BoolValue(flag) => Ok(Self::Bool(*flag)),
-                    Kind::StructValue(object) => object.try_into(),
-                    Kind::ListValue(list) => list.try_into(),
+                    Kind::BoolValue(flag) => Ok(Json::Bool(*flag)),
+                    Kind::StructValue(object) => object.convert(stack),
+                    Kind::ListValue(list) => list.convert(stack),
                 }
             }
         }
 
-        /// Fails if one of its values does.
-        impl TryFrom<&$object> for Json {
-            type Error = ReflectError;
-
-            fn try_from(object: &$object) -> Result<Self, ReflectError> {
-                let members = object.fields.iter().map(|(key, value)| member(key[..].into(), value.try_into()));
-                members.collect::<Result<_, _>>().map(Self::Object)
+        impl Convert<Json> for &$object {
+            fn convert(self, stack: Stack) -> Result<Json, ReflectError> {
+                members(self.fields.iter().map(|(key, value)| (key[..].into(), value)), stack).map(Json::Object)
             }
         }
 
-        /// Fails if one of its values does.
-        impl TryFrom<&$list> for Json {
-            type Error = ReflectError;
-
-            fn try_from(list: &$list) -> Result<Self, ReflectError> {
-                elements::<Self, Vec<_>>(list.values.iter().map(Self::try_from)).map(Self::Array)
+        impl Convert<Json> for &$list {
+            fn convert(self, stack: Stack) -> Result<Json, ReflectError> {
+                elements::<Json, Vec<_>>(self.values.iter(), stack).map(Json::Array)
             }
         }
+
+        to_json!(@public $value, $object, $list);
     )*};
 }
 
@@ -104,17 +122,32 @@ fn expected(reason: &str) -> ReflectError {
     ReflectError::new(ReflectErrorKind::WrongType, reason)
 }
 
-fn member<T>(key: String, value: Result<T, ReflectError>) -> Result<(String, T), ReflectError> {
-    let value = value.map_err(|error| error.in_entry(&key.as_str().into()))?;
-    Ok((key, value))
+fn members<T, C: FromIterator<(String, T)>>(
+    members: impl IntoIterator<Item = (String, impl Convert<T>)>,
+    stack: Stack,
+) -> Result<C, ReflectError> {
+    let converted = members.into_iter().map(|(key, value)| match value.convert(stack) {
+        Ok(value) => Ok((key, value)),
+        Err(error) => Err(error.in_entry(&key.into())),
+    });
+    converted.collect()
 }
 
-fn elements<T, C: FromIterator<T>>(values: impl Iterator<Item = Result<T, ReflectError>>) -> Result<C, ReflectError> {
-    values.enumerate().map(|(index, value)| value.map_err(|error| error.in_element(index))).collect()
+fn elements<T, C: FromIterator<T>>(
+    values: impl IntoIterator<Item = impl Convert<T>>,
+    stack: Stack,
+) -> Result<C, ReflectError> {
+    (0..).zip(values).map(|(index, value)| value.convert(stack).map_err(|error| error.in_element(index))).collect()
 }
 
 fn to_double(number: &Number) -> Result<f64, ReflectError> {
-    let exact = |double: &f64| number.as_i128().is_none_or(|integer| *double as i128 == integer);
+    // Under serde_json's `arbitrary_precision` an integer may have any size, so a large one is compared by its digits.
+    let exact = |double: &f64| {
+        double.abs() < (1u64 << 53) as f64 || {
+            let digits = number.to_string();
+            digits.contains(['.', 'e', 'E']) || digits == format!("{double:.0}")
+        }
+    };
     number.as_f64().filter(exact).ok_or_else(|| {
         ReflectError::invalid_value(format_args!("a double cannot hold {number} exactly; give it as a string"))
     })

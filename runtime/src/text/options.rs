@@ -50,6 +50,7 @@ pub struct PrintOptions<'r> {
     pub(super) short_lists: bool,
     pub(super) expand_any: bool,
     pub(super) unknown_fields: bool,
+    pub(super) partial: bool,
 }
 
 impl<'r> PrintOptions<'r> {
@@ -62,6 +63,7 @@ impl<'r> PrintOptions<'r> {
             short_lists: false,
             expand_any: true,
             unknown_fields: true,
+            partial: false,
         }
     }
 
@@ -88,6 +90,11 @@ impl<'r> PrintOptions<'r> {
     /// Whether to print unknown fields, by number. On by default. No parser can restore them from text.
     pub const fn unknown_fields(self, unknown_fields: bool) -> Self {
         Self { unknown_fields, ..self }
+    }
+
+    /// Whether to print a message even if a `required` field is unset, as for a log. No parser accepts the output then.
+    pub const fn partial(self, partial: bool) -> Self {
+        Self { partial, ..self }
     }
 
     limit_options!();

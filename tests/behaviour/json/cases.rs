@@ -26,9 +26,12 @@ fn parse<M: for<'de> FromJson<'de>>(case: &Value, input: &Value) {
 
 fn print<M: for<'de> FromJson<'de>>(case: &Value) {
     let (bytes, expected) = (hex(case["expected"]["hex"].as_str().unwrap()), case["expected"]["json"].as_str());
+    // Python ends a whole number in a `Value` with `.0`, which the cases do not ask for.
+    let expected =
+        expected.map(|json| if json.starts_with(r#"{"value":"#) { json.replace(".0}", "}") } else { json.into() });
     let dynamic = DynamicMessage::decode(M::descriptor(), &bytes).unwrap();
     for printed in [json::to_string(&M::decode(&bytes).unwrap()), json::to_string(&dynamic)] {
-        assert_eq!(printed.ok().as_deref(), expected, "{}: {}", case["id"], case["fault"]);
+        assert_eq!(printed.ok(), expected, "{}: {}", case["id"], case["fault"]);
     }
 }
 

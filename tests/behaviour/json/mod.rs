@@ -1,10 +1,12 @@
 //! ProtoJSON, and serde in the same mapping.
 
+mod both_formats;
 mod cases;
 mod errors;
 mod limits;
 mod options;
 mod properties;
+mod serde_formats;
 mod serde_impls;
 mod shapes;
 mod tokens;

@@ -29,3 +29,27 @@ fn what_the_other_side_cannot_hold_is_an_error_with_its_path() {
     assert_eq!(error.to_string(), "[1]: JSON has no number NaN");
     assert!(Json::try_from(&Value::from(f64::INFINITY)).is_err() && Json::try_from(&Value::default()).is_err());
 }
+
+#[test]
+fn an_integer_of_any_size_is_kept_or_refused() {
+    for (digits, is_exact) in [
+        ("9007199254740992", true),
+        ("9223372036854775807", false),
+        ("170141183460469231731687303715884105727", false),
+        ("340282366920938463463374607431768211456", true),
+        ("-340282366920938463463374607431768211457", false),
+    ] {
+        let json: Json = serde_json::from_str(digits).unwrap();
+        // Without its feature `arbitrary_precision`, serde_json has made a float of the larger ones.
+        let is_float = json.to_string() != digits;
+        assert_eq!(Value::try_from(json).is_ok(), is_exact || is_float, "{digits}");
+    }
+}
+
+#[test]
+fn a_value_that_is_too_deep_for_the_stack_is_an_error() {
+    let deep = (0..100_000).fold(Value::from(1), |inner, _| ListValue::from_iter([inner]).into());
+    assert_eq!(Json::try_from(&deep).unwrap_err().kind(), tagwire::reflect::ReflectErrorKind::Limit);
+    // Dropping it would recurse too.
+    std::mem::forget(deep);
+}

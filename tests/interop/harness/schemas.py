@@ -17,8 +17,18 @@ from harness import INTEROP
 DOCUMENTED = {
     "google.cloud.aiplatform.v1.WorkerPoolSpec": "google/cloud/aiplatform/v1/custom_job.proto",
     "google.cloud.batch.v1alpha.LifecyclePolicy": "google/cloud/batch/v1alpha/task.proto",
+    "google.cloud.tpu.v2alpha1.ListQueuedResourcesRequest": "google/cloud/tpu/v2alpha1/cloud_tpu.proto",
     "google.cloud.tpu.v2alpha1.ListQueuedResourcesResponse": "google/cloud/tpu/v2alpha1/cloud_tpu.proto",
     "google.cloud.tpu.v2alpha1.Reservation": "google/cloud/tpu/v2alpha1/cloud_tpu.proto",
+    "google.rpc.BadRequest": "google/rpc/error_details.proto",
+    "google.rpc.DebugInfo": "google/rpc/error_details.proto",
+    "google.rpc.ErrorInfo": "google/rpc/error_details.proto",
+    "google.rpc.Help": "google/rpc/error_details.proto",
+    "google.rpc.PreconditionFailure": "google/rpc/error_details.proto",
+    "google.rpc.QuotaFailure": "google/rpc/error_details.proto",
+    "google.rpc.RequestInfo": "google/rpc/error_details.proto",
+    "google.rpc.ResourceInfo": "google/rpc/error_details.proto",
+    "google.rpc.RetryInfo": "google/rpc/error_details.proto",
     "tensorflow.CleanupAllRequest": "tensorflow.proto",
 }
 WELL_KNOWN_FILES = [

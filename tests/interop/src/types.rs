@@ -18,8 +18,9 @@ macro_rules! with_type {
             "google.cloud.batch.v1alpha.LifecyclePolicy" in cloud::batch::v1alpha::lifecycle_policy { ActionCondition }
             "google.cloud.tpu.v2alpha1" in tpu {
                 AcceleratorConfig AccessConfig AttachedDisk BootDiskConfig CustomerEncryptionKey
-                ListQueuedResourcesResponse NetworkConfig NetworkEndpoint Node QueuedResource QueuedResourceState
-                Reservation SchedulingConfig ServiceAccount ShieldedInstanceConfig Symptom UpcomingMaintenance
+                ListQueuedResourcesRequest ListQueuedResourcesResponse NetworkConfig NetworkEndpoint Node QueuedResource
+                QueuedResourceState Reservation SchedulingConfig ServiceAccount ShieldedInstanceConfig Symptom
+                UpcomingMaintenance
             }
             "google.cloud.tpu.v2alpha1.QueuedResource" in tpu::queued_resource {
                 BestEffort Guaranteed QueueingPolicy Spot Tpu
@@ -39,7 +40,14 @@ macro_rules! with_type {
                 Int32Value Int64Value ListValue Method Mixin Option SourceContext StringValue Struct Timestamp Type
                 UInt32Value UInt64Value Value
             }
-            "google.rpc" in google::rpc { Status }
+            "google.rpc" in google::rpc {
+                BadRequest DebugInfo ErrorInfo Help LocalizedMessage PreconditionFailure QuotaFailure RequestInfo
+                ResourceInfo RetryInfo Status
+            }
+            "google.rpc.BadRequest" in google::rpc::bad_request { FieldViolation }
+            "google.rpc.Help" in google::rpc::help { Link }
+            "google.rpc.PreconditionFailure" in google::rpc::precondition_failure { Violation }
+            "google.rpc.QuotaFailure" in google::rpc::quota_failure { Violation }
             "google.type" in google::r#type { Interval }
             "tensorflow" in tensorflow { CleanupAllRequest }
         }

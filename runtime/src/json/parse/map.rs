@@ -5,17 +5,17 @@ use alloc::collections::BTreeSet;
 
 use jiter::Peek;
 
-use super::Parsed;
 use super::number::Integer;
-use super::source::Values;
+use super::source::FieldSource;
 use crate::Arena;
 use crate::format::{ErrorKind, Quoted};
+use crate::json::tokens::{Parsed, Tokens};
 use crate::raw::budget::Budget;
 use crate::reflect::{Edit, MapStep, ReflectError, ReflectMut, Source, Value};
 
-pub(super) struct Entries<'s, 'de, 'o> {
-    values: Values<'s, 'de, 'o>,
-    /// What the map was last told to do. `End` before the first entry, too.
+pub(super) struct MapSource<'s, 'de, 'o, T> {
+    values: FieldSource<'s, 'de, 'o, T>,
+    /// What the map was last told to do. Before the first entry it is `End`.
     step: MapStep,
     key: Cow<'de, str>,
     key_start: usize,
@@ -25,8 +25,8 @@ pub(super) struct Entries<'s, 'de, 'o> {
     merged: Option<BTreeSet<Cow<'de, str>>>,
 }
 
-impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
-    pub(super) fn new(values: Values<'s, 'de, 'o>) -> Self {
+impl<'s, 'de, 'o, T: Tokens<'de>> MapSource<'s, 'de, 'o, T> {
+    pub(super) fn new(values: FieldSource<'s, 'de, 'o, T>) -> Self {
         Self { values, step: MapStep::End, key: Cow::Borrowed(""), key_start: 0, start: 0, merged: None }
     }
 
@@ -41,46 +41,49 @@ impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
     fn next_entry(&mut self) -> Parsed<bool> {
         let mut first = self.step == MapStep::End;
         if first {
-            self.values.parser.expect(Peek::Object, "an object")?;
-            self.start = self.values.parser.start;
+            self.values.parser.tokens.expect(Peek::Object, "an object")?;
+            self.start = self.values.parser.tokens.start;
         }
         loop {
             let parser = &mut *self.values.parser;
-            if !parser.has_key(core::mem::take(&mut first))? {
+            if !parser.tokens.has_key(core::mem::take(&mut first))? {
                 return Ok(false);
             }
-            self.key_start = parser.start;
-            self.key = parser.key()?;
-            parser.offset = parser.byte_from(parser.offset).1;
+            self.key_start = parser.tokens.start;
+            self.key = parser.tokens.key()?;
             if parser.merging && !self.merged.get_or_insert_default().insert(self.key.clone()) {
                 return Err(self.duplicate());
             }
             if !self.values.skip_unknown_enum()? {
-                return self.values.parser.guard.descend(self.key_start).map(|()| true);
+                return self.values.parser.tokens.guard.descend(self.key_start).map(|()| true);
             }
         }
     }
 
-    fn integer<T: Integer>(&mut self) -> Parsed<T> {
+    fn integer<N: Integer>(&mut self) -> Parsed<N> {
         if self.step != MapStep::Key {
             return self.values.parser.integer();
         }
-        self.key.parse().map_err(|_| self.bad_key(ErrorKind::InvalidValue, "is not", T::NAME))
+        self.key.parse().map_err(|_| self.bad_key(ErrorKind::InvalidValue, "is not", N::NAME))
     }
 
     /// Reads the object again, to refuse the key that the map has found to be repeated.
     #[cold]
     fn find_duplicate(&mut self) -> Parsed {
         let (parser, mut first) = (&mut *self.values.parser, true);
-        parser.offset = self.start;
-        while parser.has_key(core::mem::take(&mut first))? {
-            (self.key_start, self.key) = (parser.start, parser.key()?);
+        parser.tokens.offset = self.start;
+        while parser.tokens.has_key(core::mem::take(&mut first))? {
+            (self.key_start, self.key) = (parser.tokens.start, parser.tokens.key()?);
             if !self.merged.get_or_insert_default().insert(self.key.clone()) {
                 return Err(self.duplicate());
             }
-            parser.skip(false)?;
+            parser.tokens.skip(false)?;
         }
-        Err(parser.guard.fail(ErrorKind::Duplicate, self.start, "two of the object's keys stand for the same one"))
+        Err(parser.tokens.guard.fail(
+            ErrorKind::Duplicate,
+            self.start,
+            "two of the object's keys stand for the same one",
+        ))
     }
 
     #[cold]
@@ -90,11 +93,15 @@ impl<'s, 'de, 'o> Entries<'s, 'de, 'o> {
 
     #[cold]
     fn bad_key(&mut self, kind: ErrorKind, verb: &str, what: &str) -> ReflectError {
-        self.values.parser.guard.fail(kind, self.key_start, format_args!("the key {} {verb} {what}", Quoted(&self.key)))
+        self.values.parser.tokens.guard.fail(
+            kind,
+            self.key_start,
+            format_args!("the key {} {verb} {what}", Quoted(&self.key)),
+        )
     }
 }
 
-impl<'t, 'de: 't> Source<'t> for Entries<'_, 'de, '_> {
+impl<'t, 'de: 't, T: Tokens<'de>> Source<'t> for MapSource<'_, 'de, '_, T> {
     fn bool(&mut self) -> Parsed<bool> {
         if self.step != MapStep::Key {
             return self.values.bool();
@@ -154,7 +161,7 @@ impl<'t, 'de: 't> Source<'t> for Entries<'_, 'de, '_> {
         self.step = match self.step {
             MapStep::Key => MapStep::Value,
             MapStep::Value => {
-                self.values.parser.guard.ascend();
+                self.values.parser.tokens.guard.ascend();
                 MapStep::Insert
             }
             MapStep::Insert | MapStep::End => match self.next_entry()? {

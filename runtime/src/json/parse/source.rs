@@ -3,18 +3,19 @@
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
-use jiter::{Jiter, Peek};
+use jiter::Peek;
 
-use super::digits::Number;
-use super::{Parsed, Parser};
+use super::Parser;
 use crate::Arena;
 use crate::format::ErrorKind;
+use crate::json::scan::Number;
+use crate::json::tokens::{Parsed, Tokens};
 use crate::raw::budget::Budget;
 use crate::reflect::source::make_room;
 use crate::reflect::{Edit, EnumDescriptor, MapStep, MessageDescriptor, ReflectError, ReflectMut, ScalarsMut, Source};
 
-pub(super) struct Values<'s, 'de, 'o> {
-    pub(super) parser: &'s mut Parser<'de, 'o>,
+pub(super) struct FieldSource<'s, 'de, 'o, T> {
+    pub(super) parser: &'s mut Parser<'de, 'o, T>,
     pub(super) message: MessageDescriptor<'s>,
     /// The field's index in `message`.
     pub(super) index: usize,
@@ -22,13 +23,16 @@ pub(super) struct Values<'s, 'de, 'o> {
     elements: usize,
 }
 
-impl<'s, 'de, 'o> Values<'s, 'de, 'o> {
-    /// The index that stands for the outermost message, and comes before that of the first field.
-    pub(super) const NO_FIELD: usize = usize::MAX;
-
+impl<'s, 'de, 'o, T: Tokens<'de>> FieldSource<'s, 'de, 'o, T> {
     #[inline(always)]
-    pub(super) fn new(parser: &'s mut Parser<'de, 'o>, message: MessageDescriptor<'s>, index: usize) -> Self {
+    pub(super) fn new(parser: &'s mut Parser<'de, 'o, T>, message: MessageDescriptor<'s>, index: usize) -> Self {
         Self { parser, message, index, elements: 0 }
+    }
+
+    /// A source that has no field yet. Its index wraps round to that of the first.
+    #[inline(always)]
+    pub(super) fn before_first(parser: &'s mut Parser<'de, 'o, T>, message: MessageDescriptor<'s>) -> Self {
+        Self::new(parser, message, usize::MAX)
     }
 
     /// Adds the element that was being read, if any, to the path of `error`.
@@ -43,96 +47,74 @@ impl<'s, 'de, 'o> Values<'s, 'de, 'o> {
     }
 
     #[inline(never)]
-    fn numbers<T: Number>(&mut self, list: &mut Vec<T>, read: fn(&mut Self) -> Parsed<T>) -> Parsed {
-        self.parser.expect(Peek::Array, "a list")?;
-        let count = self.parser.plain_elements(list)?;
-        if count > 0 && self.parser.byte(self.parser.offset) == b']' {
-            self.parser.offset += 1;
-            return Ok(());
-        }
-        self.elements = count;
-        while self.any_next_element()? {
+    fn numbers<N: Number>(&mut self, list: &mut Vec<N>, read: fn(&mut Self) -> Parsed<N>) -> Parsed {
+        self.parser.tokens.expect(Peek::Array, "a list")?;
+        let before = list.len();
+        self.parser.tokens.plain_elements(list);
+        self.elements = list.len() - before;
+        while self.next_element()? {
             make_room(list, 1, self)?;
             list.push(read(self)?);
         }
         Ok(())
     }
 
-    #[inline(never)]
-    fn any_next_element(&mut self) -> Parsed<bool> {
-        if self.elements == 0 {
-            self.parser.expect(Peek::Array, "a list")?;
-        }
-        while self.parser.has_element(self.elements == 0)? {
-            self.elements += 1;
-            if !self.skip_unknown_enum()? {
-                self.parser.start = self.parser.byte_from(self.parser.offset).1;
-                return Ok(true);
-            }
-        }
-        self.elements = 0;
-        Ok(false)
-    }
-
-    /// Whether the options may have the next value skipped.
-    #[inline(always)]
-    pub(super) fn may_skip(&self) -> bool {
-        self.parser.ignoring && self.message.field(self.index).is_some_and(|field| field.is_enum())
-    }
-
     /// Steps over the next value if the options ignore it, as one that the field's enum does not have.
     #[inline(always)]
     pub(super) fn skip_unknown_enum(&mut self) -> Parsed<bool> {
-        if !self.may_skip() {
-            return Ok(false);
+        if self.parser.ignoring && self.message.field(self.index).is_some_and(|field| field.is_enum()) {
+            return self.skip_if_unknown();
         }
-        self.enumeration().map_or(Ok(false), |enumeration| self.parser.skip_unknown_enum(enumeration))
+        Ok(false)
+    }
+
+    #[inline(never)]
+    fn skip_if_unknown(&mut self) -> Parsed<bool> {
+        let Some(enumeration) = self.enumeration() else { return Ok(false) };
+        let before = self.parser.tokens.offset;
+        let known = self.parser.enum_number(enumeration)?.is_some();
+        if known {
+            self.parser.tokens.offset = before;
+        }
+        Ok(!known)
     }
 }
 
-impl Parser<'_, '_> {
+impl<'de, T: Tokens<'de>> Parser<'de, '_, T> {
     /// Reads a value of `enumeration`. Gives `None` if it has no such name, or is closed and has no such number.
     #[inline(always)]
     fn enum_number(&mut self, enumeration: EnumDescriptor<'_>) -> Parsed<Option<i32>> {
-        let number = match self.peek() {
+        let number = match self.tokens.peek() {
             Peek::String => {
-                let name = &*self.string("a name")?;
+                let name = &*self.tokens.string("a name")?;
                 match enumeration.recall_value(name) {
                     Some(value) => return Ok(Some(value.number())),
                     None => name.parse().ok(),
                 }
             }
-            Peek::Null if enumeration.is_null_value() => self.step(Jiter::known_null).map(|()| Some(0))?,
+            Peek::Null if enumeration.is_null_value() => self.tokens.skip_scalar().map(|()| Some(0))?,
             next if next.is_num() => Some(self.integer()?),
-            _ => return Err(self.wrong_type("the name or number of an enum value")),
+            _ => return Err(self.tokens.wrong_type("the name or number of an enum value")),
         };
         Ok(number.filter(|&number| enumeration.accepts(number)))
-    }
-
-    #[inline(never)]
-    fn skip_unknown_enum(&mut self, enumeration: EnumDescriptor<'_>) -> Parsed<bool> {
-        let before = self.offset;
-        let known = self.enum_number(enumeration)?.is_some();
-        if known {
-            self.offset = before;
-        }
-        Ok(!known)
     }
 
     /// The error for the value that has just been read.
     #[cold]
     fn unknown_enum(&mut self, enumeration: EnumDescriptor<'_>) -> ReflectError {
-        let mut tokens = Jiter::new(&self.input.text.as_bytes()[self.start..]);
-        let number = &self.input.text[self.start..self.offset];
-        let (what, name) = (alloc::format!("{} value", enumeration.name()), tokens.next_str().unwrap_or(number));
-        let names = enumeration.values().map(|value| value.name());
-        self.guard.unknown(ErrorKind::UnknownEnumValue, self.start, &what, name, names)
+        let start = self.tokens.start;
+        self.tokens.offset = start;
+        let (what, names) = (alloc::format!("{} value", enumeration.name()), enumeration.values().map(|v| v.name()));
+        match self.tokens.numeral("a name") {
+            Ok(given) => self.tokens.guard.unknown(ErrorKind::UnknownEnumValue, start, &what, &given.text(), names),
+            Err(error) => error,
+        }
     }
 }
 
-impl<'t, 'de: 't> Source<'t> for Values<'_, 'de, '_> {
+impl<'t, 'de: 't, T: Tokens<'de>> Source<'t> for FieldSource<'_, 'de, '_, T> {
     fn bool(&mut self) -> Parsed<bool> {
-        self.parser.bool()
+        self.parser.tokens.bool()
     }
 
     #[inline]
@@ -169,36 +151,40 @@ impl<'t, 'de: 't> Source<'t> for Values<'_, 'de, '_> {
     }
 
     fn string(&mut self) -> Parsed<Cow<'_, str>> {
-        self.parser.string("a string")
+        self.parser.tokens.string("a string")
     }
 
     fn lasting_string(&mut self) -> Parsed<Cow<'t, str>> {
-        self.parser.string("a string")
+        self.parser.tokens.string("a string")
     }
 
     fn bytes(&mut self) -> Parsed<Cow<'_, [u8]>> {
-        self.parser.bytes().map(Cow::Owned)
+        self.parser.tokens.bytes().map(Cow::Owned)
     }
 
     #[inline]
     fn message(&mut self, target: &mut dyn ReflectMut<'t>) -> Parsed {
-        self.parser.message(target)
+        let descriptor = target.detached_descriptor();
+        if descriptor.well_known().is_none() && self.parser.tokens.peek() == Peek::Object {
+            self.parser.object(target, descriptor)
+        } else {
+            self.parser.any_message(target, descriptor, self.message.field(self.index))
+        }
     }
 
     #[inline]
     fn next_element(&mut self) -> Parsed<bool> {
-        let offset = self.parser.offset;
-        match (self.elements, self.parser.byte(offset)) {
-            (0, b'[') | (1.., b',') if !matches!(self.parser.byte(offset + 1), 0..=b' ' | b']') && !self.may_skip() => {
-                (self.elements, self.parser.start, self.parser.offset) = (self.elements + 1, offset + 1, offset + 1);
-                Ok(true)
-            }
-            (1.., b']') => {
-                (self.elements, self.parser.offset) = (0, offset + 1);
-                Ok(false)
-            }
-            _ => self.any_next_element(),
+        if self.elements == 0 {
+            self.parser.tokens.expect(Peek::Array, "a list")?;
         }
+        while self.parser.tokens.has_element(self.elements == 0)? {
+            self.elements += 1;
+            if !self.skip_unknown_enum()? {
+                return Ok(true);
+            }
+        }
+        self.elements = 0;
+        Ok(false)
     }
 
     fn scalars(&mut self, list: ScalarsMut<'_>) -> Parsed {
@@ -217,12 +203,15 @@ impl<'t, 'de: 't> Source<'t> for Values<'_, 'de, '_> {
         Err(ReflectError::wrong_shape(Edit::Merge))
     }
 
+    #[inline]
     fn charge(&mut self, size: usize) -> Parsed {
-        self.parser.guard.charge(size, self.parser.start)
+        let cursor = &mut *self.parser.tokens;
+        cursor.guard.charge(size, cursor.start)
     }
 
+    #[inline]
     fn budget(&mut self) -> Option<&mut Budget> {
-        Some(&mut self.parser.guard.memory)
+        Some(&mut self.parser.tokens.guard.memory)
     }
 
     fn arena(&self) -> Option<&'t Arena> {

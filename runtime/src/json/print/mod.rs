@@ -9,7 +9,7 @@ use alloc::format;
 use alloc::string::String;
 use core::ops::ControlFlow;
 
-use self::values::{Values, Within};
+use self::values::{ValuePrinter, Within};
 use super::PrintOptions;
 use super::output::Output;
 use crate::format::{Error, Guard};
@@ -23,10 +23,9 @@ pub(super) fn print(message: &dyn Reflect, options: &PrintOptions<'_>) -> Result
     let (out, guard) = (Output::new(options.pretty), Guard::new(options.limits, 0));
     let mut printer =
         Printer { out, options, has_ready_keys: !options.pretty && !options.proto_names, guard, failure: None };
-    printer
-        .message(message)
-        .and_then(|()| message.check_values())
-        .map_err(|error| printer.guard.finish(error, message.descriptor_for_type(), None))?;
+    let printed =
+        printer.message(message, || None).and_then(|()| printer.guard.check_printed(message, printer.out.len()));
+    printed.map_err(|error| printer.guard.finish(error, message.descriptor_for_type(), None))?;
     Ok(printer.out.finish())
 }
 
@@ -41,9 +40,11 @@ struct Printer<'o> {
 }
 
 impl Printer<'_> {
-    // Inlined, a level of nesting takes two frames. Processors predict only so many returns.
+    /// Prints a message. `field` gives the one that holds it, if any.
+    ///
+    /// This is inlined so that a level of nesting takes only two calls, as a processor predicts few nested returns.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn message(&mut self, message: &dyn Reflect) -> Printed {
+    fn message<'f>(&mut self, message: &dyn Reflect, field: impl FnOnce() -> Option<FieldDescriptor<'f>>) -> Printed {
         self.guard.descend(0)?;
         let descriptor = message.descriptor_for_type();
         match descriptor.well_known() {
@@ -52,7 +53,7 @@ impl Printer<'_> {
                 self.fields(message, descriptor)?;
                 self.out.close(opened, b'}');
             }
-            Some(which) => self.well_known(which, message, descriptor)?,
+            Some(which) => self.well_known(which, message, descriptor, field())?,
         }
         self.guard.ascend();
         Ok(())
@@ -61,10 +62,13 @@ impl Printer<'_> {
     /// The members of a message's object.
     #[inline(always)]
     fn fields(&mut self, message: &dyn Reflect, descriptor: MessageDescriptor<'_>) -> Printed {
+        if descriptor.required_count() > 0 && !self.options.partial {
+            self.guard.require_fields(message, 0)?;
+        }
         if self.options.print_defaults {
             self.fields_and_defaults(message, descriptor)?;
         } else {
-            let visit = message.visit_fields(&mut Values { printer: self, place: descriptor });
+            let visit = message.visit_fields(&mut ValuePrinter { printer: self, parent: descriptor });
             self.outcome(visit)?;
         }
         if descriptor.extension_ranges().is_empty() { Ok(()) } else { self.extensions(message) }
@@ -72,7 +76,7 @@ impl Printer<'_> {
 
     #[inline(never)]
     fn fields_and_defaults(&mut self, message: &dyn Reflect, descriptor: MessageDescriptor<'_>) -> Printed {
-        let mut values = Values { printer: self, place: descriptor };
+        let mut values = ValuePrinter { printer: self, parent: descriptor };
         let visit = descriptor.fields().try_for_each(|field| {
             let default = || (!field.has_presence()).then(|| Value::default_of(field));
             let value = message.field_value(field.index()).or_else(default);
@@ -83,16 +87,16 @@ impl Printer<'_> {
 
     #[inline(never)]
     fn extensions(&mut self, message: &dyn Reflect) -> Printed {
-        let len = message.unknown_field_bytes().len();
-        if len == 0 {
+        if message.unknown_field_bytes().is_empty() {
             return Ok(());
         }
-        let found = self.options.registry.extensions_of(message, &self.guard.decode_options(len));
-        for holder in found.map_err(|error| self.guard.undecodable(0, &error))?.values {
-            let key = format!("[{}]", holder.descriptor().full_name());
-            self.out.key(&key);
-            self.field_or_default(&holder, 0).map_err(|error| error.in_field(&key))?;
+        let (found, held) = self.guard.decode_extensions(message, self.options.registry, self.options.partial)?;
+        for holder in found.values {
+            let field = holder.descriptor().field(0).ok_or_else(|| ReflectError::no_field_at(0))?;
+            self.out.key(&format!("[{}]", holder.descriptor().full_name()));
+            self.field_or_default(&holder, 0).map_err(|error| self.guard.in_field(error, field))?;
         }
+        self.guard.release(held);
         Ok(())
     }
 
@@ -105,7 +109,7 @@ impl Printer<'_> {
     /// The value of `field`, or of one of its entries, without its key.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, field: FieldDescriptor<'_>, value: Value<'_>) -> Printed {
-        let visit = value.visit(0, &mut Values { printer: self, place: Within::<false>(field) });
+        let visit = value.visit(0, &mut ValuePrinter { printer: self, parent: Within::<false>(field) });
         self.outcome(visit)
     }
 
@@ -115,19 +119,19 @@ impl Printer<'_> {
         match list.as_scalars() {
             Some(Scalars::I32(values)) if !self.out.is_pretty() => self.out.integers(values),
             Some(Scalars::U32(values)) if !self.out.is_pretty() => self.out.integers(values),
-            // Visited, each level of nesting would take two more frames.
+            // A visitor would add two calls to each level of nesting.
             None if field.is_message() => {
                 for index in 0..list.len() {
                     self.out.line();
                     match &list.get(index) {
-                        Some(Value::Message(message)) => self.message(&**message),
+                        Some(Value::Message(message)) => self.message(&**message, || Some(field)),
                         _ => Err(ReflectError::invalid_value("the element is not a message")),
                     }
                     .map_err(|error| error.in_element(index))?;
                 }
             }
             _ => {
-                let visit = list.visit_elements(&mut Values { printer: self, place: Within::<true>(field) });
+                let visit = list.visit_elements(&mut ValuePrinter { printer: self, parent: Within::<true>(field) });
                 self.outcome(visit)?;
             }
         }

@@ -1,4 +1,4 @@
-//! The visitor that prints values. What comes before each depends on its [`Place`].
+//! The visitor that prints values. What comes before each depends on its [`Parent`].
 
 use core::ops::ControlFlow;
 
@@ -10,8 +10,8 @@ use crate::reflect::{
 
 type Flow = ControlFlow<()>;
 
-/// Where the values of a visit stand in the text.
-pub(super) trait Place: Copy {
+/// What the values of a visit are inside.
+pub(super) trait Parent: Copy {
     /// Whether each comes after its field's key.
     const KEYED: bool = false;
     /// Whether each is an element of a list.
@@ -22,7 +22,7 @@ pub(super) trait Place: Copy {
 }
 
 /// The fields of a message.
-impl Place for MessageDescriptor<'_> {
+impl Parent for MessageDescriptor<'_> {
     const KEYED: bool = true;
 
     #[inline(always)]
@@ -35,7 +35,7 @@ impl Place for MessageDescriptor<'_> {
 #[derive(Clone, Copy)]
 pub(super) struct Within<'p, const LISTED: bool>(pub(super) FieldDescriptor<'p>);
 
-impl<const LISTED: bool> Place for Within<'_, LISTED> {
+impl<const LISTED: bool> Parent for Within<'_, LISTED> {
     const LISTED: bool = LISTED;
 
     #[inline(always)]
@@ -44,18 +44,18 @@ impl<const LISTED: bool> Place for Within<'_, LISTED> {
     }
 }
 
-pub(super) struct Values<'v, 'o, P> {
+pub(super) struct ValuePrinter<'v, 'o, P> {
     pub(super) printer: &'v mut Printer<'o>,
-    pub(super) place: P,
+    pub(super) parent: P,
 }
 
-impl<P: Place> Values<'_, '_, P> {
+impl<P: Parent> ValuePrinter<'_, '_, P> {
     /// Writes what comes before the value at `index` and what `write` does, with one check for room. Does nothing if
     /// `write` declines, or if anything is out of the ordinary.
     #[inline(always)]
     fn at_once(&mut self, index: usize, write: impl FnOnce(&mut Room) -> Option<usize>) -> bool {
         let Printer { out, has_ready_keys, .. } = self.printer;
-        match self.place.field(index).map(|field| field.json_key()) {
+        match self.parent.field(index).map(|field| field.json_key()) {
             _ if !P::KEYED => !out.is_pretty() && out.try_literal(None, write),
             Some(key) if *has_ready_keys && key.len > 0 => out.try_literal(Some(key), write),
             _ => false,
@@ -73,7 +73,7 @@ impl<P: Place> Values<'_, '_, P> {
     #[inline(never)]
     fn any_lead(&mut self, index: usize) {
         let Printer { out, options, .. } = self.printer;
-        match self.place.field(index).filter(|_| P::KEYED) {
+        match self.parent.field(index).filter(|_| P::KEYED) {
             Some(field) if options.proto_names => out.key(field.name()),
             Some(field) if options.pretty && field.json_key().len > 0 => out.pretty_key(field.json_key()),
             Some(field) => out.key(field.json_name()),
@@ -118,16 +118,17 @@ impl<P: Place> Values<'_, '_, P> {
     #[inline(always)]
     fn nested(&mut self, index: usize, print: impl FnOnce(&mut Printer<'_>, &P) -> Printed) -> Flow {
         self.lead(index);
-        print(self.printer, &self.place).map_or_else(|error| self.fail(index, error), Flow::Continue)
+        print(self.printer, &self.parent).map_or_else(|error| self.fail(index, error), Flow::Continue)
     }
 
     #[cold]
     fn fail(&mut self, index: usize, error: ReflectError) -> Flow {
-        self.printer.stop(match self.place.field(index).filter(|_| P::KEYED) {
-            Some(field) => error.in_field(field.name()),
+        let error = match self.parent.field(index).filter(|_| P::KEYED) {
+            Some(field) => self.printer.guard.in_field(error, field),
             None if P::LISTED => error.in_element(index),
             None => error,
-        })
+        };
+        self.printer.stop(error)
     }
 }
 
@@ -140,7 +141,7 @@ macro_rules! literals {
     )*};
 }
 
-impl<P: Place> Visitor for Values<'_, '_, P> {
+impl<P: Parent> Visitor for ValuePrinter<'_, '_, P> {
     fn value(&mut self, index: usize, value: Value<'_>) -> Flow {
         value.visit(index, self)
     }
@@ -157,9 +158,9 @@ impl<P: Place> Visitor for Values<'_, '_, P> {
     }
 
     fn enum_number(&mut self, index: usize, number: i32) -> Flow {
-        let place = self.place;
-        let enumeration = place.field(index).and_then(|field| field.kind().as_enum());
-        if enumeration.is_some_and(|enumeration| enumeration.is_null_value()) {
+        let parent = self.parent;
+        let enumeration = parent.field(index).and_then(|field| field.kind().as_enum());
+        if number == 0 && enumeration.is_some_and(|enumeration| enumeration.is_null_value()) {
             return self.any_literal(index, literal::null);
         }
         let by_name = enumeration.filter(|_| !self.printer.options.enums_as_numbers);
@@ -183,7 +184,7 @@ impl<P: Place> Visitor for Values<'_, '_, P> {
     }
 
     fn bytes(&mut self, index: usize, bytes: &[u8]) -> Flow {
-        if self.place.field(index).is_some_and(|field| field.kind() == Kind::Scalar(Scalar::String)) {
+        if self.parent.field(index).is_some_and(|field| field.kind() == Kind::Scalar(Scalar::String)) {
             return self.fail(index, ReflectError::invalid_value("the string is not UTF-8"));
         }
         self.lead(index);
@@ -196,7 +197,7 @@ impl<P: Place> Visitor for Values<'_, '_, P> {
         self.nested(
             index,
             #[inline(always)]
-            |printer, _| printer.message(message),
+            |printer, parent| printer.message(message, || parent.field(index)),
         )
     }
 
@@ -205,16 +206,16 @@ impl<P: Place> Visitor for Values<'_, '_, P> {
         self.nested(
             index,
             #[inline(always)]
-            |printer, place| printer.list(field_at(place, index)?, list),
+            |printer, parent| printer.list(field_at(parent, index)?, list),
         )
     }
 
     fn map(&mut self, index: usize, map: &dyn MapAccess) -> Flow {
-        self.nested(index, |printer, place| printer.map(field_at(place, index)?, map))
+        self.nested(index, |printer, parent| printer.map(field_at(parent, index)?, map))
     }
 }
 
 #[inline(always)]
-fn field_at(place: &impl Place, index: usize) -> Result<FieldDescriptor<'_>, ReflectError> {
-    place.field(index).ok_or_else(|| ReflectError::no_field_at(index))
+fn field_at(parent: &impl Parent, index: usize) -> Result<FieldDescriptor<'_>, ReflectError> {
+    parent.field(index).ok_or_else(|| ReflectError::no_field_at(index))
 }

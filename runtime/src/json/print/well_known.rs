@@ -4,9 +4,9 @@ use alloc::string::String;
 use core::fmt::Display;
 
 use super::{Printed, Printer};
-use crate::format::{ErrorKind, Quoted};
-use crate::json::mask;
-use crate::reflect::{MessageDescriptor, Reflect, ReflectError, Value, WellKnown};
+use crate::format::{ErrorKind, Quoted, any};
+use crate::json::{literal, mask};
+use crate::reflect::{FieldDescriptor, MessageDescriptor, Reflect, ReflectError, Value, WellKnown};
 use crate::well_known::{Duration, Timestamp};
 
 impl Printer<'_> {
@@ -16,6 +16,7 @@ impl Printer<'_> {
         which: WellKnown,
         message: &dyn Reflect,
         descriptor: MessageDescriptor<'_>,
+        field: Option<FieldDescriptor<'_>>,
     ) -> Printed {
         match which {
             WellKnown::Timestamp | WellKnown::Duration => {
@@ -29,7 +30,7 @@ impl Printer<'_> {
                 self.out.string(text.as_str());
                 Ok(())
             }
-            WellKnown::Any => self.any(message),
+            WellKnown::Any => self.any(message, field),
             WellKnown::FieldMask => self.field_mask(message),
             WellKnown::Value => self.json_value(message, descriptor),
             _ => self.field_or_default(message, 0),
@@ -39,9 +40,13 @@ impl Printer<'_> {
     fn json_value(&mut self, message: &dyn Reflect, descriptor: MessageDescriptor<'_>) -> Printed {
         match descriptor.fields().find_map(|field| Some((field, message.field_value(field.index())?))) {
             None | Some((_, Value::Enum(_))) => self.out.null(),
-            // As a string it would come back as one.
+            // As `"NaN"` or `"Infinity"`, it would be read back as a string.
             Some((_, Value::F64(number))) if !number.is_finite() => {
                 return Err(self.invalid(format_args!("a Value cannot hold {number} in JSON")));
+            }
+            // A reader that tells integers from floats expects a whole number to be an integer. `-0.0` is not one.
+            Some((_, Value::F64(number))) if is_integer(number) => {
+                self.out.literal(|to| literal::integer(to, number as i64))
             }
             Some((field, value)) => return self.value(field, value),
         }
@@ -65,32 +70,38 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn any(&mut self, message: &dyn Reflect) -> Printed {
+    #[inline(never)]
+    fn any(&mut self, message: &dyn Reflect, field: Option<FieldDescriptor<'_>>) -> Printed {
         let (url, bytes) = (message.field_value(0), message.field_value(1));
         let url = url.as_ref().and_then(Value::as_str).unwrap_or_default();
         let bytes = bytes.as_ref().and_then(Value::as_bytes).unwrap_or_default();
         let opened = self.out.open(b'{');
         if !url.is_empty() || !bytes.is_empty() {
-            self.packed(url, bytes)?;
+            self.packed(url, bytes, field)?;
         }
         self.out.close(opened, b'}');
         Ok(())
     }
 
     /// The members of an `Any` that is not empty.
-    fn packed(&mut self, url: &str, bytes: &[u8]) -> Printed {
-        let descriptor = self.options.registry.message_for_url(url).ok_or_else(|| self.guard.unknown_type(0, url))?;
-        let packed = self.guard.decode_options(bytes.len()).decode_dynamic(descriptor, bytes);
-        let packed = packed.map_err(|error| self.guard.undecodable(0, &error))?;
+    fn packed(&mut self, url: &str, bytes: &[u8], field: Option<FieldDescriptor<'_>>) -> Printed {
+        let descriptor =
+            any::type_of(url, self.options.registry, field).ok_or_else(|| self.guard.unknown_type(0, url))?;
+        let decoded = self.guard.decode_packed(descriptor, bytes, self.options.partial);
+        let (packed, held) = decoded.map_err(|error| self.guard.undecodable(0, &error))?;
         self.out.key("@type");
         self.out.string(url);
         if descriptor.well_known().is_some_and(|which| which != WellKnown::Empty) {
             self.out.key("value");
-            return self.message(&packed).map_err(|error| error.in_field("value"));
+            self.message(&*packed, || field).map_err(|error| error.in_field("value"))?;
+        } else if let Some(clash) = descriptor.field_by_json_name("@type") {
+            return Err(self.invalid("its JSON name is the key of an Any's type").in_field(clash.name()));
+        } else {
+            self.guard.descend(0)?;
+            self.fields(&*packed, descriptor)?;
+            self.guard.ascend();
         }
-        self.guard.descend(0)?;
-        self.fields(&packed, descriptor)?;
-        self.guard.ascend();
+        self.guard.release(held);
         Ok(())
     }
 
@@ -98,4 +109,10 @@ impl Printer<'_> {
     fn invalid(&mut self, reason: impl Display) -> ReflectError {
         self.guard.fail(ErrorKind::InvalidValue, 0, reason)
     }
+}
+
+/// Whether `number` is exactly an `i64`.
+fn is_integer(number: f64) -> bool {
+    // The cast saturates, and `i64::MAX` rounds up to 2^63.
+    (number as i64 as f64).to_bits() == number.to_bits() && number as i64 != i64::MAX
 }

@@ -1,18 +1,36 @@
 //! `Serialize` and `Deserialize` in the ProtoJSON mapping.
 //!
-//! serde's data goes through JSON text on its way to the parser and from the printer. So the mapping is written once,
-//! `@type` may come last, and a message adds no code that is generic over the format.
+//! Input is recorded on a tape of typed values, which the JSON parser then reads by each field's type. Output is the JSON
+//! printer's, passed on token by token. So the mapping is written once, and a message adds no code for each format.
 
+mod dialect;
 mod from_text;
-mod to_text;
+mod record;
+mod tape;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{Error, FromJson, ParseOptions, Parser, PrintOptions, parse_new, print};
-use crate::reflect::{DynamicMessage, MessageDescriptor, Reflect};
+use self::dialect::Dialect;
+use self::tape::{Tape, TapeReader};
+use super::parse::parse;
+use super::tokens::Parsed;
+use super::{FromJson, ParseOptions, PrintOptions, print};
+use crate::format::Target;
+use crate::reflect::typed::fill_empty;
+use crate::reflect::{DynamicMessage, MessageDescriptor, Reflect, Source};
 
 impl PrintOptions<'_> {
     /// Gives `message` to any serde format, with these options. The format decides on the layout.
+    ///
+    /// ```
+    /// #[derive(tagwire::Message)]
+    /// struct Page { #[field(1)] page_size: i32 }
+    ///
+    /// let options = tagwire::json::PrintOptions::new().proto_names(true);
+    /// let value = options.serialize(&Page { page_size: 5 }, serde_json::value::Serializer)?;
+    /// assert_eq!(value, serde_json::json!({"page_size": 5}));
+    /// # Ok::<(), serde_json::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -26,6 +44,16 @@ impl PrintOptions<'_> {
 impl ParseOptions<'_> {
     /// Takes an owned message from any self-describing serde format, with these options.
     ///
+    /// ```
+    /// use tagwire::json::ParseOptions;
+    /// use tagwire::well_known::Value;
+    ///
+    /// let (shallow, deep) = (serde_json::json!([1]), serde_json::json!([[[1]]]));
+    /// let options = ParseOptions::new().max_depth(2);
+    /// assert!(options.deserialize::<Value, _>(shallow).is_ok());
+    /// assert!(options.deserialize::<Value, _>(deep).is_err());
+    /// ```
+    ///
     /// # Errors
     ///
     /// As [`from_str`](super::from_str), or if `deserializer` fails.
@@ -34,8 +62,8 @@ impl ParseOptions<'_> {
         M: for<'text> FromJson<'text>,
         D: Deserializer<'de>,
     {
-        let text = to_text::deserialize(deserializer, &self.limits)?;
-        parse_new(Parser::new(&text, None, self).rounded()).map_err(without_position)
+        let ((tape, dialect), mut message) = (self.record(deserializer, M::descriptor())?, M::empty());
+        self.replay(&tape, dialect, M::descriptor(), |source| fill_empty(&mut message, source)).map(|()| message)
     }
 
     /// [`deserialize`](Self::deserialize) for a message of the type `descriptor`.
@@ -44,14 +72,29 @@ impl ParseOptions<'_> {
         descriptor: MessageDescriptor<'p>,
         deserializer: D,
     ) -> Result<DynamicMessage<'p>, D::Error> {
-        let text = to_text::deserialize(deserializer, &self.limits)?;
-        super::parse_dynamic(descriptor, Parser::new(&text, None, self).rounded()).map_err(without_position)
+        let ((tape, dialect), mut message) = (self.record(deserializer, descriptor)?, DynamicMessage::new(descriptor));
+        self.replay(&tape, dialect, descriptor, |source| source.message(&mut message)).map(|()| message)
     }
-}
 
-/// The position is one in text that the caller never saw.
-fn without_position<E: de::Error>(error: Error) -> E {
-    E::custom(error.without_position())
+    fn record<'de, D: Deserializer<'de>>(
+        &self,
+        deserializer: D,
+        root: MessageDescriptor<'_>,
+    ) -> Result<(Tape, Dialect), D::Error> {
+        let dialect = Dialect::of::<D>();
+        Ok((record::record(deserializer, root, self, dialect)?, dialect))
+    }
+
+    /// Lets `read` pull a message of the type `root` from `tape`.
+    fn replay<'t, E: de::Error>(
+        &self,
+        tape: &'t Tape,
+        dialect: Dialect,
+        root: MessageDescriptor<'_>,
+        read: impl FnOnce(&mut dyn Source<'t>) -> Parsed,
+    ) -> Result<(), E> {
+        parse(TapeReader::new(tape, self.limits, !dialect.is_json), self, Target::new(root), read).map_err(E::custom)
+    }
 }
 
 /// Deserializes `M` and skips the fields and enum values that it does not know, as a client of a changing API should.

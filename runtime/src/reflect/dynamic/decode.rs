@@ -44,6 +44,19 @@ impl<'p> DynamicMessage<'p> {
         DecodeOptions::DEFAULT.merge_dynamic(self, bytes)
     }
 
+    /// Decodes the input of `cx` into this message. Unless `partial`, it fails if a `required` field is then unset.
+    pub(crate) fn merge_within(&mut self, cx: &mut Context<'_, '_>, partial: bool) -> Result<(), DecodeError> {
+        let descriptor = self.descriptor;
+        merge_fields(self, Reader::new(cx.input()), cx).ok_or_else(|| cx.take_error(&descriptor.name_in_package()))?;
+        if cx.suspects_unset()
+            && !partial
+            && let Some(path) = find_unset_within(self, cx)
+        {
+            return Err(cx.unset_error(path, &descriptor.name_in_package()));
+        }
+        Ok(())
+    }
+
     /// What decoding the bytes of `message` as `descriptor` gives, though `required` fields be unset.
     pub(in crate::reflect) fn transcode(
         message: &dyn Reflect,
@@ -73,17 +86,10 @@ impl DecodeOptions<'_> {
 
     /// [`DynamicMessage::merge`] with these options.
     pub fn merge_dynamic(&self, message: &mut DynamicMessage<'_>, bytes: &[u8]) -> Result<(), DecodeError> {
-        let descriptor = message.descriptor;
-        let root = || descriptor.name_in_package();
-        self.limits.admit(bytes.len() as u64).map_err(|error| error.with_path(root().into()))?;
-        let mut cx = self.context(bytes);
-        merge_fields(message, Reader::new(bytes), &mut cx).ok_or_else(|| cx.take_error(&root()))?;
-        if cx.suspects_unset()
-            && let Some(path) = find_unset_within(message, &mut cx)
-        {
-            return Err(cx.unset_error(path, &root()));
-        }
-        Ok(())
+        self.limits
+            .admit(bytes.len() as u64)
+            .map_err(|error| error.with_path(message.descriptor.name_in_package().into()))?;
+        message.merge_within(&mut self.context(bytes), false)
     }
 
     /// Reads a message of the type `descriptor` behind its length, or `None` at a clean end of the stream.

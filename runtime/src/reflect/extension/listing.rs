@@ -33,9 +33,22 @@ impl<'p> Registry<'p> {
         message: &dyn Reflect,
         options: &DecodeOptions<'_>,
     ) -> Result<Extensions<'p>, DecodeError> {
-        let extendee = message.descriptor_for_type();
+        self.extensions_within(
+            message.descriptor_for_type(),
+            &mut options.context(message.unknown_field_bytes()),
+            false,
+        )
+    }
+
+    /// The same for the unknown fields that are the input of `cx`. If `partial`, `required` fields may be unset.
+    pub(crate) fn extensions_within(
+        &self,
+        extendee: MessageDescriptor<'_>,
+        cx: &mut Context<'_, '_>,
+        partial: bool,
+    ) -> Result<Extensions<'p>, DecodeError> {
         let known = self.numbered(&extendee.full_name());
-        decode(extendee, message.unknown_field_bytes(), |number| known?.get(&number).copied(), options)
+        decode(extendee, |number| known?.get(&number).copied(), cx, partial)
     }
 
     /// Parts the `records` of the message `package`.`name`.
@@ -110,18 +123,19 @@ impl Context<'_, '_> {
     }
 }
 
-/// Parts the `unknown` fields of a message of the type `extendee`. `find` gives the extension for a number.
+/// Parts the input of `cx`, the unknown fields of an `extendee`. `find` gives the extension for a number.
 pub(super) fn decode<'p>(
     extendee: MessageDescriptor<'_>,
-    unknown: &[u8],
     find: impl Fn(u32) -> Option<ExtensionDescriptor<'p>>,
-    options: &DecodeOptions<'_>,
+    cx: &mut Context<'_, '_>,
+    partial: bool,
 ) -> Result<Extensions<'p>, DecodeError> {
-    let mut cx = options.context(unknown);
-    let found = cx.descend(Reader::new(unknown)).and_then(|()| split(extendee, unknown, find, &mut cx));
+    let unknown = cx.input();
+    let found = cx.descend(Reader::new(unknown)).and_then(|()| split(extendee, unknown, find, cx));
     let found = found.ok_or_else(|| cx.take_error(&extendee.name_in_package()))?;
     if cx.suspects_unset()
-        && let Some(path) = first_unset(&found, &mut cx)
+        && !partial
+        && let Some(path) = first_unset(&found, cx)
     {
         return Err(cx.unset_error(path, &extendee.name_in_package()));
     }

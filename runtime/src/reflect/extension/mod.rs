@@ -61,7 +61,7 @@ pub(super) fn require_extendee(message: &dyn Reflect, extension: ExtensionDescri
 /// Decodes `extension` from the unknown fields of its extendee.
 pub(super) fn read<'p>(unknown: &[u8], extension: ExtensionDescriptor<'p>) -> Result<DynamicMessage<'p>, DecodeError> {
     let only = |number| (number == extension.number()).then_some(extension);
-    let mut found = listing::decode(extension.extendee(), unknown, only, DecodeOptions::DEFAULT)?;
+    let mut found = listing::decode(extension.extendee(), only, &mut DecodeOptions::DEFAULT.context(unknown), false)?;
     Ok(found.values.pop().unwrap_or_else(|| DynamicMessage::new(extension.holder())))
 }
 

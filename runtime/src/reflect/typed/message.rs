@@ -11,9 +11,8 @@ use crate::message::placeholders::{Awaited, has_placeholder};
 use crate::message::required;
 use crate::message::store::Unchanged;
 use crate::raw::place::Place;
-use crate::reflect::traits::Editor;
-
 use crate::reflect::ReflectErrorKind;
+use crate::reflect::traits::Editor;
 use crate::reflect::{Edit, MessageDescriptor, MessageRef, Reflect, ReflectError, ReflectMut, Source, Value, Visitor};
 use crate::{Arena, Decode, Message, UnknownFields};
 use alloc::boxed::Box;
@@ -116,14 +115,6 @@ pub(crate) fn fill_empty<'de, M: Decode<'de>>(message: &mut M, source: &mut dyn 
         awaited if awaited.is_empty() => Ok(()),
         awaited => awaited.first_missing(message).map_or(Ok(()), |number| Err(missing(M::OUTLINE, number))),
     }
-}
-
-/// Reads a new message. It fails if a field whose type cannot show its absence is absent, but leaves `required` fields
-/// in an `Option` to the caller.
-#[cfg(feature = "text")]
-#[inline]
-pub(crate) fn pull_message<'de, M: Decode<'de>>(source: &mut dyn Source<'de>) -> Result<M, ReflectError> {
-    super::pull_new::<M, Messages<crate::field::encoding::Plain>>(source)
 }
 
 #[cold]

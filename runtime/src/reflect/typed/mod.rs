@@ -10,10 +10,8 @@ mod singular;
 pub(crate) mod value;
 
 pub use fields::{EditFields, Types, ViewFields, field_defs};
-#[cfg(feature = "json")]
+#[cfg(any(feature = "json", feature = "text"))]
 pub(crate) use message::fill_empty;
-#[cfg(feature = "text")]
-pub(crate) use message::pull_message;
 pub use oneof::*;
 pub use value::ToDefault;
 

@@ -13,21 +13,22 @@ mod values;
 use alloc::format;
 use alloc::vec::Vec;
 
-use self::bracketed::Holders;
 use self::scanner::Scanner;
 use self::values::Run;
 use super::ParseOptions;
 use super::lexical::text_name;
 use crate::Arena;
-use crate::format::{Error, ErrorKind, without_bom};
-use crate::reflect::{Edit, FieldDescriptor, MessageDescriptor, ReflectError, ReflectExt, ReflectMut, Shape, Value};
+use crate::format::{Error, ErrorKind, ExtensionValues, Seen, Target, without_bom};
+use crate::reflect::{
+    Edit, FieldDescriptor, MessageDescriptor, ReflectError, ReflectExt, ReflectMut, Shape, Source, Value,
+};
 
 /// How many of the fields after the last one are compared with the input itself, and how many more with the name once it
 /// has been measured, before that is looked up.
 const GUESSES: usize = 6;
 const LONG_SHOTS: usize = 256;
 
-pub(super) struct Parser<'de, 'o> {
+struct Parser<'de, 'o> {
     scan: Scanner<'de>,
     options: &'o ParseOptions<'o>,
     arena: Option<&'de Arena>,
@@ -38,43 +39,45 @@ pub(super) struct Parser<'de, 'o> {
     buffer: Vec<u8>,
 }
 
-impl<'de, 'o> Parser<'de, 'o> {
-    #[inline]
-    pub(super) fn new(input: &'de str, arena: Option<&'de Arena>, options: &'o ParseOptions<'o>) -> Self {
-        let scan = Scanner::new(without_bom(input), 0, options.limits);
-        Self { scan, options, arena, merging: false, run: None, buffer: Vec::new() }
-    }
+/// Lets `read` pull the message `target`, which must be all of `input`.
+#[inline]
+pub(super) fn parse<'de>(
+    input: &'de str,
+    options: &ParseOptions<'_>,
+    target: Target<'de, '_>,
+    read: impl FnOnce(&mut dyn Source<'de>) -> Result<(), ReflectError>,
+) -> Result<(), Error> {
+    let (Target { descriptor, arena, merging }, input) = (target, without_bom(input));
+    let scan = Scanner::new(input, 0, options.limits);
+    let mut parser = Parser { scan, options, arena, merging, run: None, buffer: Vec::new() };
+    read(&mut parser)
+        .map_err(|error| parser.scan.guard.finish(error, descriptor, Some((input.as_bytes(), parser.scan.mark))))
+}
 
-    /// Reads the input into `target`, over what it holds.
-    pub(super) fn merge(&mut self, target: &mut dyn ReflectMut<'de>) -> Result<(), ReflectError> {
-        self.merging = true;
-        self.root(target)?;
-        self.require_initialized(target)
-    }
-
-    /// Reads the input into `target`, which is empty.
-    pub(super) fn root(&mut self, target: &mut dyn ReflectMut<'de>) -> Result<(), ReflectError> {
+impl<'de> Parser<'de, '_> {
+    /// Reads the whole input into `target`.
+    fn root(&mut self, target: &mut dyn ReflectMut<'de>) -> Result<(), ReflectError> {
         self.scan.guard.admit()?;
         self.scan.guard.descend(0)?;
-        self.fields(target, None)
+        self.fields(target, None, None)?;
+        if self.merging { self.require_initialized(target) } else { Ok(()) }
     }
 
-    /// Completes an error that has come out of the message `root`.
-    #[cold]
-    pub(super) fn finish(&mut self, error: ReflectError, root: MessageDescriptor<'_>) -> Error {
-        self.scan.guard.finish(error, root, Some((self.scan.input.as_bytes(), self.scan.mark)))
-    }
-
-    /// Reads fields up to `close`, or to the end of the input.
-    fn fields(&mut self, target: &mut dyn ReflectMut<'de>, close: Option<u8>) -> Result<(), ReflectError> {
+    /// Reads fields up to `close`, or to the end of the input. `parent` is the field that holds the message, if any.
+    fn fields(
+        &mut self,
+        target: &mut dyn ReflectMut<'de>,
+        close: Option<u8>,
+        parent: Option<&FieldDescriptor<'_>>,
+    ) -> Result<(), ReflectError> {
         let descriptor = target.detached_descriptor();
-        let (mut seen, mut holders, mut next) = (Seen::default(), Holders::default(), 0);
+        let (mut seen, mut extensions, mut next) = (Seen::new(), ExtensionValues::new(), 0);
         while self.scan.peek() != close {
             let start = self.scan.at;
             let field = match self.guess(descriptor, next) {
                 Some(field) => field,
                 None if self.scan.peek() == Some(b'[') => {
-                    self.bracketed(target, &mut seen, &mut holders)?;
+                    self.bracketed(target, &mut seen, &mut extensions, parent)?;
                     continue;
                 }
                 None => match self.look_up(descriptor, next + GUESSES, close)? {
@@ -83,21 +86,22 @@ impl<'de, 'o> Parser<'de, 'o> {
                 },
             };
             next = field.index() + 1;
-            let again = seen.insert(field.index());
+            let again = !seen.insert(field.index());
             if let Some(oneof) = field.oneof()
-                && seen.insert(descriptor.fields().len() + oneof.index())
+                && !seen.insert(descriptor.fields().len() + oneof.index())
                 && !(again || self.merging)
             {
                 return Err(self.second_member(field, &seen, start));
             }
-            self.field(target, Run::new(field, true), start, again).map_err(|error| error.in_field(field.name()))?;
+            let read = self.field(target, Run::new(field, true), start, again);
+            read.map_err(|error| self.scan.guard.in_field(error, field))?;
         }
-        // What a Rust type says of the message as a whole is about this place.
+        // If the Rust type refuses the message as a whole, the error points at its end.
         self.scan.mark = self.scan.at;
         if descriptor.required_count() > 0 {
             self.require_fields(descriptor, &seen)?;
         }
-        holders.store(target, self.arena)?;
+        extensions.store(target, self.arena)?;
         if let Some(close) = close {
             self.scan.eat_close(close);
         }
@@ -205,7 +209,7 @@ impl<'de, 'o> Parser<'de, 'o> {
     /// Checks that a message that ends here has been given its `required` fields. Merging checks at its end instead.
     fn require_fields(&mut self, descriptor: MessageDescriptor<'_>, seen: &Seen) -> Result<(), ReflectError> {
         match descriptor.fields().find(|field| field.is_required() && !seen.contains(field.index())) {
-            Some(field) if !self.merging => Err(self.missing().in_field(field.name())),
+            Some(field) if !self.merging => Err(self.scan.guard.missing(self.scan.at).in_field(field.name())),
             _ => Ok(()),
         }
     }
@@ -213,42 +217,11 @@ impl<'de, 'o> Parser<'de, 'o> {
     fn require_initialized(&mut self, message: &dyn ReflectMut<'_>) -> Result<(), ReflectError> {
         let Some(missing) = message.missing_field() else { return Ok(()) };
         let root = message.descriptor_for_type().name_in_package().len() + 1;
-        Err(self.missing().in_field(missing.path().get(root..).unwrap_or_default()))
-    }
-
-    #[cold]
-    fn missing(&mut self) -> ReflectError {
-        self.scan.guard.fail(ErrorKind::MissingField, self.scan.at, "missing required field")
+        let error = self.scan.guard.missing(self.scan.at).in_field(missing.path().get(root..).unwrap_or_default());
+        Err(self.scan.guard.in_message(error, message.descriptor_for_type()))
     }
 }
 
 fn list_len(value: Option<Value<'_>>) -> usize {
     value.and_then(|value| value.as_list()).map_or(0, |list| list.len())
-}
-
-/// The fields that one message has been given, by index, and after them its oneofs.
-#[derive(Default)]
-struct Seen {
-    first: u64,
-    rest: Vec<u64>,
-}
-
-impl Seen {
-    /// Adds `index`, and tells whether it was there.
-    #[inline(always)]
-    fn insert(&mut self, index: usize) -> bool {
-        let (word, bit) = (if index < 64 { &mut self.first } else { self.far(index / 64 - 1) }, 1 << (index % 64));
-        core::mem::replace(word, *word | bit) & bit != 0
-    }
-
-    #[inline(never)]
-    fn far(&mut self, word: usize) -> &mut u64 {
-        self.rest.resize(self.rest.len().max(word + 1), 0);
-        &mut self.rest[word]
-    }
-
-    fn contains(&self, index: usize) -> bool {
-        let word = if index < 64 { Some(&self.first) } else { self.rest.get(index / 64 - 1) };
-        word.is_some_and(|word| word & (1 << (index % 64)) != 0)
-    }
 }

@@ -5,68 +5,14 @@
 use alloc::vec::Vec;
 
 use super::scanner::Scanner;
-use crate::format::{ErrorKind, Quoted};
-use crate::format::{Word, run_length};
+use crate::descriptor::literal::push_unescaped;
+use crate::format::{ErrorKind, Quoted, Word, run_length};
 use crate::reflect::ReflectError;
 
 /// Marks what ends a run of plain bytes: the quote, a backslash, a NUL, a line feed, and harmless others below that.
 #[inline(always)]
 fn special(word: Word, quote: u8) -> u64 {
     word.equal(quote) | word.equal(b'\\') | word.below(b'\n' + 1)
-}
-
-/// The number that up to `most` digits at the start of `rest` spell, and how many there are.
-fn number(rest: &[u8], radix: u32, most: usize) -> (u32, usize) {
-    let digits = rest.iter().take(most).map_while(|&byte| char::from(byte).to_digit(radix));
-    digits.fold((0, 0), |(value, len), digit| (value * radix + digit, len + 1))
-}
-
-/// Appends what the escape at the start of `rest` stands for, and gives its length; or why it is none, and its length.
-#[inline(always)]
-fn unescape(rest: &[u8], out: &mut Vec<u8>) -> Result<usize, (&'static str, usize)> {
-    let (byte, len) = match rest[1..] {
-        [high @ b'0'..=b'3', middle @ b'0'..=b'7', low @ b'0'..=b'7', ..] => {
-            ((high & 7) << 6 | (middle & 7) << 3 | (low & 7), 4)
-        }
-        [byte @ (b'"' | b'\'' | b'\\' | b'?'), ..] => (byte, 2),
-        [b'n', ..] => (b'\n', 2),
-        [b'r', ..] => (b'\r', 2),
-        [b't', ..] => (b'\t', 2),
-        _ => return unescape_rare(rest, out),
-    };
-    out.push(byte);
-    Ok(len)
-}
-
-#[inline(never)]
-fn unescape_rare(rest: &[u8], out: &mut Vec<u8>) -> Result<usize, (&'static str, usize)> {
-    let (byte, len) = match rest.get(1) {
-        Some(b'a') => (0x07, 2),
-        Some(b'b') => (0x08, 2),
-        Some(b'v') => (0x0b, 2),
-        Some(b'f') => (0x0c, 2),
-        Some(b'0'..=b'7') => {
-            let (value, len) = number(&rest[1..], 8, 3);
-            (u8::try_from(value).map_err(|_| ("is more than a byte", 4))?, 1 + len)
-        }
-        Some(b'x' | b'X') => match number(&rest[2..], 16, 2) {
-            (_, 0) => return Err(("needs a hex digit", 2)),
-            (value, len) => (value as u8, 2 + len),
-        },
-        Some(&letter @ (b'u' | b'U')) => {
-            let (wanted, needs) = if letter == b'u' { (4, "needs 4 hex digits") } else { (8, "needs 8 hex digits") };
-            let (value, len) = number(&rest[2..], 16, wanted);
-            if len < wanted {
-                return Err((needs, 2 + len));
-            }
-            let character = char::from_u32(value).ok_or(("is a surrogate or past U+10FFFF", 2 + len))?;
-            out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-            return Ok(2 + len);
-        }
-        _ => return Err(("is not known; write a backslash twice", 2)),
-    };
-    out.push(byte);
-    Ok(len)
 }
 
 impl<'de> Scanner<'de> {
@@ -96,7 +42,7 @@ impl<'de> Scanner<'de> {
             let mut rest = body;
             loop {
                 let len = match rest.first() {
-                    Some(b'\\') if rest.len() > 1 => match unescape(rest, out) {
+                    Some(b'\\') if rest.len() > 1 => match push_unescaped(rest, out) {
                         Ok(len) => len,
                         Err((fault, len)) => return Err(self.bad_escape(self.input.len() - rest.len(), len, fault)),
                     },

@@ -5,10 +5,10 @@
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
+use super::Parser;
 use super::scanner::Scanner;
-use super::{Parser, Seen};
 use crate::Arena;
-use crate::format::ErrorKind;
+use crate::format::{ErrorKind, Seen};
 use crate::raw::budget::Budget;
 use crate::reflect::{FieldDescriptor, MapStep, ReflectError, ReflectMut, Scalar, Source, Value};
 
@@ -18,14 +18,15 @@ pub(super) struct Run<'de> {
     pub(super) field: FieldDescriptor<'de>,
     /// Whether the field's bare name continues the run. That of an extension would mean another field.
     by_name: bool,
-    place: Place,
+    stage: Stage,
     /// The elements that have been started.
     count: usize,
     entry: Entry,
 }
 
+/// What the scanner has just taken of a run.
 #[derive(Clone, Copy)]
-enum Place {
+enum Stage {
     AfterName,
     AfterValue,
     InBrackets,
@@ -44,7 +45,7 @@ struct Entry {
 impl<'de> Run<'de> {
     #[inline(always)]
     pub(super) fn new(field: FieldDescriptor<'de>, by_name: bool) -> Self {
-        Self { field, by_name, place: Place::AfterName, count: 0, entry: Entry::default() }
+        Self { field, by_name, stage: Stage::AfterName, count: 0, entry: Entry::default() }
     }
 }
 
@@ -54,10 +55,10 @@ impl<'de> Parser<'de, '_> {
     fn next_in_run(&mut self) -> Result<bool, ReflectError> {
         let (Some(run), scan) = (&mut self.run, &mut self.scan) else { return Ok(false) };
         loop {
-            match run.place {
-                Place::AfterName if !scan.eat(b'[') => break run.place = Place::AfterValue,
-                Place::AfterName if !scan.eat(b']') => break run.place = Place::InBrackets,
-                Place::InBrackets if scan.list_goes_on()? => break,
+            match run.stage {
+                Stage::AfterName if !scan.eat(b'[') => break run.stage = Stage::AfterValue,
+                Stage::AfterName if !scan.eat(b']') => break run.stage = Stage::InBrackets,
+                Stage::InBrackets if scan.list_goes_on()? => break,
                 _ => {}
             }
             scan.eat_separator();
@@ -67,11 +68,11 @@ impl<'de> Parser<'de, '_> {
             }
             scan.advance(field.name().len());
             if !scan.eat_colon() && !field.is_map() && field.kind().as_message().is_none() {
-                // The message reports it.
+                // The colon is missing, which the loop over the message's fields reports.
                 scan.at = start;
                 return Ok(false);
             }
-            run.place = Place::AfterName;
+            run.stage = Stage::AfterName;
         }
         run.count += 1;
         Ok(true)
@@ -124,7 +125,7 @@ impl<'de> Parser<'de, '_> {
         if !entry.has_value
             && let Some(message) = value_type()
         {
-            self.require_fields(message, &Seen::default())?;
+            self.require_fields(message, &Seen::new())?;
         }
         self.scan.mark = self.scan.at;
         self.scan.eat_close(core::mem::take(&mut entry.close));
@@ -230,7 +231,7 @@ impl<'de> Source<'de> for Parser<'de, '_> {
     fn message(&mut self, target: &mut dyn ReflectMut<'de>) -> Result<(), ReflectError> {
         let Some(run) = self.run else { return self.root(target) };
         let close = self.scan.open()?;
-        let result = self.fields(target, Some(close));
+        let result = self.fields(target, Some(close), Some(&run.field));
         self.run = Some(run);
         result
     }

@@ -11,19 +11,15 @@ use core::ops::ControlFlow;
 use self::output::Output;
 use super::PrintOptions;
 use super::lexical::{is_type_url, text_name};
-use crate::format::{Error, ErrorKind, Guard};
-use crate::reflect::{
-    DynamicMessage, FieldDescriptor, Kind, ListAccess, MapAccess, Reflect, ReflectError, Scalars, Value, WellKnown,
-};
+use crate::format::{Error, ErrorKind, Guard, any};
+use crate::reflect::{FieldDescriptor, Kind, ListAccess, MapAccess, Reflect, ReflectError, Scalars, Value, WellKnown};
 use crate::{DecodeErrorKind, UnknownFieldsRef};
 
 pub(super) fn print(message: &dyn Reflect, options: &PrintOptions<'_>) -> Result<String, Error> {
     let (out, guard) = (Output::new(options.single_line), Guard::new(options.limits, 0));
     let mut printer = Printer { out, guard, options };
-    match printer.guard.descend(0).and_then(|()| printer.fields(message)).and_then(|()| message.check_values()) {
-        Ok(()) => Ok(printer.out.finish()),
-        Err(error) => Err(printer.guard.finish(error, message.descriptor_for_type(), None)),
-    }
+    printer.root(message).map_err(|error| printer.guard.finish(error, message.descriptor_for_type(), None))?;
+    Ok(printer.out.finish())
 }
 
 struct Printer<'o> {
@@ -33,17 +29,27 @@ struct Printer<'o> {
 }
 
 impl Printer<'_> {
-    fn fields(&mut self, message: &dyn Reflect) -> Result<(), ReflectError> {
+    fn root(&mut self, message: &dyn Reflect) -> Result<(), ReflectError> {
+        self.guard.descend(0)?;
+        self.fields(message, None)?;
+        self.guard.check_printed(message, self.out.len())
+    }
+
+    /// Prints the fields of `message`. `parent` is the field that holds it, if any.
+    fn fields(&mut self, message: &dyn Reflect, parent: Option<&FieldDescriptor<'_>>) -> Result<(), ReflectError> {
         let (descriptor, unknown) = (message.descriptor_for_type(), message.unknown_field_bytes());
+        if descriptor.required_count() > 0 && !self.options.partial {
+            self.guard.require_fields(message, 0)?;
+        }
         if !unknown.is_empty() && !descriptor.extension_ranges().is_empty() {
             return self.extended_fields(message);
         }
-        if !(descriptor.well_known() == Some(WellKnown::Any) && self.expand_any(message)?) {
+        if !(descriptor.well_known() == Some(WellKnown::Any) && self.expand_any(message, parent)?) {
             let mut failure = None;
             let _ = crate::reflect::visitor::visit_values(message, |index, value| {
                 let Some(field) = descriptor.field(index) else { return ControlFlow::Continue(()) };
                 let Err(error) = self.field(text_name(field), field, &value) else { return ControlFlow::Continue(()) };
-                failure = Some(error.in_field(field.name()));
+                failure = Some(self.guard.in_field(error, field));
                 ControlFlow::Break(())
             });
             failure.map_or(Ok(()), Err)?;
@@ -53,11 +59,7 @@ impl Printer<'_> {
 
     #[inline(never)]
     fn extended_fields(&mut self, message: &dyn Reflect) -> Result<(), ReflectError> {
-        let decode_options = self.guard.decode_options(message.unknown_field_bytes().len());
-        // Extensions are on the level of the message that has them.
-        let decode_options = decode_options.max_depth(decode_options.limits.depth.saturating_add(1));
-        let found = self.options.registry.extensions_of(message, &decode_options);
-        let found = found.map_err(|error| self.guard.undecodable(0, &error))?;
+        let (found, held) = self.guard.decode_extensions(message, self.options.registry, self.options.partial)?;
         let own = message.descriptor_for_type().fields().map(|field| (field, message));
         let holders =
             found.values.iter().filter_map(|holder| Some((holder.descriptor().field(0)?, holder as &dyn Reflect)));
@@ -65,37 +67,36 @@ impl Printer<'_> {
         all.sort_by_key(|(field, _)| field.number());
         for (field, owner) in all {
             let Some(value) = owner.field_value(field.index()) else { continue };
-            match field.containing_message().as_extension() {
-                Some(extension) => {
-                    let printed = self.field(&format!("[{}]", extension.text_name()), field, &value);
-                    printed.map_err(|error| error.in_field(&format!("{extension:?}")))?;
-                }
-                None => self.field(text_name(field), field, &value).map_err(|error| error.in_field(field.name()))?,
-            }
+            let printed = match field.containing_message().as_extension() {
+                Some(extension) => self.field(&format!("[{}]", extension.text_name()), field, &value),
+                None => self.field(text_name(field), field, &value),
+            };
+            printed.map_err(|error| self.guard.in_field(error, field))?;
         }
+        self.guard.release(held);
         self.unknown_fields(found.unknown.borrowed())
     }
 
     /// Prints the message inside an `Any`, if that can be done, and tells whether it was.
     #[inline(never)]
-    fn expand_any(&mut self, any: &dyn Reflect) -> Result<bool, ReflectError> {
+    fn expand_any(&mut self, any: &dyn Reflect, parent: Option<&FieldDescriptor<'_>>) -> Result<bool, ReflectError> {
+        use DecodeErrorKind::{TooDeep, TooLarge, TooMuchMemory};
+
         let (url, value) = (any.field_value(0), any.field_value(1));
         let url = url.as_ref().and_then(Value::as_str).filter(|url| self.options.expand_any && is_type_url(url));
-        let Some((url, descriptor)) = url.and_then(|url| Some((url, self.options.registry.message_for_url(url)?)))
-        else {
-            return Ok(false);
-        };
+        let descriptor = url.and_then(|url| any::type_of(url, self.options.registry, parent.copied()));
+        let Some((url, descriptor)) = url.zip(descriptor) else { return Ok(false) };
         let bytes = value.as_ref().and_then(Value::as_bytes).unwrap_or_default();
-        let message: DynamicMessage<'_> = match self.guard.decode_options(bytes.len()).decode_dynamic(descriptor, bytes)
-        {
-            Ok(message) => message,
-            Err(error) => {
-                use DecodeErrorKind::{TooDeep, TooLarge, TooMuchMemory};
-                let is_limit = matches!(error.kind(), TooDeep | TooLarge | TooMuchMemory);
-                return if is_limit { Err(self.guard.undecodable(0, &error)) } else { Ok(false) };
+        match self.guard.decode_packed(descriptor, bytes, self.options.partial) {
+            Ok((message, held)) => {
+                self.message(&format!("[{url}]"), &*message, parent).map(|()| self.guard.release(held))?
             }
-        };
-        self.message(&format!("[{url}]"), &message).map(|()| true)
+            Err(error) if matches!(error.kind(), TooDeep | TooLarge | TooMuchMemory) => {
+                return Err(self.guard.undecodable(0, &error));
+            }
+            Err(_) => return Ok(false),
+        }
+        Ok(true)
     }
 
     #[inline(always)]
@@ -111,7 +112,7 @@ impl Printer<'_> {
     #[inline(always)]
     fn line(&mut self, name: &str, field: FieldDescriptor<'_>, value: &Value<'_>) -> Result<(), ReflectError> {
         if let Value::Message(message) = value {
-            return self.message(name, &**message);
+            return self.message(name, &**message, Some(&field));
         }
         self.out.label(name);
         self.scalar(field, value)?;
@@ -119,8 +120,13 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn message(&mut self, name: &str, message: &dyn Reflect) -> Result<(), ReflectError> {
-        self.nested(name, |printer| printer.fields(message))
+    fn message(
+        &mut self,
+        name: &str,
+        message: &dyn Reflect,
+        parent: Option<&FieldDescriptor<'_>>,
+    ) -> Result<(), ReflectError> {
+        self.nested(name, |printer| printer.fields(message, parent))
     }
 
     /// Prints what `body` does in braces, one level down.

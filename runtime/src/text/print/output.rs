@@ -42,6 +42,10 @@ impl Output {
         Self { text: String::with_capacity(1024), indent: 0, single_line }
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.text.len()
+    }
+
     pub(super) fn finish(mut self) -> String {
         if self.single_line {
             self.text.pop();

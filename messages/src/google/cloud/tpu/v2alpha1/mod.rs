@@ -1,4 +1,5 @@
-//! The package `google.cloud.tpu.v2alpha1`: [`ListQueuedResourcesResponse`], [`Reservation`] and all that they reach.
+//! The package `google.cloud.tpu.v2alpha1`: [`ListQueuedResourcesRequest`], its response, [`Reservation`], and all that
+//! they reach.
 
 mod node_settings;
 mod nodes;

@@ -7,6 +7,48 @@ use tagwire::{Message, UnknownFields};
 
 use super::QueuedResourceState;
 
+/// Asks `ListQueuedResources` for one page.
+///
+/// ```
+/// use tagwire_messages::google::cloud::tpu::v2alpha1::{ListQueuedResourcesRequest, ListQueuedResourcesResponse};
+/// # use tagwire_messages::google::cloud::tpu::v2alpha1::QueuedResource;
+/// # fn list_queued_resources(request: &ListQueuedResourcesRequest) -> ListQueuedResourcesResponse {
+/// #     let (name, next) = if request.page_token.is_empty() { ("a", "2") } else { ("b", "") };
+/// #     let page = ListQueuedResourcesResponse::builder().set_next_page_token(next);
+/// #     page.add_queued_resources(QueuedResource::builder().set_name(name)).build()
+/// # }
+///
+/// let mut request = ListQueuedResourcesRequest::builder().set_parent("projects/demo/locations/us-central1-a").build();
+/// let mut names = Vec::new();
+/// loop {
+///     // This stands for your client's call, by gRPC or REST.
+///     let page: ListQueuedResourcesResponse = list_queued_resources(&request);
+///     names.extend(page.queued_resources.into_iter().map(|resource| resource.name));
+///     if page.next_page_token.is_empty() {
+///         break;
+///     }
+///     request.page_token = page.next_page_token;
+/// }
+/// assert_eq!(names, ["a", "b"]);
+/// ```
+#[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[message(package = "google.cloud.tpu.v2alpha1")]
+#[cfg_attr(feature = "serde", message(serde))]
+pub struct ListQueuedResourcesRequest {
+    /// The place to list, as `projects/{project}/locations/{location}`.
+    #[field(1)]
+    pub parent: String,
+    /// The most requests to put on a page. With 0 the service chooses.
+    #[field(2)]
+    pub page_size: i32,
+    /// The `next_page_token` of the page before. It is empty for the first.
+    #[field(3)]
+    pub page_token: String,
+    /// Fields that this version of the type does not declare.
+    #[field(unknown)]
+    pub unknown: UnknownFields,
+}
+
 /// One page of the answer to `ListQueuedResources`.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[message(package = "google.cloud.tpu.v2alpha1")]

@@ -1,20 +1,20 @@
-//! Reads strings. Each less usual kind is a call further away, so that a short plain string pays for none of them.
+//! Reads strings. A short one without escapes is read inline, and each less usual kind in a function of its own.
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use jiter::Peek;
 
+use super::Scanner;
 use super::escapes::unescape;
-use super::{Parsed, Parser};
-use crate::format::ErrorKind;
+use crate::json::tokens::{Parsed, Tokens};
 use crate::json::{bytes, plain};
 use crate::raw::window::Window;
 
-impl<'de> Parser<'de, '_> {
+impl<'de> Scanner<'de> {
     /// Reads a string, which is borrowed from the input unless it has escapes.
     #[inline(always)]
-    pub(super) fn string(&mut self, expected: &str) -> Parsed<Cow<'de, str>> {
+    pub(super) fn read_string(&mut self, expected: &str) -> Parsed<Cow<'de, str>> {
         if self.byte(self.offset) != b'"' {
             return self.spaced_string(expected);
         }
@@ -28,7 +28,7 @@ impl<'de> Parser<'de, '_> {
     #[inline(never)]
     fn spaced_string(&mut self, expected: &str) -> Parsed<Cow<'de, str>> {
         self.expect(Peek::String, expected)?;
-        self.string(expected)
+        self.read_string(expected)
     }
 
     /// Reads a string whose first window is plain.
@@ -61,17 +61,13 @@ impl<'de> Parser<'de, '_> {
         Ok(Cow::Owned(text))
     }
 
-    /// Reads a string of base64.
-    pub(super) fn bytes(&mut self) -> Parsed<Vec<u8>> {
-        // Base64 is plain, so if what comes before the next quote decodes, that is the whole string.
-        if let [b'"', rest @ ..] = self.rest()
-            && let Some(len) = memchr::memchr(b'"', rest)
-            && let Some(decoded) = bytes::decode(&rest[..len])
-        {
-            (self.start, self.offset) = (self.offset, self.offset + len + 2);
-            return Ok(decoded);
-        }
-        let decoded = bytes::decode(self.spaced_string("a string of base64")?.as_bytes());
-        decoded.ok_or_else(|| self.fail(ErrorKind::InvalidValue, "the string is not base64"))
+    /// Reads a string of base64 that has no escapes. If what comes before the next quote decodes, it holds no backslash
+    /// and so is the whole string.
+    pub(super) fn plain_base64(&mut self) -> Option<Vec<u8>> {
+        let rest = self.rest().strip_prefix(b"\"")?;
+        let len = memchr::memchr(b'"', rest)?;
+        let decoded = bytes::decode(&rest[..len])?;
+        (self.start, self.offset) = (self.offset, self.offset + len + 2);
+        Some(decoded)
     }
 }

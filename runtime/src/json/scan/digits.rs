@@ -4,7 +4,7 @@
 use crate::raw::window::{Window, among};
 
 /// A type that JSON numbers are read as.
-pub(super) trait Number: Copy + Default {
+pub(in crate::json) trait Number: Copy + Default {
     /// The plain number that `window` starts with, and the length of its text.
     fn plain(window: &Window) -> Option<(Self, usize)>;
 
@@ -69,7 +69,7 @@ impl Number for f32 {
 
 /// `wide` as an `f32`, unless that could differ from the `f32` nearest to the text that it was rounded from.
 #[inline(always)]
-pub(super) fn narrowed(wide: f64) -> Option<f32> {
+pub(in crate::json) fn narrowed(wide: f64) -> Option<f32> {
     // Rounding twice can go wrong only if the first lands halfway between two floats, which leaves these bits zero.
     (wide.to_bits().trailing_zeros() < 28 || f64::from(wide as f32) == wide).then_some(wide as f32)
 }
