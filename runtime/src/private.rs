@@ -22,7 +22,7 @@ pub use crate::message::oneof::{DecodeOneof, Oneof, codec::*, holder::Holder, me
 pub use crate::message::outline::{Extras, Outline, Undeclared};
 pub use crate::message::store::{Keep, Unchanged, Unknown, UnknownStore, discard_unknown};
 pub use crate::raw::budget::Budget;
-pub use crate::wire::{context::Context, reader::Cursor, sink::Sink};
+pub use crate::wire::{context::Context, reader::Cursor, sink::{Sink, Tag}};
 pub use crate::{
     __if_reflect as if_reflect, __impl_serde as impl_serde, Arena, Decode, DecodeError, Enumeration, Extendable,
     Extension, IntoField, Message, MissingField, Ref, UnknownFields,

@@ -10,9 +10,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use tagwire::__private::{
     AsField, Block, BlockMut, Budget, Check, Context, Cursor, Edit, Edited, FieldList, FieldListMut, Fields, FieldsMut,
-    Memory, Merging, MessageSpec, Outline, PlaceholderVisitor, Sink, Source, Summary, Types, Unmarked, Viewed,
+    Memory, Merging, MessageSpec, Outline, PlaceholderVisitor, Sink, Source, Summary, Tag, Types, Unmarked, Viewed,
 };
 use tagwire::reflect::Visitor;
+use tagwire::wire::WireType;
 use tagwire::{Adapter, Arena, Decode, DecodeErrorKind, Message};
 
 use crate::support::{delimited, hex, varint};
@@ -155,12 +156,12 @@ fn an_adapter_may_encode_and_decode_other_messages() {
 #[test]
 fn a_panic_leaves_no_borrowed_bytes_to_the_threads_next_message() {
     #[derive(Message)]
-    struct Doomed(#[field(1, with = Fused)] Option<Counted>, #[field(2)] Vec<u8>);
+    struct Doomed(#[field(2, with = Fused)] Option<Counted>, #[field(1)] Vec<u8>);
 
-    // Encoding goes backwards, so the long field is noted before the panic.
+    // The long field is noted, to be copied later, before the panic.
     FUSE.set(0);
     assert!(panics(|| _ = Doomed(Some(Counted::new(1)), vec![7; 5000]).encode_to_vec()));
-    assert_eq!(Doomed(None, vec![1]).encode_to_vec(), hex("1201 01"));
+    assert_eq!(Doomed(None, vec![1]).encode_to_vec(), hex("0a01 01"));
 }
 
 /// Gives a string of another length on each call.
@@ -372,23 +373,47 @@ fn no_field_number_matches_a_cursor_with_nothing_after_it() {
     assert_eq!(Misnumbered(u64::MAX).encode_to_vec().len(), 2 * 11 + 2 * 15);
 }
 
-/// Makes the writer lose its buffer, by a panic while it is lent out, and goes on from a position in the lost one.
+/// Opens three records, with this many bytes in each, and closes them in the wrong order after catching a panic.
 #[derive(Default)]
-struct Saboteur(Honest<'static>);
+struct Saboteur(Vec<u8>);
 
 by_hand!(Saboteur, |this, at, w| {
-    let far = (0..1000).fold(at, |at, _| w.raw(&[0xff; 100], at));
+    let tag = Tag::new(1, WireType::Len);
+    let (outer, at) = w.open(tag, at);
+    let at = w.raw(&this.0, at);
+    let (middle, at) = w.open(tag, at);
+    let at = w.raw(&this.0, at);
     assert!(panics(|| _ = w.temporary(|_| resume_unwind(Box::new(())))));
-    this.0.field_list().encode(far, w)
+    let (inner, at) = w.open(tag, at);
+    let at = w.raw(&this.0, at);
+    [outer, inner, middle].into_iter().fold(at, |at, mark| w.close(mark, at))
 });
 
 #[test]
-fn a_position_past_the_buffer_makes_it_grow_and_shows_no_old_memory() {
-    for (text, numbers) in [("text", vec![]), ("", vec![300; 9])] {
-        let honest = Honest { text, numbers };
-        let expected = [honest.encode_to_vec(), vec![0; 100_000]].concat();
-        assert!(Saboteur(honest).encode_to_vec() == expected);
+fn records_that_are_closed_out_of_order_show_no_old_memory() {
+    for len in [0, 1, 50, 127, 128, 3000, 20_000, 300_000] {
+        let mut buffer = vec![0xee; 1 << 20];
+        buffer.clear();
+        Message::encode(&Saboteur(vec![1; len]), &mut buffer).unwrap();
+        assert!(buffer.len() >= 3 * len + 6 && !buffer.contains(&0xee), "{len}");
     }
+}
+
+/// Writes this many numbers to a room, which is for a few.
+#[derive(Default)]
+struct Glutton(usize);
+
+by_hand!(Glutton, |this, at, w| w.with_room(at, |room| {
+    (0..this.0).for_each(|_| room.varint(Tag::new(1, WireType::Len), u64::MAX, ()));
+}));
+
+#[test]
+fn more_than_a_room_holds_is_a_panic_that_leaves_the_buffer_as_it_was() {
+    let mut buffer = vec![7; 1024];
+    buffer.truncate(500);
+    assert!(panics(|| _ = Message::encode(&Glutton(1000), &mut buffer)));
+    assert_eq!(buffer, [7; 500]);
+    assert_eq!((Glutton(3).encode_to_vec().len(), Glutton(3).encoded_len()), (33, 33));
 }
 
 /// Has the vector code see a small number where the portable code then sees a large one, and the reverse.

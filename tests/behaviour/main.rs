@@ -3,6 +3,7 @@
 mod adapters;
 #[path = "../fixtures/borrowed_vector_types.rs"]
 mod borrowed_vector_types;
+mod bounded;
 mod builders;
 #[path = "../fixtures/case_types.rs"]
 mod case_types;
@@ -21,6 +22,7 @@ mod json;
 mod limits;
 mod limits_by_format;
 mod memory;
+mod outputs;
 mod own_types;
 mod page_boundary;
 mod pieces;

@@ -12,7 +12,7 @@ use crate::wire::WireType;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{MaxLen, Sink, Tag};
 use alloc::{borrow::Cow, borrow::ToOwned, boxed::Box, string::String, sync::Arc, vec::Vec};
 use bytes::Bytes;
 use core::ops::Deref;
@@ -234,6 +234,7 @@ impl<const N: usize> AsValue for [u8; N] {
 impl<const N: usize> EncodeValue<[u8; N]> for Arrays {
     const WIRE: WireType = WireType::Len;
     const HAS_ZERO: bool = N == 0;
+    const MAX_LEN: MaxLen = MaxLen::of(N).delimited();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(_: &[u8; N]) -> bool {

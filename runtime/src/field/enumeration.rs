@@ -4,12 +4,13 @@ use super::Merging;
 use super::encoding::Plain;
 use super::scalar::{Varint, Varints};
 use super::{AsValue, DecodeValue, Empty, EncodeValue, Memory};
-use crate::raw::place::Place;
+use crate::raw::place::{Place, Slot};
 use crate::wire::WireType;
+use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{Sink, Tag, Word};
+use crate::wire::sink::{MaxLen, Sink, Tag, Word};
 use core::{cmp::Ordering, fmt, hash::Hash, hash::Hasher, marker::PhantomData};
 
 /// A protobuf enum. Derive it on a fieldless Rust enum whose discriminants are the numbers.
@@ -169,6 +170,8 @@ impl<E: NotClosed> AsValue for Open<E> {
 impl<E> Word for Open<E> {}
 
 impl<E> Varint<Plain> for Open<E> {
+    const IS_SMALL: bool = true;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn to_varint(self) -> u64 {
         self.0 as u64
@@ -187,6 +190,7 @@ impl<E: Enumeration> EncodeValue<E> for Enums {
     const WIRE: WireType = WireType::Varint;
     const HAS_ZERO: bool = E::HAS_ZERO;
     const IS_CLOSED_ENUM: bool = E::CLOSED;
+    const MAX_LEN: MaxLen = MaxLen::of(10);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &E) -> bool {
@@ -195,7 +199,12 @@ impl<E: Enumeration> EncodeValue<E> for Enums {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'a, W: Sink<'a>>(value: &'a E, tag: Tag, at: W::At, w: &mut W) -> W::At {
-        w.varint(tag, value.number() as u64, at)
+        w.small(true, tag, value.number() as u64, at)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a E, tag: Tag, at: W::At, w: &mut W) -> W::At {
+        w.small(value.number() != 0, tag, value.number() as u64, at)
     }
 }
 
@@ -206,7 +215,33 @@ impl<E: Enumeration> Empty<E> for Enums {
     }
 }
 
+#[inline(never)]
+fn from_sparse_number<E: Enumeration>(number: i32) -> Option<E> {
+    E::from_number(number)
+}
+
 impl<'de, E: Enumeration> DecodeValue<'de, E> for Enums {
+    const IS_BOUNDED: bool = true;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_bounded(slot: &mut impl Slot<E>, number: u32, r: &mut BoundedReader<'de>) {
+        let (present, varint, rest) = r.small(number);
+        // Most enums count from zero. Looking the value up keeps the compiler from making a jump for each.
+        let listed = match E::VALUES.get(varint as usize) {
+            Some(&value) if value.number() == varint as i32 => value,
+            _ => match from_sparse_number(varint as i32) {
+                Some(value) => value,
+                None => return,
+            },
+        };
+        match slot.current() {
+            Some(value) => *value = core::hint::select_unpredictable(present, listed, *value),
+            None if present => _ = slot.store(listed),
+            None => {}
+        }
+        *r = rest;
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<A: Memory>(
         place: &mut impl Place<E>,

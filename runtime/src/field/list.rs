@@ -128,13 +128,17 @@ pub(crate) fn encode_list<'a, T, C: EncodeValue<T>, W: Sink<'a>, const PACKED: b
     mut at: W::At,
     w: &mut W,
 ) -> W::At {
-    if const { PACKED && C::WIRE.packs() } {
-        let mark = w.written(at);
-        at = C::encode_packed(values, at, w);
-        return w.close(tag, mark, at);
+    if const { PACKED && matches!(C::WIRE, WireType::Varint) } {
+        let (mark, at) = w.open(tag, at);
+        let at = C::encode_packed(values, at, w);
+        return w.close(mark, at);
+    } else if const { PACKED && C::WIRE.packs() } {
+        let size = if matches!(C::WIRE, WireType::Fixed32) { 4 } else { 8 };
+        let at = w.varint(tag, values.len() as u64 * size, at);
+        return C::encode_packed(values, at, w);
     }
-    while let [before @ .., value] = values {
-        (values, at) = (before, C::encode(value, tag, at, w));
+    while let [value, after @ ..] = values {
+        (values, at) = (after, C::encode(value, tag, at, w));
     }
     at
 }
@@ -209,9 +213,12 @@ pub(super) struct Run<'de> {
 impl<'de> Run<'de> {
     /// The run that starts with the value at `r`, for a list that has `len` elements so far.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn at(r: Reader<'de>, number: u32, wire: WireType, len: usize) -> Self {
+    pub(super) fn at(r: Reader<'de>, number: u32, wire: WireType, usual_len: Option<usize>, len: usize) -> Self {
         let tag = wire.tag(number);
-        let left = skip::run_length(tag, wire, r);
+        let left = match (wire, usual_len) {
+            (WireType::Len, Some(usual_len)) if tag < 0x80 => skip::run_length_of_usual(tag as u8, usual_len, r),
+            _ => skip::run_length(tag, wire, r),
+        };
         Self { r, tag, left, last: len + left }
     }
 
@@ -240,7 +247,7 @@ fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
     let (first, arena) = (list.len(), cx.arena);
-    let mut run = Run::at(r, number, C::WIRE, first);
+    let mut run = Run::at(r, number, C::WIRE, C::USUAL_LEN, first);
     let Some(mut tail) =
         list.open::<A>(run.left, arena, &mut cx.memory, |value| C::duplicate::<A>(value, &Merging::replacing(arena)))
     else {

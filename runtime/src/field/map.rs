@@ -68,8 +68,6 @@ pub trait Map: Default {
     fn count(&self) -> usize;
     /// The entries, in the map's own order.
     fn entries(&self) -> impl Iterator<Item = (&Self::Key, &Self::Value)>;
-    /// The same, from the last; or in any order, if the map's order means nothing.
-    fn entries_backwards(&self) -> impl Iterator<Item = (&Self::Key, &Self::Value)>;
     /// The value for `key`.
     fn lookup(&self, key: &Self::Key) -> Option<&Self::Value>;
     /// The value for the key that `compare` finds equal, when no such key can be made because keys borrow.
@@ -113,10 +111,6 @@ impl<K: Ord, V> Map for BTreeMap<K, V> {
 
     fn entries(&self) -> impl Iterator<Item = (&K, &V)> {
         self.iter()
-    }
-
-    fn entries_backwards(&self) -> impl Iterator<Item = (&K, &V)> {
-        self.iter().rev()
     }
 
     fn lookup(&self, key: &K) -> Option<&V> {
@@ -183,8 +177,10 @@ pub(crate) fn table_size(capacity: usize, size: usize) -> usize {
 /// Implements the map traits for a hash map with the standard one's methods.
 #[cfg(any(feature = "std", feature = "indexmap"))]
 macro_rules! hash_map {
-    ($map:ident, extra: $extra:expr, remove: $remove:ident, backwards: $($backwards:ident).+) => {
-        impl<K: Eq + core::hash::Hash, V, S: core::hash::BuildHasher + Default> $crate::field::map::Map for $map<K, V, S> {
+    ($map:ident, extra: $extra:expr, remove: $remove:ident) => {
+        impl<K: Eq + core::hash::Hash, V, S: core::hash::BuildHasher + Default> $crate::field::map::Map
+            for $map<K, V, S>
+        {
             type Key = K;
             type Value = V;
             type Memory = $crate::field::Heap;
@@ -195,10 +191,6 @@ macro_rules! hash_map {
 
             fn entries(&self) -> impl Iterator<Item = (&K, &V)> {
                 self.iter()
-            }
-
-            fn entries_backwards(&self) -> impl Iterator<Item = (&K, &V)> {
-                self$(.$backwards())+
             }
 
             fn lookup(&self, key: &K) -> Option<&V> {
@@ -265,7 +257,7 @@ pub(crate) use hash_map;
 #[cfg(feature = "std")]
 use std::collections::HashMap;
 #[cfg(feature = "std")]
-hash_map!(HashMap, extra: 0, remove: remove, backwards: iter);
+hash_map!(HashMap, extra: 0, remove: remove);
 
 /// The codec of a map in memory `M` whose keys and values have codecs `KC` and `VC`. With other parameters, it is also
 /// the shape.
@@ -290,17 +282,17 @@ fn encode_entries<'a, M: Map, KC: EncodeValue<M::Key> + KeyCodec<M::Key>, VC: En
 ) -> W::At {
     let sort = !M::SORTED && w.is_deterministic();
     let put = |at, (key, value)| {
-        let mark = w.written(at);
-        let at = VC::encode(value, Tag::new(2, VC::WIRE), at, w);
+        let (mark, at) = w.open(tag, at);
         let at = KC::encode(key, Tag::new(1, KC::WIRE), at, w);
-        w.close(tag, mark, at)
+        let at = VC::encode(value, Tag::new(2, VC::WIRE), at, w);
+        w.close(mark, at)
     };
     if !M::SORTED && sort {
         let mut entries: Vec<_> = map.entries().collect();
-        entries.sort_unstable_by(|a, b| KC::key(b.0).cmp(&KC::key(a.0)));
+        entries.sort_unstable_by(|a, b| KC::key(a.0).cmp(&KC::key(b.0)));
         return entries.into_iter().fold(at, put);
     }
-    map.entries_backwards().fold(at, put)
+    map.entries().fold(at, put)
 }
 
 impl<M: Map, KC: EncodeValue<M::Key> + KeyCodec<M::Key>, VC: EncodeValue<M::Value>, S> EncodeField<M>
@@ -410,7 +402,7 @@ fn read_entries<
     r: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
-    let (mut run, size) = (Run::at(r, number, WireType::Len, 0), size_of::<(M::Key, M::Value)>());
+    let (mut run, size) = (Run::at(r, number, WireType::Len, None, 0), size_of::<(M::Key, M::Value)>());
     let (count, mut gathered) = (run.left, None);
     if !map.reserve(count, &mut cx.memory) {
         return cx.overspent(r);

@@ -303,10 +303,6 @@ impl<K: Ord, V> Map for MapRef<'_, K, V> {
         self.iter()
     }
 
-    fn entries_backwards(&self) -> impl Iterator<Item = (&K, &V)> {
-        self.iter().rev()
-    }
-
     fn lookup(&self, key: &K) -> Option<&V> {
         self.get(key)
     }
@@ -337,7 +333,7 @@ impl<KC, VC> MapField<KC, VC, InArena> {
         KC: DecodeKey<'de, K>,
         VC: DecodeValue<'de, V> + Empty<V>,
     {
-        let mut run = Run::at(r, number, WireType::Len, 0);
+        let mut run = Run::at(r, number, WireType::Len, None, 0);
         run.left = run.left.min(u32::MAX as usize);
         let arena = reserve::<A, (K, V)>(run.left, r, cx)?;
         let mut list = arena.list(run.left);

@@ -27,11 +27,12 @@ use crate::raw::arena::Arena;
 use crate::raw::budget::Budget;
 use crate::raw::place::{Overwrite, Place, Slot, Tail};
 use crate::wire::WireType;
+use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 
 use crate::wire::packed::Short;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{MaxLen, Sink, Tag};
 use core::marker::PhantomData;
 
 pub use {check::Check, merging::Merging};
@@ -124,6 +125,9 @@ pub trait EncodeValue<T> {
     const CHECKED: bool = Self::SEARCHED;
     /// The same, but true of every message. A message cannot ask those inside it, as they may hold the message itself.
     const SEARCHED: bool = false;
+    /// The most bytes that a value takes, without its tag. A pointer or a list to a message gives no bound: the message
+    /// may hold itself, and the constant would be circular.
+    const MAX_LEN: MaxLen = MaxLen::UNBOUNDED;
 
     /// Whether a bare field leaves `value` out.
     fn is_zero(value: &T) -> bool;
@@ -131,10 +135,16 @@ pub trait EncodeValue<T> {
     /// Puts `tag` and `value`.
     fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At;
 
+    /// The same, unless the value [`is_zero`](Self::is_zero).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+        if Self::is_zero(value) { at } else { Self::encode(value, tag, at, w) }
+    }
+
     /// Puts the body of a packed list.
     #[inline]
     fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
-        values.iter().rev().fold(at, |at, value| Self::encode(value, Tag::NONE, at, w))
+        values.iter().fold(at, |at, value| Self::encode(value, Tag::NONE, at, w))
     }
 
     /// Whether `value` is or holds what `check` looks for.
@@ -169,6 +179,12 @@ pub trait DecodeValue<'de, T>: EncodeValue<T> {
 
     /// Whether it has [`read_short`](Self::read_short).
     const READS_SHORT_LISTS: bool = false;
+
+    /// Whether it has [`decode_bounded`](Self::decode_bounded).
+    const IS_BOUNDED: bool = false;
+
+    /// The length of the one form that a value usually has, if that is all tags and numbers of fixed width.
+    const USUAL_LEN: Option<usize> = None;
 
     /// Decodes a new value of field `number` into `place`, and gives what follows it.
     fn decode<A: Memory>(
@@ -227,6 +243,18 @@ pub trait DecodeValue<'de, T>: EncodeValue<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_in_place(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
         Self::decode::<Heap>(&mut Overwrite(value), number, r, cx)
+    }
+
+    /// If `r` is at a usual value of field `number`, merges it into `slot` and moves on. Whatever it leaves to the general
+    /// decoder, it must be harmless to merge the same bytes again.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_bounded(_slot: &mut impl Slot<T>, _number: u32, _r: &mut BoundedReader<'de>) {}
+
+    /// Merges `bytes`, which have the [`USUAL_LEN`](Self::USUAL_LEN), into `value`, and tells whether they had that form. If
+    /// not, it must be harmless to merge them again.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_usual(_value: &mut T, _bytes: &[u8]) -> bool {
+        false
     }
 
     /// Decodes the body of a packed list into `tail`, which has room for it.
@@ -310,6 +338,8 @@ pub trait EncodeField<T> {
     const CHECKED: bool;
     /// How many of its message's field numbers it has. Only a oneof has several.
     const WIDTH: usize = 1;
+    /// The most bytes that the field takes, with its tags. See [`EncodeValue::MAX_LEN`].
+    const MAX_LEN: MaxLen = MaxLen::UNBOUNDED;
 
     /// The field of a message that has decoded nothing.
     fn empty() -> T;
@@ -334,6 +364,22 @@ pub trait EncodeField<T> {
 pub trait DecodeField<'de, T>: EncodeField<T> {
     /// Whether it can decode over its earlier values, in their memory.
     const REUSES: bool = false;
+
+    /// Whether it has [`decode_bounded`](Self::decode_bounded).
+    const IS_BOUNDED: bool = false;
+
+    /// [`DecodeValue::USUAL_LEN`] with a tag of one byte.
+    const USUAL_LEN: Option<usize> = None;
+
+    /// [`DecodeValue::decode_usual`] with that tag.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_usual(_field: &mut T, _number: u32, _bytes: &[u8]) -> bool {
+        false
+    }
+
+    /// See [`DecodeValue::decode_bounded`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_bounded(_field: &mut T, _number: u32, _r: &mut BoundedReader<'de>) {}
 
     /// If `at` is at field `number`, with a wire type that fits, decodes it and moves on.
     fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);

@@ -3,11 +3,12 @@
 use super::Merging;
 use super::map::{Key, KeyCodec};
 use super::{AsField, Check, Compound, DecodeField, DecodeValue, Empty, EncodeField, EncodeValue, Memory};
-use crate::raw::place::Place;
+use crate::raw::place::{Place, Slot};
 use crate::wire::WireType;
+use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{MaxLen, Sink, Tag};
 use core::marker::PhantomData;
 
 /// A transparent struct.
@@ -35,6 +36,7 @@ impl<N: Newtype, C: EncodeValue<N::Inner>> EncodeValue<N> for Newtypes<C> {
     const IS_MESSAGE: bool = C::IS_MESSAGE;
     const SEARCHED: bool = C::SEARCHED;
     const CHECKED: bool = C::CHECKED;
+    const MAX_LEN: MaxLen = C::MAX_LEN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &N) -> bool {
@@ -44,6 +46,11 @@ impl<N: Newtype, C: EncodeValue<N::Inner>> EncodeValue<N> for Newtypes<C> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'a, W: Sink<'a>>(value: &'a N, tag: Tag, at: W::At, w: &mut W) -> W::At {
         C::encode(value.inner(), tag, at, w)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a N, tag: Tag, at: W::At, w: &mut W) -> W::At {
+        C::encode_unless_zero(value.inner(), tag, at, w)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -91,7 +98,27 @@ impl<N: Newtype, P: Place<N>> Place<N::Inner> for Wrapping<'_, N, P> {
     }
 }
 
+impl<N: Newtype, P: Slot<N>> Slot<N::Inner> for Wrapping<'_, N, P> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn current(&mut self) -> Option<&mut N::Inner> {
+        self.0.current().map(N::inner_mut)
+    }
+}
+
 impl<'de, N: Newtype, C: DecodeValue<'de, N::Inner>> DecodeValue<'de, N> for Newtypes<C> {
+    const IS_BOUNDED: bool = C::IS_BOUNDED;
+    const USUAL_LEN: Option<usize> = C::USUAL_LEN;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_usual(value: &mut N, bytes: &[u8]) -> bool {
+        C::decode_usual(value.inner_mut(), bytes)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_bounded(slot: &mut impl Slot<N>, number: u32, r: &mut BoundedReader<'de>) {
+        C::decode_bounded(&mut Wrapping::<N, _>(slot, PhantomData), number, r);
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<A: Memory>(
         place: &mut impl Place<N>,
@@ -133,6 +160,7 @@ impl<E, S, N: Newtype<Inner: AsField<E, Compound<S>>>> AsField<E, Wrapped<S>> fo
 impl<N: Newtype, C: EncodeField<N::Inner>> EncodeField<N> for Newtypes<C> {
     const SEARCHED: bool = C::SEARCHED;
     const CHECKED: bool = C::CHECKED;
+    const MAX_LEN: MaxLen = C::MAX_LEN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> N {

@@ -4,16 +4,22 @@ use super::Merging;
 use super::encoding::{As, Fixed, Plain, Sint};
 use super::map::{Key, KeyCodec};
 use super::{AsValue, DecodeValue, Empty, EncodeValue, Memory};
-use crate::raw::place::{self, Place, Tail};
+use crate::raw::place::{self, Place, Slot, Tail};
+use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{Sink, Tag, Word};
+use crate::wire::sink::{MaxLen, Sink, Tag, Word};
 use crate::wire::varint::{unzigzag, zigzag};
 use crate::wire::{WireType, packed};
-use core::marker::PhantomData;
+use core::{hint::select_unpredictable, marker::PhantomData};
 
 /// A type that every varint converts to, in encoding `E`.
 pub trait Varint<E>: Word {
+    /// The most bytes that its varint takes.
+    const MAX_LEN: usize = 10;
+    /// Whether its varint nearly always takes one byte.
+    const IS_SMALL: bool = Self::MAX_LEN == 1;
+
     /// The varint to write.
     fn to_varint(self) -> u64;
     /// The value of a varint that was read. Excess bits are dropped.
@@ -25,6 +31,7 @@ pub struct Varints<E>(PhantomData<E>);
 
 impl<E, T: Varint<E>> EncodeValue<T> for Varints<E> {
     const WIRE: WireType = WireType::Varint;
+    const MAX_LEN: MaxLen = MaxLen::of(T::MAX_LEN);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &T) -> bool {
@@ -33,7 +40,16 @@ impl<E, T: Varint<E>> EncodeValue<T> for Varints<E> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
-        w.varint(tag, value.to_varint(), at)
+        if T::IS_SMALL { w.small(true, tag, value.to_varint(), at) } else { w.varint(tag, value.to_varint(), at) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+        match value.to_varint() {
+            varint if T::IS_SMALL => w.small(varint != 0, tag, varint, at),
+            0 => at,
+            varint => w.varint(tag, varint, at),
+        }
     }
 
     #[inline]
@@ -51,6 +67,20 @@ impl<E, T: Varint<E>> Empty<T> for Varints<E> {
 
 impl<'de, E, T: Varint<E>> DecodeValue<'de, T> for Varints<E> {
     const READS_SHORT_LISTS: bool = true;
+    const IS_BOUNDED: bool = true;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_bounded(slot: &mut impl Slot<T>, number: u32, r: &mut BoundedReader<'de>) {
+        if const { T::IS_SMALL }
+            && let Some(value) = slot.current()
+        {
+            let (present, varint, rest) = r.small(number);
+            (*value, *r) = (select_unpredictable(present, T::from_varint(varint), *value), rest);
+        } else if let Some((varint, rest)) = r.varint(number, T::MAX_LEN) {
+            slot.store(T::from_varint(varint));
+            *r = rest;
+        }
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<A: Memory>(
@@ -86,12 +116,14 @@ impl<'de, E, T: Varint<E>> DecodeValue<'de, T> for Varints<E> {
 }
 
 macro_rules! varints {
-    ($($type:ty, $encoding:ty: |$value:ident| $to:expr, |$varint:ident| $from:expr;)*) => {$(
+    ($($type:ty, $encoding:ty, $most:literal: |$value:ident| $to:expr, |$varint:ident| $from:expr;)*) => {$(
         impl AsValue<As<$encoding>> for $type {
             type Codec = Varints<$encoding>;
         }
 
         impl Varint<$encoding> for $type {
+            const MAX_LEN: usize = $most;
+
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn to_varint(self) -> u64 {
                 let $value = self;
@@ -107,13 +139,13 @@ macro_rules! varints {
 }
 
 varints! {
-    bool, Plain: |value| value.into(), |varint| varint != 0;
-    i32, Plain: |value| value as u64, |varint| varint as i32;
-    i64, Plain: |value| value as u64, |varint| varint as i64;
-    u32, Plain: |value| value.into(), |varint| varint as u32;
-    u64, Plain: |value| value, |varint| varint;
-    i32, Sint: |value| zigzag(value.into()), |varint| unzigzag(u64::from(varint as u32)) as i32;
-    i64, Sint: |value| zigzag(value), |varint| unzigzag(varint);
+    bool, Plain, 1: |value| value.into(), |varint| varint != 0;
+    i32, Plain, 10: |value| value as u64, |varint| varint as i32;
+    i64, Plain, 10: |value| value as u64, |varint| varint as i64;
+    u32, Plain, 5: |value| value.into(), |varint| varint as u32;
+    u64, Plain, 10: |value| value, |varint| varint;
+    i32, Sint, 5: |value| zigzag(value.into()), |varint| unzigzag(u64::from(varint as u32)) as i32;
+    i64, Sint, 10: |value| zigzag(value), |varint| unzigzag(varint);
 }
 
 /// A type of `N` little-endian bytes.
@@ -129,6 +161,7 @@ pub struct Fixeds<const N: usize>;
 
 impl<const N: usize, T: Bits<N>> EncodeValue<T> for Fixeds<N> {
     const WIRE: WireType = if N == 4 { WireType::Fixed32 } else { WireType::Fixed64 };
+    const MAX_LEN: MaxLen = MaxLen::of(N);
 
     /// By its bits, so that `-0.0` is written.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -138,7 +171,12 @@ impl<const N: usize, T: Bits<N>> EncodeValue<T> for Fixeds<N> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
-        w.fixed(tag, value.to_bytes(), at)
+        w.fixed(true, tag, value.to_bytes(), at)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+        w.fixed(!Self::is_zero(value), tag, value.to_bytes(), at)
     }
 
     #[inline]
@@ -155,6 +193,22 @@ impl<const N: usize, T: Bits<N>> Empty<T> for Fixeds<N> {
 }
 
 impl<'de, const N: usize, T: Bits<N>> DecodeValue<'de, T> for Fixeds<N> {
+    const IS_BOUNDED: bool = true;
+    const USUAL_LEN: Option<usize> = Some(N);
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_usual(value: &mut T, bytes: &[u8]) -> bool {
+        bytes.try_into().map(|bytes| *value = T::from_bytes(bytes)).is_ok()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_bounded(slot: &mut impl Slot<T>, number: u32, r: &mut BoundedReader<'de>) {
+        if let Some((bytes, rest)) = r.fixed(number, <Self as EncodeValue<T>>::WIRE) {
+            slot.store(T::from_bytes(bytes));
+            *r = rest;
+        }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<A: Memory>(
         place: &mut impl Place<T>,

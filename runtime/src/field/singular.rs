@@ -6,10 +6,11 @@ use super::{
     AsField, AsValue, Check, Compound, DecodeField, DecodeValue, Element, Empty, EncodeField, EncodeValue, Heap, Memory,
 };
 use crate::raw::place::Overwrite;
+use crate::wire::bounded::{BoundedReader, add_lens};
 use crate::wire::context::Context;
 use crate::wire::presence::FieldId;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::sink::{Sink, Tag, Unreadable};
+use crate::wire::sink::{MaxLen, Sink, Tag, Unreadable};
 use core::marker::PhantomData;
 
 /// The codec of a bare value with codec `C`. With `()` for `C`, it is also the shape.
@@ -27,6 +28,7 @@ impl<E, T: Element<E>> AsField<Required<E>, Bare<(), true>> for T {
 
 impl<T, C: Empty<T>, const REQUIRED: bool> EncodeField<T> for Bare<C, REQUIRED> {
     const MUST_BE_PRESENT: bool = REQUIRED || !C::HAS_ZERO;
+    const MAX_LEN: MaxLen = C::MAX_LEN.tagged();
     const HAS_PLACEHOLDER: bool = REQUIRED || C::HAS_PLACEHOLDER;
     const EMPTY_HEAP: usize = C::EMPTY_HEAP;
     const SEARCHED: bool = C::SEARCHED || Self::HAS_PLACEHOLDER;
@@ -49,7 +51,11 @@ impl<T, C: Empty<T>, const REQUIRED: bool> EncodeField<T> for Bare<C, REQUIRED> 
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
-        if Self::is_present(field) { C::encode(field, Tag::new(number, C::WIRE), at, w) } else { at }
+        if const { Self::MUST_BE_PRESENT || C::IS_MESSAGE } {
+            C::encode(field, Tag::new(number, C::WIRE), at, w)
+        } else {
+            C::encode_unless_zero(field, Tag::new(number, C::WIRE), at, w)
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -63,6 +69,18 @@ impl<T, C: Empty<T>, const REQUIRED: bool> EncodeField<T> for Bare<C, REQUIRED> 
 
 impl<'de, T, C: Empty<T> + DecodeValue<'de, T>, const REQUIRED: bool> DecodeField<'de, T> for Bare<C, REQUIRED> {
     const REUSES: bool = C::REUSES && !Self::HAS_PLACEHOLDER;
+    const IS_BOUNDED: bool = C::IS_BOUNDED && !Self::HAS_PLACEHOLDER;
+    const USUAL_LEN: Option<usize> = add_lens(Some(1), C::USUAL_LEN);
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_usual(field: &mut T, number: u32, bytes: &[u8]) -> bool {
+        matches!(bytes, [tag, value @ ..] if u32::from(*tag) == C::WIRE.tag(number) && C::decode_usual(field, value))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_bounded(field: &mut T, number: u32, r: &mut BoundedReader<'de>) {
+        C::decode_bounded(&mut Overwrite(field), number, r);
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
@@ -122,6 +140,7 @@ impl<T, C: EncodeValue<T>, const REQUIRED: bool> EncodeField<Option<T>> for Opti
     const REQUIRED: bool = REQUIRED;
     const SEARCHED: bool = REQUIRED || C::SEARCHED;
     const CHECKED: bool = REQUIRED || C::CHECKED;
+    const MAX_LEN: MaxLen = C::MAX_LEN.tagged();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> Option<T> {
@@ -185,6 +204,12 @@ pub(crate) fn merge_again<'de, A: Memory, T, C: DecodeValue<'de, T> + ?Sized>(
 
 impl<'de, T, C: DecodeValue<'de, T>, const REQUIRED: bool> DecodeField<'de, Option<T>> for Optional<C, REQUIRED> {
     const REUSES: bool = C::REUSES;
+    const IS_BOUNDED: bool = C::IS_BOUNDED && !REQUIRED;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_bounded(field: &mut Option<T>, number: u32, r: &mut BoundedReader<'de>) {
+        C::decode_bounded(field, number, r);
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<A: Memory>(field: &mut Option<T>, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {

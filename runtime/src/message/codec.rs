@@ -1,10 +1,11 @@
 //! A message as the value of a field: behind a length, or as a group.
 
 use super::api::{Decode, Message};
-use super::decode::{decode_fields_in_place, merge_fields};
+use super::decode::{decode_fields_in_place, is_bounded, merge_bounded, merge_fields};
 use super::extension::encode_extensions;
-use super::fields::{Fields, FieldsMut, Summary, may_be_absent};
+use super::fields::{Fields, FieldsMut, Summary, max_len, may_be_absent, usual_len};
 use super::instance::DefaultInstance;
+use super::outline::Undeclared;
 use super::required;
 use crate::field::convert::Get;
 use crate::field::encoding::{Group, Plain};
@@ -12,10 +13,12 @@ use crate::field::pointer::SharedEmpty;
 use crate::field::{Check, DecodeValue, Empty, EncodeValue, Memory, Merging};
 
 use crate::raw::place::{Place, Slot};
+use crate::raw::unlikely;
 use crate::wire::WireType;
+use crate::wire::bounded::BoundedReader;
 use crate::wire::context::{Context, framed};
 use crate::wire::reader::Reader;
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{MaxLen, Sink, Tag};
 use core::marker::PhantomData;
 
 /// The encodings that a message can have.
@@ -34,15 +37,21 @@ impl Framing for Group {
 }
 
 /// Puts the fields of `message`, with nothing around them.
-pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, mut at: W::At, w: &mut W) -> W::At {
-    if let unknown @ [_, ..] = message.unknown_bytes() {
-        at = if const { M::EXTENSIONS.is_empty() } {
-            w.raw(unknown, at)
-        } else {
-            encode_extensions(unknown, M::EXTENSIONS, false, at, w)
-        };
+pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, at: W::At, w: &mut W) -> W::At {
+    let at = if const { W::PREFERS_ROOM && max_len(M::field_list).fits_room() } {
+        w.with_room(
+            at,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |room| message.field_list().encode((), room),
+        )
+    } else {
+        message.field_list().encode(at, w)
+    };
+    match message.unknown_bytes() {
+        [] => at,
+        unknown if const { M::EXTENSIONS.is_empty() } => w.raw(unknown, at),
+        unknown => encode_extensions(unknown, M::EXTENSIONS, false, at, w),
     }
-    message.field_list().encode(at, w)
 }
 
 /// Does to `message` what merging the encoding of `other` would do.
@@ -60,6 +69,11 @@ impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
     const IS_MESSAGE: bool = true;
     const SEARCHED: bool = true;
     const CHECKED: bool = M::OUTLINE.extendee_package().is_some() || Summary::of(M::field_list).searched;
+    const MAX_LEN: MaxLen = if F::GROUP || matches!(M::OUTLINE.undeclared, Undeclared::Keep) {
+        MaxLen::UNBOUNDED
+    } else {
+        max_len(M::field_list).delimited()
+    };
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(_: &M) -> bool {
@@ -68,14 +82,20 @@ impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'a, W: Sink<'a>>(value: &'a M, tag: Tag, at: W::At, w: &mut W) -> W::At {
-        if F::GROUP {
-            let at = w.tag(tag.end_group(), at);
+        if const { F::GROUP } {
+            let at = w.tag(tag, at);
             let at = encode_fields(value, at, w);
-            return w.tag(tag, at);
+            return w.tag(tag.end_group(), at);
+        } else if const { W::PREFERS_ROOM && <Self as EncodeValue<M>>::MAX_LEN.fits_room() } {
+            return w.with_room(
+                at,
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                |room| Self::encode(value, tag, (), room),
+            );
         }
-        let mark = w.written(at);
-        let at = encode_fields(value, at, w);
-        w.close(tag, mark, at)
+        let (mark, at) = w.open(tag, at);
+        let at = if const { W::IS_ROOM } { value.field_list().encode(at, w) } else { encode_fields(value, at, w) };
+        w.close(mark, at)
     }
 
     fn check(value: &M, check: &mut Check) -> bool {
@@ -127,8 +147,55 @@ impl<M: DefaultInstance, F> Get<M> for Messages<F> {
     }
 }
 
+/// Merges the value of field `$number` at `$r` into `$message`, and gives what follows it.
+macro_rules! merge_value {
+    ($message:ident, $fresh:expr, $number:ident, $r:ident, $cx:ident) => {{
+        // Each level of such a message takes two bytes, which bounds its depth.
+        if const { <Self as DecodeValue<'de, M>>::USUAL_LEN.is_some() }
+            && let Some(len) = <Self as DecodeValue<'de, M>>::USUAL_LEN
+            && let Some((value, rest)) = $r.split_at(len)
+            && $cx.depth() > len / 2
+            && <Self as DecodeValue<'de, M>>::decode_usual($message, value.bytes())
+        {
+            return Some(rest);
+        }
+        if const { <Self as DecodeValue<'de, M>>::IS_BOUNDED } {
+            match merge_bounded($message, $r, $cx) {
+                None => unlikely(),
+                rest => return rest,
+            }
+        }
+        framed!(F::GROUP, $number, $r, $cx, |body| merge_fields::<A, M>($message, $fresh, body, $cx))
+    }};
+}
+
 impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
     const REUSES: bool = true;
+    const IS_BOUNDED: bool = !F::GROUP && is_bounded::<M>();
+    const USUAL_LEN: Option<usize> = if <Self as DecodeValue<'de, M>>::IS_BOUNDED {
+        match usual_len(M::field_list_mut) {
+            Some(len @ ..0x80) => Some(1 + len),
+            _ => None,
+        }
+    } else {
+        None
+    };
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_usual(value: &mut M, bytes: &[u8]) -> bool {
+        matches!(bytes, [len, body @ ..] if usize::from(*len) == body.len() && value.field_list_mut().decode_usual(body))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_bounded(slot: &mut impl Slot<M>, number: u32, r: &mut BoundedReader<'de>) {
+        let Some(mut body) = r.enter(number) else { return };
+        let message = match slot.current() {
+            Some(message) => message,
+            None => slot.store_with(M::empty),
+        };
+        message.field_list_mut().decode_bounded(&mut body);
+        r.leave(body);
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<A: Memory>(
@@ -138,7 +205,7 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
         let message = place.store_with(M::empty);
-        framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(message, true, body, cx))
+        merge_value!(message, true, number, r, cx)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -146,7 +213,7 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
         if !F::GROUP {
             cx.enter_later_piece(number, r);
         }
-        framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(value, false, body, cx))
+        merge_value!(value, false, number, r, cx)
     }
 
     /// With one call for both cases, a message that only this field holds is decoded inline.
@@ -168,7 +235,7 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
             None => *slot = Some(M::empty()),
         }
         let Some(message) = slot else { return None };
-        framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(message, fresh, body, cx))
+        merge_value!(message, fresh, number, r, cx)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -187,7 +254,7 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
             }
             None => (slot.store_with(M::empty), true),
         };
-        framed!(F::GROUP, number, r, cx, |body| merge_fields::<A, M>(message, fresh, body, cx))
+        merge_value!(message, fresh, number, r, cx)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -5,13 +5,14 @@
 //! what no field takes to one function that all messages share.
 
 use super::api::Decode;
-use super::fields::{Fields, FieldsMut, Summary};
+use super::fields::{Fields, FieldsMut, Summary, are_bounded, max_len};
 use super::outline::{Outline, Undeclared};
 use super::placeholders::{self, has_placeholder};
 use super::store::{Keep, Unknown};
 use super::unknown::UnknownFields;
 use crate::field::{Heap, Memory};
 use crate::raw::unlikely;
+use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind as Kind;
 use crate::wire::reader::{Cursor, Reader};
@@ -70,6 +71,25 @@ pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
     decode_piece!(A, message, fresh, body, cx, |at| message.field_list_mut().decode::<A>(&mut at, cx), {})
+}
+
+/// Whether a [`BoundedReader`] can decode `M`. That does nothing but store the fields, so it is not for a message that needs
+/// any other step of `decode_piece`.
+pub(crate) const fn is_bounded<'de, M: Decode<'de>>() -> bool {
+    M::OUTLINE.has_one_byte_tags() && max_len(M::field_list).fits_room() && are_bounded(M::field_list_mut)
+}
+
+/// Merges the message whose length is at `r` into `message`, and gives what follows it. If it gives nothing, the same
+/// bytes are to be merged by [`merge_fields`].
+#[inline]
+pub(crate) fn merge_bounded<'de, M: Decode<'de>>(
+    message: &mut M,
+    r: Reader<'de>,
+    cx: &Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    let (mut body, rest) = BoundedReader::open(r, cx)?;
+    message.field_list_mut().decode_bounded(&mut body);
+    if body.is_finished() { Some(rest) } else { None }
 }
 
 /// Decodes the first piece of a message over an earlier one, whose memory is used again and whose values are all gone

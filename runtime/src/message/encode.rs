@@ -1,17 +1,16 @@
-//! The entry to encoding: its options, and the ways from the writer's scratch memory to the output.
+//! The entry to encoding: its options, and a method for each kind of output.
 
 use super::api::Message;
 use super::codec::encode_fields;
 use super::required;
 use crate::field::Check;
-use crate::raw::copy::CopyFrom;
 use crate::wire::CodedWriter;
 use crate::wire::error::EncodeError;
-use crate::wire::sink::{Sink, Tag, Unreadable};
-use crate::wire::writer::{Distance, Writer};
+use crate::wire::output;
+pub(crate) use crate::wire::output::Encoded;
+use crate::wire::writer::{Put, Settings};
 use alloc::{string::String, vec::Vec};
 use bytes::BufMut;
-use core::convert::Infallible;
 
 /// Options for encoding, and every way to encode with them. The methods of [`Message`] use the defaults.
 ///
@@ -31,52 +30,6 @@ use core::convert::Infallible;
 pub struct EncodeOptions {
     deterministic: bool,
     partial: bool,
-}
-
-/// A message that is encoded, but not yet copied to its output.
-#[derive(Clone, Copy)]
-pub(crate) struct Encoded<'w> {
-    writer: &'w Writer<'w>,
-    start: Distance,
-}
-
-impl Encoded<'_> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn len(self) -> usize {
-        self.writer.written(self.start)
-    }
-
-    /// Gives `take` the bytes, piece by piece.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn drain<E>(self, take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
-        self.writer.pieces(self.start, take)
-    }
-
-    #[inline(never)]
-    pub(crate) fn into_vec(self) -> Vec<u8> {
-        self.writer.whole(self.start).map_or_else(|| self.joined(), Vec::filled)
-    }
-
-    #[inline(never)]
-    fn joined(self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(self.len());
-        let Ok(()) = self.drain(|piece| {
-            bytes.extend_from_slice(piece);
-            Ok::<_, Infallible>(())
-        });
-        bytes
-    }
-
-    #[inline]
-    pub(crate) fn into_buffer(self, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        if buffer.remaining_mut() < self.len() {
-            return Err(EncodeError::new(self.len(), Some(buffer.remaining_mut())));
-        }
-        self.drain(|piece| {
-            buffer.put_slice(piece);
-            Ok(())
-        })
-    }
 }
 
 impl EncodeOptions {
@@ -99,31 +52,35 @@ impl EncodeOptions {
         self
     }
 
-    /// Encodes the fields that `try_encode_to_vec` gives, behind their length if `delimited`, and lends the result to `finish`. If
-    /// `encode` notes a fault, `find` searches the message for it, and gives the message's name.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn settings(self, delimited: bool, explain: &dyn Fn(usize) -> EncodeError) -> Settings<'_> {
+        Settings { deterministic: self.deterministic, delimited, partial: self.partial, explain }
+    }
+
+    /// Encodes the fields that `put` puts, behind their length if `delimited`, and lends the result to `finish`. If `put`
+    /// notes a fault, `find` searches the message for it, and gives the message's name.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn encode_with<'a, R>(
         self,
         delimited: bool,
-        encode: impl FnOnce(Distance, &mut Writer<'a>) -> Distance,
+        put: impl Put<'a>,
         find: &dyn Fn(&mut Check) -> String,
         finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
     ) -> R {
-        #[cfg(feature = "std")]
-        let mut scratch = crate::wire::scratch::Scratch::new();
-        #[cfg(feature = "std")]
-        let writer = scratch.writer();
-        #[cfg(not(feature = "std"))]
-        let writer = &mut Writer::new();
-        let mut start = encode(writer.start(self.deterministic), writer);
-        let mut fits = writer.check_len(start);
-        if writer.has_noted(Unreadable::InvalidValue) || !self.partial && writer.has_noted(Unreadable::MissingField) {
-            fits = Err(self.explain(writer.written(start), find));
-        }
-        if delimited {
-            start = writer.close(Tag::NONE, 0, start);
-        }
-        finish(fits.map(|()| Encoded { writer, start }))
+        output::with_scratch(self.settings(delimited, &move |len| self.explain(len, find)), put, finish)
+    }
+
+    /// The same, but appends the result to a `buffer` in which `reserve` makes room.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn append_with<'a, B: BufMut>(
+        self,
+        delimited: bool,
+        put: impl Put<'a>,
+        find: &dyn Fn(&mut Check) -> String,
+        buffer: &mut B,
+        reserve: impl FnOnce(&mut B, usize),
+    ) -> Result<(), EncodeError> {
+        output::append(self.settings(delimited, &move |len| self.explain(len, find)), put, buffer, reserve)
     }
 
     #[cold]
@@ -134,7 +91,7 @@ impl EncodeOptions {
         EncodeError::in_field(len, check.path.join(&root), check.found.into_reason())
     }
 
-    /// The same for a derived message.
+    /// [`encode_with`](Self::encode_with) for a derived message.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn encode_message<M: Message, R>(
         self,
@@ -142,29 +99,20 @@ impl EncodeOptions {
         message: &M,
         finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
     ) -> R {
-        let find = |check: &mut Check| {
-            required::search(message, check);
-            M::OUTLINE.name().into()
-        };
-        self.encode_with(delimited, |at, w| encode_fields(message, at, w), &find, finish)
+        self.encode_with(delimited, |at, w| encode_fields(message, at, w), &|check| find_fault(message, check), finish)
     }
 
-    /// Appends `message` to a `buffer` that grows once, by `reserve`.
-    #[cfg(any(feature = "tokio", feature = "tonic"))]
+    /// [`append_with`](Self::append_with) for a derived message.
     #[inline]
     pub(crate) fn encode_reserving<B: BufMut>(
         self,
         delimited: bool,
         message: &impl Message,
         buffer: &mut B,
-        reserve: fn(&mut B, usize),
+        reserve: impl FnOnce(&mut B, usize),
     ) -> Result<(), EncodeError> {
-        let append = |encoded: Result<Encoded<'_>, EncodeError>| {
-            let encoded = encoded?;
-            reserve(buffer, encoded.len());
-            encoded.into_buffer(buffer)
-        };
-        self.encode_message(delimited, message, append)
+        let find = |check: &mut Check| find_fault(message, check);
+        self.append_with(delimited, |at, w| encode_fields(message, at, w), &find, buffer, reserve)
     }
 
     /// [`Message::encode_to_vec`] with these options.
@@ -183,14 +131,20 @@ impl EncodeOptions {
     /// [`Message::encode`] with these options.
     #[inline]
     pub fn encode(self, message: &impl Message, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        self.encode_message(false, message, |encoded| encoded?.into_buffer(buffer))
+        self.encode_reserving(false, message, buffer, |_, _| {})
     }
 
     /// [`Message::encode_delimited`] with these options.
     #[inline]
     pub fn encode_delimited(self, message: &impl Message, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        self.encode_message(true, message, |encoded| encoded?.into_buffer(buffer))
+        self.encode_reserving(true, message, buffer, |_, _| {})
     }
+}
+
+/// Searches `message`, and gives its name.
+fn find_fault<M: Message>(message: &M, check: &mut Check) -> String {
+    required::search(message, check);
+    M::OUTLINE.name().into()
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

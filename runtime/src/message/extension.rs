@@ -122,5 +122,5 @@ fn encode_records<'a, W: Sink<'a>>(
     if inside {
         chosen.sort_by_key(|(number, _)| *number);
     }
-    chosen.iter().rev().fold(at, |at, (_, record)| w.raw(record, at))
+    chosen.iter().fold(at, |at, (_, record)| w.raw(record, at))
 }

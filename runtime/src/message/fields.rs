@@ -6,9 +6,10 @@
 
 use crate::field::{Check, DecodeField, EncodeField, Heap, Memory, Merging};
 use crate::raw::budget::Budget;
+use crate::wire::bounded::{BoundedReader, add_lens};
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
-use crate::wire::sink::Sink;
+use crate::wire::sink::{MaxLen, Sink};
 use core::marker::PhantomData;
 
 /// An entry in a list of fields.
@@ -26,6 +27,8 @@ pub struct BlockMut<T, G>(pub T, pub G);
 pub trait Fields<'a>: Copy {
     /// How many field numbers it has.
     const WIDTH: usize;
+    /// The most bytes that they take.
+    const MAX_LEN: MaxLen = MaxLen::UNBOUNDED;
     /// What the types of the fields say of the whole list.
     const SUMMARY: Summary;
 
@@ -93,10 +96,35 @@ pub trait PlaceholderVisitor {
     fn visit<T, C: EncodeField<T>>(&mut self, field: &T, number: u32);
 }
 
+/// [`Fields::MAX_LEN`] of such a list.
+pub(crate) const fn max_len<'a, M, F: Fields<'a>>(_: fn(&'a M) -> F) -> MaxLen {
+    F::MAX_LEN
+}
+
 /// A list of mutable references to fields. `O` is a reference to another message of the same type.
 pub trait FieldsMut<'de, O> {
     /// How many of its fields can decode over their earlier values.
     const REUSING: usize;
+    /// Whether all its fields have [`DecodeField::decode_bounded`].
+    const IS_BOUNDED: bool = false;
+
+    /// The sum of their [`DecodeField::USUAL_LEN`]s.
+    const USUAL_LEN: Option<usize> = None;
+
+    /// Gives each its part of `bytes`, and tells whether all had their usual form.
+    fn decode_usual(self, _bytes: &[u8]) -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
+
+    /// Lets each of those in turn take the next record.
+    fn decode_bounded(self, _r: &mut BoundedReader<'de>)
+    where
+        Self: Sized,
+    {
+    }
 
     /// Its largest field number.
     fn last(&self) -> u32;
@@ -117,6 +145,16 @@ pub trait FieldsMut<'de, O> {
     fn merge_from<A: Memory>(self, other: O, how: &Merging<'de, '_, A>);
 }
 
+/// [`FieldsMut::IS_BOUNDED`] of the list that a function lends.
+pub(crate) const fn are_bounded<'a, 'de, M, F: FieldsMut<'de, &'a M>>(_: fn(&'a mut M) -> F) -> bool {
+    F::IS_BOUNDED
+}
+
+/// [`FieldsMut::USUAL_LEN`] of such a list.
+pub(crate) const fn usual_len<'a, 'de, M, F: FieldsMut<'de, &'a M>>(_: fn(&'a mut M) -> F) -> Option<usize> {
+    F::USUAL_LEN
+}
+
 /// Calls `$then!` for each length of tuple, with each entry's place and the names of its type and its codec.
 macro_rules! for_each_tuple {
     ($then:ident) => {
@@ -135,17 +173,12 @@ macro_rules! for_each_tuple {
 #[cfg(feature = "reflect")]
 pub(crate) use for_each_tuple;
 
-/// Runs the statements from the last to the first.
-macro_rules! backwards {
-    () => {};
-    ($first:block $($rest:block)*) => { backwards!($($rest)*); $first };
-}
-
 macro_rules! walks {
     ($(($place:tt $type:ident $codec:ident))*) => {
         #[allow(unused_variables, unused_mut, reason = "the empty list uses nothing")]
         impl<'a, $($type, $codec: EncodeField<$type>),*> Fields<'a> for Block<($(Entry<&'a $type, $codec>,)*)> {
             const WIDTH: usize = 0 $(+ $codec::WIDTH)*;
+            const MAX_LEN: MaxLen = MaxLen::ZERO $(.and($codec::MAX_LEN))*;
             const SUMMARY: Summary = Summary {
                 searched: false $(| $codec::SEARCHED)*,
 
@@ -169,7 +202,7 @@ macro_rules! walks {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn encode<W: Sink<'a>>(self, mut at: W::At, w: &mut W) -> W::At {
-                backwards!($({ at = $codec::encode(self.0.$place.0, self.0.$place.1, at, w) })*);
+                $(at = $codec::encode(self.0.$place.0, self.0.$place.1, at, w);)*
                 at
             }
 
@@ -199,6 +232,28 @@ macro_rules! walks {
             for BlockMut<($(Entry<&'a mut $type, $codec>,)*), G>
         {
             const REUSING: usize = 0 $(+ $codec::REUSES as usize)*;
+            const IS_BOUNDED: bool = true $(& $codec::IS_BOUNDED)*;
+            const USUAL_LEN: Option<usize> = {
+                let len = Some(0);
+                $(let len = add_lens(len, $codec::USUAL_LEN);)*
+                len
+            };
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn decode_usual(self, bytes: &[u8]) -> bool {
+                $(
+                    let Some((own, bytes)) = bytes.split_at_checked($codec::USUAL_LEN.unwrap_or(0)) else { return false };
+                    if !$codec::decode_usual(self.0.$place.0, self.0.$place.1, own) {
+                        return false;
+                    }
+                )*
+                true
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn decode_bounded(self, r: &mut BoundedReader<'de>) {
+                $($codec::decode_bounded(self.0.$place.0, self.0.$place.1, r);)*
+            }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn last(&self) -> u32 {
@@ -261,6 +316,7 @@ pub struct Halves<L, R>(pub L, pub R);
 
 impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
     const WIDTH: usize = L::WIDTH + R::WIDTH;
+    const MAX_LEN: MaxLen = L::MAX_LEN.and(R::MAX_LEN);
     const SUMMARY: Summary = L::SUMMARY.and(R::SUMMARY);
 
     fn may_be_absent() -> bool {
@@ -275,8 +331,8 @@ impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {
-        let at = self.1.encode(at, w);
-        self.0.encode(at, w)
+        let at = self.0.encode(at, w);
+        self.1.encode(at, w)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -300,6 +356,13 @@ impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
 
 impl<'de, O: Copy, L: FieldsMut<'de, O>, R: FieldsMut<'de, O>> FieldsMut<'de, O> for Halves<L, R> {
     const REUSING: usize = L::REUSING + R::REUSING;
+    const IS_BOUNDED: bool = L::IS_BOUNDED & R::IS_BOUNDED;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_bounded(self, r: &mut BoundedReader<'de>) {
+        self.0.decode_bounded(r);
+        self.1.decode_bounded(r);
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn last(&self) -> u32 {

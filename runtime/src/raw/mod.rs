@@ -12,6 +12,7 @@ pub(crate) mod growth;
 pub(crate) mod load;
 pub(crate) mod place;
 pub(crate) mod shared_str;
+pub(crate) mod spare;
 pub(crate) mod stack;
 #[cfg(feature = "json")]
 pub(crate) mod window;

@@ -54,6 +54,20 @@ impl<T> Place<T> for Overwrite<'_, T> {
     }
 }
 
+impl<T> Slot<T> for Overwrite<'_, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn current(&mut self) -> Option<&mut T> {
+        Some(self.0)
+    }
+}
+
+impl<T> Slot<T> for Option<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn current(&mut self) -> Option<&mut T> {
+        self.as_mut()
+    }
+}
+
 /// The end of a list, with room reserved. [`Place::store`] panics when the room is used up.
 ///
 /// # Safety

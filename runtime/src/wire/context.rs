@@ -169,14 +169,14 @@ impl<'de, 'o> Context<'de, 'o> {
         cx
     }
 
-    
     #[cold]
     #[inline(never)]
     fn free_rare(&mut self) {
         *self.rare = None;
     }
 
-    pub(super) fn depth(&self) -> usize {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn depth(&self) -> usize {
         self.depth
     }
 

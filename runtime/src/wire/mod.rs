@@ -4,17 +4,20 @@
 //! mixes fields of its own with whole messages.
 #![allow(unsafe_code)]
 
+pub(crate) mod bounded;
 mod coded;
 pub(crate) mod context;
 pub(crate) mod error;
+mod insertions;
+pub(crate) mod output;
 pub(crate) mod packed;
 mod pieces;
 pub(crate) mod presence;
 pub(crate) mod reader;
-#[cfg(feature = "std")]
-pub(crate) mod scratch;
+pub(crate) mod room;
 pub(crate) mod sink;
 pub(crate) mod skip;
+mod store;
 pub(crate) mod utf8;
 pub(crate) mod varint;
 pub(crate) mod writer;

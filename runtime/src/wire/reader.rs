@@ -114,9 +114,8 @@ impl<'de> Reader<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn word_varint(self, cx: &Context<'de, '_>) -> Option<(u64, Self)> {
         let word = u64::from_le_bytes(*self.bytes().first_chunk().or_else(|| cx.beyond(self).first_chunk())?);
-        let ends = core::num::NonZero::new(!word & varint::CONTINUE)?;
-        let (_, rest) = self.split_at(ends.trailing_zeros() as usize / 8 + 1)?;
-        Some((varint::gather(word & (ends.get() ^ (ends.get() - 1))), rest))
+        let (value, len) = varint::from_word(word)?;
+        Some((value, self.split_at(len)?.1))
     }
 
     /// Reads a varint of at most `MAX` bytes. A tenth byte's excess bits are dropped.

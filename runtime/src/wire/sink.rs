@@ -1,12 +1,12 @@
-//! Where encoded fields go. Encoding runs backwards, from the last field to the first, so the length of a record is
-//! known by the time that it is written: one pass, at any depth.
+//! Where encoded fields go. Encoding is one pass, forwards: a record is opened, filled and closed, and the sink fills in
+//! its length.
 //!
-//! The same generated code drives the [`Writer`](super::writer::Writer) and the [`Counter`].
+//! The same code drives the [`Writer`](super::writer::Writer), the [`Room`] of a small message, and the [`Counter`].
 
+use super::room::{self, Room};
 use super::{WireType, varint};
 
-/// A tag, already encoded. The first byte of the little-endian word is the number of its bytes, which follow. Most then
-/// fit in the short form of an instruction.
+/// A tag, already encoded. The first byte of the little-endian word is the number of its bytes, which follow.
 #[derive(Clone, Copy)]
 pub struct Tag(u64);
 
@@ -14,14 +14,15 @@ impl Tag {
     /// No tag, for the elements of a packed list.
     pub(crate) const NONE: Self = Self(0);
 
+    /// The tag of field `number`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) const fn new(number: u32, wire: WireType) -> Self {
+    pub const fn new(number: u32, wire: WireType) -> Self {
         let tag = wire.tag(number) as u64;
         if tag < 0x80 {
             return Self(tag << 8 | 1);
         }
-        let (word, len) = varint::to_word_end(tag);
-        Self(word >> (64 - 8 * len) << 8 | len as u64)
+        let (word, len) = varint::to_word(tag);
+        Self(word << 8 | len as u64)
     }
 
     /// The tag that closes the group which this one opens.
@@ -36,37 +37,45 @@ impl Tag {
         (self.0 & 7) as usize
     }
 
-    /// A little-endian word that ends with the tag's bytes.
+    /// The tag's bytes, and then zeros.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) const fn word(self) -> u64 {
-        self.0 << (56 - 8 * self.len())
+    pub(super) const fn bytes(self) -> [u8; 8] {
+        (self.0 >> 8).to_le_bytes()
     }
 }
 
-/// A tag of up to two bytes, laid out for one store with the byte that follows it. Its length is in the spare low byte.
+/// The most bytes that a value or a field can take, as far as its type tells.
 #[derive(Clone, Copy)]
-pub(super) struct ShortTag(u32);
+pub struct MaxLen(usize);
 
-impl ShortTag {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn new(tag: Tag) -> Option<Self> {
-        if tag.len() <= 2 { Some(Self((tag.word() >> 40) as u32 & !0xff | tag.len() as u32)) } else { None }
+impl MaxLen {
+    /// There is no bound, or none that is small enough to be of use.
+    pub const UNBOUNDED: Self = Self(usize::MAX);
+    /// That of a message with no fields.
+    pub const ZERO: Self = Self(0);
+
+    pub(crate) const fn of(bytes: usize) -> Self {
+        Self(bytes)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn len(self) -> usize {
-        usize::from(self.0 as u8)
+    /// The bound on one thing after another.
+    pub const fn and(self, next: Self) -> Self {
+        Self(self.0.saturating_add(next.0))
     }
 
-    /// Four bytes that end with the tag and `next`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn before(self, next: u8) -> [u8; 4] {
-        (self.0 | u32::from(next) << 24).to_le_bytes()
+    /// The bound on a value with its tag, taking the tag for two bytes. Few have more, and a [`Room`] allows for those.
+    pub(crate) const fn tagged(self) -> Self {
+        self.and(Self(2))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn widen(self) -> Tag {
-        Tag(u64::from(self.0 >> (24 - 8 * self.len())) << 8 | self.len() as u64)
+    /// The bound on a record with this much behind its length.
+    pub(crate) const fn delimited(self) -> Self {
+        if self.0 < 0x80 { Self(self.0 + 1) } else { Self::UNBOUNDED }
+    }
+
+    /// Whether so many bytes can be written to a [`Room`].
+    pub(crate) const fn fits_room(self) -> bool {
+        self.0 <= room::MOST
     }
 }
 
@@ -89,13 +98,20 @@ pub enum Unreadable {
     InvalidValue = 2,
 }
 
-/// Takes encoded fields, last first. Each method puts its bytes before position `at`, and gives the position before
-/// them. Data that lives for `'a` may be noted instead of copied.
+/// Takes encoded fields, in order. Each method puts its bytes at position `at`, and gives the position after them. Data
+/// that lives for `'a` may be copied later.
 pub trait Sink<'a>: Sized {
-    /// A position in the output.
-    type At: Copy;
+    /// The end of the output so far. It cannot be copied, so code that is generic over the sink has no stale one.
+    type At;
+    /// The start of a record that is open.
+    type Mark;
     /// The sink that [`temporary`](Self::temporary) lends.
     type Copying<'t>: Sink<'t, At = Self::At>;
+
+    /// Whether fields with a [`MaxLen`] are written sooner by way of [`with_room`](Self::with_room).
+    const PREFERS_ROOM: bool = false;
+    /// Whether this is a [`Room`].
+    const IS_ROOM: bool = false;
 
     /// Whether hash maps are to be sorted.
     fn is_deterministic(&self) -> bool;
@@ -104,17 +120,17 @@ pub trait Sink<'a>: Sized {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn note(&mut self, _fault: Unreadable) {}
 
-    /// The number of bytes from `at` to the end of the output.
-    fn written(&self, at: Self::At) -> usize;
-
     /// Puts a tag alone.
     fn tag(&mut self, tag: Tag, at: Self::At) -> Self::At;
 
     /// Puts a tag and a varint.
     fn varint(&mut self, tag: Tag, value: u64, at: Self::At) -> Self::At;
 
-    /// Puts a tag and up to eight bytes.
-    fn fixed<const N: usize>(&mut self, tag: Tag, value: [u8; N], at: Self::At) -> Self::At;
+    /// Puts a tag and a varint that nearly always takes one byte, if they are `present`. One that is not present is zero.
+    fn small(&mut self, present: bool, tag: Tag, value: u64, at: Self::At) -> Self::At;
+
+    /// Puts a tag and up to eight bytes, if they are `present`.
+    fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, value: [u8; N], at: Self::At) -> Self::At;
 
     /// Puts a tag, a length and `bytes`.
     fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Self::At) -> Self::At;
@@ -123,24 +139,33 @@ pub trait Sink<'a>: Sized {
     fn raw(&mut self, bytes: &'a [u8], at: Self::At) -> Self::At;
 
     /// Puts the varint that `convert` gives for each of `values`.
-    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: Self::At) -> Self::At;
+    #[inline]
+    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: Self::At) -> Self::At {
+        values.iter().fold(at, |at, &value| self.varint(Tag::NONE, convert(value), at))
+    }
 
     /// Puts the bytes that `convert` gives for each of `values`.
+    #[inline]
     fn fixeds<T: Copy, const N: usize>(
         &mut self,
         values: &[T],
         convert: impl Fn(T) -> [u8; N],
         at: Self::At,
-    ) -> Self::At;
+    ) -> Self::At {
+        values.iter().fold(at, |at, &value| self.fixed(true, Tag::NONE, convert(value), at))
+    }
+
+    /// Puts a tag, and opens a record whose length is not known yet.
+    fn open(&mut self, tag: Tag, at: Self::At) -> (Self::Mark, Self::At);
+
+    /// Closes the innermost open record, which started at `mark`.
+    fn close(&mut self, mark: Self::Mark, at: Self::At) -> Self::At;
 
     /// Lends `put` a sink for data that does not live for `'a`.
     fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> Self::At) -> Self::At;
 
-    /// Puts a tag and the length of all that was put since [`written`](Self::written) gave `mark`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn close(&mut self, tag: Tag, mark: usize, at: Self::At) -> Self::At {
-        self.varint(tag, self.written(at).wrapping_sub(mark) as u64, at)
-    }
+    /// Puts what `fill` writes to a room, which is no more than a [`MaxLen`] that fits one.
+    fn with_room(&mut self, at: Self::At, fill: impl FnOnce(&mut Room<'_>)) -> Self::At;
 }
 
 /// Counts bytes and writes none. Its position is the count.
@@ -154,16 +179,12 @@ fn longer_len(value: u64) -> usize {
 
 impl<'a> Sink<'a> for Counter {
     type At = usize;
+    type Mark = usize;
     type Copying<'t> = Self;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_deterministic(&self) -> bool {
         false
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn written(&self, at: usize) -> usize {
-        at
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -177,8 +198,13 @@ impl<'a> Sink<'a> for Counter {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fixed<const N: usize>(&mut self, tag: Tag, _: [u8; N], at: usize) -> usize {
-        at + tag.len() + N
+    fn small(&mut self, present: bool, tag: Tag, value: u64, at: usize) -> usize {
+        if present { self.varint(tag, value, at) } else { at }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, _: [u8; N], at: usize) -> usize {
+        if present { at + tag.len() + N } else { at }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -202,24 +228,21 @@ impl<'a> Sink<'a> for Counter {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
+    fn open(&mut self, tag: Tag, at: usize) -> (usize, usize) {
+        (at + tag.len(), at + tag.len())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn close(&mut self, mark: usize, at: usize) -> usize {
+        self.varint(Tag::NONE, at.wrapping_sub(mark) as u64, at)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> usize) -> usize {
         put(self)
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_short_tag_has_the_bytes_of_its_tag() {
-        for (number, bytes) in [(1, &[0x0a][..]), (15, &[0x7a]), (16, &[0x82, 0x01]), (2047, &[0xfa, 0x7f])] {
-            let tag = Tag::new(number, WireType::Len);
-            let short = ShortTag::new(tag).unwrap();
-            assert_eq!(short.before(9)[3 - short.len()..], [bytes, &[9]].concat());
-            assert_eq!(short.widen().0, tag.0);
-        }
-        assert_eq!(ShortTag::new(Tag::NONE).unwrap().widen().0, Tag::NONE.0);
-        assert!(ShortTag::new(Tag::new(2048, WireType::Len)).is_none());
+    fn with_room(&mut self, at: usize, fill: impl FnOnce(&mut Room<'_>)) -> usize {
+        at + Room::fill(&mut [const { core::mem::MaybeUninit::uninit() }; room::SIZE], fill).0
     }
 }

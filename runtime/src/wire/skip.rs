@@ -104,6 +104,24 @@ pub(crate) fn run_length(tag: u32, wire: WireType, r: Reader<'_>) -> usize {
     }
 }
 
+/// [`run_length`] for records with a length that mostly take `usual_len` bytes after a tag of one byte. The processor
+/// need not wait for each length to find the next record.
+#[inline(never)]
+pub(crate) fn run_length_of_usual(tag: u8, usual_len: usize, mut r: Reader<'_>) -> usize {
+    let mut count = 1;
+    loop {
+        let rest = match r.split_at(usual_len) {
+            Some((value, rest)) if value.bytes().first() == Some(&((usual_len - 1) as u8)) => Some(rest),
+            _ => {
+                super::unlikely();
+                peek_past(WireType::Len, r)
+            }
+        };
+        let Some(next) = rest.and_then(|rest| past_tag((tag & 0x7f).into(), rest)) else { return count };
+        (count, r) = (count + 1, next);
+    }
+}
+
 /// Counts a run of records with a length, whose tag is from `LOW` to `HIGH`. All lists share these few copies.
 #[inline(never)]
 fn count_len<const LOW: u32, const HIGH: u32>(tag: u32, r: Reader<'_>) -> usize {

@@ -1,5 +1,7 @@
 //! Varint arithmetic on whole words, with no access to memory.
 
+use core::num::NonZero;
+
 /// The continuation bit of each byte of a word.
 pub(crate) const CONTINUE: u64 = 0x8080_8080_8080_8080;
 
@@ -17,20 +19,44 @@ pub(crate) const fn gather(word: u64) -> u64 {
     word & 0x0fff_ffff | (word >> 32) << 28
 }
 
-/// The varint of `value`, which is below 2^56, in the last bytes of a little-endian word; and its length.
+/// The varint at the start of a little-endian `word` and its length, if it ends within the word.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) const fn to_word_end(value: u64) -> (u64, usize) {
-    let len = len(value);
-    let unused = 64 - 8 * len as u32;
-    (scatter(value) << unused | CONTINUE >> 8, len)
+pub(crate) fn from_word(word: u64) -> Option<(u64, usize)> {
+    let ends = NonZero::new(!word & CONTINUE)?;
+    Some((gather(word & (ends.get() ^ (ends.get() - 1))), ends.trailing_zeros() as usize / 8 + 1))
+}
+
+/// The same for four bytes, which takes fewer steps.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn from_half_word(word: u32) -> Option<(u32, usize)> {
+    let ends = NonZero::new(!word & CONTINUE as u32)?;
+    // Subtracting one sets the bits below the first end. The later ends that it leaves are clear in `word`.
+    Some((gather_half(word & (ends.get() - 1)), ends.trailing_zeros() as usize / 8 + 1))
+}
+
+/// [`gather`] for four bytes.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn gather_half(word: u32) -> u32 {
+    let halves = word & 0x007f_007f | (word & 0x7f00_7f00) >> 1;
+    halves - (halves >> 16) * 0xc000
+}
+
+/// The varint of `value`, which is below 2^56, as a little-endian word; and its length.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) const fn to_word(value: u64) -> (u64, usize) {
+    // Counting trailing zeros is quick on every processor, where counting leading ones is not.
+    let word = scatter(value);
+    let unused = (word | 1).swap_bytes().trailing_zeros() & 56;
+    (word | CONTINUE >> 8 >> unused, 8 - unused as usize / 8)
 }
 
 /// Spreads the low 56 bits of `value` over the low seven bits of each byte.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) const fn scatter(value: u64) -> u64 {
-    let word = value & 0x0fff_ffff | (value & 0x00ff_ffff_f000_0000) << 4;
-    let word = word & 0x0000_3fff_0000_3fff | (word & 0x0fff_c000_0fff_c000) << 2;
-    word & 0x007f_007f_007f_007f | (word & 0x3f80_3f80_3f80_3f80) << 1
+    let word = value & 0x0fff_ffff | (value >> 28 & 0x0fff_ffff) << 32;
+    // Adding a multiple of some bits to themselves moves them up.
+    let word = word + (word & 0x0fff_c000_0fff_c000) * 3;
+    word + (word & 0x3f80_3f80_3f80_3f80)
 }
 
 /// Writes `value` at the start of `buffer` and gives the bytes that it took.
@@ -74,9 +100,9 @@ mod tests {
     #[test]
     fn word_arithmetic_agrees_with_the_byte_loop() {
         for value in (0..56).flat_map(|bit| [(1u64 << bit) - 1, 1 << bit, (0x00a5_5a3c_c396_69f1 >> bit)]) {
-            let (word, len) = to_word_end(value);
-            assert_eq!(&word.to_le_bytes()[8 - len..], encode(value, &mut [0; 10]));
-            assert_eq!(gather(word >> (64 - 8 * len)), value);
+            let (word, len) = to_word(value);
+            assert_eq!(&word.to_le_bytes()[..len], encode(value, &mut [0; 10]));
+            assert_eq!(gather(word), value);
         }
     }
 }

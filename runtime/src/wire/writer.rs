@@ -1,245 +1,231 @@
-//! The sink that writes: backwards into a scratch buffer, from which one copy makes the output.
+//! The sink that writes: forwards, straight into the spare capacity of a buffer.
 //!
-//! A position is a distance from the top of the buffer, so it survives growth. The buffer is always initialised and
-//! each write checks its position, so a wrong position gives wrong bytes but never undefined behaviour. Going backwards,
-//! a wide store may spill below the bytes that it is for: that side is not written yet.
+//! A record gets one byte for its length. If that is too few, a body of under 16 KiB moves along by one byte, while it
+//! is still in the cache. A longer one leaves the rest of its length to the [`Insertions`], so time is linear at any
+//! depth.
+//!
+//! Exactly one [`Position`] exists for each writer, and every byte before it is initialised. Closing records in the wrong
+//! order gives wrong bytes or a panic, but never undefined behaviour.
 
 use super::error::EncodeError;
-use super::sink::{ShortTag, Sink, Tag, Unreadable, Word};
-use super::{MAX_MESSAGE_SIZE, packed, unlikely, varint};
-use crate::raw::copy::{SHORT, copy_short};
-use alloc::{vec, vec::Vec};
-use core::mem;
+use super::insertions::Insertions;
+use super::room::{self, Room};
+use super::sink::{Sink, Tag, Unreadable, Word};
+use super::store::{self, Target};
+use super::{MAX_MESSAGE_SIZE, packed, unlikely};
+use crate::raw::copy::{SHORT, copy_short_spilling};
+use crate::raw::spare::Spare;
+use core::{marker::PhantomData, mem::MaybeUninit};
 
-/// The bytes below a checked position that can be written: a 10-byte varint, a tag, and the spill of a wide store.
-const SLACK: usize = 32;
+/// The bytes after a checked position that can be written: a room, or a short string with its tag.
+pub(super) const SLACK: usize = room::SIZE;
 
-/// Strings and bytes at least this long are noted, and copied only into the output.
-const NOTE_FROM: usize = 1024;
+/// Strings and bytes at least this long are copied only to their final place.
+const INSERTED_FROM: usize = 2048;
 
-/// A distance from the top of the buffer.
-#[derive(Clone, Copy)]
-pub(crate) struct Distance(usize);
+/// The end of the output so far. The lifetime ties it to one writer.
+pub(crate) struct Position<'w>(*mut u8, PhantomData<fn(&'w ()) -> &'w ()>);
 
-/// Bytes that belong just before a position.
-type Note<'a> = (usize, &'a [u8]);
-
-/// Writes fields, last first.
-pub(crate) struct Writer<'a> {
-    /// Has at least `SLACK` bytes, unless it is empty.
-    buffer: Vec<u8>,
-    /// The end of `buffer`.
-    top: *mut u8,
-    /// Positions below this one have `SLACK` bytes under them.
-    limit: usize,
-    /// The total length of `notes`.
-    noted: usize,
-    notes: Vec<Note<'a>>,
-    note_from: usize,
-    deterministic: bool,
-    /// The bits of each [`Unreadable`] that was noted.
-    faults: u8,
+impl Position<'_> {
+    /// # Safety
+    ///
+    /// The next `count` bytes are in the buffer, and initialised.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn advance(self, count: usize) -> Self {
+        // SAFETY: the caller's promise.
+        Self(unsafe { self.0.add(count) }, PhantomData)
+    }
 }
 
-impl<'a> Writer<'a> {
-    #[inline]
-    pub(crate) fn new() -> Self {
-        Self::over(Vec::new(), NOTE_FROM, false)
+/// The offset of an open record's body, which follows the byte for its length. The lifetime ties it to one writer.
+pub(crate) struct Mark<'w>(usize, PhantomData<Position<'w>>);
+
+/// Writes fields, in order.
+pub(crate) struct Writer<'a, 'w> {
+    /// The start of the buffer's spare memory.
+    start: *mut u8,
+    /// Positions below this one have `SLACK` bytes after them.
+    limit: *mut u8,
+    buffer: &'w mut dyn Spare,
+    insertions: Insertions<'a>,
+    /// Whether all data must be copied at once, because it may not live for `'a`.
+    is_copying: bool,
+    has_grown: bool,
+    /// One bit for each kind of fault that was noted.
+    faults: u8,
+    deterministic: bool,
+}
+
+/// How one message is written.
+#[derive(Clone, Copy)]
+pub(crate) struct Settings<'s> {
+    pub(crate) deterministic: bool,
+    /// Whether its length goes in front.
+    pub(crate) delimited: bool,
+    /// Whether a `required` field may be unset.
+    pub(crate) partial: bool,
+    /// Finds the fault that was noted in a message of this length.
+    pub(crate) explain: &'s dyn Fn(usize) -> EncodeError,
+}
+
+/// Puts the fields of a message.
+pub(crate) trait Put<'a>: for<'w> FnOnce(Position<'w>, &mut Writer<'a, 'w>) -> Position<'w> {}
+
+impl<'a, F: for<'w> FnOnce(Position<'w>, &mut Writer<'a, 'w>) -> Position<'w>> Put<'a> for F {}
+
+/// Writes what `put` puts to the spare memory of `buffer`. Gives the number of bytes that are then initialised, and the
+/// insertions that make them the output.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn write<'a>(
+    buffer: &mut impl Spare,
+    Settings { deterministic, delimited, partial, explain }: Settings<'_>,
+    put: impl Put<'a>,
+) -> Result<(usize, Insertions<'a>), EncodeError> {
+    let (start, limit) = bounds(buffer.spare());
+    let insertions = Insertions::default();
+    let mut w =
+        Writer { start, limit, buffer, insertions, is_copying: false, has_grown: false, faults: 0, deterministic };
+    let (mut mark, mut at) = (None, Position(start, PhantomData));
+    if delimited {
+        let opened = w.open(Tag::NONE, at);
+        (mark, at) = (Some(opened.0), opened.1);
+    }
+    at = put(at, &mut w);
+    let len = (w.offset(&at) - usize::from(delimited)).saturating_add(w.insertions.len());
+    if w.faults & !if partial { Unreadable::MissingField as u8 } else { 0 } != 0 {
+        return Err(explain(len));
+    } else if len > MAX_MESSAGE_SIZE {
+        return Err(EncodeError::new(len, None));
+    }
+    if let Some(mark) = mark {
+        at = w.close(mark, at);
+    }
+    Ok((w.offset(&at), w.insertions))
+}
+
+/// A writer's `start` and `limit`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn bounds(spare: &mut [MaybeUninit<u8>]) -> (*mut u8, *mut u8) {
+    let start = spare.as_mut_ptr().cast::<u8>();
+    (start, start.wrapping_add(spare.len().saturating_sub(SLACK)))
+}
+
+impl<'a, 'w> Writer<'a, 'w> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn offset(&self, at: &Position<'w>) -> usize {
+        at.0.addr() - self.start.addr()
     }
 
+    /// Whether `SLACK` bytes can be written at `at`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn over(buffer: Vec<u8>, note_from: usize, deterministic: bool) -> Self {
-        let top = core::ptr::null_mut();
-        let mut this = Self {
-            buffer: Vec::new(),
-            top,
-            limit: 0,
-            noted: 0,
-            notes: Vec::new(),
-            note_from,
-            deterministic,
-            faults: 0,
-        };
-        this.replace_buffer(buffer);
-        this
+    fn has_slack(&self, at: &Position<'w>) -> bool {
+        at.0 < self.limit
     }
 
+    /// Makes sure that `SLACK` bytes can be written at the position.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn replace_buffer(&mut self, buffer: Vec<u8>) -> Vec<u8> {
-        let old = mem::replace(&mut self.buffer, buffer);
-        self.top = self.buffer.as_mut_ptr().wrapping_add(self.buffer.len());
-        self.limit = self.buffer.len().saturating_sub(SLACK);
-        old
+    fn reserve_slack(&mut self, at: Position<'w>) -> Position<'w> {
+        if self.has_slack(&at) { at } else { self.grow_for_slack(at) }
     }
 
-    /// Starts a message, and gives the position of its end.
+    /// Makes sure that `len` bytes and then `SLACK` more can be written at the position.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn start(&mut self, deterministic: bool) -> Distance {
-        (self.deterministic, self.faults) = (deterministic, 0);
-        Distance(0)
-    }
-
-    /// Removes the notes, and frees what takes more than `most` bytes.
-    #[cfg(feature = "std")]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn clear(&mut self, most: usize) {
-        #[cold]
-        fn clear(writer: &mut Writer<'_>, most: usize) {
-            writer.notes.clear();
-            writer.noted = 0;
-            if writer.notes.capacity() > most / size_of::<Note<'_>>() {
-                writer.notes = Vec::new();
-            }
-            if writer.buffer.len() > most {
-                writer.replace_buffer(Vec::new());
-            }
-        }
-        if !self.notes.is_empty() || self.buffer.len() > most {
-            clear(self, most);
-        }
-    }
-
-    /// Makes sure that `SLACK` bytes can be written below position `to`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reach(&mut self, to: usize) {
-        if to >= self.limit {
-            self.grow(to);
-        }
+    fn reserve(&mut self, len: usize, at: Position<'w>) -> Position<'w> {
+        if at.0.addr().saturating_add(len) < self.limit.addr() { at } else { self.grow(len, at) }
     }
 
     #[cold]
     #[inline(never)]
-    fn grow(&mut self, to: usize) {
-        let size = to.checked_add(SLACK + 1).expect("a message is larger than the address space");
-        // The pages of a large buffer cost nothing until they are written, so it grows faster and is copied less.
-        let factor = if (16 << 20..128 << 20).contains(&self.buffer.len()) { 8 } else { 2 };
-        let mut buffer = vec![0; size.max(self.buffer.len().saturating_mul(factor)).max(512)];
-        let kept = buffer.len() - self.buffer.len();
-        buffer[kept..].copy_from_slice(&self.buffer);
-        self.replace_buffer(buffer);
+    fn grow_for_slack(&mut self, at: Position<'w>) -> Position<'w> {
+        self.grow(0, at)
     }
 
-    /// Stores `bytes` so that they end at position `at`.
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, len: usize, at: Position<'w>) -> Position<'w> {
+        let written = self.offset(&at);
+        // SAFETY: the bytes before the position are initialised. After a panic there is no position to go on from.
+        unsafe { self.buffer.grow(written, written.saturating_add(len).saturating_add(SLACK + 1), !self.has_grown) };
+        self.has_grown = true;
+        (self.start, self.limit) = bounds(self.buffer.spare());
+        Position(self.start.wrapping_add(written), PhantomData)
+    }
+
+    /// The `len` bytes at `at`.
     ///
     /// # Safety
     ///
-    /// `at + N` is at most the buffer's length.
+    /// They are in the buffer.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn store<const N: usize>(&mut self, bytes: [u8; N], at: usize) {
-        debug_assert!(at + N <= self.buffer.len());
-        // SAFETY: the caller's promise.
-        unsafe { self.top.wrapping_sub(at + N).cast::<[u8; N]>().write(bytes) }
+    unsafe fn memory(&mut self, at: &Position<'w>, len: usize) -> &mut [MaybeUninit<u8>] {
+        debug_assert!(self.limit > self.start && at.0.addr() + len <= self.limit.addr() + SLACK);
+        // SAFETY: the caller's promise, and nothing else refers to them.
+        unsafe { core::slice::from_raw_parts_mut(at.0.cast(), len) }
     }
 
-    /// Stores `tag` and then the byte `value`.
+    /// Where the tag and the value at `at` go.
     ///
     /// # Safety
     ///
-    /// `at + 8` is at most the buffer's length.
+    /// The position has slack.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn store_header(&mut self, tag: Tag, value: u8, at: usize) -> Distance {
-        if tag.len() <= 3 {
-            // SAFETY: the caller's promise.
-            unsafe { self.store(((tag.word() >> 40) as u32 | u32::from(value) << 24).to_le_bytes(), at) };
-        } else {
-            // SAFETY: the caller's promise.
-            unsafe { self.store((tag.word() >> 8 | u64::from(value) << 56).to_le_bytes(), at) };
-        }
-        Distance(at + 1 + tag.len())
-    }
-
-    /// The `len` bytes below position `at`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn span(&mut self, len: usize, at: usize) -> &mut [u8] {
-        self.reach(at.saturating_add(len));
-        // SAFETY: `reach` made the buffer longer than `at + len`.
-        unsafe { core::slice::from_raw_parts_mut(self.top.wrapping_sub(at + len), len) }
+    unsafe fn target(&mut self, at: &Position<'w>) -> &mut Target {
+        debug_assert!(self.has_slack(at));
+        // SAFETY: the slack is larger than a target, and nothing else refers to it.
+        unsafe { &mut *at.0.cast() }
     }
 
     #[inline(never)]
-    fn long_varint(&mut self, tag: Tag, value: u64, Distance(at): Distance) -> Distance {
-        if at >= self.limit || value >> 56 != 0 {
-            return self.longest_varint(tag, value, at);
+    fn long_varint(&mut self, tag: Tag, value: u64, at: Position<'w>) -> Position<'w> {
+        if !self.has_slack(&at) {
+            return self.varint_after_growing(tag, value, at);
         }
-        let (word, len) = match value {
-            0x80..0x4000 => (((value + (value & 0x3f80)) | 0x80) << 48, 2),
-            _ => varint::to_word_end(value),
-        };
-        // SAFETY: a position below the limit has `SLACK` bytes under it.
-        unsafe { self.store(word.to_le_bytes(), at) };
-        // SAFETY: the same, and `len` is at most 8.
-        unsafe { self.store(tag.word().to_le_bytes(), at + len) };
-        Distance(at + len + tag.len())
+        // SAFETY: just checked.
+        let len = store::varint(unsafe { self.target(&at) }, tag, value);
+        // SAFETY: the store has written that many bytes.
+        unsafe { at.advance(len) }
+    }
+
+    /// It is apart so that [`long_varint`](Self::long_varint) saves no registers.
+    #[cold]
+    #[inline(never)]
+    fn varint_after_growing(&mut self, tag: Tag, value: u64, at: Position<'w>) -> Position<'w> {
+        let at = self.grow(0, at);
+        self.long_varint(tag, value, at)
     }
 
     #[inline(never)]
-    fn longest_varint(&mut self, tag: Tag, value: u64, at: usize) -> Distance {
-        let len = packed::put_varint(value, self.span(16, at));
-        self.tag(tag, Distance(at + len))
+    fn long_delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Position<'w>) -> Position<'w> {
+        let at = self.varint(tag, bytes.len() as u64, at);
+        self.raw(bytes, at)
     }
 
+    /// Closes a record of 128 bytes or more.
     #[inline(never)]
-    fn short_delimited(&mut self, tag: ShortTag, bytes: &'a [u8], at: Distance) -> Distance {
-        let (len, to) = (bytes.len(), at.0 + bytes.len());
-        if len >= SHORT || to >= self.limit {
-            return self.long_delimited(tag.widen(), bytes, at);
+    fn close_long(&mut self, Mark(body, _): Mark<'w>, at: Position<'w>) -> Position<'w> {
+        let at = self.reserve_slack(at);
+        let (written, inserted) = (self.offset(&at), self.insertions.len_after(body));
+        let len = (written - body).saturating_add(inserted);
+        // SAFETY: the bytes up to the position are in the buffer, and it has slack for one more.
+        let output = unsafe { core::slice::from_raw_parts_mut(self.start.cast::<MaybeUninit<u8>>(), written + 1) };
+        output[body - 1].write(len as u8 | 0x80);
+        if inserted > 0 || len >= 1 << 14 {
+            self.insertions.add_varint(body, len as u64 >> 7);
+            return at;
         }
-        // SAFETY: `to` is below the limit, so the `len` bytes above it are in the buffer.
-        unsafe { copy_short(bytes, self.top.wrapping_sub(to)) };
-        // SAFETY: a position below the limit has `SLACK` bytes under it.
-        unsafe { self.store(tag.before(len as u8), to) };
-        Distance(to + 1 + tag.len())
-    }
-
-    #[inline(never)]
-    fn long_delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Distance) -> Distance {
-        let at = self.raw(bytes, at);
-        self.varint(tag, bytes.len() as u64, at)
-    }
-
-    /// Whether `fault` was noted since the start of the message.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn has_noted(&self, fault: Unreadable) -> bool {
-        self.faults & fault as u8 != 0
-    }
-
-    /// Fails if the output that starts at `start` is larger than protobuf allows.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn check_len(&self, start: Distance) -> Result<(), EncodeError> {
-        let len = self.written(start);
-        if len > MAX_MESSAGE_SIZE { Err(EncodeError::new(len, None)) } else { Ok(()) }
-    }
-
-    /// The output that starts at `start`, if it is in one piece.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn whole(&self, start: Distance) -> Option<&[u8]> {
-        self.buffer.get(self.buffer.len().checked_sub(start.0)?..).filter(|_| self.notes.is_empty())
-    }
-
-    /// Gives `take` the output that starts at `start`, piece by piece and in order.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn pieces<E>(&self, start: Distance, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
-        if let Some(whole) = self.whole(start) {
-            return take(whole);
-        }
-        self.spliced(start, &mut take)
-    }
-
-    #[inline(never)]
-    fn spliced<E>(&self, start: Distance, take: &mut impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
-        let (top, mut from) = (self.buffer.len(), start.0);
-        for &(at, bytes) in self.notes.iter().rev() {
-            take(&self.buffer[top - from..top - at])?;
-            take(bytes)?;
-            from = at;
-        }
-        take(&self.buffer[top - from..])
+        output.copy_within(body..written, body + 1);
+        output[body].write((len >> 7) as u8);
+        // SAFETY: the byte at the position was just written.
+        unsafe { at.advance(1) }
     }
 }
 
-impl<'a> Sink<'a> for Writer<'a> {
-    type At = Distance;
-    type Copying<'t> = Writer<'t>;
+impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
+    type At = Position<'w>;
+    type Mark = Mark<'w>;
+    type Copying<'t> = Writer<'t, 'w>;
+
+    const PREFERS_ROOM: bool = true;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_deterministic(&self) -> bool {
@@ -251,67 +237,87 @@ impl<'a> Sink<'a> for Writer<'a> {
         self.faults |= fault as u8;
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn written(&self, at: Distance) -> usize {
-        at.0.wrapping_add(self.noted)
-    }
-
     #[inline]
-    fn tag(&mut self, tag: Tag, at: Distance) -> Distance {
-        self.fixed(tag, [], at)
+    fn tag(&mut self, tag: Tag, at: Position<'w>) -> Position<'w> {
+        self.fixed(true, tag, [], at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn varint(&mut self, tag: Tag, value: u64, at: Distance) -> Distance {
-        // SAFETY: it is a field of `self`. A plain load would be merged with the other test, at the cost of a flag.
-        if value < 0x80 && at.0 < unsafe { (&raw const self.limit).read_volatile() } {
-            // SAFETY: a position below the limit has `SLACK` bytes under it.
-            return unsafe { self.store_header(tag, value as u8, at.0) };
+    fn varint(&mut self, tag: Tag, value: u64, at: Position<'w>) -> Position<'w> {
+        if value >= store::SHORT_VARINTS || !self.has_slack(&at) {
+            return self.long_varint(tag, value, at);
+        }
+        // SAFETY: just checked.
+        let len = store::short_varint(unsafe { self.target(&at) }, tag, value as u32);
+        // SAFETY: the store has written that many bytes.
+        unsafe { at.advance(len) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn small(&mut self, present: bool, tag: Tag, value: u64, at: Position<'w>) -> Position<'w> {
+        if value < 0x80 {
+            return self.fixed(present, tag, [value as u8], at);
         }
         unlikely();
         self.long_varint(tag, value, at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fixed<const N: usize>(&mut self, tag: Tag, value: [u8; N], Distance(at): Distance) -> Distance {
-        const { assert!(N + 8 <= SLACK) };
-        self.reach(at);
-        // SAFETY: `reach` left `SLACK` bytes.
-        unsafe { self.store(value, at) };
-        // SAFETY: `reach` left `SLACK` bytes.
-        unsafe { self.store(tag.word().to_le_bytes(), at + N) };
-        Distance(at + N + tag.len())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Distance) -> Distance {
-        match ShortTag::new(tag) {
-            Some(tag) => self.short_delimited(tag, bytes, at),
-            None => self.long_delimited(tag, bytes, at),
-        }
+    fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, value: [u8; N], at: Position<'w>) -> Position<'w> {
+        let at = self.reserve_slack(at);
+        // SAFETY: the slack was just reserved.
+        let len = store::fixed(unsafe { self.target(&at) }, present, tag, value);
+        // SAFETY: the store has written that many bytes.
+        unsafe { at.advance(len) }
     }
 
     #[inline(never)]
-    fn raw(&mut self, bytes: &'a [u8], Distance(at): Distance) -> Distance {
-        if bytes.len() < self.note_from {
-            self.span(bytes.len(), at).copy_from_slice(bytes);
-            return Distance(at + bytes.len());
+    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Position<'w>) -> Position<'w> {
+        const { assert!(store::WIDTH + SHORT <= SLACK) };
+        if bytes.len() >= SHORT || !self.has_slack(&at) {
+            return self.long_delimited(tag, bytes, at);
         }
-        self.notes.push((at, bytes));
-        self.noted = self.noted.saturating_add(bytes.len());
-        Distance(at)
+        // SAFETY: just checked.
+        let header = store::byte(unsafe { self.target(&at) }, tag, bytes.len() as u8);
+        // SAFETY: the slack has room for a short string after the header, and nothing borrows it.
+        unsafe { copy_short_spilling(bytes, at.0.wrapping_add(header)) };
+        // SAFETY: both were just written.
+        unsafe { at.advance(header + bytes.len()) }
+    }
+
+    #[inline(never)]
+    fn raw(&mut self, bytes: &'a [u8], at: Position<'w>) -> Position<'w> {
+        // The first part is always copied, which makes each record around an insertion too long for one byte.
+        let (now, later) =
+            bytes.split_at(if bytes.len() < INSERTED_FROM || self.is_copying { bytes.len() } else { 0x80 });
+        let at = self.reserve(now.len(), at);
+        // SAFETY: the room was just reserved, and nothing borrows it.
+        unsafe { at.0.copy_from_nonoverlapping(now.as_ptr(), now.len()) };
+        // SAFETY: they were just written.
+        let at = unsafe { at.advance(now.len()) };
+        if !later.is_empty() {
+            self.insertions.add_bytes(self.offset(&at), later);
+        }
+        at
     }
 
     #[inline]
-    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, Distance(mut at): Distance) -> Distance {
-        if let Some(len) = self.span(16, at).first_chunk_mut().and_then(|span| packed::put_few(values, &convert, span))
-        {
-            return Distance(at + len);
+    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, mut at: Position<'w>) -> Position<'w> {
+        if values.len() <= packed::LANES && self.has_slack(&at) {
+            // SAFETY: just checked.
+            if let Some(len) = packed::put_few(values, &convert, unsafe { self.target(&at) }) {
+                // SAFETY: that many bytes were just written.
+                return unsafe { at.advance(len) };
+            }
         }
-        for block in values.rchunks(256) {
-            at += packed::put_varints(block, &convert, self.span(block.len() * 10 + SLACK, at));
+        for block in values.chunks(256) {
+            at = self.reserve(block.len() * 10, at);
+            // SAFETY: the room was just reserved.
+            let len = packed::put_varints(block, &convert, unsafe { self.memory(&at, block.len() * 10 + SLACK) });
+            // SAFETY: that many bytes were just written.
+            at = unsafe { at.advance(len) };
         }
-        Distance(at)
+        at
     }
 
     #[inline]
@@ -319,21 +325,56 @@ impl<'a> Sink<'a> for Writer<'a> {
         &mut self,
         values: &[T],
         convert: impl Fn(T) -> [u8; N],
-        at: Distance,
-    ) -> Distance {
+        at: Position<'w>,
+    ) -> Position<'w> {
         let len = values.len().saturating_mul(N);
-        for (slot, &value) in self.span(len, at.0).as_chunks_mut().0.iter_mut().zip(values) {
-            *slot = convert(value);
+        let at = self.reserve(len, at);
+        // SAFETY: the room was just reserved.
+        for (slot, &value) in unsafe { self.memory(&at, len) }.as_chunks_mut::<N>().0.iter_mut().zip(values) {
+            store::bytes(slot, convert(value));
         }
-        Distance(at.0 + len)
+        // SAFETY: there was a value for each slot.
+        unsafe { at.advance(len) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn open(&mut self, tag: Tag, at: Position<'w>) -> (Mark<'w>, Position<'w>) {
+        let at = self.reserve_slack(at);
+        // SAFETY: the slack was just reserved.
+        let len = store::byte(unsafe { self.target(&at) }, tag, 0);
+        // SAFETY: the store has written that many bytes.
+        let at = unsafe { at.advance(len) };
+        (Mark(self.offset(&at), PhantomData), at)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn close(&mut self, mark: Mark<'w>, at: Position<'w>) -> Position<'w> {
+        let body = self.start.wrapping_add(mark.0);
+        let len = at.0.addr() - body.addr();
+        if len >= 0x80 {
+            return self.close_long(mark, at);
+        }
+        // SAFETY: a mark is the offset of an earlier position of this writer, and follows the byte for a length.
+        unsafe { body.wrapping_sub(1).write(len as u8) };
+        at
     }
 
     #[inline]
-    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> Distance) -> Distance {
-        let mut copying = Writer::over(self.replace_buffer(Vec::new()), usize::MAX, self.deterministic);
-        let at = put(&mut copying);
-        self.faults |= copying.faults;
-        self.replace_buffer(copying.replace_buffer(Vec::new()));
+    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> Position<'w>) -> Position<'w> {
+        let was_copying = core::mem::replace(&mut self.is_copying, true);
+        // SAFETY: only the lifetime of the data differs, and a writer that is copying neither keeps nor reads any.
+        let at = put(unsafe { &mut *core::ptr::from_mut(self).cast::<Writer<'t, 'w>>() });
+        self.is_copying = was_copying;
         at
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn with_room(&mut self, at: Position<'w>, fill: impl FnOnce(&mut Room<'_>)) -> Position<'w> {
+        let at = self.reserve_slack(at);
+        // SAFETY: the slack was just reserved, is the size of a room, and nothing else refers to it.
+        let (len, faults) = Room::fill(unsafe { &mut *at.0.cast() }, fill);
+        self.faults |= faults;
+        // SAFETY: the room has initialised that many bytes.
+        unsafe { at.advance(len) }
     }
 }

@@ -2,4 +2,4 @@
 
 use indexmap::IndexMap;
 
-crate::field::map::hash_map!(IndexMap, extra: 2 * size_of::<usize>(), remove: shift_remove, backwards: iter.rev);
+crate::field::map::hash_map!(IndexMap, extra: 2 * size_of::<usize>(), remove: shift_remove);

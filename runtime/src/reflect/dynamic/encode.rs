@@ -1,4 +1,4 @@
-//! Binary encoding of dynamic messages: backwards, into the sinks and through the codecs that derived ones use.
+//! Binary encoding of dynamic messages: into the sinks and through the codecs that derived ones use.
 
 use alloc::vec::Vec;
 
@@ -47,7 +47,8 @@ impl DynamicMessage<'_> {
     ///
     /// If they are past protobuf's limit of 2 GiB - 1, or do not fit. Nothing is then written.
     pub fn encode(&self, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        self.encode_with(false, |encoded| encoded?.into_buffer(buffer))
+        let find = |_: &mut crate::field::Check| self.descriptor.name_in_package().into();
+        EncodeOptions::new().append_with(false, |at, w| encode_fields(self, at, w), &find, buffer, |_, _| {})
     }
 
     /// The number of bytes that encoding gives.
@@ -85,7 +86,7 @@ fn encode_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: W::At
     let (Slots::Few(slots), true) = (&message.slots, message.unknown.is_empty()) else {
         return encode_any_fields(message, at, w);
     };
-    for (index, value) in slots.iter().rev() {
+    for (index, value) in slots {
         at = encode_field(value, field_at(message.descriptor, *index), at, w);
     }
     at
@@ -93,19 +94,20 @@ fn encode_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: W::At
 
 /// Encodes the fields, each range of extensions at its place among them, and then the other unknown fields.
 #[inline(never)]
-fn encode_any_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, at: W::At, w: &mut W) -> W::At {
+fn encode_any_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: W::At, w: &mut W) -> W::At {
     let unknown = message.unknown.as_bytes();
     let mut ranges = message.descriptor.extension_ranges().to_vec();
     ranges.sort_unstable_by_key(|range| *range.start());
-    let mut at = if ranges.is_empty() { w.raw(unknown, at) } else { encode_extensions(unknown, &ranges, false, at, w) };
-    for (index, value) in message.slots.iter().rev() {
+    let mut later = ranges.chunks(1).peekable();
+    for (index, value) in message.slots.iter() {
         let field = field_at(message.descriptor, index);
-        while let Some(range) = ranges.pop_if(|range| *range.start() > field.number()) {
-            at = encode_extensions(unknown, &[range], true, at, w);
+        while let Some(range) = later.next_if(|range| *range[0].start() <= field.number()) {
+            at = encode_extensions(unknown, range, true, at, w);
         }
         at = encode_field(value, field, at, w);
     }
-    ranges.rchunks(1).fold(at, |at, range| encode_extensions(unknown, range, true, at, w))
+    at = later.fold(at, |at, range| encode_extensions(unknown, range, true, at, w));
+    if ranges.is_empty() { w.raw(unknown, at) } else { encode_extensions(unknown, &ranges, false, at, w) }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -165,13 +167,13 @@ fn encode_nested<'a, W: Sink<'a>>(
     w: &mut W,
 ) -> W::At {
     if group {
-        let at = w.tag(tag.end_group(), at);
+        let at = w.tag(tag, at);
         let at = encode_fields(nested, at, w);
-        return w.tag(tag, at);
+        return w.tag(tag.end_group(), at);
     }
-    let mark = w.written(at);
+    let (mark, at) = w.open(tag, at);
     let at = encode_fields(nested, at, w);
-    w.close(tag, mark, at)
+    w.close(mark, at)
 }
 
 #[inline(never)]
@@ -185,7 +187,7 @@ fn encode_list<'a, W: Sink<'a>>(list: &'a List<'_>, field: FieldDescriptor<'_>, 
     match list {
         List::Message(messages) => {
             let (tag, group) = (Tag::new(field.number(), nested_wire(field)), field.is_group());
-            messages.iter().rev().fold(at, |at, nested| encode_nested(nested, tag, group, at, w))
+            messages.iter().fold(at, |at, nested| encode_nested(nested, tag, group, at, w))
         }
         List::Enum(numbers) => encode_scalars::<i32, Varints<Plain>, W>(numbers, field, at, w),
         _ => with_codec!(scalar_of(field), field, encode),
@@ -209,11 +211,11 @@ fn encode_scalars<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
 fn encode_map<'a, W: Sink<'a>>(Map(map): &'a Map<'_>, field: FieldDescriptor<'_>, at: W::At, w: &mut W) -> W::At {
     let tag = Tag::new(field.number(), WireType::Len);
     let key_type = field.map_key().expect("a slot has the type of its field");
-    map.iter().rev().fold(at, |at, (key, value)| {
-        let mark = w.written(at);
-        let at = encode_value(value, field, 2, at, w);
+    map.iter().fold(at, |at, (key, value)| {
+        let (mark, at) = w.open(tag, at);
         let at = encode_key(key, field, key_type, at, w);
-        w.close(tag, mark, at)
+        let at = encode_value(value, field, 2, at, w);
+        w.close(mark, at)
     })
 }
 

@@ -1,6 +1,6 @@
 //! Eight varints at a time. Each function leaves long varints to its portable twin in the parent module.
 
-use super::{LANES, WINDOW, Word, put_each};
+use super::{LANES, Target, WINDOW, Word, put_each, store, target};
 use core::arch::x86_64::*;
 use core::mem::{MaybeUninit, transmute};
 
@@ -106,74 +106,68 @@ fn decode<T>(bytes: __m128i, starts: u8, convert: impl Fn(u64) -> T) -> [MaybeUn
     core::array::from_fn(|lane| MaybeUninit::new(convert(decoded[lane].into())))
 }
 
-/// For each set of two-byte lanes, the shuffle that moves the bytes in use to the end.
+/// For each set of two-byte lanes, the shuffle that moves the bytes in use to the start.
 static SQUEEZED: [[u8; 16]; 256] = {
     let (mut table, mut set) = ([[0; 16]; 256], 0);
     while set < 256 {
-        let (mut from, mut to) = (16, 16);
-        while from > 0 {
-            from -= 1;
+        let (mut from, mut to) = (0, 0);
+        while from < 16 {
             if from % 2 == 0 || set >> (from / 2) & 1 == 1 {
-                to -= 1;
                 table[set][to] = from as u8;
+                to += 1;
             }
+            from += 1;
         }
         set += 1;
     }
     table
 };
 
-/// Puts the varints of `values` at the end of `span`, which has room for them and 16 bytes more, and gives their length.
+/// The twin of [`put_each`].
 #[target_feature(enable = "avx2,popcnt")]
-pub(super) fn put<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
-    let mut end = span.len();
-    for block in values.rchunks(LANES) {
-        let span = &mut span[..end];
-        let short = span.last_chunk_mut().and_then(|span| match block.first_chunk() {
-            Some(&whole) => put_short(whole, LANES, convert, span),
-            None => put_few(block, convert, span),
-        });
-        end -= short.unwrap_or_else(|| put_each(block, convert, span));
+pub(super) fn put<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, memory: &mut [MaybeUninit<u8>]) -> usize {
+    let mut len = 0;
+    for block in values.chunks(LANES) {
+        let short = match block.first_chunk() {
+            Some(&whole) => put_short(whole, LANES, convert, target(memory, len)),
+            None => put_few(block, convert, target(memory, len)),
+        };
+        len += short.unwrap_or_else(|| put_each(block, convert, &mut memory[len..]));
     }
-    span.len() - end
+    len
 }
 
-/// Puts one to eight `values` at the end of `span` and gives their length, if none takes over two bytes.
+/// Puts one to eight `values` at the start of `to` and gives their length, if none takes over two bytes.
 #[target_feature(enable = "avx2,popcnt")]
 #[inline]
-pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, span: &mut [u8; 16]) -> Option<usize> {
+pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, to: &mut Target) -> Option<usize> {
     if !(1..=LANES).contains(&values.len()) {
         return None;
     }
-    put_short(at_the_end(values), values.len(), convert, span)
+    put_short(padded(values), values.len(), convert, to)
 }
 
-/// A block that ends with `values`, of which there are one to eight, and repeats the first before them.
+/// A block that starts with `values`, of which there are one to eight, and repeats the last after them.
 #[target_feature(enable = "avx2")]
 #[inline]
-fn at_the_end<T: Word>(values: &[T]) -> [T; LANES] {
-    let unused = LANES - values.len();
+fn padded<T: Word>(values: &[T]) -> [T; LANES] {
+    let last = values.len() - 1;
     if size_of::<T>() != 4 {
-        return core::array::from_fn(|lane| values[lane.saturating_sub(unused)]);
+        return core::array::from_fn(|lane| values[lane.min(last)]);
     }
     let lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
     let used = _mm256_cmpgt_epi32(_mm256_set1_epi32(values.len() as i32), lanes);
     // SAFETY: the mask lets it read only the lanes within `values`, and a `Word` has no padding.
     let loaded = unsafe { _mm256_maskload_epi32(values.as_ptr().cast(), used) };
-    let from = _mm256_max_epi32(_mm256_sub_epi32(lanes, _mm256_set1_epi32(unused as i32)), _mm256_setzero_si256());
+    let from = _mm256_min_epi32(lanes, _mm256_set1_epi32(last as i32));
     // SAFETY: the sizes are equal, and each lane is a copy of one of `values`.
     unsafe { core::mem::transmute_copy(&_mm256_permutevar8x32_epi32(loaded, from)) }
 }
 
-/// Puts the last `count` of `block` at the end of `span` and gives their length, if none takes over two bytes.
+/// Puts the first `count` of `block` at the start of `to` and gives their length, if none takes over two bytes.
 #[target_feature(enable = "avx2,popcnt")]
 #[inline]
-fn put_short<T: Word>(
-    block: [T; LANES],
-    count: usize,
-    convert: impl Fn(T) -> u64,
-    span: &mut [u8; 16],
-) -> Option<usize> {
+fn put_short<T: Word>(block: [T; LANES], count: usize, convert: impl Fn(T) -> u64, to: &mut Target) -> Option<usize> {
     // Any value too large for two bytes stays so.
     let narrow = |value| if size_of::<T>() <= 4 { convert(value) as u32 } else { convert(value).min(1 << 14) as u32 };
     // SAFETY: both are 32 bytes of plain data.
@@ -189,6 +183,6 @@ fn put_short<T: Word>(
     // SAFETY: both are 16 bytes of plain data.
     let shuffle = unsafe { transmute::<[u8; 16], __m128i>(SQUEEZED[usize::from(set)]) };
     // SAFETY: both are 16 bytes of plain data.
-    *span = unsafe { transmute::<__m128i, [u8; 16]>(_mm_shuffle_epi8(_mm_or_si128(high, low), shuffle)) };
-    Some(count + (set >> (LANES - count)).count_ones() as usize)
+    store::bytes(to, unsafe { transmute::<__m128i, [u8; 16]>(_mm_shuffle_epi8(_mm_or_si128(high, low), shuffle)) });
+    Some(count + (set << (LANES - count)).count_ones() as usize)
 }

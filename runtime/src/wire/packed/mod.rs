@@ -5,14 +5,15 @@ mod avx2;
 
 use super::context::Context;
 use super::reader::Reader;
-use super::sink::Word;
+use super::sink::{Tag, Word};
+use super::store::{self, Target};
 use super::varint;
 use crate::raw::load::{WINDOW, high_bits};
 use crate::raw::place::Tail;
 use core::mem::MaybeUninit;
 
 /// The number of values that the vector code handles at once.
-const LANES: usize = 8;
+pub(super) const LANES: usize = 8;
 
 /// The room that [`read_varints`] needs for `body`: at least its number of varints, and some for a last vector store.
 #[inline]
@@ -150,51 +151,43 @@ fn read_each<'de, T>(
     Some(body)
 }
 
-/// Puts `value` at the end of `span`, which has 16 bytes or more, and gives its length.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn put_varint(value: u64, span: &mut [u8]) -> usize {
-    let end = span.len();
-    if value >> 56 == 0 {
-        let (word, len) = varint::to_word_end(value);
-        span[end - 8..].copy_from_slice(&word.to_le_bytes());
-        return len;
-    }
-    // The last byte of the value is also its ninth varint byte: its top bit says that a tenth follows.
-    let len = 9 + (value >> 63) as usize;
-    span[end - 1] = 1;
-    span[end - len + 8] = (value >> 56) as u8;
-    span[end - len..][..8].copy_from_slice(&(varint::scatter(value) | varint::CONTINUE).to_le_bytes());
-    len
-}
-
-/// Puts the varints of `values` at the end of `span` and gives their length, if they are few and short. Such lists are
+/// Puts the varints of `values` at the start of `to` and gives their length, if they are few and short. Such lists are
 /// common, and for them the set-up of [`put_varints`] is most of the work.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, span: &mut [u8; 16]) -> Option<usize> {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    if values.len() <= LANES && crate::raw::cpu::has_avx2() {
-        // SAFETY: the processor has the features.
-        return unsafe { avx2::put_few(values, convert, span) };
-    }
-    let _ = (values, convert, span);
-    None
-}
-
-/// Puts the varints of `values` at the end of `span`, which has room for them and 16 bytes more, and gives their length.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn put_varints<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, span: &mut [u8]) -> usize {
+pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, to: &mut Target) -> Option<usize> {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     if crate::raw::cpu::has_avx2() {
         // SAFETY: the processor has the features.
-        return unsafe { avx2::put(values, convert, span) };
+        return unsafe { avx2::put_few(values, convert, to) };
     }
-    put_each(values, convert, span)
+    let _ = (values, convert, to);
+    None
+}
+
+/// Puts the varints of `values` at the start of `memory`, which has room for them and for a [`Target`] more. Gives their
+/// length, and has initialised that many bytes.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn put_varints<T: Word>(
+    values: &[T],
+    convert: impl Fn(T) -> u64 + Copy,
+    memory: &mut [MaybeUninit<u8>],
+) -> usize {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    if crate::raw::cpu::has_avx2() {
+        // SAFETY: the processor has the features.
+        return unsafe { avx2::put(values, convert, memory) };
+    }
+    put_each(values, convert, memory)
 }
 
 #[inline(never)]
-fn put_each<T: Copy>(values: &[T], convert: impl Fn(T) -> u64, span: &mut [u8]) -> usize {
-    let end = values.iter().rev().fold(span.len(), |end, &value| end - put_varint(convert(value), &mut span[..end]));
-    span.len() - end
+fn put_each<T: Copy>(values: &[T], convert: impl Fn(T) -> u64, memory: &mut [MaybeUninit<u8>]) -> usize {
+    values.iter().fold(0, |len, &value| len + store::varint(target(memory, len), Tag::NONE, convert(value)))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn target(memory: &mut [MaybeUninit<u8>], offset: usize) -> &mut Target {
+    memory[offset..].first_chunk_mut().expect("room was reserved")
 }
 
 #[cfg(test)]
@@ -204,6 +197,13 @@ mod tests {
 
     fn widen(value: i32) -> u64 {
         value as u64
+    }
+
+    fn written(put: impl FnOnce(&mut [MaybeUninit<u8>]) -> usize) -> Vec<u8> {
+        let mut memory = [MaybeUninit::new(0xff); 800];
+        let len = put(&mut memory);
+        // SAFETY: all of it is initialised.
+        memory[..len].iter().map(|byte| unsafe { byte.assume_init() }).collect()
     }
 
     /// Lists of each length up to 70, with values of up to `bits` bits, for each `bits`.
@@ -223,16 +223,10 @@ mod tests {
             let mut bytes = Vec::new();
             values.iter().for_each(|&value| varint::push(value, &mut bytes));
             for put in [put_varints, put_each] {
-                let mut span = vec![0; values.len() * 10 + 16];
-                let len = put(&values, core::convert::identity, &mut span);
-                assert_eq!(span[span.len() - len..], bytes);
+                assert_eq!(written(|memory| put(&values, core::convert::identity, memory)), bytes);
             }
             let narrow: Vec<_> = values.iter().map(|&value| value as i32).collect();
-            let [bulk, each] = [put_varints, put_each].map(|put| {
-                let mut span = vec![0; values.len() * 10 + 16];
-                let len = put(&narrow, widen, &mut span);
-                span.split_off(span.len() - len)
-            });
+            let [bulk, each] = [put_varints, put_each].map(|put| written(|memory| put(&narrow, widen, memory)));
             assert_eq!(bulk, each);
 
             let input = [&bytes[..], &vec![0x81; following]].concat();

@@ -1,0 +1,128 @@
+//! Bytes that belong in the middle of the writer's output, and are put there only at the end.
+//!
+//! They are the rest of each long length, and the rest of each long string. So however deep a large record lies, each of
+//! its bytes moves at most once more, and a long string is copied only to its final place.
+
+use super::varint;
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
+
+enum Content<'a> {
+    Bytes(&'a [u8]),
+    Varint(u64),
+}
+
+struct Insertion<'a> {
+    /// The offset in the written bytes before which it goes.
+    offset: usize,
+    /// The total length of those that were added before it.
+    earlier: usize,
+    content: Content<'a>,
+}
+
+impl Insertion<'_> {
+    fn bytes<'s>(&'s self, buffer: &'s mut [u8; 10]) -> &'s [u8] {
+        match self.content {
+            Content::Bytes(bytes) => bytes,
+            Content::Varint(value) => varint::encode(value, buffer),
+        }
+    }
+}
+
+/// The insertions of one encoding.
+#[derive(Default)]
+pub(super) struct Insertions<'a> {
+    all: Vec<Insertion<'a>>,
+    /// Their total length.
+    len: usize,
+}
+
+#[cfg(feature = "std")]
+std::thread_local! {
+    /// An empty list, whose memory serves the thread's next encoding that has insertions.
+    static KEPT: core::cell::Cell<Vec<Insertion<'static>>> = const { core::cell::Cell::new(Vec::new()) };
+}
+
+#[cfg(feature = "std")]
+impl Drop for Insertions<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        #[inline(never)]
+        fn keep(all: Vec<Insertion<'_>>) {
+            let mut all = core::mem::ManuallyDrop::new(all);
+            // SAFETY: the memory is that of a `Vec` of the same type but for the lifetime, and none of its elements is kept.
+            let empty = unsafe { Vec::from_raw_parts(all.as_mut_ptr().cast(), 0, all.capacity()) };
+            _ = KEPT.try_with(|kept| kept.set(empty));
+        }
+        if (1..=1024).contains(&self.all.capacity()) {
+            keep(core::mem::take(&mut self.all));
+        }
+    }
+}
+
+impl<'a> Insertions<'a> {
+    /// The number of bytes that they add. It stops at `usize::MAX`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    fn add(&mut self, offset: usize, len: usize, content: Content<'a>) {
+        #[cfg(feature = "std")]
+        if self.all.capacity() == 0 {
+            self.all = KEPT.try_with(core::cell::Cell::take).unwrap_or_default();
+        }
+        self.all.push(Insertion { offset, earlier: self.len, content });
+        self.len = self.len.saturating_add(len);
+    }
+
+    pub(super) fn add_bytes(&mut self, offset: usize, bytes: &'a [u8]) {
+        self.add(offset, bytes.len(), Content::Bytes(bytes));
+    }
+
+    pub(super) fn add_varint(&mut self, offset: usize, value: u64) {
+        self.add(offset, varint::len(value), Content::Varint(value));
+    }
+
+    /// The number of bytes that they add to the innermost open record, whose body starts at `offset`. Those insertions
+    /// are the last that were added.
+    #[inline]
+    pub(super) fn len_after(&self, offset: usize) -> usize {
+        if self.all.last().is_none_or(|last| last.offset <= offset) {
+            return 0;
+        }
+        let first = self.all.partition_point(|insertion| insertion.offset <= offset);
+        self.all.get(first).map_or(0, |first| self.len - first.earlier)
+    }
+
+    /// Puts them in the order of the output. A length was added after what its record holds.
+    fn sort(&mut self) {
+        self.all.sort_unstable_by_key(|insertion| insertion.offset);
+    }
+
+    /// Gives `take` the whole output, piece by piece and in order, until it gives `false`.
+    pub(super) fn pieces(&mut self, written: &[u8], take: &mut dyn FnMut(&[u8]) -> bool) {
+        self.sort();
+        let mut from = 0;
+        for insertion in &self.all {
+            if !take(&written[from..insertion.offset]) || !take(insertion.bytes(&mut [0; 10])) {
+                return;
+            }
+            from = insertion.offset;
+        }
+        take(&written[from..]);
+    }
+
+    /// Turns the first `written` bytes of `memory` into the whole output, which then is initialised if they were.
+    pub(super) fn splice(&mut self, memory: &mut [MaybeUninit<u8>], written: usize) {
+        self.sort();
+        let (mut end, mut shift) = (written, self.len);
+        for insertion in self.all.iter().rev() {
+            memory.copy_within(insertion.offset..end, insertion.offset + shift);
+            let buffer = &mut [0; 10];
+            let bytes = insertion.bytes(buffer);
+            (end, shift) = (insertion.offset, shift - bytes.len());
+            memory[end + shift..][..bytes.len()].iter_mut().zip(bytes).for_each(|(slot, &byte)| _ = slot.write(byte));
+        }
+    }
+}

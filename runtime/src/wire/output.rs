@@ -1,0 +1,260 @@
+//! Where the writer's bytes end up: straight in a caller's `Vec` or `BytesMut`, or else by way of scratch memory.
+//!
+//! A short message is written to scratch memory that its thread keeps, and copied to an output of the exact size. A long
+//! one moves on to a `Vec` of its own, which becomes the output. So no thread keeps much, and no large message is held twice.
+
+use super::error::EncodeError;
+use super::insertions::Insertions;
+use super::writer::{Put, SLACK, Settings, write};
+use crate::raw::copy::{CopyFrom, SHORT, copy_short};
+use crate::raw::spare::{Known, Spare};
+use alloc::{boxed::Box, vec::Vec};
+use bytes::{BufMut, Bytes};
+use core::mem::{self, MaybeUninit};
+
+/// The most scratch memory that a thread keeps.
+const MOST_KEPT: usize = 256 << 10;
+
+/// A caller's buffer with less capacity than this is not written to directly, as it would have to grow for the slack alone.
+const LEAST_DIRECT: usize = 1024;
+
+/// Memory for a message whose size is not known. Neither `Vec` has any content.
+#[derive(Default)]
+struct Scratch {
+    /// What is written to.
+    bytes: Vec<u8>,
+    /// The memory to keep, while `bytes` is too large for that.
+    parked: Option<Vec<u8>>,
+    /// The size of the last message that was too large. An allocator serves one size again from memory that is mapped
+    /// already, where a growing block would get new pages each time.
+    last_large: usize,
+}
+
+// SAFETY: the spare memory is that of a `Vec`, and `grow` copies the written bytes to the next one.
+unsafe impl Spare for Scratch {
+    #[inline]
+    fn spare(&mut self) -> &mut [MaybeUninit<u8>] {
+        self.bytes.spare()
+    }
+
+    unsafe fn grow(&mut self, written: usize, wanted: usize, _: bool) {
+        if self.parked.is_some() {
+            // SAFETY: the caller's promise.
+            return unsafe { self.bytes.grow(written, wanted, false) };
+        }
+        let is_large = wanted > MOST_KEPT;
+        let size = match is_large {
+            true => (wanted.max(self.last_large + self.last_large / 32 + 8 * SLACK)).max(2 * MOST_KEPT),
+            false => wanted.max(1024).next_power_of_two(),
+        };
+        let mut old = mem::replace(&mut self.bytes, Vec::with_capacity(size));
+        self.bytes.spare()[..written].copy_from_slice(&old.spare()[..written]);
+        self.parked = is_large.then_some(old);
+    }
+
+    unsafe fn commit(&mut self, written: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { self.bytes.commit(written) }
+    }
+}
+
+// It is boxed, so that taking it and giving it back move one word. A wider move would wait for the stores before it.
+#[cfg(feature = "std")]
+std::thread_local! {
+    static KEPT: core::cell::Cell<Option<Box<Scratch>>> = const { core::cell::Cell::new(None) };
+}
+
+impl Scratch {
+    /// The thread's scratch memory. A message that is encoded in the middle of another one, or after a panic, gets a new one.
+    #[inline]
+    fn take() -> Box<Self> {
+        #[cfg(feature = "std")]
+        if let Ok(Some(kept)) = KEPT.try_with(core::cell::Cell::take) {
+            return kept;
+        }
+        super::unlikely();
+        Box::default()
+    }
+
+    /// Gives the thread its scratch memory back.
+    #[inline]
+    fn keep(mut self: Box<Self>) {
+        if self.parked.is_some() {
+            self.unpark();
+        }
+        #[cfg(feature = "std")]
+        let _ = KEPT.try_with(|kept| kept.set(Some(self)));
+    }
+
+    /// Gives up the memory of a large message.
+    #[cold]
+    fn unpark(&mut self) -> Vec<u8> {
+        mem::replace(&mut self.bytes, self.parked.take().unwrap_or_default())
+    }
+}
+
+/// Makes the `written` spare bytes of `buffer`, with their `insertions`, a part of its content.
+///
+/// # Safety
+///
+/// That many spare bytes are initialised.
+#[inline(never)]
+unsafe fn commit_spliced(buffer: &mut dyn Spare, written: usize, insertions: &mut Insertions<'_>) {
+    let len = written + insertions.len();
+    if buffer.spare().len() < len {
+        // SAFETY: the caller's promise.
+        unsafe { buffer.grow(written, len, true) };
+    }
+    insertions.splice(&mut buffer.spare()[..len], written);
+    // SAFETY: splicing has initialised that many.
+    unsafe { buffer.commit(len) };
+}
+
+/// A message that is in scratch memory, and not yet in its output.
+pub(crate) struct Encoded<'e> {
+    /// Its first `written` spare bytes are initialised.
+    scratch: &'e mut Scratch,
+    written: usize,
+    insertions: Insertions<'e>,
+}
+
+impl Encoded<'_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn len(&self) -> usize {
+        self.written + self.insertions.len()
+    }
+
+    /// Gives `take` the bytes, piece by piece, until it fails.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn drain<E>(mut self, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+        // SAFETY: the type's invariant; and a `Vec` with no content starts with its spare memory.
+        let written = unsafe { core::slice::from_raw_parts(self.scratch.bytes.as_ptr(), self.written) };
+        if self.insertions.len() == 0 {
+            return take(written);
+        }
+        let mut result = Ok(());
+        self.insertions.pieces(written, &mut |piece| {
+            result = take(piece);
+            result.is_ok()
+        });
+        result
+    }
+
+    /// The bytes, if they are short and in one piece.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn short(&self) -> Option<&[u8]> {
+        // SAFETY: as in `drain`. There are no insertions, since the first part of each is written.
+        (self.written < SHORT)
+            .then(|| unsafe { core::slice::from_raw_parts(self.scratch.bytes.as_ptr(), self.written) })
+    }
+
+    #[inline]
+    pub(crate) fn into_vec(self) -> Vec<u8> {
+        match self.short() {
+            Some(bytes) => Vec::filled(bytes),
+            None => self.into_long_vec(),
+        }
+    }
+
+    #[inline(never)]
+    fn into_long_vec(mut self) -> Vec<u8> {
+        if self.scratch.parked.is_none() {
+            let mut bytes = Vec::with_capacity(self.len());
+            self.put_into(&mut bytes);
+            return bytes;
+        }
+        self.scratch.last_large = self.len();
+        let mut bytes = self.scratch.unpark();
+        // SAFETY: the type's invariant.
+        unsafe { commit_spliced(&mut bytes, self.written, &mut self.insertions) };
+        if bytes.capacity() - bytes.len() > bytes.len() / 4 {
+            bytes.shrink_to_fit();
+        }
+        bytes
+    }
+
+    #[inline]
+    fn put_into(self, buffer: &mut impl BufMut) {
+        let Ok(()) = self.drain(|piece| {
+            buffer.put_slice(piece);
+            Ok::<_, core::convert::Infallible>(())
+        });
+    }
+
+    /// Appends the bytes to a buffer that can grow. An empty one is replaced by what `adopt` makes of a large message.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn append_to<B: Spare + BufMut + AsRef<[u8]>>(self, buffer: &mut B, adopt: fn(Vec<u8>) -> B) {
+        let spare = buffer.spare();
+        match self.short() {
+            Some(bytes) if bytes.len() <= spare.len() => {
+                // SAFETY: there is room, and the buffer is borrowed mutably.
+                unsafe { copy_short(bytes, spare.as_mut_ptr().cast()) };
+                // SAFETY: they were just written.
+                unsafe { buffer.commit(bytes.len()) };
+            }
+            _ if self.len() > MOST_KEPT && buffer.as_ref().is_empty() => *buffer = adopt(self.into_long_vec()),
+            _ => self.put_into(buffer),
+        }
+    }
+}
+
+/// Encodes what `put` puts into scratch memory, and lends the result to `finish`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn with_scratch<'a, R>(
+    settings: Settings<'_>,
+    put: impl Put<'a>,
+    finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
+) -> R {
+    let mut scratch = Scratch::take();
+    let result = finish(write(&mut *scratch, settings, put).map(|(written, insertions)| {
+        if scratch.parked.is_some() {
+            scratch.last_large = written;
+        }
+        Encoded { scratch: &mut scratch, written, insertions }
+    }));
+    scratch.keep();
+    result
+}
+
+/// Appends what `put` puts to `buffer`, or fails and leaves its content as it was. `reserve` makes room in a buffer of a
+/// type that is not known here.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn append<'a, B: BufMut>(
+    settings: Settings<'_>,
+    put: impl Put<'a>,
+    buffer: &mut B,
+    reserve: impl FnOnce(&mut B, usize),
+) -> Result<(), EncodeError> {
+    match Known::of(buffer) {
+        Known::Vec(vec) if vec.capacity() >= LEAST_DIRECT => append_directly(settings, put, vec),
+        Known::BytesMut(bytes) if bytes.capacity() >= LEAST_DIRECT => append_directly(settings, put, bytes),
+        known => with_scratch(settings, put, |encoded| {
+            let encoded = encoded?;
+            match known {
+                Known::Vec(vec) => encoded.append_to(vec, core::convert::identity),
+                Known::BytesMut(bytes) => encoded.append_to(bytes, |vec| Bytes::from(vec).into()),
+                Known::Other(buffer) => {
+                    reserve(buffer, encoded.len());
+                    if buffer.remaining_mut() < encoded.len() {
+                        return Err(EncodeError::new(encoded.len(), Some(buffer.remaining_mut())));
+                    }
+                    encoded.put_into(buffer);
+                }
+            }
+            Ok(())
+        }),
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn append_directly<'a>(settings: Settings<'_>, put: impl Put<'a>, buffer: &mut impl Spare) -> Result<(), EncodeError> {
+    let (written, mut insertions) = write(buffer, settings, put)?;
+    if insertions.len() == 0 {
+        // SAFETY: the writer has initialised that many bytes.
+        unsafe { buffer.commit(written) };
+    } else {
+        // SAFETY: the same.
+        unsafe { commit_spliced(buffer, written, &mut insertions) };
+    }
+    Ok(())
+}
