@@ -12,7 +12,7 @@ const DEFAULT_MAX_FRAME_SIZE: usize = 64 << 20;
 /// A tokio-util codec that decodes length-delimited messages of type `M`, and encodes messages of any type.
 ///
 /// `Bytes` and [`SharedStr`](crate::SharedStr) fields are slices of the read buffer. Decoding fails with a
-/// [`StreamError`]; encoding fails only past protobuf's 2 GiB - 1, and then writes nothing.
+/// [`StreamError`]; encoding fails as [`Message::encode`] does, and then writes nothing.
 ///
 /// ```
 /// use tagwire::{Message, bytes::BytesMut, stream::DelimitedCodec};
@@ -63,7 +63,7 @@ impl<'r, M> DelimitedCodec<'r, M> {
 
     fn frame(&self, bytes: &[u8]) -> Result<Option<Frame>, StreamError> {
         let ours = Limit { bytes: self.max_frame_size, option: "DelimitedCodec::max_frame_size" };
-        self.position.frame(bytes, core::cmp::min_by_key(ours, Limit::of(&self.decode), |limit| limit.bytes))
+        self.position.frame(bytes, 0, core::cmp::min_by_key(ours, Limit::of(&self.decode), |limit| limit.bytes))
     }
 }
 

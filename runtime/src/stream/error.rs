@@ -10,7 +10,7 @@ use std::{boxed::Box, error::Error, fmt, io};
 pub enum StreamErrorKind {
     /// The stream ends inside the record, as when its writer was stopped.
     Torn,
-    /// The record's length is not a varint of at most 5 bytes, or its message is not valid.
+    /// The record's length is not a varint of at most 5 bytes, or its tag or its message is not valid.
     Corrupt,
     /// The record is past a limit: on its length, or on the depth or memory of its message.
     OverLimit,
@@ -21,9 +21,19 @@ pub enum StreamErrorKind {
 #[derive(Debug)]
 pub(super) enum Fault {
     TornPrefix,
-    TornMessage { found: usize, len: usize },
+    TornMessage {
+        found: usize,
+        len: usize,
+    },
+    TornField,
     Prefix,
-    TooLarge { len: u64, limit: Limit },
+    /// A field of the outer message is malformed.
+    Field(DecodeError),
+    OtherFields(Limit),
+    TooLarge {
+        len: u64,
+        limit: Limit,
+    },
     Message(DecodeError),
     Io(io::Error),
 }
@@ -52,10 +62,12 @@ impl StreamError {
     pub fn kind(&self) -> StreamErrorKind {
         use DecodeErrorKind::{TooDeep, TooMuchMemory};
         match &self.0.1 {
-            Fault::TornPrefix | Fault::TornMessage { .. } => StreamErrorKind::Torn,
-            Fault::TooLarge { .. } => StreamErrorKind::OverLimit,
-            Fault::Message(error) if matches!(error.kind(), TooDeep | TooMuchMemory) => StreamErrorKind::OverLimit,
-            Fault::Prefix | Fault::Message(_) => StreamErrorKind::Corrupt,
+            Fault::TornPrefix | Fault::TornMessage { .. } | Fault::TornField => StreamErrorKind::Torn,
+            Fault::TooLarge { .. } | Fault::OtherFields(_) => StreamErrorKind::OverLimit,
+            Fault::Message(error) | Fault::Field(error) if matches!(error.kind(), TooDeep | TooMuchMemory) => {
+                StreamErrorKind::OverLimit
+            }
+            Fault::Prefix | Fault::Field(_) | Fault::Message(_) => StreamErrorKind::Corrupt,
             Fault::Io(_) => StreamErrorKind::Io,
         }
     }
@@ -91,7 +103,14 @@ impl fmt::Display for StreamError {
             Fault::TooLarge { len, limit } => {
                 write!(f, "{len} bytes is over the limit of {}; raise it with {}", limit.bytes, limit.option)
             }
-            Fault::Message(error) => error.fmt(f),
+            Fault::TornField => f.write_str("the stream ends inside a field"),
+            Fault::OtherFields(Limit { bytes, option }) => {
+                write!(
+                    f,
+                    "the other fields are over the limit of {bytes} bytes; take them out, or raise it with {option}"
+                )
+            }
+            Fault::Message(error) | Fault::Field(error) => error.fmt(f),
             Fault::Io(error) => write!(f, "read failed: {error}"),
         }
     }

@@ -8,9 +8,9 @@ use crate::message::stream::Prefix;
 /// The place of a record in its stream.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// The number of records before it.
+    /// The number of records before it. A [`FieldReader`](super::FieldReader) counts only its elements.
     pub index: u64,
-    /// The number of bytes before its length prefix.
+    /// The number of bytes before its length prefix, or before its tag if it is a field.
     pub offset: u64,
 }
 
@@ -27,7 +27,7 @@ impl Limit {
     }
 }
 
-/// Where a record's message starts and ends, counted from its prefix.
+/// Where a record's message starts and ends, counted from the record's first byte.
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
     pub(super) start: usize,
@@ -35,12 +35,15 @@ pub(super) struct Frame {
 }
 
 impl Position {
-    /// The frame of the record here, if `bytes` hold all of its prefix. They may not hold all of its message.
+    /// The frame of the record here, whose length follows `tag` bytes, if `bytes` hold all of that length. They may not
+    /// hold all of its message.
     #[inline]
-    pub(super) fn frame(self, bytes: &[u8], limit: Limit) -> Result<Option<Frame>, StreamError> {
-        match Prefix::of(bytes) {
+    pub(super) fn frame(self, bytes: &[u8], tag: usize, limit: Limit) -> Result<Option<Frame>, StreamError> {
+        match Prefix::of(&bytes[tag..]) {
             Prefix::Whole { len, .. } if len > limit.bytes as u64 => Err(self.error(Fault::TooLarge { len, limit })),
-            Prefix::Whole { len, size } => Ok(Some(Frame { start: size, end: (len as usize).saturating_add(size) })),
+            Prefix::Whole { len, size } => {
+                Ok(Some(Frame { start: tag + size, end: (len as usize).saturating_add(tag + size) }))
+            }
             Prefix::Partial => Ok(None),
             Prefix::TooLong => Err(self.error(Fault::Prefix)),
         }

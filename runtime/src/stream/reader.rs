@@ -39,7 +39,7 @@ const BUFFER_SIZE: usize = 64 << 10;
 /// or a socket is ready.
 pub struct DelimitedReader<'r, R> {
     source: R,
-    options: DecodeOptions<'r>,
+    pub(super) options: DecodeOptions<'r>,
     buffer: Vec<u8>,
     /// The bytes that were read and not yet given out are `buffer[start..end]`.
     start: usize,
@@ -68,19 +68,22 @@ impl<'r, R: Read> DelimitedReader<'r, R> {
     /// Reads the next message. Its `&str`, `&[u8]` and `Cow` fields borrow from the reader.
     #[inline]
     pub fn read<'de, M: Decode<'de>>(&'de mut self) -> Result<Option<M>, StreamError> {
-        self.read_with(|options, bytes| options.decode(bytes))
+        let frame = self.next_frame()?;
+        self.decode(frame, |options, bytes| options.decode(bytes))
     }
 
     /// [`read`](Self::read) for a message that needs an arena.
     #[inline]
     pub fn read_in<'de, M: Decode<'de>>(&'de mut self, arena: &'de Arena) -> Result<Option<M>, StreamError> {
-        self.read_with(|options, bytes| options.decode_in(bytes, arena))
+        let frame = self.next_frame()?;
+        self.decode(frame, |options, bytes| options.decode_in(bytes, arena))
     }
 
     /// Reads the next message and leaves it encoded, to copy it or to decode it as a dynamic message.
     #[inline]
     pub fn read_bytes(&mut self) -> Result<Option<&[u8]>, StreamError> {
-        self.read_with(|_, bytes| Ok(bytes))
+        let frame = self.next_frame()?;
+        self.decode(frame, |_, bytes| Ok(bytes))
     }
 
     /// The place of the next record, counted from where the source was when the reader got it.
@@ -88,52 +91,77 @@ impl<'r, R: Read> DelimitedReader<'r, R> {
         self.position
     }
 
+    /// Reads until the buffer holds a whole record.
     #[inline(always)]
-    fn read_with<'de, T>(
+    fn next_frame(&mut self) -> Result<Option<Frame>, StreamError> {
+        loop {
+            let (frame, left) = (self.position.frame(self.held(), 0, self.limit())?, self.held().len());
+            if frame.is_some_and(|frame| frame.end <= left) {
+                return Ok(frame);
+            }
+            if !self.fill(frame.map_or(usize::MAX, |frame| frame.end))? {
+                return self.position.end(left, frame).map(|()| None);
+            }
+        }
+    }
+
+    /// The bytes that were read and not yet given out.
+    #[inline(always)]
+    pub(super) fn held(&self) -> &[u8] {
+        &self.buffer[self.start..self.end]
+    }
+
+    #[inline(always)]
+    pub(super) fn limit(&self) -> Limit {
+        Limit::of(&self.options)
+    }
+
+    /// Passes `len` held bytes that do not count as a record.
+    pub(super) fn skip(&mut self, len: usize) {
+        self.start += len;
+        self.position.offset += len as u64;
+    }
+
+    /// Passes the held record that has `frame`, if there is one, and gives what `decode` makes of its message.
+    #[inline(always)]
+    pub(super) fn decode<'de, T>(
         &'de mut self,
+        frame: Option<Frame>,
         decode: impl FnOnce(&DecodeOptions<'r>, &'de [u8]) -> Result<T, DecodeError>,
     ) -> Result<Option<T>, StreamError> {
-        let Some(frame) = self.next_frame()? else { return Ok(None) };
+        let Some(frame) = frame else { return Ok(None) };
         let bytes = &self.buffer[self.start + frame.start..self.start + frame.end];
         let position = self.position.pass(frame);
         self.start += frame.end;
         decode(&self.options, bytes).map(Some).map_err(|error| position.error(Fault::Message(error)))
     }
 
-    /// Reads until the buffer holds a whole record.
-    #[inline(always)]
-    fn next_frame(&mut self) -> Result<Option<Frame>, StreamError> {
-        loop {
-            let held = &self.buffer[self.start..self.end];
-            let (frame, left) = (self.position.frame(held, Limit::of(&self.options))?, held.len());
-            if frame.is_some_and(|frame| frame.end <= left) {
-                return Ok(frame);
-            }
-            if self.fill(frame).map_err(|error| self.position.error(Fault::Io(error)))? == 0 {
-                return self.position.end(left, frame).map(|()| None);
-            }
-        }
-    }
-
-    /// Reads more of the record that has `frame`, if that is known yet, and gives the number of bytes read.
+    /// Reads more of a record that takes at most `most` bytes. Gives `false` at the end of the source.
     #[inline(never)]
-    fn fill(&mut self, frame: Option<Frame>) -> io::Result<usize> {
+    pub(super) fn fill(&mut self, most: usize) -> Result<bool, StreamError> {
+        let position = self.position;
+        let failed = |error| position.error(Fault::Io(error));
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
         }
-        if let Some(frame) = frame.filter(|_| self.end == self.buffer.len()) {
-            let size = frame.end.min(self.end.saturating_mul(2));
-            self.buffer.try_reserve_exact(size - self.end)?;
+        if self.end == self.buffer.len() {
+            let size = most.min(self.end.saturating_mul(2));
+            self.buffer.try_reserve_exact(size - self.end).map_err(|error| failed(error.into()))?;
             self.buffer.resize(size, 0);
         }
         loop {
             match self.source.read(&mut self.buffer[self.end..]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => return result.inspect(|count| self.end += count),
+                result => return result.inspect(|count| self.end += count).map(|count| count > 0).map_err(failed),
             }
         }
     }
+}
+
+/// Whether an iterator ends with `next`. It goes on only after a message, or after one that did not decode.
+pub(super) fn is_final<M>(next: &Option<Result<M, StreamError>>) -> bool {
+    next.as_ref().is_none_or(|next| next.as_ref().is_err_and(|error| error.decode_error().is_none()))
 }
 
 impl<R> fmt::Debug for DelimitedReader<'_, R> {
@@ -168,7 +196,7 @@ impl<R: Read, M: DecodeOwned> Iterator for Messages<'_, R, M> {
             return None;
         }
         let next = self.reader.read().transpose();
-        self.ended = next.as_ref().is_none_or(|next| next.as_ref().is_err_and(|error| error.decode_error().is_none()));
+        self.ended = is_final(&next);
         next
     }
 }

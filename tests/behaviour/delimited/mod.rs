@@ -1,5 +1,7 @@
 //! Streams of length-delimited records. The blocking reader and the tokio codec must agree on every input.
 
+mod fields;
+
 use std::io::{self, ErrorKind, Read};
 use std::pin::Pin;
 use std::task::{Context, Poll};
