@@ -2,7 +2,9 @@
 //!
 //! It also serves tonic's `client::Grpc` and `server::Grpc` directly, and `tonic_build::manual` as a `codec_path`.
 
-use crate::{DecodeError, DecodeErrorKind, DecodeOptions, DecodeOwned, EncodeError, EncodeOptions, Message};
+use crate::{
+    DecodeError, DecodeErrorKind, DecodeOptions, DecodeOwned, EncodeError, EncodeErrorKind, EncodeOptions, Message,
+};
 use bytes::Buf;
 use std::string::{String, ToString};
 use std::{fmt, format, marker::PhantomData, sync::Arc};
@@ -140,10 +142,13 @@ impl From<DecodeError> for Status {
     }
 }
 
-/// The code is `ResourceExhausted`.
+/// The code is `ResourceExhausted` for a message that is too large, and `Internal` for a field that cannot be written.
 impl From<EncodeError> for Status {
     fn from(error: EncodeError) -> Self {
-        Self::resource_exhausted(error.to_string())
+        match error.kind() {
+            EncodeErrorKind::TooLarge | EncodeErrorKind::BufferFull => Self::resource_exhausted(error.to_string()),
+            _ => Self::internal(shortened(error.to_string())),
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! One message from a `Read`, or to a `Write`, and the length prefix that every reader of streams parses.
 
 use super::api::{DecodeOwned, Message};
-
 use super::encode::EncodeOptions;
 use super::options::DecodeOptions;
 use super::outline::Outline;

@@ -183,6 +183,7 @@ impl From<DecodeError> for ReflectError {
                 ReflectErrorKind::Limit
             }
             DecodeErrorKind::InvalidValue | DecodeErrorKind::UnlistedEnum => ReflectErrorKind::InvalidValue,
+            DecodeErrorKind::MissingField => ReflectErrorKind::MissingField,
             _ => ReflectErrorKind::Malformed,
         };
         let path = String::from(error.path().trim_start_matches('.'));

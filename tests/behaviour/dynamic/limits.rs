@@ -86,6 +86,7 @@ fn memory_stays_within_the_limit_in_every_format() {
         (tree, keyed(4, "")),
         (tree, keyed(4, "1202 2200")),
         (loaded("Maps"), keyed(12, "")),
+        (loaded("Packed"), delimited(2, &[1; 20_000])),
         (loaded("Packed"), delimited(14, &[1; 20_000])),
         (loaded("Packed"), hex("7a00").repeat(5000)),
         (loaded("Legacy"), hex("3334").repeat(5000)),

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use tagwire::reflect::prelude::*;
 use tagwire::reflect::{DescriptorPool, MessageDescriptor, ReflectErrorKind};
 use tagwire::schema::Schema;
-use tagwire::{Arena, DecodeError, DecodeErrorKind, DecodeOptions, Message};
+use tagwire::{Arena, DecodeError, DecodeErrorKind, DecodeOptions, EncodeOptions, Message};
 use tagwire_messages::google::cloud::aiplatform::v1::WorkerPoolSpec;
 use tagwire_messages::google::cloud::batch::v1alpha::LifecyclePolicy;
 use tagwire_messages::google::cloud::tpu::v2alpha1::{ListQueuedResourcesResponse, reservation::Standard};
@@ -108,6 +108,24 @@ fn owned_borrowed_and_dynamic_agree_on_a_run_that_ends_in_a_bare_tag() {
     for bytes in ["3a03120161 3a", "1001 10", "1a00 1a", "3334 33", "7a00 7a"] {
         assert_all_agree(&hex(bytes));
     }
+}
+
+#[test]
+fn encoders_that_can_fail_refuse_an_unset_required_field_as_for_a_struct() {
+    let legacy = Legacy::builder().add_tickets(Ticket::builder().set_id(1)).add_tickets(Ticket::default()).build();
+    let (dynamic, mut output) = (DynamicMessage::from_message(&legacy).unwrap(), Vec::new());
+    let error = dynamic.try_encode_to_vec().unwrap_err();
+    assert_eq!((error.path(), &error), ("Legacy.tickets[1].id", &legacy.try_encode_to_vec().unwrap_err()));
+    assert_eq!(dynamic.encode(&mut output), Err(error));
+    assert!(dynamic.write_to(&mut output).is_err() && dynamic.write_delimited_to(&mut output).is_err());
+    assert!(output.is_empty());
+
+    let (partial, bytes) = (EncodeOptions::new().partial(true), hex("42020801 4200"));
+    partial.encode_dynamic(&dynamic, &mut output).unwrap();
+    partial.write_dynamic(&dynamic, &mut output).unwrap();
+    partial.write_delimited_dynamic(&dynamic, &mut output).unwrap();
+    assert_eq!(output, [&bytes[..], &bytes, &[6], &bytes].concat());
+    assert_eq!(dynamic.encode_to_vec(), bytes);
 }
 
 #[test]

@@ -3,3 +3,4 @@
 mod any;
 mod field_mask;
 mod json_value;
+mod mask_laws;

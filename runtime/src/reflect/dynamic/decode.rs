@@ -65,7 +65,7 @@ impl<'p> DynamicMessage<'p> {
     ) -> Result<Self, ReflectError> {
         let mut original = DynamicMessage::new(message.descriptor_for_type());
         assign::merge(&mut original, message, None, stack)?;
-        let (bytes, mut copy) = (original.try_encode_to_vec()?, Self::new(descriptor));
+        let (bytes, mut copy) = (original.encode_partial()?, Self::new(descriptor));
         let mut cx = DecodeOptions::DEFAULT.context(&bytes);
         merge_fields(&mut copy, Reader::new(&bytes), &mut cx).ok_or_else(|| cx.take_error(""))?;
         Ok(copy)

@@ -1,10 +1,10 @@
 //! Applying an [`Edit`] to a dynamic message, with the guarantees on failure that derived messages give.
 
-use alloc::vec::Vec;
 use core::mem;
 
 use super::DynamicMessage;
 use super::store::{Key, List, Map, Stored, with_elements};
+use crate::reflect::source::make_room;
 use crate::reflect::{
     Edit, EnumDescriptor, FieldDescriptor, Kind, ListAccess, MapStep, MessageDescriptor, ReflectError, ReflectMut,
     Scalar, ScalarsMut, Source,
@@ -134,7 +134,7 @@ fn extend<'de, 'p: 'de>(list: &mut List<'p>, kind: Kind<'p>, source: &mut dyn So
 
 /// Reads one value of `kind`, and appends it.
 fn push<'de, 'p: 'de>(list: &mut List<'p>, kind: Kind<'p>, source: &mut dyn Source<'de>) -> Result<(), ReflectError> {
-    with_elements!(&mut *list, elements => make_room(elements, source))?;
+    with_elements!(&mut *list, elements => make_room(elements, 1, source))?;
     match list {
         List::Bool(list) => list.push(source.bool()?),
         List::I32(list) => list.push(source.i32()?),
@@ -152,16 +152,6 @@ fn push<'de, 'p: 'de>(list: &mut List<'p>, kind: Kind<'p>, source: &mut dyn Sour
             source.message(&mut message)?;
             list.push(message);
         }
-    }
-    Ok(())
-}
-
-/// Makes room for one more element, and charges `source` for what that allocates.
-fn make_room<T>(list: &mut Vec<T>, source: &mut dyn Source<'_>) -> Result<(), ReflectError> {
-    if list.len() == list.capacity() {
-        let extra = list.len().max(2);
-        source.charge(extra.saturating_mul(size_of::<T>()))?;
-        list.reserve_exact(extra);
     }
     Ok(())
 }

@@ -1,6 +1,9 @@
 //! Binary encoding of dynamic messages: into the sinks and through the codecs that derived ones use.
 
+use alloc::string::String;
 use alloc::vec::Vec;
+#[cfg(feature = "std")]
+use std::io;
 
 use bytes::BufMut;
 
@@ -11,44 +14,91 @@ use super::store::{Key, List, Map, Stored};
 use crate::field::encoding::Plain;
 use crate::field::list::Repeated;
 use crate::field::scalar::Varints;
-use crate::field::{EncodeField, EncodeValue};
+use crate::field::{Check, EncodeField, EncodeValue};
 use crate::message::encode::{Encoded, to_vec_or_panic};
 use crate::message::extension::encode_extensions;
+use crate::reflect::required::find_unset;
 use crate::reflect::{FieldDescriptor, Kind, Scalar};
 use crate::wire::WireType;
-use crate::wire::sink::{Counter, Sink, Tag};
+use crate::wire::sink::{Counter, Sink, Tag, Unreadable};
 use crate::{EncodeError, EncodeOptions};
 
-impl DynamicMessage<'_> {
+impl EncodeOptions {
     #[inline(always)]
-    fn encode_with<R>(&self, delimited: bool, finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R) -> R {
-        let find = |_: &mut crate::field::Check| self.descriptor.name_in_package().into();
-        EncodeOptions::new().encode_with(delimited, |at, w| encode_fields(self, at, w), &find, finish)
+    fn with_encoded_dynamic<R>(
+        self,
+        delimited: bool,
+        message: &DynamicMessage<'_>,
+        finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
+    ) -> R {
+        self.encode_with(delimited, |at, w| encode_fields(message, at, w), &|check| find_fault(message, check), finish)
+    }
+
+    /// [`DynamicMessage::encode`] with these options.
+    pub fn encode_dynamic(self, message: &DynamicMessage<'_>, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
+        let find = |check: &mut Check| find_fault(message, check);
+        self.append_with(false, |at, w| encode_fields(message, at, w), &find, buffer, |_, _| {})
+    }
+
+    /// [`DynamicMessage::write_to`] with these options.
+    #[cfg(feature = "std")]
+    pub fn write_dynamic(self, message: &DynamicMessage<'_>, mut writer: impl io::Write) -> io::Result<()> {
+        self.with_encoded_dynamic(false, message, |encoded| encoded?.drain(|piece| writer.write_all(piece)))
+    }
+
+    /// [`DynamicMessage::write_delimited_to`] with these options.
+    #[cfg(feature = "std")]
+    pub fn write_delimited_dynamic(self, message: &DynamicMessage<'_>, mut writer: impl io::Write) -> io::Result<()> {
+        self.with_encoded_dynamic(true, message, |encoded| encoded?.drain(|piece| writer.write_all(piece)))
+    }
+}
+
+impl DynamicMessage<'_> {
+    /// The message's bytes, whether or not its `required` fields are set.
+    ///
+    /// # Panics
+    ///
+    /// If they are past protobuf's limit of 2 GiB - 1.
+    #[must_use]
+    pub fn encode_to_vec(&self) -> Vec<u8> {
+        EncodeOptions::new().partial(true).with_encoded_dynamic(false, self, to_vec_or_panic)
     }
 
     /// The message's bytes.
     ///
-    /// # Panics
+    /// ```
+    /// use tagwire::{Message, reflect::prelude::*};
     ///
-    /// If they are past protobuf's limit of 2 GiB - 1. [`encode`](Self::encode) gives an error instead.
-    #[must_use]
-    pub fn encode_to_vec(&self) -> Vec<u8> {
-        self.encode_with(false, to_vec_or_panic)
+    /// #[derive(Message)]
+    /// struct Ticket { #[field(1, required)] id: Option<u32> }
+    ///
+    /// let mut ticket = DynamicMessage::new(Ticket::descriptor());
+    /// assert_eq!(ticket.try_encode_to_vec().unwrap_err().path(), "Ticket.id");
+    /// ticket.set_field("id", 7_u32)?;
+    /// assert_eq!(ticket.try_encode_to_vec()?, [8, 7]);
+    /// # Ok::<(), ReflectError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a `required` field is not set, or the bytes are past protobuf's limit of 2 GiB - 1.
+    #[inline]
+    pub fn try_encode_to_vec(&self) -> Result<Vec<u8>, EncodeError> {
+        EncodeOptions::new().with_encoded_dynamic(false, self, |encoded| encoded.map(Encoded::into_vec))
     }
 
-    #[inline]
-    pub(crate) fn try_encode_to_vec(&self) -> Result<Vec<u8>, EncodeError> {
-        self.encode_with(false, |encoded| encoded.map(Encoded::into_vec))
+    /// The same, whether or not the `required` fields are set.
+    pub(crate) fn encode_partial(&self) -> Result<Vec<u8>, EncodeError> {
+        EncodeOptions::new().partial(true).with_encoded_dynamic(false, self, |encoded| encoded.map(Encoded::into_vec))
     }
 
     /// Appends the message's bytes to `buffer`.
     ///
     /// # Errors
     ///
-    /// If they are past protobuf's limit of 2 GiB - 1, or do not fit. Nothing is then written.
+    /// As [`try_encode_to_vec`](Self::try_encode_to_vec), or if they do not fit. Nothing is then written.
     pub fn encode(&self, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
-        let find = |_: &mut crate::field::Check| self.descriptor.name_in_package().into();
-        EncodeOptions::new().append_with(false, |at, w| encode_fields(self, at, w), &find, buffer, |_, _| {})
+        EncodeOptions::new().encode_dynamic(self, buffer)
     }
 
     /// The number of bytes that encoding gives.
@@ -61,28 +111,37 @@ impl DynamicMessage<'_> {
     ///
     /// # Errors
     ///
-    /// If they are past protobuf's limit of 2 GiB - 1, or `writer` fails.
+    /// As [`try_encode_to_vec`](Self::try_encode_to_vec), or if `writer` fails.
     #[cfg(feature = "std")]
-    pub fn write_to(&self, mut writer: impl std::io::Write) -> std::io::Result<()> {
-        self.encode_with(false, |encoded| encoded?.drain(|piece| writer.write_all(piece)))
+    pub fn write_to(&self, writer: impl io::Write) -> io::Result<()> {
+        EncodeOptions::new().write_dynamic(self, writer)
     }
 
     /// Writes the message's length and then its bytes. Fails as [`write_to`](Self::write_to) does.
     #[cfg(feature = "std")]
-    pub fn write_delimited_to(&self, mut writer: impl std::io::Write) -> std::io::Result<()> {
-        self.encode_with(true, |encoded| encoded?.drain(|piece| writer.write_all(piece)))
+    pub fn write_delimited_to(&self, writer: impl io::Write) -> io::Result<()> {
+        EncodeOptions::new().write_delimited_dynamic(self, writer)
     }
 
     /// The bytes of the message in the first field, as a MessageSet holds those of an extension.
     pub(in crate::reflect) fn encode_item(&self) -> Result<Option<Vec<u8>>, EncodeError> {
         match self.slots.get(0) {
-            Some(Stored::Message(item)) => item.try_encode_to_vec().map(Some),
+            Some(Stored::Message(item)) => item.encode_partial().map(Some),
             _ => Ok(None),
         }
     }
 }
 
+/// Leaves in `check` the path to the unset `required` field that encoding noted, and gives the message's name.
+fn find_fault(message: &DynamicMessage<'_>, check: &mut Check) -> String {
+    check.path = find_unset(message, &mut |_| None).unwrap_or_default();
+    message.descriptor.name_in_package().into()
+}
+
 fn encode_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: W::At, w: &mut W) -> W::At {
+    if message.slots.lacks_required(message.descriptor) {
+        w.note(Unreadable::MissingField);
+    }
     let (Slots::Few(slots), true) = (&message.slots, message.unknown.is_empty()) else {
         return encode_any_fields(message, at, w);
     };

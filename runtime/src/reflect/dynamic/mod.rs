@@ -68,7 +68,7 @@ impl<'p> DynamicMessage<'p> {
     /// If `M` has another full name, or cannot decode this message's bytes.
     pub fn to_message<M: DecodeOwned>(&self) -> Result<M, ReflectError> {
         require_same_type(M::descriptor(), self.descriptor)?;
-        Ok(M::decode(&self.try_encode_to_vec()?)?)
+        Ok(M::decode(&self.encode_partial()?)?)
     }
 
     /// The message's type.

@@ -60,5 +60,5 @@ pub(super) fn encode(
     {
         return Ok(item(extension.number(), &message));
     }
-    Ok(UnknownFieldsRef::from_checked(&holder.try_encode_to_vec()?).into())
+    Ok(UnknownFieldsRef::from_checked(&holder.encode_partial()?).into())
 }

@@ -101,7 +101,7 @@ impl<M: Extendable> ExtendableExt for M {}
 /// The encoding of an `E` with the value that the `unknown` fields of its extendee hold.
 fn own_records<E: Extension>(unknown: &[u8]) -> Result<alloc::vec::Vec<u8>, DecodeError> {
     let too_large = |error| DecodeError::new(crate::DecodeErrorKind::TooLarge, 0, alloc::format!("{error}"));
-    read(unknown, ExtensionDescriptor::of::<E>())?.try_encode_to_vec().map_err(too_large)
+    read(unknown, ExtensionDescriptor::of::<E>())?.encode_partial().map_err(too_large)
 }
 
 /// Replaces `extension` with the value in its `encoded` holder.
