@@ -6,7 +6,7 @@ use alloc::format;
 
 use crate::reflect::{DynamicMessage, ReflectError, ReflectErrorKind, Registry};
 use crate::well_known::{Any, borrowed};
-use crate::{Arena, Decode, DecodeOptions, Message, UnknownFields};
+use crate::{Arena, Decode, DecodeOptions, EncodeError, Message, UnknownFields};
 
 const PREFIX: &str = "type.googleapis.com";
 
@@ -25,10 +25,19 @@ impl Any {
     ///
     /// # Panics
     ///
-    /// Like the other ways to pack, if the message is past protobuf's limit of 2 GiB - 1.
+    /// Like the other ways to pack, if [`Message::encode_to_vec`] does. [`try_pack`](Self::try_pack) does not.
     #[track_caller]
     pub fn pack<M: Message>(message: &M) -> Self {
         Self::pack_with_prefix(message, PREFIX)
+    }
+
+    /// [`pack`](Self::pack) for a message that may not be fit to encode.
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::try_encode_to_vec`].
+    pub fn try_pack<M: Message>(message: &M) -> Result<Self, EncodeError> {
+        Ok(Self::of(PREFIX, &M::descriptor().full_name(), message.try_encode_to_vec()?))
     }
 
     /// [`pack`](Self::pack) with another start for the URL, which may end in a slash.

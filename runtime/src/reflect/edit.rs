@@ -51,11 +51,31 @@ pub trait ReflectMutExt<'de> {
     }
 
     /// Replaces a field with a copy of `value`: for a list or a map, a whole one. Other members of its oneof are unset.
+    ///
+    /// ```
+    /// use tagwire::reflect::prelude::*;
+    /// use tagwire::well_known::Api;
+    ///
+    /// let mut api = Api::default();
+    /// api.set_field("name", "shop")?;
+    /// assert_eq!(api.name, "shop");
+    /// # Ok::<(), ReflectError>(())
+    /// ```
     fn set_field<'v>(&mut self, key: impl FieldKey, value: impl Into<Value<'v>>) -> Result<(), ReflectError> {
         FieldMut::of(self.as_reflect_mut(), key)?.apply(Edit::Set, &value.into())
     }
 
     /// Unsets a field, or empties a list or a map. It fails if the Rust type has no unset state, as for a bare `Uuid`.
+    ///
+    /// ```
+    /// use tagwire::reflect::prelude::*;
+    /// use tagwire::well_known::Api;
+    ///
+    /// let mut api = Api::builder().set_name("shop").build();
+    /// api.clear_field("name")?;
+    /// assert_eq!(api.name, "");
+    /// # Ok::<(), ReflectError>(())
+    /// ```
     fn clear_field(&mut self, key: impl FieldKey) -> Result<(), ReflectError> {
         FieldMut::of(self.as_reflect_mut(), key)?.apply(Edit::Clear, &NO_VALUE)
     }
@@ -88,6 +108,16 @@ pub trait ReflectMutExt<'de> {
     }
 
     /// Inserts a copy of an entry into a map, replacing one with the same key.
+    ///
+    /// ```
+    /// use tagwire::reflect::prelude::*;
+    /// use tagwire::well_known::{self, Struct};
+    ///
+    /// let mut object = Struct::default();
+    /// object.put_map_field("fields", "retries", &well_known::Value::from(3))?;
+    /// assert_eq!(object.fields["retries"], well_known::Value::from(3));
+    /// # Ok::<(), ReflectError>(())
+    /// ```
     fn put_map_field<'k, 'v>(
         &mut self,
         key: impl FieldKey,
@@ -116,6 +146,16 @@ pub trait ReflectMutExt<'de> {
     }
 
     /// Appends a new message to a list, after `edit` has filled it.
+    ///
+    /// ```
+    /// use tagwire::reflect::prelude::*;
+    /// use tagwire::well_known::Api;
+    ///
+    /// let mut api = Api::default();
+    /// api.add_repeated_field_with("methods", |method| method.set_field("name", "Get"))?;
+    /// assert_eq!(api.methods[0].name, "Get");
+    /// # Ok::<(), ReflectError>(())
+    /// ```
     fn add_repeated_field_with<R>(
         &mut self,
         key: impl FieldKey,
@@ -172,6 +212,16 @@ pub trait ReflectMutExt<'de> {
     }
 
     /// Merges in any message of the same protobuf type, with the result of decoding its bytes into this one.
+    ///
+    /// ```
+    /// use tagwire::reflect::prelude::*;
+    /// use tagwire::well_known::Duration;
+    ///
+    /// let mut duration = Duration { seconds: 5, nanos: 0 };
+    /// duration.merge_from_dyn(&DynamicMessage::from_message(&Duration { seconds: 0, nanos: 7 })?)?;
+    /// assert_eq!(duration, Duration { seconds: 5, nanos: 7 });
+    /// # Ok::<(), ReflectError>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -336,6 +386,10 @@ impl Reflect for InArena<'_, '_> {
 
     fn unknown_field_bytes(&self) -> &[u8] {
         self.message.unknown_field_bytes()
+    }
+
+    fn check_values(&self) -> Result<(), ReflectError> {
+        self.message.check_values()
     }
 
     fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {

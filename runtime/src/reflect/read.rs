@@ -55,6 +55,15 @@ pub trait ReflectExt {
     }
 
     /// The member of a oneof that is set, if any.
+    ///
+    /// ```
+    /// use tagwire::reflect::prelude::*;
+    /// use tagwire::well_known;
+    ///
+    /// let value = well_known::Value::from(true);
+    /// assert_eq!(value.which_oneof("kind")?.unwrap().name(), "bool_value");
+    /// # Ok::<(), ReflectError>(())
+    /// ```
     fn which_oneof(&self, key: impl OneofKey) -> Result<Option<FieldDescriptor<'_>>, ReflectError> {
         let message = self.as_reflect();
         let oneof = key.oneof_of(message.descriptor_for_type())?;

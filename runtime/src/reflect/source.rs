@@ -1,4 +1,4 @@
-//! Where a field that is being changed pulls its new contents from.
+//! Where a field that is being changed reads its new contents from.
 //!
 //! The field asks for the type that it has, so a parser needs no value tree and a scalar costs one call. The source
 //! knows from the descriptor which field it is filling, and owns the limits on depth and memory.

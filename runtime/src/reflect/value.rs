@@ -194,7 +194,7 @@ impl<'a> MessageRef<'a> {
         Self(Holder::Borrowed(message))
     }
 
-    /// Keeps a message that was made for the occasion, as by an adapter.
+    /// Keeps a message that was made just for this read, as by an adapter.
     pub fn owned(message: Box<dyn Reflect + 'a>) -> Self {
         Self(Holder::Owned(message))
     }

@@ -101,7 +101,7 @@ impl Value<'_> {
             Self::Bytes(bytes) => visitor.bytes(index, &bytes),
             Self::Message(message) => match message.as_borrowed() {
                 Some(lent) => {
-                    // It owns nothing, and the compiler would keep the call that finds this out.
+                    // A borrowed message has nothing to drop, and forgetting it saves the call that checks this.
                     core::mem::forget(message);
                     visitor.message(index, lent)
                 }

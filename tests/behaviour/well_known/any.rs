@@ -6,7 +6,7 @@ use tagwire::well_known::{Any, Duration, borrowed};
 use tagwire::{Arena, DecodeOptions};
 
 use crate::borrowed_vector_types;
-use crate::vector_types::Tree;
+use crate::vector_types::{Ticket, Tree};
 
 fn tree() -> Tree {
     Tree { children: vec![Tree { value: 1, ..Tree::default() }], ..Tree::default() }
@@ -50,4 +50,11 @@ fn unpacking_refuses_another_type_bad_bytes_and_too_much() {
     let shallow = DecodeOptions::new().max_depth(0);
     assert_eq!(any.unpack_with::<Tree>(&shallow).unwrap_err().kind(), ReflectErrorKind::Limit);
     assert_eq!(Any { value: vec![0x1a], ..any }.unpack::<Tree>().unwrap_err().kind(), ReflectErrorKind::Malformed);
+}
+
+#[test]
+fn try_pack_refuses_what_could_not_be_unpacked() {
+    assert_eq!(Any::try_pack(&Ticket::default()).unwrap_err().path(), "Ticket.id");
+    assert_eq!(Any::pack(&Ticket::default()).unpack::<Ticket>().unwrap_err().kind(), ReflectErrorKind::MissingField);
+    assert_eq!(Any::try_pack(&Ticket::builder().set_id(1).build()).unwrap().value, [8, 1]);
 }

@@ -54,14 +54,27 @@ impl<'p> DynamicMessage<'p> {
     ///
     /// # Errors
     ///
-    /// If it is nested too deeply for the stack, or a hand-written [`Reflect`] disagrees with its own descriptor.
+    /// If it holds a value that cannot be written or is nested too deeply for the stack, or if a hand-written [`Reflect`]
+    /// disagrees with its own descriptor.
     pub fn from_message(message: &'p dyn Reflect) -> Result<Self, ReflectError> {
         let mut copy = Self::new(message.descriptor_for_type());
         copy.merge_from_dyn(message)?;
+        message.check_values()?;
         Ok(copy)
     }
 
     /// A copy as the derived type `M`.
+    ///
+    /// ```
+    /// use tagwire::Message;
+    /// use tagwire::reflect::prelude::*;
+    /// use tagwire::well_known::Duration;
+    ///
+    /// let mut message = DynamicMessage::new(Duration::descriptor());
+    /// message.set_field("seconds", 5_i64)?;
+    /// assert_eq!(message.to_message::<Duration>()?.seconds, 5);
+    /// # Ok::<(), ReflectError>(())
+    /// ```
     ///
     /// # Errors
     ///

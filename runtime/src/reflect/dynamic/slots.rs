@@ -84,7 +84,7 @@ impl<'p> Slots<'p> {
         if slots.capacity() > 0 {
             return 0;
         }
-        // A field takes two bytes or more, and a oneof one slot.
+        // Each field takes at least two bytes of input, and all the members of a oneof share one slot.
         let rivals: usize = message.oneofs().take(FIRST).map(|oneof| oneof.fields().len().saturating_sub(1)).sum();
         *slots = Vec::with_capacity((message.fields().len() - rivals).min(len / 2).min(FIRST));
         slots.capacity() * size_of::<Slot<'_>>()

@@ -12,7 +12,7 @@ use crate::wire::error::ErrorPath;
 use crate::wire::reader::Reader;
 use crate::{DecodeError, DecodeErrorKind, DecodeOptions, UnknownFields};
 
-/// The unknown fields of a message, parted by [`Registry::extensions_of`] into its extensions and the rest.
+/// The unknown fields of a message, split by [`Registry::extensions_of`] into its extensions and the rest.
 #[derive(Clone, Debug, Default)]
 pub struct Extensions<'p> {
     /// The holder of each extension that is set, in number order. Its one field is the value, and its descriptor's
@@ -51,7 +51,7 @@ impl<'p> Registry<'p> {
         decode(extendee, |number| known?.get(&number).copied(), cx, partial)
     }
 
-    /// Parts the `records` of the message `package`.`name`.
+    /// Splits the unknown fields of the message `package`.`name` into its extensions and the rest.
     fn split<'de>(
         &self,
         package: &str,
@@ -123,7 +123,7 @@ impl Context<'_, '_> {
     }
 }
 
-/// Parts the input of `cx`, the unknown fields of an `extendee`. `find` gives the extension for a number.
+/// Splits the input of `cx`, the unknown fields of an `extendee`. `find` gives the extension for a number.
 pub(super) fn decode<'p>(
     extendee: MessageDescriptor<'_>,
     find: impl Fn(u32) -> Option<ExtensionDescriptor<'p>>,

@@ -87,7 +87,7 @@ fn replace(unknown: &mut UnknownFields, extension: ExtensionDescriptor<'_>, mut 
         if stored.number != extension.number() || !stored.record.fits(field) {
             unknown.append(stored.bytes);
         } else if field.kind().as_enum().is_some() {
-            // Unlisted numbers are no part of the extension. A malformed record goes whole.
+            // Unlisted numbers are no part of the extension. A malformed record is dropped with the old value.
             let mut holder = DynamicMessage::new(extension.holder());
             if merge_record(&mut holder, stored.record, &mut Context::unlimited(stored.bytes)).is_some() {
                 unknown.merge(holder.unknown_fields());

@@ -10,7 +10,7 @@ const ITEM_NUMBER: u32 = 2;
 const ITEM_MESSAGE: u32 = 3;
 
 /// One unknown field of an extendee.
-pub(super) struct Stored<'a> {
+pub(super) struct StoredField<'a> {
     /// The number of the extension that it may belong to.
     pub(super) number: u32,
     pub(super) record: Record<'a>,
@@ -19,12 +19,12 @@ pub(super) struct Stored<'a> {
 }
 
 /// The `unknown` fields of a message of the type `extendee`.
-pub(super) fn records<'a>(extendee: MessageDescriptor<'_>, unknown: &'a [u8]) -> impl Iterator<Item = Stored<'a>> {
+pub(super) fn records<'a>(extendee: MessageDescriptor<'_>, unknown: &'a [u8]) -> impl Iterator<Item = StoredField<'a>> {
     let message_set = extendee.is_message_set();
     UnknownFieldsRef::from_checked(unknown).records().map(move |(field, bytes)| {
         let item = if message_set { as_item(field) } else { None };
         let (number, record) = item.unwrap_or((field.number, Record::Field(bytes)));
-        Stored { number, record, bytes }
+        StoredField { number, record, bytes }
     })
 }
 

@@ -71,7 +71,7 @@ pub trait ExtendableExt: Extendable {
     ///
     /// # Panics
     ///
-    /// If the value is past protobuf's limit of 2 GiB - 1.
+    /// If the value cannot be written, as [`Message::encode_to_vec`](crate::Message::encode_to_vec) does.
     fn set_extension<E: Extension<Extendee = Self::Family>>(&mut self, value: E::Value)
     where
         Self: for<'de> ReflectMut<'de>,

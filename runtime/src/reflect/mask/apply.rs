@@ -75,6 +75,15 @@ impl FieldMask {
     }
 
     /// Replaces each selected field of `target` whole with that of `source`. Fails as [`merge`](Self::merge) does.
+    ///
+    /// ```
+    /// use tagwire::well_known::{Api, FieldMask};
+    ///
+    /// let mut stored = Api::builder().set_name("shop").set_version("1").build();
+    /// FieldMask::new(["version"]).replace(&Api::default(), &mut stored)?;
+    /// assert_eq!((&*stored.name, &*stored.version), ("shop", ""));
+    /// # Ok::<(), tagwire::reflect::ReflectError>(())
+    /// ```
     pub fn replace(&self, source: &dyn Reflect, target: &mut dyn ReflectMut<'_>) -> Result<(), ReflectError> {
         self.merge_with(source, target, MergeOptions::REPLACE)
     }

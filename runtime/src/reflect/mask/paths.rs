@@ -56,6 +56,15 @@ impl FieldMask {
 
     /// Checks that each path names a field of `message`, or is `*`, which selects the whole message.
     ///
+    /// ```
+    /// use tagwire::Message;
+    /// use tagwire::well_known::{Api, FieldMask};
+    ///
+    /// FieldMask::new(["source_context.file_name"]).validate(Api::descriptor())?;
+    /// assert!(FieldMask::new(["methods.name"]).validate(Api::descriptor()).is_err());
+    /// # Ok::<(), tagwire::reflect::ReflectError>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If a name is not a field's, or a path goes on past a field that is not a single message.
@@ -90,6 +99,15 @@ impl FieldMask {
 
     /// What this mask selects of `message` and `other` does not, normalized. Taking `disk.size` from `disk` leaves the
     /// other fields of `disk`.
+    ///
+    /// ```
+    /// use tagwire::Message;
+    /// use tagwire::well_known::{Api, FieldMask};
+    ///
+    /// let writable = FieldMask::new(["name", "version"]).subtract(&FieldMask::new(["name"]), Api::descriptor())?;
+    /// assert_eq!(writable.paths, ["version"]);
+    /// # Ok::<(), tagwire::reflect::ReflectError>(())
+    /// ```
     ///
     /// # Errors
     ///

@@ -1,4 +1,4 @@
-//! What a mask selects of one message, parted by field so that a walk can follow it down.
+//! What a mask selects of one message, split by field so that a walk can follow it down.
 
 use alloc::vec::Vec;
 
