@@ -94,6 +94,11 @@ pub(crate) fn is_taken_by_tonic(trait_name: &str) -> bool {
     USED.split(' ').any(|used| used == trait_name)
 }
 
+/// The struct that tonic's server declares for the method of this gRPC name. It would hide a trait of the same name.
+pub(crate) fn method_struct(method_name: &str) -> String {
+    [method_name, "Svc"].concat()
+}
+
 /// Whether tonic's client has a method of this name before it gets those of the service.
 pub(crate) fn is_client_method(name: &str) -> bool {
     const OWN: &str = "accept_compressed clone connect into max_decoding_message_size max_encoding_message_size new \

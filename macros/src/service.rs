@@ -10,6 +10,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Attribute, FnArg, ItemMod, ItemTrait, ReturnType, TraitItem, TraitItemFn, Type, parse_quote};
 
+const NAME_TAKEN: &str =
+    "tonic's code cannot have a trait of this name; rename it, and set `name` to keep its gRPC name";
 const EXAMPLE: &str = "`async fn get(request: Request) -> Response;`";
 
 struct Service {
@@ -124,10 +126,7 @@ impl Service {
             errors.on(ident, "a service has no generic parameters and no supertraits");
         }
         if names::is_taken_by_tonic(&rust_name) || rust_name.starts_with("r#") {
-            errors.on(
-                ident,
-                "tonic's code cannot have a trait of this name; rename it, and set `name` to keep its gRPC name",
-            );
+            errors.on(ident, NAME_TAKEN);
             return None;
         }
         if let (Some(key), true) = (options.keys.get("no_client"), options.keys.has("no_server")) {
@@ -152,6 +151,11 @@ impl Service {
             } else {
                 methods.push(method);
             }
+        }
+        if !options.keys.has("no_server")
+            && methods.iter().any(|method| names::method_struct(&method.name) == rust_name)
+        {
+            errors.on(ident, NAME_TAKEN);
         }
         let about = About::parse(&item.attrs);
         let package = options.package.as_ref().map(syn::LitStr::value).unwrap_or_default();

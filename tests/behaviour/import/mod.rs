@@ -3,9 +3,11 @@
 //! After a change to either, run these tests once with `TAGWIRE_UPDATE=1`. tests/interop compares the same schemas with
 //! protoc's, and runs rustdoc on the output.
 
+mod compiler;
 mod inputs;
 mod names;
 mod output;
+mod shipped;
 mod wire;
 
 use std::path::{Path, PathBuf};

@@ -9,6 +9,8 @@ mod borrowed_vector_types;
 #[allow(dead_code)]
 mod vector_types;
 
+pub mod proto;
+
 use tagwire::reflect::{DynamicMessage, MessageDescriptor};
 use tagwire::{Message, well_known};
 

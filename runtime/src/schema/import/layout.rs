@@ -7,7 +7,8 @@ use std::collections::{HashMap, HashSet};
 use std::prelude::rust_2024::*;
 
 use super::Options;
-use super::select::{Item, Selection, Shipped};
+use super::select::{Item, Selection};
+use super::shipped::Shipped;
 use crate::descriptor::graph;
 use crate::reflect::{FieldDescriptor, Kind, MessageDescriptor, Scalar, WellKnown};
 

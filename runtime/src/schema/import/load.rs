@@ -4,26 +4,13 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::{format, fs, prelude::rust_2024::*};
+use std::prelude::rust_2024::*;
 
-use super::ImportError;
-use super::compile::{compile, slashed};
-use crate::Message;
-use crate::reflect::DescriptorPool;
+use super::{ImportError, ImportErrorKind, retype};
+use crate::reflect::{DescriptorPool, SchemaErrorKind};
+use crate::schema::compile::{Compiler, Origin, slashed};
+use crate::schema::export::official_file;
 use crate::well_known::descriptor::FileDescriptorSet;
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Inputs {
-    pub(super) includes: Vec<PathBuf>,
-    pub(super) files: Vec<PathBuf>,
-    pub(super) sets: Vec<SetSource>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum SetSource {
-    Bytes(Vec<u8>),
-    File(PathBuf),
-}
 
 pub(super) struct Loaded {
     pub(super) pool: DescriptorPool,
@@ -33,65 +20,44 @@ pub(super) struct Loaded {
     pub(super) read: Vec<PathBuf>,
 }
 
-impl Inputs {
-    pub(super) fn load(&self) -> Result<Loaded, ImportError> {
-        if self.files.is_empty() && self.sets.is_empty() {
-            return Err(ImportError::new("there is nothing to import: give a .proto file or a descriptor set"));
-        }
-        let mut all = FileDescriptorSet::default();
-        let mut names = HashSet::new();
-        let mut read = Vec::new();
-        for source in &self.sets {
-            add_new_files(&mut all, &mut names, source.decode()?);
-            read.extend(source.path().map(Path::to_path_buf));
-        }
+/// `strings_as_bytes` are the paths of the string fields that become bytes.
+pub(super) fn load(inputs: &Compiler, strings_as_bytes: &[String]) -> Result<Loaded, ImportError> {
+    if inputs.files.is_empty() && inputs.sets.is_empty() {
+        return Err(ImportError::settings("there is nothing to import: give a .proto file or a descriptor set"));
+    }
+    let mut names = HashSet::new();
+    let mut files = inputs.set_files()?;
+    files.retain(|file| names.insert(String::from(file.name())));
+    let mut read: Vec<_> = inputs.sets.iter().filter_map(|set| set.path().map(Path::to_path_buf)).collect();
 
-        let (mut wanted, mut sources) = (HashSet::new(), Vec::new());
-        for file in &self.files {
-            match slashed(file).filter(|name| names.contains(name)) {
-                Some(name) => _ = wanted.insert(name),
-                None => sources.push(file.as_path()),
+    let (mut wanted, mut sources) = (HashSet::new(), Vec::new());
+    for file in &inputs.files {
+        match slashed(file).filter(|name| names.contains(name)) {
+            Some(name) => _ = wanted.insert(name),
+            None => sources.push(file.clone()),
+        }
+    }
+    if wanted.is_empty() {
+        wanted.clone_from(&names);
+    }
+    if !sources.is_empty() {
+        let compiled = inputs.clone().include_source_info(true).run(&sources, &files, true, &mut |_, _| {})?;
+        wanted.extend(compiled.inputs);
+        for file in compiled.files.into_iter().filter(|file| file.origin != Origin::DescriptorSet) {
+            // Our own export has doc comments, and a borrowed copy of descriptor.proto must agree with it.
+            let exported = (file.origin == Origin::BuiltIn).then(|| official_file(file.proto.name())).flatten();
+            files.push(exported.unwrap_or(file.proto));
+            if let Origin::Disk(path) = file.origin {
+                read.push(path);
             }
         }
-        if wanted.is_empty() {
-            wanted.clone_from(&names);
-        }
-        if !sources.is_empty() {
-            let compiled = compile(&self.includes, &sources)?;
-            add_new_files(&mut all, &mut names, compiled.descriptor_set);
-            wanted.extend(compiled.names);
-            read.extend(compiled.paths);
-        }
-        let pool = DescriptorPool::new(all).map_err(ImportError::new)?;
-        Ok(Loaded { pool, wanted, read })
     }
-}
-
-fn add_new_files(all: &mut FileDescriptorSet, names: &mut HashSet<String>, set: FileDescriptorSet) {
-    all.file.extend(set.file.into_iter().filter(|file| names.insert(file.name.clone().unwrap_or_default())));
-}
-
-impl SetSource {
-    fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Bytes(_) => None,
-            Self::File(path) => Some(path),
-        }
-    }
-
-    fn decode(&self) -> Result<FileDescriptorSet, ImportError> {
-        let fail = |cause: String| match self.path() {
-            Some(path) => ImportError::in_file(path, cause),
-            None => ImportError::new(cause),
-        };
-        let decoded = match self {
-            Self::Bytes(bytes) => FileDescriptorSet::decode(bytes),
-            Self::File(path) => FileDescriptorSet::decode(&fs::read(path).map_err(|error| fail(error.to_string()))?),
-        };
-        match decoded {
-            Ok(set) if set.file.is_empty() => Err(fail("the descriptor set holds no files".into())),
-            Ok(set) => Ok(set),
-            Err(error) => Err(fail(format!("not a descriptor set: {error}"))),
-        }
-    }
+    retype::strings_as_bytes(&mut files, strings_as_bytes)?;
+    let pool = DescriptorPool::new(FileDescriptorSet { file: files, ..Default::default() });
+    let pool = pool.map_err(|error| match error.kind() {
+        SchemaErrorKind::TooLarge => ImportError::new(ImportErrorKind::Limit, None, error),
+        SchemaErrorKind::Import => ImportError::new(ImportErrorKind::Input, None, error),
+        _ => ImportError::new(ImportErrorKind::Invalid, None, error),
+    })?;
+    Ok(Loaded { pool, wanted, read })
 }

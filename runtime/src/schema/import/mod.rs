@@ -1,27 +1,27 @@
 //! The importer: from .proto files or descriptor sets to the Rust source of derived types.
 //!
-//! `compile` and `load` give a `DescriptorPool`, in which syntaxes and editions are already resolved. From its handles,
+//! `load` runs the compiler and gives a `DescriptorPool`, in which syntaxes and editions are already resolved. From its handles,
 //! `select` picks the types, `tree` places and names them, `layout` decides what is boxed, and `emit` writes them.
 //! The output depends only on the schema and the options: not on paths, nor on the order of the files.
 
 mod comment;
-mod compile;
 mod emit;
 mod error;
 mod identifiers;
-mod json_clash;
 mod layout;
 mod load;
 mod members;
+mod retype;
 mod scope;
 mod select;
+mod shipped;
 mod tree;
 
 use std::path::{Path, PathBuf};
 use std::{env, prelude::rust_2024::*, println};
 
-pub use error::ImportError;
-use load::{Inputs, SetSource};
+pub use self::error::{ImportError, ImportErrorKind};
+use super::Compiler;
 
 /// Writes Rust source, with the derives, for existing schemas. It needs no `protoc`.
 ///
@@ -42,9 +42,10 @@ use load::{Inputs, SetSource};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Importer {
-    inputs: Inputs,
+    inputs: Compiler,
     options: Options,
     service_limits: Option<String>,
+    strings_as_bytes: Vec<String>,
 }
 
 /// What the user chose about the output.
@@ -68,11 +69,18 @@ impl Importer {
 
     /// Adds a folder in which files and their imports are looked for. Without any, that is the current folder.
     pub fn include(mut self, folder: impl AsRef<Path>) -> Self {
-        self.inputs.includes.push(folder.as_ref().into());
+        self.inputs = self.inputs.include(folder);
         self
     }
 
-    /// Adds a proto2 or proto3 file: its path into an include folder, or its name as an `import` would give it.
+    /// Adds a folder whose files are imported as `prefix/name`, or a file that is imported as `prefix`. This is protoc's
+    /// `-I prefix=path`.
+    pub fn include_as(mut self, prefix: &str, path: impl AsRef<Path>) -> Self {
+        self.inputs = self.inputs.include_as(prefix, path);
+        self
+    }
+
+    /// Adds a .proto file: its path into an include folder, or its name as an `import` would give it.
     ///
     /// If a descriptor set has a file of this name, this selects that file, and the set's other files serve only as
     /// imports.
@@ -82,21 +90,21 @@ impl Importer {
 
     /// Adds each of `paths` as [`file`](Self::file) does.
     pub fn files(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        self.inputs.files.extend(paths.into_iter().map(|path| path.as_ref().into()));
+        self.inputs = self.inputs.files(paths);
         self
     }
 
-    /// Adds the files of an encoded `FileDescriptorSet`, which may be in any syntax or in edition 2023 or 2024.
+    /// Adds the files of an encoded `FileDescriptorSet`. The .proto files can import them too.
     ///
-    /// Make it with `protoc --include_imports --include_source_info -o FILE`. The second flag keeps the comments.
+    /// Make it with `tagwire compile --include-imports --include-source-info`. The second flag keeps the comments.
     pub fn descriptor_set(mut self, bytes: impl AsRef<[u8]>) -> Self {
-        self.inputs.sets.push(SetSource::Bytes(bytes.as_ref().into()));
+        self.inputs = self.inputs.descriptor_set(bytes);
         self
     }
 
     /// Adds a [`descriptor_set`](Self::descriptor_set) that is stored in a file.
     pub fn descriptor_set_file(mut self, path: impl AsRef<Path>) -> Self {
-        self.inputs.sets.push(SetSource::File(path.as_ref().into()));
+        self.inputs = self.inputs.descriptor_set_file(path);
         self
     }
 
@@ -157,13 +165,30 @@ impl Importer {
         self
     }
 
+    /// Makes `string` fields `bytes`, for data in which they are not UTF-8, as proto2 allows. `path` is the full name of a
+    /// field, or of a message or package around fields; `.` means all. The keys of maps stay strings.
+    ///
+    /// The binary and text formats do not change. JSON has such a field in base64, like any other `bytes`.
+    pub fn string_as_bytes(mut self, path: impl Into<String>) -> Self {
+        self.strings_as_bytes.push(path.into());
+        self
+    }
+
     /// Gives the Rust source.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// std::fs::write(folder.path().join("shop.proto"), "edition = '2024'; message Order { uint64 id = 1; }")?;
+    /// let source = tagwire::schema::Importer::new().include(&folder).file("shop.proto").generate()?;
+    /// assert!(source.contains("pub id: Option<u64>,"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
     /// If there is no input, if a file is missing, unreadable or invalid, or if more than one of `borrowed`,
     /// `inline_strings` and `shared` is on. If `services` is on with `borrowed` or `no_std`, or if `service_limits` is
-    /// not a path or has no `services`.
+    /// not a path or has no `services`. If a path of `string_as_bytes` has no string field.
     pub fn generate(&self) -> Result<String, ImportError> {
         Ok(self.run()?.0)
     }
@@ -186,7 +211,7 @@ impl Importer {
     /// As [`write_to`](Self::write_to), and if `OUT_DIR` is not set.
     pub fn build(&self, file_name: impl AsRef<Path>) -> Result<(), ImportError> {
         let folder = env::var_os("OUT_DIR")
-            .ok_or_else(|| ImportError::new("OUT_DIR is not set: `build` is for build scripts; use `write_to`"))?;
+            .ok_or_else(|| ImportError::settings("OUT_DIR is not set: `build` is for build scripts; use `write_to`"))?;
         let (source, read) = self.run()?;
         for path in read {
             println!("cargo::rerun-if-changed={}", path.display());
@@ -198,12 +223,12 @@ impl Importer {
     fn run(&self) -> Result<(String, Vec<PathBuf>), ImportError> {
         let Options { borrowed, inline_strings, shared, .. } = self.options;
         if u8::from(borrowed) + u8::from(inline_strings) + u8::from(shared) > 1 {
-            return Err(ImportError::new("choose at most one of `borrowed`, `inline_strings` and `shared`"));
+            return Err(ImportError::settings("choose at most one of `borrowed`, `inline_strings` and `shared`"));
         }
         self.check_services()?;
-        let loaded = self.inputs.load()?;
+        let loaded = load::load(&self.inputs, &self.strings_as_bytes)?;
         let files: Vec<_> = loaded.pool.files().filter(|file| loaded.wanted.contains(file.name())).collect();
-        let selection = select::Selection::new(&files, self.options);
+        let selection = select::Selection::new(&loaded.pool, &files, self.options);
         let tree = tree::Tree::new(&loaded.pool, &selection, self.options)?;
         Ok((emit::source(&selection, &tree, self.options, self.service_limits.as_deref()), loaded.read))
     }
@@ -214,7 +239,7 @@ impl Importer {
             word.starts_with(|c: char| !c.is_ascii_digit())
                 && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         };
-        Err(ImportError::new(match &self.service_limits {
+        Err(ImportError::settings(match &self.service_limits {
             _ if services && (borrowed || no_std) => {
                 "`services` needs owned messages and std: drop `borrowed` and `no_std`"
             }
@@ -228,5 +253,6 @@ impl Importer {
 }
 
 fn write(path: &Path, source: &str) -> Result<(), ImportError> {
-    super::output::replace(path, source.as_bytes()).map_err(|error| ImportError::in_file(path, error))
+    super::output::replace(path, source.as_bytes())
+        .map_err(|error| ImportError::new(ImportErrorKind::Output, Some(path), error))
 }

@@ -5,12 +5,11 @@ use std::collections::{HashMap, HashSet};
 use std::prelude::rust_2024::*;
 
 use super::Options;
-use crate::Message;
+use super::shipped::{Shipped, shipped};
 use crate::reflect::{
-    EnumDescriptor, ExtensionDescriptor, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor, OneofDescriptor,
-    ServiceDescriptor,
+    DescriptorPool, EnumDescriptor, ExtensionDescriptor, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor,
+    OneofDescriptor, ServiceDescriptor,
 };
-use crate::well_known::{self as known, descriptor};
 
 /// A declaration that becomes one Rust type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -87,7 +86,7 @@ impl<'p> Item<'p> {
     }
 
     /// The message that a loaded message or enum is declared in.
-    fn parent(self) -> Option<MessageDescriptor<'p>> {
+    pub(super) fn parent(self) -> Option<MessageDescriptor<'p>> {
         match self {
             Self::Message(message) => message.parent(),
             Self::Enum(enumeration) => enumeration.parent(),
@@ -96,7 +95,7 @@ impl<'p> Item<'p> {
     }
 
     /// The items that its Rust type names.
-    fn mentions(self) -> Vec<Self> {
+    pub(super) fn mentions(self) -> Vec<Self> {
         let types = |message: MessageDescriptor<'p>| message.fields().filter_map(|field| Self::of_kind(field.kind()));
         match self {
             Self::Message(message) => types(message).chain(message.oneofs().map(Self::Oneof)).collect(),
@@ -111,13 +110,6 @@ impl<'p> Item<'p> {
     }
 }
 
-/// The module of ours that has a type.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shipped {
-    WellKnown,
-    Descriptor,
-}
-
 pub(super) struct Selection<'p> {
     /// The items to declare, and the shipped ones that they reach.
     reached: HashSet<Item<'p>>,
@@ -125,8 +117,8 @@ pub(super) struct Selection<'p> {
 }
 
 impl<'p> Selection<'p> {
-    pub(super) fn new(files: &[FileDescriptor<'p>], options: Options) -> Self {
-        let mut selection = Self { reached: HashSet::new(), shipped: shipped(options.borrowed) };
+    pub(super) fn new(pool: &DescriptorPool, files: &[FileDescriptor<'p>], options: Options) -> Self {
+        let mut selection = Self { reached: HashSet::new(), shipped: shipped(pool, options.borrowed) };
         let top_level = files.iter().flat_map(|file| Item::in_file(*file));
         let top_level = top_level.filter(|item| options.services || !matches!(item, Item::Service(_)));
         let declared = closure(top_level, Item::nested).into_iter().filter(|item| selection.shipped(*item).is_none());
@@ -163,7 +155,10 @@ impl<'p> Selection<'p> {
 }
 
 /// `start`, and all that repeating `next` leads to.
-fn closure<'p>(start: impl Iterator<Item = Item<'p>>, next: impl Fn(Item<'p>) -> Vec<Item<'p>>) -> HashSet<Item<'p>> {
+pub(super) fn closure<'p>(
+    start: impl Iterator<Item = Item<'p>>,
+    next: impl Fn(Item<'p>) -> Vec<Item<'p>>,
+) -> HashSet<Item<'p>> {
     let (mut found, mut pending) = (HashSet::new(), start.collect::<Vec<_>>());
     while let Some(item) = pending.pop() {
         if found.insert(item) {
@@ -171,42 +166,4 @@ fn closure<'p>(start: impl Iterator<Item = Item<'p>>, next: impl Fn(Item<'p>) ->
         }
     }
     found
-}
-
-/// The full names of the types that we ship. Those of descriptor.proto have no borrowed form.
-fn shipped(borrowed: bool) -> HashMap<Cow<'static, str>, Shipped> {
-    let well_known = [
-        known::Api::descriptor(),
-        known::BoolValue::descriptor(),
-        known::BytesValue::descriptor(),
-        known::DoubleValue::descriptor(),
-        known::Duration::descriptor(),
-        known::Empty::descriptor(),
-        known::Enum::descriptor(),
-        known::FieldMask::descriptor(),
-        known::FloatValue::descriptor(),
-        known::Int32Value::descriptor(),
-        known::Int64Value::descriptor(),
-        known::StringValue::descriptor(),
-        known::Struct::descriptor(),
-        known::Timestamp::descriptor(),
-        known::Type::descriptor(),
-        known::UInt32Value::descriptor(),
-        known::UInt64Value::descriptor(),
-    ];
-    let descriptors = [
-        descriptor::FeatureSetDefaults::descriptor(),
-        descriptor::FileDescriptorSet::descriptor(),
-        descriptor::GeneratedCodeInfo::descriptor(),
-        descriptor::feature_set::VisibilityFeature::descriptor(),
-    ];
-    let names = |roots: &[MessageDescriptor<'static>], module| {
-        let reached = closure(roots.iter().copied().map(Item::Message), Item::mentions);
-        reached.into_iter().filter_map(Item::type_name).map(move |name| (name, module))
-    };
-    let mut all: HashMap<_, _> = names(&well_known, Shipped::WellKnown).collect();
-    if !borrowed {
-        all.extend(names(&descriptors, Shipped::Descriptor));
-    }
-    all
 }

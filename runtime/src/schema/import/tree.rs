@@ -1,4 +1,4 @@
-//! Places each item in a Rust module, and names it there.
+//! Puts each item in a Rust module, and names it there.
 //!
 //! When two things want one name in a module, it goes to the first of: a package, a message or enum, an extension, a
 //! oneof, the module of a message's nested types, a builder, a service.
@@ -10,14 +10,14 @@ use std::{format, prelude::rust_2024::*, vec};
 
 use super::identifiers::{Namespace, camel_case, derived, escape, snake_case, type_case};
 use super::select::{Item, Selection};
-use super::{ImportError, Options};
+use super::{ImportError, ImportErrorKind, Options};
 use crate::descriptor::def::MAX_FIELD_NUMBER;
 use crate::reflect::{DescriptorPool, ExtensionDescriptor, MessageDescriptor};
 
 pub(super) struct Tree<'p> {
     /// The first is the output's top level. A module comes after its parent.
     pub(super) modules: Vec<Module<'p>>,
-    places: HashMap<Item<'p>, Place>,
+    items: HashMap<Item<'p>, RustItem>,
 }
 
 #[derive(Default)]
@@ -39,7 +39,8 @@ pub(super) enum Entry<'p> {
     Module(usize),
 }
 
-pub(super) struct Place {
+/// The module and the name that an item has in the output.
+pub(super) struct RustItem {
     pub(super) module: usize,
     pub(super) name: String,
     /// The name of a message's builder, if the usual one is taken.
@@ -52,7 +53,7 @@ impl<'p> Tree<'p> {
         selection: &Selection<'p>,
         options: Options,
     ) -> Result<Self, ImportError> {
-        let mut tree = Self { modules: vec![Module::default()], places: HashMap::new() };
+        let mut tree = Self { modules: vec![Module::default()], items: HashMap::new() };
         let mut files: Vec<_> = pool.files().collect();
         files.sort_by_key(|file| file.name());
         let mut commented = HashSet::new();
@@ -73,7 +74,8 @@ impl<'p> Tree<'p> {
                 "{}: an extension's number can be at most {MAX_FIELD_NUMBER}, in a MessageSet too",
                 extension.full_name()
             );
-            return Err(ImportError::in_file(extension.file().map_or("", |file| file.name()), cause));
+            let file = extension.file().map(|file| file.name().as_ref());
+            return Err(ImportError::new(ImportErrorKind::Limit, file, cause));
         }
         for module in 0..tree.modules.len() {
             tree.name_contents(module, options);
@@ -82,19 +84,19 @@ impl<'p> Tree<'p> {
     }
 
     /// Where a declared item is.
-    pub(super) fn place_of(&self, item: Item<'p>) -> &Place {
-        &self.places[&item]
+    pub(super) fn rust_item(&self, item: Item<'p>) -> &RustItem {
+        &self.items[&item]
     }
 
     pub(super) fn builder_of(&self, message: MessageDescriptor<'p>) -> Option<&str> {
-        self.place_of(Item::Message(message)).builder.as_deref()
+        self.rust_item(Item::Message(message)).builder.as_deref()
     }
 
     /// The path by which code in the module `from` names a declared item.
     pub(super) fn path(&self, from: usize, item: Item<'p>) -> String {
-        let place = self.place_of(item);
-        let (mut from, mut to) = (from, place.module);
-        let (mut up, mut down) = (Vec::new(), vec![place.name.as_str()]);
+        let declared = self.rust_item(item);
+        let (mut from, mut to) = (from, declared.module);
+        let (mut up, mut down) = (Vec::new(), vec![declared.name.as_str()]);
         while from != to {
             if from > to {
                 up.push("super");
@@ -157,7 +159,7 @@ impl<'p> Tree<'p> {
                 Entry::Item(item @ (Item::Message(_) | Item::Enum(_))) => types.push(item),
                 Entry::Item(item @ Item::Extension(_)) => extensions.push(item),
                 Entry::Item(item @ Item::Oneof(_)) => oneofs.push(item),
-                Entry::Item(item @ Item::Service(_)) => services.push(item),
+                Entry::Item(Item::Service(service)) => services.push(service),
                 Entry::Module(nested) => inner.push(nested),
             }
         }
@@ -186,17 +188,20 @@ impl<'p> Tree<'p> {
             .collect();
         for ((item, name), clash) in named.into_iter().zip(clashes) {
             let builder = clash.then(|| names.claim(&format!("{name}MessageBuilder")));
-            self.places.insert(item, Place { module, name: escape(&name), builder });
+            self.items.insert(item, RustItem { module, name: escape(&name), builder });
         }
-        for item in services {
+        for service in services {
+            let item = Item::Service(service);
             let (name, fallback) = (type_case(&item.name()), type_case(&item.name()) + "Service");
             let with_modules = |name: &str| {
                 let stem = derived::service_module(name);
                 vec![name.into(), format!("{stem}_client"), format!("{stem}_server")]
             };
-            let wish = if derived::is_taken_by_tonic(&name) { &fallback } else { &name };
+            let is_taken = derived::is_taken_by_tonic(&name)
+                || service.methods().any(|method| derived::method_struct(method.name()) == name);
+            let wish = if is_taken { &fallback } else { &name };
             let name = names.claim_family(wish, &fallback, with_modules);
-            self.places.insert(item, Place { module, name, builder: None });
+            self.items.insert(item, RustItem { module, name, builder: None });
         }
         self.modules[module].names = names;
     }

@@ -20,7 +20,8 @@ use super::identifiers::{camel_case, escape, snake_case};
 use super::layout::Layout;
 use super::members::Members;
 use super::scope::Scope;
-use super::select::{Item, Selection, Shipped};
+use super::select::{Item, Selection};
+use super::shipped::Shipped;
 use super::tree::{Entry, Module, Tree};
 use crate::reflect::{EnumDescriptor, MessageDescriptor};
 
@@ -182,7 +183,7 @@ impl<'t, 'p> Emitter<'t, 'p> {
         }
         let ours = scope.runtime(ours);
         scope.line(&format!("#[derive({ours}, {})]", traits.join(", ")));
-        let name = &self.tree.place_of(item).name;
+        let name = &self.tree.rust_item(item).name;
         note_acronym(scope, name);
         format!("{name}{}", self.lifetime(item))
     }

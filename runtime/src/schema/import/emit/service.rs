@@ -8,7 +8,7 @@ use crate::reflect::ServiceDescriptor;
 
 impl<'t, 'p> Emitter<'t, 'p> {
     pub(super) fn service(&self, scope: &mut Scope<'t>, service: ServiceDescriptor<'p>) {
-        let name = &self.tree.place_of(Item::Service(service)).name;
+        let name = &self.tree.rust_item(Item::Service(service)).name;
         note_acronym(scope, name);
         scope.docs(service.docs(), service.is_deprecated());
         let mut options = naming(service.package(), &service.name(), name);

@@ -1,21 +1,14 @@
-//! The `tagwire` command: arguments in, one call of the library out.
+//! `tagwire import`: the importer's options as flags.
 
-use std::error::Error;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
-use clap::{Args, Parser};
+use clap::Args;
 use tagwire::schema::Importer;
 
-/// Protocol Buffers for Rust, code first.
-#[derive(Parser)]
-#[command(name = "tagwire", version)]
-enum Command {
-    /// Write Rust source, with tagwire's derives, for .proto files or a descriptor set.
-    #[command(after_help = EXAMPLES)]
-    Import(Import),
-}
+use crate::Result;
+use crate::files::Output;
+use crate::schema::Includes;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,14 +16,14 @@ Examples:
   tagwire import --descriptor-set shop.binpb --out src/shop.rs --borrowed";
 
 #[derive(Args)]
-struct Import {
-    /// The files to import, in proto2 or proto3; or names of files in the descriptor set
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Import {
+    /// The files to import, or names of files in the descriptor set
     #[arg(value_name = "FILE.proto", required_unless_present = "descriptor_set")]
     files: Vec<PathBuf>,
-    /// A folder to search for files and their imports; may be repeated [default: .]
-    #[arg(short = 'I', long, value_name = "DIR")]
-    include: Vec<PathBuf>,
-    /// A FileDescriptorSet to import, in any syntax or edition; may be repeated
+    #[command(flatten)]
+    includes: Includes,
+    /// A FileDescriptorSet to import; may be repeated
     #[arg(long, value_name = "FILE")]
     descriptor_set: Vec<PathBuf>,
     /// The file to write, left untouched on failure [default: standard output]
@@ -63,10 +56,13 @@ struct Import {
     /// The path of a type that implements tagwire::grpc::Limits, for all services
     #[arg(long, value_name = "TYPE", requires = "services")]
     service_limits: Option<String>,
+    /// Make the string fields at this full name bytes, which need not be UTF-8; may be repeated
+    #[arg(long, value_name = "PATH")]
+    string_as_bytes: Vec<String>,
 }
 
 impl Import {
-    fn run(self) -> Result<(), Box<dyn Error>> {
+    pub(crate) fn run(self) -> Result {
         let importer = Importer::new()
             .borrowed(self.borrowed)
             .inline_strings(self.inline_strings)
@@ -78,25 +74,15 @@ impl Import {
             .services(self.services)
             .files(self.files);
         let importer = self.service_limits.into_iter().fold(importer, Importer::service_limits);
-        let importer = self.include.into_iter().fold(importer, Importer::include);
+        let importer = self.string_as_bytes.into_iter().fold(importer, Importer::string_as_bytes);
+        let importer =
+            self.includes.entries().fold(importer, |importer, (prefix, path)| importer.include_as(&prefix, path));
         let importer = self.descriptor_set.into_iter().fold(importer, Importer::descriptor_set_file);
-        match self.out {
-            Some(out) => Ok(importer.write_to(out)?),
-            None => match io::stdout().write_all(importer.generate()?.as_bytes()) {
-                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-                written => Ok(written?),
-            },
+        if let Some(out) = self.out.as_ref().filter(|out| Output::is_file(out)) {
+            return Ok(importer.write_to(out)?);
         }
-    }
-}
-
-fn main() -> ExitCode {
-    let Command::Import(import) = Command::parse();
-    match import.run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
+        let mut output = Output::open(self.out.as_deref())?;
+        output.write_all(importer.generate()?.as_bytes())?;
+        output.finish()
     }
 }
