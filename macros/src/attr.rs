@@ -57,6 +57,9 @@ impl Parse for Range {
 pub(crate) struct TypeOptions {
     pub(crate) package: Option<LitStr>,
     pub(crate) name: Option<LitStr>,
+    pub(crate) file: Option<LitStr>,
+    /// The table that `options` names.
+    pub(crate) table: Option<Path>,
     pub(crate) prefix: Option<LitStr>,
     pub(crate) krate: Option<Path>,
     pub(crate) reserved: Vec<Range>,
@@ -113,11 +116,11 @@ const FIELD: &str = "sint fixed group with key unpacked required default name js
 fn known(attribute: &str) -> &'static str {
     match attribute {
         "message" => {
-            "package name reserved extensions message_set deny_unknown legacy_json_conflicts builder no_builder serde transparent crate"
+            "package name file options reserved extensions message_set deny_unknown legacy_json_conflicts builder no_builder serde transparent crate"
         }
         "oneof" => "parent field legacy_json_conflicts builder no_builder crate",
-        "enumeration" => "package name closed prefix reserved crate",
-        "extension" => "extends package name crate",
+        "enumeration" => "package name file options closed prefix reserved crate",
+        "extension" => "extends package name file options crate",
         "value" => "name alias",
         "service" => "package name limits no_client no_server no_transport default_stubs crate",
         "rpc" => "name",
@@ -198,6 +201,8 @@ impl TypeOptions {
                 "package" => this.package = value(input)?,
                 "name" => this.name = value(input)?,
                 "prefix" if input.peek(Token![=]) => this.prefix = value(input)?,
+                "file" => this.file = value(input)?,
+                "options" => this.table = value(input)?,
                 "builder" => this.builder = value(input)?,
                 "parent" | "extends" => this.parent = value(input)?,
                 "limits" => this.limits = value(input)?,

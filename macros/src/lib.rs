@@ -33,7 +33,7 @@ fn derive(
 ///
 /// | Where | Options |
 /// |---|---|
-/// | `#[message(..)]` | `package`, `name`, `reserved(..)`, `extensions(..)`, `message_set`, `deny_unknown`, `legacy_json_conflicts`, `builder`, `no_builder`, `serde`, `transparent`, `crate` |
+/// | `#[message(..)]` | `package`, `name`, `file`, `options`, `reserved(..)`, `extensions(..)`, `message_set`, `deny_unknown`, `legacy_json_conflicts`, `builder`, `no_builder`, `serde`, `transparent`, `crate` |
 /// | `#[field(N, ..)]` | `sint`, `fixed`, `group`, `with`, `key`, `unpacked`, `required`, `default`, `name`, `json_name`, `alias`, `redact`, `any(..)`, `accessor`; and `optional`, `repeated` or `map` on a type alias |
 /// | `#[field(..)]` with no number | `oneof(N, ..)`, `skip`, `unknown` |
 #[proc_macro_derive(Message, attributes(message, field))]
@@ -52,7 +52,7 @@ pub fn derive_oneof(input: TokenStream) -> TokenStream {
 
 /// Makes a fieldless `Copy` enum, whose discriminants are written out, a protobuf enum.
 ///
-/// `#[enumeration(..)]` takes `package`, `name`, `closed`, `prefix`, `reserved(..)` and `crate`. `#[value(..)]` takes `name` and
+/// `#[enumeration(..)]` takes `package`, `name`, `file`, `options`, `closed`, `prefix`, `reserved(..)` and `crate`. `#[value(..)]` takes `name` and
 /// any number of `alias`.
 #[proc_macro_derive(Enumeration, attributes(enumeration, value))]
 pub fn derive_enumeration(input: TokenStream) -> TokenStream {
@@ -61,7 +61,7 @@ pub fn derive_enumeration(input: TokenStream) -> TokenStream {
 
 /// Makes a tuple struct with one `#[field(N)]` an extension of another message.
 ///
-/// `#[extension(..)]` takes `extends = Message`, `package`, `name` and `crate`.
+/// `#[extension(..)]` takes `extends = Message`, `package`, `name`, `file`, `options` and `crate`.
 #[proc_macro_derive(Extension, attributes(extension, field))]
 pub fn derive_extension(input: TokenStream) -> TokenStream {
     derive(input, expand::extension)

@@ -3,7 +3,7 @@
 use super::encoding::{of_field, of_value, value_codec};
 use super::message::{extendee, most, ranges};
 use super::{header, oneof};
-use crate::attr::{About, Range};
+use crate::attr::{About, Range, TypeOptions};
 use crate::bounds::{self, Level};
 use crate::model::{EnumValue, Field, Item, Role};
 use proc_macro2::TokenStream;
@@ -15,6 +15,12 @@ pub(crate) fn header_spec(package: &str, name: &str, about: &About, rust_type: T
     let full_name = if package.is_empty() { name.to_owned() } else { format!("{package}.{name}") };
     let (docs, deprecated) = (&about.docs, about.deprecated.is_some());
     quote!(__p::HeaderSpec::of::<#rust_type>(#full_name, #package, #docs, #deprecated))
+}
+
+/// The calls that add the options `file` and `options` to a `HeaderSpec`.
+pub(crate) fn source_file(options: &TypeOptions) -> TokenStream {
+    let (file, table) = (options.file.iter(), options.table.iter());
+    quote!(#(.file(#file))* #(.options(&#table))*)
 }
 
 /// The function that gives a field's `default`, if it has one.
@@ -156,6 +162,7 @@ pub(super) fn message(item: &Item) -> TokenStream {
         oneof_defs.push(oneof_def(&name, "", &|_| true));
     }
     let mut header = header_spec(&item.package, &item.name, &item.about, quote!(Self));
+    header.extend(source_file(&item.options));
     let (types, encodings): (Vec<_>, Vec<_>) = bounds::arguments(item).into_iter().collect();
     if !types.is_empty() {
         header =
@@ -190,7 +197,8 @@ pub(super) fn enumeration(item: &Item, values: &[EnumValue]) -> TokenStream {
         let (docs, deprecated) = (&value.about.docs, value.about.deprecated.is_some());
         quote!(__p::EnumValueDef::new(#name, #number, #docs, #deprecated), #(__p::EnumValueDef::alias(#aliases, #number),)*)
     });
-    let header = header_spec(&item.package, &item.name, &item.about, quote!(Self));
+    let mut header = header_spec(&item.package, &item.name, &item.about, quote!(Self));
+    header.extend(source_file(&item.options));
     let (ty, closed, reserved_names) = (&item.ty, item.has("closed"), &item.options.reserved_names);
     let named = values.iter().flat_map(|value| {
         let names = [value.name.clone()].into_iter().chain(value.options.aliases.iter().map(syn::LitStr::value));

@@ -158,6 +158,14 @@ macro_rules! declaration {
                 Some(self.pool?.file_at(file))
             }
 
+            /// The path of the file that declares it: that of its [`file`](Self::file), or its derive's option `file`.
+            pub fn file_name(self) -> Option<&'p str> {
+                match self.def.header.origin {
+                    super::def::Origin::Derived { file, .. } => Some(file).filter(|file| !file.is_empty()),
+                    super::def::Origin::Loaded { .. } => Some(self.file()?.name()),
+                }
+            }
+
             /// The message that it is declared in, if it was loaded and is nested.
             pub fn parent(self) -> Option<super::MessageDescriptor<'p>> {
                 let super::def::Origin::Loaded { parent, .. } = self.def.header.origin else { return None };

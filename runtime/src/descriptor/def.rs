@@ -60,9 +60,34 @@ pub struct HeaderSpec {
     /// Lines joined by `\n`, without the space that follows `///`.
     pub docs: &'static str,
     pub deprecated: bool,
+    /// The path of the .proto file that it is exported in, or empty to leave that to the export.
+    pub file: &'static str,
+    pub options: OptionsDef,
+}
+
+/// The options of some declarations and files, sorted by key. `descriptor::options` has the format.
+pub type OptionTable = &'static [(&'static str, &'static [u8])];
+
+/// Where the options of a derived type are.
+#[derive(Clone, Copy)]
+pub enum OptionsDef {
+    None,
+    Table(&'static OptionTable),
+    /// It has a table, which this build leaves out.
+    Dropped,
 }
 
 impl HeaderSpec {
+    pub const fn file(self, file: &'static str) -> Self {
+        Self { file, ..self }
+    }
+
+    /// Only a program that can export or serve its schema links the table.
+    pub const fn options(self, table: &'static OptionTable) -> Self {
+        let is_wanted = cfg!(any(feature = "export", feature = "tonic"));
+        Self { options: if is_wanted { OptionsDef::Table(table) } else { OptionsDef::Dropped }, ..self }
+    }
+
     /// The header of the Rust type `T`, with no type arguments.
     pub const fn of<T: ?Sized>(
         full_name: &'static str,
@@ -70,7 +95,16 @@ impl HeaderSpec {
         docs: &'static str,
         deprecated: bool,
     ) -> Self {
-        Self { full_name, package, arguments: &[], rust_name: core::any::type_name::<T>, docs, deprecated }
+        Self {
+            full_name,
+            package,
+            arguments: &[],
+            rust_name: core::any::type_name::<T>,
+            docs,
+            deprecated,
+            file: "",
+            options: OptionsDef::None,
+        }
     }
 }
 
@@ -85,8 +119,18 @@ pub(crate) struct Header {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Origin {
-    Derived { rust_name: fn() -> &'static str, arguments: &'static [KindDef] },
-    Loaded { file: u32, parent: Option<u32> },
+    Derived {
+        rust_name: fn() -> &'static str,
+        arguments: &'static [KindDef],
+        file: &'static str,
+        options: OptionsDef,
+    },
+    /// `position` is its place among those of its kind in its parent's proto, or in its file's.
+    Loaded {
+        file: u32,
+        parent: Option<u32>,
+        position: u32,
+    },
 }
 
 impl Header {
@@ -96,7 +140,12 @@ impl Header {
             package_len: spec.package.len(),
             docs: Cow::Borrowed(spec.docs),
             deprecated: spec.deprecated,
-            origin: Origin::Derived { rust_name: spec.rust_name, arguments: spec.arguments },
+            origin: Origin::Derived {
+                rust_name: spec.rust_name,
+                arguments: spec.arguments,
+                file: spec.file,
+                options: spec.options,
+            },
         }
     }
 }

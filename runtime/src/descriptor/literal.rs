@@ -113,6 +113,13 @@ pub(crate) fn escape(bytes: &[u8]) -> String {
     text
 }
 
+/// Text that protoc reads as `value`.
+pub(crate) fn float_text(value: f32) -> String {
+    // Rounding twice turns the shortest form of a rare float into its neighbour.
+    let shortest = format!("{value:?}");
+    if float(&shortest) == Some(value) { shortest } else { format!("{:?}", f64::from(value)).to_ascii_lowercase() }
+}
+
 /// The declared default of `field`, if it has one.
 pub(crate) fn default_text(field: FieldDescriptor<'_>) -> Option<String> {
     Some(match field.declared_default()? {
@@ -121,9 +128,7 @@ pub(crate) fn default_text(field: FieldDescriptor<'_>) -> Option<String> {
         DefaultValue::I64(value) => format!("{value}"),
         DefaultValue::U32(value) => format!("{value}"),
         DefaultValue::U64(value) => format!("{value}"),
-        // Rounding twice turns the shortest form of a rare float into its neighbour.
-        DefaultValue::F32(value) if float(&format!("{value:?}")) == Some(value) => format!("{value:?}"),
-        DefaultValue::F32(value) => format!("{:?}", f64::from(value)).to_ascii_lowercase(),
+        DefaultValue::F32(value) => float_text(value),
         DefaultValue::F64(value) => format!("{value:?}").to_ascii_lowercase(),
         DefaultValue::String(text) => text.into(),
         DefaultValue::Bytes(bytes) => escape(bytes),

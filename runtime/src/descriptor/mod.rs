@@ -23,6 +23,7 @@ pub(crate) mod literal;
 pub(crate) mod load;
 mod message;
 pub(crate) mod names;
+pub(crate) mod options;
 pub(crate) mod pool;
 pub(crate) mod rules;
 mod service;

@@ -7,5 +7,6 @@ mod export;
 mod invalid_sets;
 mod limits;
 mod names;
+mod options;
 mod pool;
 mod protos;

@@ -109,7 +109,11 @@ impl<'a> Loader<'a> {
             package_len: self.pool.files[context.file as usize].package.len(),
             docs: self.docs(context.file, &context.path),
             deprecated,
-            origin: Origin::Loaded { file: context.file, parent },
+            origin: Origin::Loaded {
+                file: context.file,
+                parent,
+                position: context.path.last().map_or(0, |&index| index as u32),
+            },
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Check;
 use crate::descriptor::{Kind, MessageDescriptor, MethodDescriptor, ServiceDescriptor, WellKnown};
+use crate::well_known::descriptor::method_options::IdempotencyLevel;
 
 impl<'p> Check<'p> {
     pub(super) fn service(&mut self, old: ServiceDescriptor<'p>) {
@@ -20,6 +21,11 @@ impl<'p> Check<'p> {
     }
 
     fn method(&mut self, old: MethodDescriptor<'p>, new: MethodDescriptor<'p>) {
+        let [before, now] = [old, new].map(|method| method.options().map(|options| options.idempotency_level()).ok());
+        // A set from before options were kept has no level, so gaining one cannot count.
+        if before != now && before != Some(IdempotencyLevel::Unknown) {
+            self.report(format_args!("{new:?}"), "its `idempotency_level` changed, but clients retry by the old one");
+        }
         self.side(new, "request", (old.input(), old.is_client_streaming()), (new.input(), new.is_client_streaming()));
         self.side(
             new,

@@ -6,11 +6,13 @@
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{borrow::Cow, format, string::String, vec, vec::Vec};
 
+use super::options::{self, Encoded, SourceFile, TablePools};
 use super::{Result, compare, official};
+use crate::descriptor::def::Header;
 use crate::descriptor::load::MAX_NESTING;
 use crate::descriptor::names::{join, split};
 use crate::descriptor::{
-    EnumDescriptor, ExtensionDescriptor, FieldDescriptor, Kind, MessageDescriptor, ServiceDescriptor,
+    EnumDescriptor, ExtensionDescriptor, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor, ServiceDescriptor,
 };
 
 /// Anything that has a full name and can be exported.
@@ -36,6 +38,18 @@ macro_rules! with_handle {
 impl<'p> Item<'p> {
     pub(super) fn full_name(self) -> Cow<'p, str> {
         with_handle!(self, |handle| handle.full_name())
+    }
+
+    pub(super) fn header(self) -> &'p Header {
+        with_handle!(self, |handle| &handle.def.header)
+    }
+
+    pub(super) fn file(self) -> Option<FileDescriptor<'p>> {
+        with_handle!(self, |handle| handle.file())
+    }
+
+    pub(super) fn file_name(self) -> Option<&'p str> {
+        with_handle!(self, |handle| handle.file_name())
     }
 
     fn rust_name(self) -> Option<&'static str> {
@@ -94,14 +108,35 @@ impl<'p> Named<'p> {
     }
 
     fn origin(&self) -> String {
-        match (self.item.rust_name(), with_handle!(self.item, |handle| handle.file())) {
+        match (self.item.rust_name(), self.item.file()) {
             (Some(rust_name), _) => format!("`{rust_name}`"),
             (None, file) => format!("a declaration in {}", file.map_or("a pool", |file| file.name())),
         }
     }
 }
 
+/// All that `roots` reach through their fields and methods.
 pub(crate) fn collect<'p>(roots: &[Item<'p>]) -> Result<Vec<Named<'p>>> {
+    collect_with(roots, |_| Ok(Vec::new()))
+}
+
+/// The same, with the extensions that declare their custom options.
+pub(super) fn collect_with_options<'p>(roots: &[Item<'p>], pools: &'p TablePools) -> Result<Vec<Named<'p>>> {
+    let mut files = BTreeSet::new();
+    collect_with(roots, |named| {
+        let mut encoded = options::within(named)?;
+        if named.item.file_name().is_some_and(|path| files.insert(path)) {
+            encoded.extend(Encoded::new(String::new, &SourceFile::of(named.item)?.options));
+        }
+        Ok(pools.declaring(named.item, &encoded))
+    })
+}
+
+/// `more` gives the extensions that a declaration brings with it.
+fn collect_with<'p>(
+    roots: &[Item<'p>],
+    mut more: impl FnMut(&Named<'p>) -> Result<Vec<ExtensionDescriptor<'p>>>,
+) -> Result<Vec<Named<'p>>> {
     let mut found: Vec<Named<'p>> = Vec::new();
     let (mut by_name, mut visited, mut official_files) = (BTreeMap::new(), BTreeSet::new(), BTreeSet::new());
     let mut stack: Vec<_> = roots.iter().rev().map(|&item| Named::new(item)).collect();
@@ -124,6 +159,7 @@ pub(crate) fn collect<'p>(roots: &[Item<'p>]) -> Result<Vec<Named<'p>>> {
         if !visited.insert((next.item.address(), next.full_name.clone())) {
             continue;
         }
+        stack.extend(more(&next)?.into_iter().rev().map(|extension| Named::new(Item::Extension(extension))));
         stack.extend(next.references().into_iter().rev());
         let index = *by_name.entry(next.full_name.clone()).or_insert(found.len());
         match found.get(index) {

@@ -6,18 +6,22 @@ use alloc::string::String;
 
 use super::collect::{Item, Named};
 use crate::descriptor::names::{camel_case, split};
-use crate::descriptor::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor, Shape, Syntax};
+use crate::descriptor::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor, Scalar, Shape, Syntax};
 use crate::well_known::descriptor::FeatureSet;
 use crate::well_known::descriptor::feature_set::{
-    EnumType, FieldPresence, JsonFormat, MessageEncoding, RepeatedFieldEncoding,
+    EnumType, FieldPresence, JsonFormat, MessageEncoding, RepeatedFieldEncoding, Utf8Validation,
 };
 
-pub(super) fn choose(declarations: &[&Named<'_>]) -> Syntax {
-    if declarations.iter().all(|named| fits_proto3(named)) {
-        return Syntax::Proto3;
-    }
+/// A file that was loaded or imported keeps its `original` syntax if that still fits.
+pub(super) fn choose(declarations: &[&Named<'_>], original: Option<Syntax>) -> Syntax {
     let here: BTreeSet<_> = declarations.iter().map(|named| &*named.full_name).collect();
-    if declarations.iter().all(|named| fits_proto2(named, &here)) { Syntax::Proto2 } else { Syntax::Edition2023 }
+    let fits = |syntax: &Syntax| match syntax {
+        Syntax::Proto2 => declarations.iter().all(|named| fits_proto2(named, &here)),
+        Syntax::Proto3 => declarations.iter().all(|named| fits_proto3(named)),
+        _ => true,
+    };
+    let found = original.into_iter().chain([Syntax::Proto3, Syntax::Proto2]).find(fits);
+    found.map_or(Syntax::Edition2023, |syntax| syntax.min(Syntax::Edition2023))
 }
 
 fn fits_proto3(named: &Named<'_>) -> bool {
@@ -97,7 +101,7 @@ fn is_implicit(field: FieldDescriptor<'_>) -> bool {
 }
 
 /// Whether proto3 needs the keyword `optional` on a field.
-pub(crate) fn is_proto3_optional(field: FieldDescriptor<'_>) -> bool {
+pub(super) fn is_proto3_optional(field: FieldDescriptor<'_>) -> bool {
     has_presence(field)
         && field.oneof().is_none()
         && !matches!(field.kind(), Kind::Message(_))
@@ -105,7 +109,7 @@ pub(crate) fn is_proto3_optional(field: FieldDescriptor<'_>) -> bool {
 }
 
 /// The option `packed`, where it is not what `syntax` implies.
-pub(crate) fn packed_option(field: FieldDescriptor<'_>, syntax: Syntax) -> Option<bool> {
+pub(super) fn packed_option(field: FieldDescriptor<'_>, syntax: Syntax) -> Option<bool> {
     let differs = field.is_list() && field.kind().is_packable() && field.is_packed() == (syntax == Syntax::Proto2);
     (differs && syntax < Syntax::Edition2023).then_some(field.is_packed())
 }
@@ -124,24 +128,26 @@ fn overrides(syntax: Syntax, features: FeatureSet) -> Option<FeatureSet> {
     Some(features).filter(|features| syntax >= Syntax::Edition2023 && *features != FeatureSet::default())
 }
 
-pub(crate) fn field_features(field: FieldDescriptor<'_>, syntax: Syntax) -> Option<FeatureSet> {
+pub(super) fn field_features(field: FieldDescriptor<'_>, syntax: Syntax) -> Option<FeatureSet> {
     let required = field.is_marked_required().then_some(FieldPresence::LegacyRequired);
     let expanded = field.is_list() && field.kind().is_packable() && !field.is_packed();
+    let has_strings = field.kind() == Kind::Scalar(Scalar::String) || field.map_key() == Some(Scalar::String);
     let features = FeatureSet {
         field_presence: required.or(is_implicit(field).then_some(FieldPresence::Implicit)),
         repeated_field_encoding: expanded.then_some(RepeatedFieldEncoding::Expanded),
+        utf8_validation: (has_strings && !field.checks_utf8()).then_some(Utf8Validation::None),
         message_encoding: field.is_group().then_some(MessageEncoding::Delimited),
         ..Default::default()
     };
     overrides(syntax, features)
 }
 
-pub(crate) fn message_features(message: MessageDescriptor<'_>, syntax: Syntax) -> Option<FeatureSet> {
+pub(super) fn message_features(message: MessageDescriptor<'_>, syntax: Syntax) -> Option<FeatureSet> {
     let json_format = has_json_clash(message).then_some(JsonFormat::LegacyBestEffort);
     overrides(syntax, FeatureSet { json_format, ..Default::default() })
 }
 
-pub(crate) fn enum_features(enumeration: EnumDescriptor<'_>, syntax: Syntax) -> Option<FeatureSet> {
+pub(super) fn enum_features(enumeration: EnumDescriptor<'_>, syntax: Syntax) -> Option<FeatureSet> {
     let enum_type = enumeration.is_closed().then_some(EnumType::Closed);
     overrides(syntax, FeatureSet { enum_type, ..Default::default() })
 }

@@ -44,13 +44,25 @@ impl Schema<'_> {
     ///
     /// # Errors
     ///
-    /// As for `to_descriptor_set`, and if an enum value is named `option` or `reserved`.
+    /// As for `to_descriptor_set`, and if an enum value is named `option` or `reserved`, if a custom option has no
+    /// extension in the schema, or if a file's name is not a plain relative path.
     pub fn to_proto_files(&self) -> Result<Vec<ProtoFile>, SchemaError> {
         // The files alone, without the record of Rust types, are what the text can say.
         let pool = super::checked(FileDescriptorSet { file: self.unchecked_set()?.file, ..Default::default() })?;
         let ours = pool.files().filter(|file| !is_official_file(file.name()));
-        ours.map(|file| Ok(ProtoFile { path: file.name().into(), text: print::file(&pool, file)? })).collect()
+        ours.map(|file| Ok(ProtoFile { path: checked_path(file.name())?, text: print::file(&pool, file)? })).collect()
     }
+}
+
+/// The name of a file, if writing to it stays inside a directory on every system. It may have come from any set.
+fn checked_path(path: &str) -> Result<String, SchemaError> {
+    if path.split('/').any(|part| matches!(part, "" | "." | ".."))
+        || path.contains(|c: char| c.is_control() || "\\:".contains(c))
+    {
+        let cause = "a file's name must be a relative path, with `/` between its parts and no `.` or `..` among them";
+        return Err(SchemaError::new("", cause).in_file(path));
+    }
+    Ok(path.into())
 }
 
 /// How two schemas differ, one line for each difference. It is empty if they are equivalent.

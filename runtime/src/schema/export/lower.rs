@@ -7,6 +7,7 @@ use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 use super::collect::{Item, Named};
 use super::compare::usable_names;
 use super::layout::{File, Layout};
+use super::options::Carrier;
 use super::{Result, dialect};
 use crate::descriptor::literal::default_text;
 use crate::descriptor::names::{SCALAR_TYPES, camel_case, merged, split};
@@ -34,7 +35,7 @@ pub(super) fn file(layout: &Layout<'_>, file: &File<'_>) -> Result<FileDescripto
         declarations.extend(&layout.nodes[node].named);
         stack.extend(&layout.nodes[node].children);
     }
-    let syntax = dialect::choose(&declarations);
+    let syntax = dialect::choose(&declarations, file.source.syntax.filter(|_| file.official.is_none()));
     let mut writer = Writer { layout, syntax, locations: Vec::new() };
     let lists = [
         FileDescriptorProto::MESSAGE_TYPE_FIELD_NUMBER,
@@ -51,7 +52,12 @@ pub(super) fn file(layout: &Layout<'_>, file: &File<'_>) -> Result<FileDescripto
         enum_type: scope.enums,
         extension: scope.extensions,
         service: scope.services,
-        options: file.official.map(|official| official.options()),
+        options: file.official.map(|official| official.options()).or_else(|| {
+            // An edition has a feature for this, and refuses the option.
+            let java_string_check_utf8 =
+                file.source.options.java_string_check_utf8.filter(|_| syntax < Syntax::Edition2023);
+            options(FileOptions { java_string_check_utf8, ..file.source.options.clone() })
+        }),
         source_code_info: documented.then(|| SourceCodeInfo { location: writer.locations, ..Default::default() }),
         syntax: match syntax {
             Syntax::Proto2 => None,
@@ -107,14 +113,14 @@ impl<'p> Writer<'_, 'p> {
             match node.named.as_ref().map(|named| (named, named.item)) {
                 Some((_, Item::Enum(enumeration))) => {
                     check_value_names(enumeration)?;
-                    let proto = self.enumeration(enumeration, step(path, lists[1], scope.enums.len()));
+                    let proto = self.enumeration(enumeration, step(path, lists[1], scope.enums.len()))?;
                     scope.enums.push(EnumDescriptorProto { name, ..proto });
                 }
                 Some((named, Item::Extension(extension))) => {
                     let (field, holder) = (extension.field(), extension.holder());
                     let docs = if holder.docs().is_empty() { field.docs() } else { holder.docs() };
                     self.document(step(path, lists[2], scope.extensions.len()), docs);
-                    let mut proto = self.field(named, field);
+                    let mut proto = self.field(named, field)?;
                     if holder.is_deprecated() {
                         proto.options_mut().deprecated = Some(true);
                     }
@@ -130,7 +136,7 @@ impl<'p> Writer<'_, 'p> {
                 }
                 Some((_, Item::Service(service))) => {
                     let path = step(path, FileDescriptorProto::SERVICE_FIELD_NUMBER, scope.services.len());
-                    scope.services.push(ServiceDescriptorProto { name, ..self.service(service, path) });
+                    scope.services.push(ServiceDescriptorProto { name, ..self.service(service, path)? });
                 }
                 message => {
                     let path = step(path, lists[0], scope.messages.len());
@@ -171,11 +177,15 @@ impl<'p> Writer<'_, 'p> {
         for oneof in message.oneofs() {
             self.document(step(&path, DescriptorProto::ONEOF_DECL_FIELD_NUMBER, oneof.index()), oneof.docs());
             names.insert(oneof.name().into());
-            proto.oneof_decl.push(OneofDescriptorProto { name: Some(oneof.name().into()), ..Default::default() });
+            proto.oneof_decl.push(OneofDescriptorProto {
+                name: Some(oneof.name().into()),
+                options: options(oneof.carried()?),
+                ..Default::default()
+            });
         }
         for field in members_together(fields) {
             self.document(step(&path, DescriptorProto::FIELD_FIELD_NUMBER, proto.field.len()), field.docs());
-            let mut written = self.field(named, field);
+            let mut written = self.field(named, field)?;
             if let Some(key) = field.map_key() {
                 let entry = map_entry(field, key, &written)?;
                 (written.r#type, written.type_name) =
@@ -208,16 +218,16 @@ impl<'p> Writer<'_, 'p> {
             message_set_wire_format: flag(message.is_message_set()),
             deprecated: flag(message.is_deprecated()),
             features: dialect::message_features(message, self.syntax),
-            ..Default::default()
+            ..message.carried()?
         });
         self.document(path, message.docs());
         Ok(())
     }
 
     /// A field of `owner`. A map is still given the type of its values.
-    fn field(&self, owner: &Named<'p>, field: FieldDescriptor<'p>) -> FieldDescriptorProto {
+    fn field(&self, owner: &Named<'p>, field: FieldDescriptor<'p>) -> Result<FieldDescriptorProto> {
         let proto2 = self.syntax == Syntax::Proto2;
-        FieldDescriptorProto {
+        Ok(FieldDescriptorProto {
             name: Some(field.name().into()),
             number: Some(field.number() as i32),
             label: Some(match field.shape() {
@@ -239,13 +249,13 @@ impl<'p> Writer<'_, 'p> {
                 deprecated: flag(field.is_deprecated()),
                 debug_redact: flag(field.is_redacted()),
                 features: dialect::field_features(field, self.syntax),
-                ..Default::default()
+                ..field.carried()?
             }),
             ..Default::default()
-        }
+        })
     }
 
-    fn enumeration(&mut self, enumeration: EnumDescriptor<'p>, path: Vec<i32>) -> EnumDescriptorProto {
+    fn enumeration(&mut self, enumeration: EnumDescriptor<'p>, path: Vec<i32>) -> Result<EnumDescriptorProto> {
         // The default must come first, wherever Rust declares it.
         let mut values: Vec<_> = enumeration.values().collect();
         let default = values.iter().position(|value| value.number() == enumeration.default_number());
@@ -264,7 +274,7 @@ impl<'p> Writer<'_, 'p> {
                 allow_alias: flag(values.iter().any(|value| value.is_alias())),
                 deprecated: flag(enumeration.is_deprecated()),
                 features: dialect::enum_features(enumeration, self.syntax),
-                ..Default::default()
+                ..enumeration.carried()?
             }),
             ..Default::default()
         };
@@ -278,31 +288,31 @@ impl<'p> Writer<'_, 'p> {
             proto.value.push(EnumValueDescriptorProto {
                 name: Some(value.name().into()),
                 number: Some(value.number()),
-                options: options(EnumValueOptions { deprecated: flag(value.is_deprecated()), ..Default::default() }),
+                options: options(EnumValueOptions { deprecated: flag(value.is_deprecated()), ..value.carried()? }),
                 ..Default::default()
             });
         }
         self.document(path, enumeration.docs());
-        proto
+        Ok(proto)
     }
 
-    fn service(&mut self, service: ServiceDescriptor<'p>, path: Vec<i32>) -> ServiceDescriptorProto {
+    fn service(&mut self, service: ServiceDescriptor<'p>, path: Vec<i32>) -> Result<ServiceDescriptorProto> {
         let method = service.methods().map(|method| {
             self.document(step(&path, ServiceDescriptorProto::METHOD_FIELD_NUMBER, method.index()), method.docs());
-            MethodDescriptorProto {
+            Ok(MethodDescriptorProto {
                 name: Some(method.name().into()),
                 input_type: Some(format!(".{}", method.input().full_name())),
                 output_type: Some(format!(".{}", method.output().full_name())),
                 client_streaming: flag(method.is_client_streaming()),
                 server_streaming: flag(method.is_server_streaming()),
-                options: options(MethodOptions { deprecated: flag(method.is_deprecated()), ..Default::default() }),
+                options: options(MethodOptions { deprecated: flag(method.is_deprecated()), ..method.carried()? }),
                 ..Default::default()
-            }
+            })
         });
-        let method = method.collect();
+        let method = method.collect::<Result<_>>()?;
         self.document(path, service.docs());
-        let options = options(ServiceOptions { deprecated: flag(service.is_deprecated()), ..Default::default() });
-        ServiceDescriptorProto { method, options, ..Default::default() }
+        let options = options(ServiceOptions { deprecated: flag(service.is_deprecated()), ..service.carried()? });
+        Ok(ServiceDescriptorProto { method, options, ..Default::default() })
     }
 }
 

@@ -14,12 +14,16 @@ pub(super) mod files;
 mod layout;
 mod lower;
 mod official;
+mod options;
 mod pool;
 #[cfg(feature = "export")]
 mod print;
+#[cfg(feature = "export")]
+mod print_options;
 mod rules;
+mod table;
 
-use alloc::vec::Vec;
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use self::collect::Item;
 #[cfg(feature = "export")]
@@ -29,7 +33,7 @@ use crate::descriptor::{
     DescriptorPool, EnumDescriptor, ExtensionDescriptor, FileDescriptor, MessageDescriptor, SchemaError,
     ServiceDescriptor,
 };
-use crate::well_known::descriptor::{FileDescriptorProto, FileDescriptorSet};
+use crate::well_known::descriptor::{FileDescriptorProto, FileDescriptorSet, FileOptions};
 
 type Result<T = ()> = core::result::Result<T, SchemaError>;
 
@@ -55,6 +59,14 @@ type Result<T = ()> = core::result::Result<T, SchemaError>;
 #[must_use]
 pub struct Schema<'p> {
     pub(crate) roots: Vec<Item<'p>>,
+    packages: BTreeMap<String, PackageSettings>,
+}
+
+/// What the user chose for the files of one package.
+#[derive(Clone, Debug, Default)]
+struct PackageSettings {
+    path: Option<String>,
+    options: FileOptions,
 }
 
 impl<'p> Schema<'p> {
@@ -106,6 +118,37 @@ impl<'p> Schema<'p> {
         pool.files().fold(self, Self::file)
     }
 
+    /// Exports the declarations of `package` in the file at `path`, except those that name a `file` of their own.
+    ///
+    /// C# names its output after the last part of a path, so it needs this wherever two packages end in `v1`.
+    /// [`file_options`](Self::file_options) has an example.
+    pub fn file_path(mut self, package: &str, path: impl Into<String>) -> Self {
+        self.packages.entry(package.into()).or_default().path = Some(path.into());
+        self
+    }
+
+    /// Sets options on every file of `package`, over any that it has. For a custom one, also add its extension.
+    ///
+    /// ```
+    /// use tagwire::Message;
+    /// use tagwire::reflect::Schema;
+    /// use tagwire::well_known::descriptor::FileOptions;
+    ///
+    /// #[derive(Message)]
+    /// #[message(package = "shop.v1")]
+    /// struct Order {}
+    ///
+    /// let go = FileOptions { go_package: Some("example.com/shop/v1".into()), ..Default::default() };
+    /// let schema = Schema::of::<Order>().file_path("shop.v1", "shop/v1/shop.proto").file_options("shop.v1", go);
+    /// let file = &schema.to_descriptor_set()?.file[0];
+    /// assert_eq!((file.name(), file.options().go_package()), ("shop/v1/shop.proto", "example.com/shop/v1"));
+    /// # Ok::<(), tagwire::reflect::SchemaError>(())
+    /// ```
+    pub fn file_options(mut self, package: &str, options: FileOptions) -> Self {
+        self.packages.entry(package.into()).or_default().options.merge_from(&options);
+        self
+    }
+
     fn with(mut self, item: Item<'p>) -> Self {
         self.roots.push(item);
         self
@@ -120,14 +163,15 @@ impl<'p> Schema<'p> {
 
     /// The schema as a complete set, with doc comments, and with each file after those that it imports.
     ///
-    /// Each package is one file, `shop/v1.proto` for `shop.v1`, unless packages refer to each other. The well-known
-    /// types are in their official files. Loaded types are laid out afresh in the same way, and lose their custom
-    /// options: [`FileDescriptor::proto`] has the originals.
+    /// A type that was loaded or imported keeps its file's name and its options. The others of each package share one
+    /// file, `shop/v1.proto` for `shop.v1`, unless packages refer to each other. The well-known types are in their
+    /// official files. One unknown field of the set records what the Rust types accept, for the compatibility check.
     ///
     /// # Errors
     ///
     /// If protobuf cannot express the schema: two different types have one name, two enums of one scope have a value
-    /// of one name, types of different packages contain each other, and so on. The error says what to change.
+    /// of one name, types of different packages contain each other, and so on. The error says what to change. Also if
+    /// a path or options are set for a package that the schema does not have.
     pub fn to_descriptor_set(&self) -> Result<FileDescriptorSet> {
         let FileDescriptorSet { file, unknown } = self.unchecked_set()?;
         Ok(FileDescriptorSet { file: checked(FileDescriptorSet { file, ..Default::default() })?.protos, unknown })
@@ -141,8 +185,10 @@ impl<'p> Schema<'p> {
 
     fn unchecked_set(&self) -> Result<FileDescriptorSet> {
         let declarations = collect::collect(&self.roots)?;
+        let pools = options::TablePools::of(&declarations)?;
+        let declarations = collect::collect_with_options(&self.roots, &pools)?;
         let unknown = rules::record(&declarations);
-        let layout = layout::arrange(declarations)?;
+        let layout = layout::arrange(declarations, &self.packages)?;
         let file = layout.files.iter().map(|file| lower::file(&layout, file)).collect::<Result<_>>()?;
         Ok(FileDescriptorSet { file, unknown })
     }
@@ -155,6 +201,6 @@ fn checked(set: FileDescriptorSet) -> Result<DescriptorPool> {
 
 /// The file of well-known types that has this import path.
 pub(crate) fn official_file(name: &str) -> Option<FileDescriptorProto> {
-    let schema = Schema { roots: official::by_path(name)?.items().collect() };
+    let schema = Schema { roots: official::by_path(name)?.items().collect(), ..Schema::new() };
     schema.unchecked_set().ok()?.file.into_iter().find(|file| file.name() == name)
 }

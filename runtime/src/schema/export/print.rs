@@ -6,17 +6,15 @@ use core::ops::RangeInclusive;
 use std::collections::HashSet;
 use std::{format, string::String, vec::Vec};
 
-use crate::Enumeration;
+use super::{dialect, print_options};
 use crate::descriptor::def::{MAX_FIELD_NUMBER, MAX_MESSAGE_SET_NUMBER};
 use crate::descriptor::literal::{default_text, escape};
 use crate::descriptor::names::{SCALAR_TYPES, split};
 use crate::descriptor::pool::Symbol;
 use crate::reflect::{
     DefaultValue, DescriptorPool, EnumDescriptor, ExtensionDescriptor, FieldDescriptor, FileDescriptor, Kind,
-    MessageDescriptor, SchemaError, ServiceDescriptor, Shape, Syntax,
+    MessageDescriptor, Reflect, SchemaError, ServiceDescriptor, Shape, Syntax,
 };
-use crate::schema::export::dialect;
-use crate::well_known::descriptor::FeatureSet;
 
 /// The first line of every exported file.
 pub(super) const HEADER: &str = "// Exported from Rust by tagwire. Change the Rust types, not this file.";
@@ -56,6 +54,8 @@ pub(super) fn file(pool: &DescriptorPool, file: FileDescriptor<'_>) -> Result<St
         printer.gap();
     }
     file.imports().for_each(|import| printer.line(&format!("import {};", quoted(import.name()))));
+    printer.gap();
+    printer.options(file.package(), Ok(file.options()));
     file.services().for_each(|service| printer.service(service));
     let groups = printer.inline_groups(file.extensions().map(ExtensionDescriptor::field));
     file.messages().filter(|message| !groups.contains(message)).for_each(|message| printer.message(message));
@@ -126,11 +126,20 @@ impl<'p> Printer<'p> {
         }
     }
 
-    fn options(&mut self, options: Vec<String>) {
-        for option in &options {
+    /// The assignments that set the `options` of the declaration with this full name.
+    fn assignments(&mut self, owner: &str, options: Result<impl Reflect, SchemaError>) -> Vec<String> {
+        options.and_then(|options| print_options::assignments(self.pool, owner, &options)).unwrap_or_else(|error| {
+            self.error.get_or_insert(error);
+            Vec::new()
+        })
+    }
+
+    /// Prints them as statements.
+    fn options(&mut self, owner: &str, options: Result<impl Reflect, SchemaError>) {
+        for option in self.assignments(owner, options) {
             self.line(&format!("option {option};"));
         }
-        self.wants_gap = !options.is_empty();
+        self.wants_gap |= !self.text.ends_with("{\n");
     }
 
     /// The types of those `fields` that are proto2 groups, and so are printed with their fields.
@@ -147,9 +156,7 @@ impl<'p> Printer<'p> {
     }
 
     fn message_body(&mut self, message: MessageDescriptor<'p>) {
-        let message_set = message.is_message_set().then(|| "message_set_wire_format = true".into());
-        let features = dialect::message_features(message, self.file.syntax());
-        self.options(common_options(message_set, features, message.is_deprecated()));
+        self.options(&message.full_name(), message.options());
 
         let groups = self.inline_groups(message.fields().chain(message.nested_extensions().map(|e| e.field())));
         message.nested_messages().filter(|nested| !groups.contains(nested)).for_each(|nested| self.message(nested));
@@ -157,7 +164,10 @@ impl<'p> Printer<'p> {
         for run in message.declared_fields().chunk_by(|a, b| a.oneof() == b.oneof()) {
             let fields = |this: &mut Self| run.iter().for_each(|&field| this.field(field));
             match run[0].oneof() {
-                Some(oneof) => self.block(oneof.docs(), &format!("oneof {}", oneof.name()), fields),
+                Some(oneof) => self.block(oneof.docs(), &format!("oneof {}", oneof.name()), |this| {
+                    this.options(&message.full_name(), oneof.options());
+                    fields(this);
+                }),
                 None => fields(self),
             }
         }
@@ -203,10 +213,8 @@ impl<'p> Printer<'p> {
             _ => format!("default = {text}"),
         });
         let json_name = field.has_custom_json_name().then(|| format!("json_name = {}", quoted(field.json_name())));
-        let packed = dialect::packed_option(field, syntax).map(|packed| format!("packed = {packed}"));
-        let redact = field.is_redacted().then(|| "debug_redact = true".into());
-        let own = [default, json_name, packed, redact].into_iter().flatten();
-        let options = common_options(own, dialect::field_features(field, syntax), field.is_deprecated());
+        let mut options: Vec<_> = default.into_iter().chain(json_name).collect();
+        options.extend(self.assignments(&field.full_name(), field.options()));
 
         let number = field.number();
         if let Some(group) = self.inline_group(field) {
@@ -225,15 +233,13 @@ impl<'p> Printer<'p> {
 
     fn enumeration(&mut self, enumeration: EnumDescriptor<'p>) {
         self.block(enumeration.docs(), &format!("enum {}", enumeration.name()), |this| {
-            let aliases = enumeration.values().any(|value| value.is_alias()).then(|| "allow_alias = true".into());
-            let features = dialect::enum_features(enumeration, this.file.syntax());
-            this.options(common_options(aliases, features, enumeration.is_deprecated()));
+            this.options(&enumeration.full_name(), enumeration.options());
             for value in enumeration.values() {
                 if matches!(value.name(), "option" | "reserved") {
                     let cause = "a .proto file cannot declare a value of this name; set another with `#[value(name = \"...\")]`";
                     this.error.get_or_insert(SchemaError::new(format_args!("{value:?}"), cause));
                 }
-                let options = common_options(None, None, value.is_deprecated());
+                let options = this.assignments(&format!("{value:?}"), value.options());
                 this.statement(value.docs(), &format!("{} = {}", value.name(), value.number()), &options);
             }
             this.gap();
@@ -244,7 +250,7 @@ impl<'p> Printer<'p> {
 
     fn service(&mut self, service: ServiceDescriptor<'p>) {
         self.block(service.docs(), &format!("service {}", service.name()), |this| {
-            this.options(common_options(None, None, service.is_deprecated()));
+            this.options(&service.full_name(), service.options());
             for method in service.methods() {
                 let sides =
                     [(method.is_client_streaming(), method.input()), (method.is_server_streaming(), method.output())];
@@ -253,8 +259,8 @@ impl<'p> Printer<'p> {
                     if streams { format!("stream {name}") } else { name }
                 });
                 let head = format!("rpc {}({input}) returns ({output})", method.name());
-                if method.is_deprecated() {
-                    this.block(method.docs(), &head, |this| this.options(common_options(None, None, true)));
+                if method.options().is_ok_and(|options| options != Default::default()) {
+                    this.block(method.docs(), &head, |this| this.options(&format!("{method:?}"), method.options()));
                 } else {
                     this.statement(method.docs(), &head, &[]);
                 }
@@ -283,24 +289,6 @@ impl<'p> Printer<'p> {
     }
 }
 
-/// A declaration's `own` options, then its features, then its deprecation.
-fn common_options(
-    own: impl IntoIterator<Item = String>,
-    features: Option<FeatureSet>,
-    deprecated: bool,
-) -> Vec<String> {
-    let set = features.unwrap_or_default();
-    let common = [
-        ("features.field_presence", set.field_presence.map(Enumeration::name)),
-        ("features.enum_type", set.enum_type.map(Enumeration::name)),
-        ("features.repeated_field_encoding", set.repeated_field_encoding.map(Enumeration::name)),
-        ("features.message_encoding", set.message_encoding.map(Enumeration::name)),
-        ("features.json_format", set.json_format.map(Enumeration::name)),
-        ("deprecated", deprecated.then_some("true")),
-    ];
-    own.into_iter().chain(common.into_iter().filter_map(|(name, value)| Some(format!("{name} = {}", value?)))).collect()
-}
-
 fn bracketed(options: &[String]) -> String {
     if options.is_empty() { String::new() } else { format!(" [{}]", options.join(", ")) }
 }
@@ -315,7 +303,7 @@ fn ranges<T: Copy + PartialEq + core::fmt::Display>(ranges: &[RangeInclusive<T>]
 }
 
 /// A string literal, in which letters of any script stay readable.
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     let escaped = |c: char| if c.is_alphanumeric() { c.into() } else { escape(c.encode_utf8(&mut [0; 4]).as_bytes()) };
     format!("\"{}\"", text.chars().map(escaped).collect::<String>())
 }
