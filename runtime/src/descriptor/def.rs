@@ -82,9 +82,9 @@ impl HeaderSpec {
         Self { file, ..self }
     }
 
-    /// Only a program that can export or serve its schema links the table.
+    /// Only a program that asks for options, or can serve its schema over gRPC, links the table.
     pub const fn options(self, table: &'static OptionTable) -> Self {
-        let is_wanted = cfg!(any(feature = "export", feature = "tonic"));
+        let is_wanted = cfg!(any(feature = "options", feature = "tonic"));
         Self { options: if is_wanted { OptionsDef::Table(table) } else { OptionsDef::Dropped }, ..self }
     }
 

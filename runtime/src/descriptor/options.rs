@@ -52,7 +52,7 @@ impl Header {
         let key =
             || member.map_or_else(|| self.full_name.as_ref().into(), |member| format!("{}.{member}", self.full_name));
         if let Origin::Derived { options: OptionsDef::Dropped, .. } = self.origin {
-            refuse!(Unsupported: key(), "its options are kept only with tagwire's feature `export` or `tonic`");
+            refuse!(Unsupported: key(), "its options are kept only with tagwire's feature `options`");
         }
         let bytes = self.option_table().and_then(|table| entry(table, &key())).unwrap_or_default();
         O::decode(bytes).map_err(|error| SchemaError::malformed(key(), "encoded options", &error))
@@ -138,8 +138,8 @@ impl FieldDescriptor<'_> {
     ///
     /// # Errors
     ///
-    /// Never for a loaded field. For an imported one, if its table of options has been damaged, or if neither of the
-    /// features `export` and `tonic` is on: a program without them does not carry the table.
+    /// Never for a loaded field. For an imported one, if its table of options has been damaged, or if the program does not
+    /// carry the table, which takes one of the features `options`, `export` and `tonic`.
     pub fn options(self) -> Result<FieldOptions> {
         let (owner, is_extension) = (self.owner, self.owner.def.extendee.is_some());
         let proto = match is_extension {

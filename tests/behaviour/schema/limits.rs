@@ -85,7 +85,7 @@ fn the_deepest_set_is_exported_and_a_deeper_one_is_refused() {
             nested_type: vec![inner],
             ..message("M", vec![])
         });
-        load(vec![file("f.proto", "", vec![outermost])])
+        load(vec![file("f.proto", &["p"; 90].join("."), vec![outermost])])
     };
     let pool = nested(64).unwrap();
     assert_eq!(Schema::new().pool(&pool).to_proto_files().unwrap()[0].text.matches("message M").count(), 64);

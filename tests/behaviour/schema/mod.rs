@@ -3,6 +3,7 @@
 mod committed;
 mod compatibility;
 mod derived;
+mod edits;
 mod export;
 mod invalid_sets;
 mod limits;

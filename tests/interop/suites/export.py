@@ -1,20 +1,24 @@
 """Export: protoc compiles our .proto files, to the same thing as our descriptor set, and Python that it generates from
-them exchanges messages with the Rust structs."""
+them exchanges messages with the Rust structs. Options survive, and the generators for other languages and buf accept
+the result."""
 
 import importlib.util
 import math
+import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from google.protobuf import descriptor_pool
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
-from harness import check, expect_equal, seeded
+from harness import INTEROP, check, expect_equal, seeded
 from harness.facts import expect_same, facts
 from harness.filler import random_message
 from harness.peer import Peer
 from harness.samples import SAMPLES, compile_sample
-from harness.schemas import DOCUMENTED, compile_protos, new, protoc
+from harness.schemas import DOCUMENTED, compile_protos, new, pool_of, protoc
 
 # Each root in src/bin/export/awkward.rs, and the files that it should give, with their syntax.
 AWKWARD = {
@@ -35,6 +39,54 @@ def export(peer: Peer, folder: Path, name: str, *inputs: bytes) -> dict[str, str
     theirs, ours = facts(compiled), facts(FileDescriptorSet.FromString(peer.ask("descriptor_set", name, *inputs)))
     expect_same(ours, theirs, ours.keys() | theirs.keys())
     return {file.name: file.syntax for file in compiled.file if file.name in paths}
+
+
+def tool(command: str) -> str:
+    """What a function of tests/tools.sh prints."""
+    arguments = ["bash", "-c", f'. "$0" && {command}', str(INTEROP.parent / "tools.sh")]
+    return subprocess.run(arguments, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+
+
+def run(*command: str | Path) -> None:
+    """Run a program, and raise with what it said if it fails."""
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        raise RuntimeError(f"{command[0]} failed:\n{result.stdout}{result.stderr}")
+
+
+def options_of(files: FileDescriptorSet) -> dict[str, object]:
+    """The options of every file and declaration outside google/protobuf, by file and name, with custom ones decoded."""
+    pool = pool_of(files)
+
+    def walk(proto: Any, name: str) -> Iterator[tuple[str, object]]:
+        options = type(new(pool.FindMessageTypeByName(proto.options.DESCRIPTOR.full_name)))
+        fields = options.FromString(proto.options.SerializeToString()).ListFields()
+        # A flag that is false says the same as none.
+        yield (
+            name,
+            {
+                field.full_name: str(value)
+                for field, value in fields
+                if value is not False or field.has_default_value and field.default_value
+            },
+        )
+        for kind in ("message_type", "nested_type", "enum_type", "value", "field", "extension", "service", "method"):
+            for inner in getattr(proto, kind, []):
+                yield from walk(inner, f"{name}/{inner.name}")
+
+    ours = (file for file in files.file if not file.name.startswith("google/protobuf/"))
+    return {name: options for file in ours for name, options in walk(file, file.name)}
+
+
+def check_generators(folder: Path, title: str) -> None:
+    """Run protoc's generators and buf on all that was exported into `folder`."""
+    paths = [str(path.relative_to(folder)) for path in folder.rglob("*.proto")]
+    for language, suffix in {"go": ".pb.go", "csharp": ".cs", "java": ".java", "python": "_pb2.py"}.items():
+        with check(f"protoc generates {language} for {title}"), tempfile.TemporaryDirectory() as out:
+            run(PROTOBUF / "bin/protoc", f"-I{folder}", f"-I{PROTOBUF}/include", f"--{language}_out={out}", *paths)
+            expect_equal(len(list(Path(out).rglob(f"*{suffix}"))) >= len(paths), True, "whether each file has output")
+    with check(f"buf builds {title}"):
+        run(BUF, "build", folder)
 
 
 def generate(folder: Path, paths: list[str]) -> None:
@@ -59,6 +111,10 @@ def exchange(peer: Peer, name: str) -> None:
         expect_equal(len(back), len(sent), f"the length of what came back for {sent.hex()}")
 
 
+PROTOBUF = Path(tool("need_conda libprotobuf=7.35.1"))
+BUF = Path(tool("need_npm @bufbuild/buf-linux-x64@1.76.0"), "bin/buf")
+tool("need_debian protoc-gen-go")
+
 with Peer("export") as peer, tempfile.TemporaryDirectory() as scratch:
     for name, expected in AWKWARD.items():
         with check(f"protoc compiles {name}"):
@@ -69,6 +125,38 @@ with Peer("export") as peer, tempfile.TemporaryDirectory() as scratch:
     for index, title in enumerate(SAMPLES):
         with check(f"protoc compiles the export of {title}"):
             export(peer, Path(scratch, str(index)), "loaded", compile_sample(title).SerializeToString())
+
+    for title in ("services and custom options", "a large API"):
+        folder, original = Path(scratch, str(list(SAMPLES).index(title))), compile_sample(title)
+        with check(f"the files and options of {title} come back from the text and from the set"):
+            theirs = options_of(original)
+            text = compile_protos([folder], [str(path.relative_to(folder)) for path in folder.rglob("*.proto")])
+            for files in (text.SerializeToString(), peer.ask("descriptor_set", "loaded", original.SerializeToString())):
+                ours = options_of(FileDescriptorSet.FromString(files))
+                expect_same(ours, theirs, ours.keys() | theirs.keys())
+        check_generators(folder, title)
+
+    folder, committed = Path(scratch, "generators"), Path(scratch, "committed.binpb")
+    export(peer, folder, "generators")
+    check_generators(folder, "types with paths and options set in Rust")
+    with check("protoc and buf read a set with its record of Rust types"):
+        committed.write_bytes(peer.ask("descriptor_set", "generators"))
+        run(
+            PROTOBUF / "bin/protoc",
+            f"--descriptor_set_in={committed}",
+            f"--python_out={scratch}",
+            "plain/v1/plain.proto",
+        )
+        run(
+            BUF,
+            "breaking",
+            folder,
+            "--against",
+            committed,
+            "--exclude-imports",
+            "--config",
+            '{"version":"v2","breaking":{"use":["WIRE_JSON"]}}',
+        )
 
     # Generated modules share one pool, so these come from one export of all the types.
     folder = Path(scratch, "all")

@@ -10,8 +10,9 @@ use crate::Message;
 use crate::descriptor::def::{EnumDef, EnumValueDef, FieldDef, FileDef, MessageDef, MethodDef, OneofDef, ServiceDef};
 use crate::well_known::descriptor::{DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, FileDescriptorSet};
 
+// None of these is below protoc's own limit.
 const MAX_NAME_BYTES: usize = 1 << 16;
-const MAX_NAME_PARTS: usize = 64;
+const MAX_NAME_PARTS: usize = 160;
 pub(crate) const MAX_NESTING: usize = 64;
 
 /// What any name costs besides its text: its entry in the table of symbols, in nodes that may be half empty.

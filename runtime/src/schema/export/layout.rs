@@ -88,10 +88,11 @@ pub(super) fn arrange<'p>(declarations: Vec<Named<'p>>, packages: &Packages) -> 
     for knot in components(&edges) {
         let first = knot[0];
         if let Some(&other) = knot.iter().find(|&&other| group_of[other] != group_of[first]) {
+            let unit = if nodes[first].package == nodes[other].package { "file" } else { "package" };
             refuse!(Import:
                 &nodes[first].full_name,
-                "it and {} refer to each other (themselves or through nested types) from different packages or files, \
-                 but .proto files cannot import each other; give them the same `package` and `file`",
+                "it and {} refer to each other (themselves or through nested types) from different {unit}s, \
+                 but .proto files cannot import each other; give them the same `{unit}`",
                 nodes[other].full_name
             );
         }

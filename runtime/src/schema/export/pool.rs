@@ -63,7 +63,7 @@ impl DescriptorPool {
     ///
     /// If the schema is invalid: a missing import or type, a name or number used twice, a bad default, and so on. The
     /// error names the file and the declaration. Also if messages nest more than 64 deep, if a full name has more than
-    /// 65,536 bytes or 64 parts, or if the descriptors would take more than 128 MiB and 32 times the set's encoded
+    /// 65,536 bytes or 160 parts, or if the descriptors would take more than 128 MiB and 32 times the set's encoded
     /// length.
     pub fn new(set: FileDescriptorSet) -> Result<Self> {
         load::load(set, None, official_file)

@@ -22,7 +22,7 @@ impl Schema<'_> {
     /// #[message(file = "shop.proto", options = OPTIONS)]
     /// struct Order {}
     ///
-    /// # #[cfg(feature = "export")]
+    /// # #[cfg(feature = "options")]
     /// assert_eq!(Schema::of::<Order>().option_table()?, [(OPTIONS[0].0.into(), OPTIONS[0].1.into())]);
     /// # Ok::<(), tagwire::reflect::SchemaError>(())
     /// ```

@@ -5,10 +5,11 @@ use std::error::Error;
 use tagwire::reflect::prelude::*;
 use tagwire::reflect::{DescriptorPool, MessageDescriptor};
 use tagwire::schema::Schema;
-use tagwire::well_known::descriptor::FileDescriptorSet;
+use tagwire::well_known::descriptor::{FileDescriptorSet, FileOptions};
 use tagwire::{DecodeOwned, Message};
 use tagwire_interop::{Answer, Request, serve, with_type};
 use tagwire_messages::google::cloud::{aiplatform, batch, tpu};
+use tagwire_messages::google::rpc;
 use tagwire_messages::tensorflow;
 
 use self::awkward::{cyclic, generic, legacy, mixed, names, plain};
@@ -50,6 +51,16 @@ fn everything() -> Schema<'static> {
     with_extensions(roots.into_iter().fold(Schema::of::<tensorflow::CleanupAllRequest>(), Schema::message))
 }
 
+/// Two packages that both end in `v1`, and one of Google's types, with what the generators for Go and C# need.
+fn for_generators() -> Schema<'static> {
+    let schema = Schema::of::<plain::Everything>().and::<aiplatform::v1::WorkerPoolSpec>().and::<rpc::Status>();
+    let packages = [("plain.v1", "plain"), ("google.cloud.aiplatform.v1", "jobs"), ("google.rpc", "rpc")];
+    packages.into_iter().fold(schema, |schema, (package, name)| {
+        let options = FileOptions { go_package: Some(format!("example.com/{name}")), ..Default::default() };
+        schema.file_path(package, format!("{name}/v1/{name}.proto")).file_options(package, options)
+    })
+}
+
 fn sample() -> Answer {
     let mut bag = legacy::Bag::empty();
     bag.set_extension::<legacy::BagNote>(Some(legacy::Note { text: Some("hi".into()) }));
@@ -64,6 +75,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     serve(|request| match request.type_name {
         _ if request.operation == "sample" => sample(),
         "all" => export(everything(), request),
+        "generators" => export(for_generators(), request),
         "descriptor" => export(Schema::of::<FileDescriptorSet>(), request),
         "loaded" => {
             let pool = DescriptorPool::decode(request.inputs.last().ok_or("the set is missing")?)?;
