@@ -61,7 +61,7 @@ impl SchemaError {
             line_and_column: None,
             offset: None,
             element: shown(element),
-            cause: cut(cause, 1500),
+            cause: cut(cause, 4000),
             advice: None,
         }))
     }

@@ -66,7 +66,7 @@ impl<'a> Loader<'a> {
 
         fields.sort_by_key(|field| field.number);
         if let Some([a, b]) = fields.windows(2).find(|pair| pair[0].number == pair[1].number) {
-            refuse!(Conflict: join(&context.full_name, &b.name), "`{}` already has the number {}", a.name, a.number);
+            refuse!(Conflict: join(&context.full_name, &b.name), "`{}` already has the number {}", shown(&a.name), a.number);
         }
         for (index, field) in (0..).zip(&fields) {
             field.oneof.into_iter().for_each(|oneof| oneofs[oneof as usize].members.to_mut().push(index));
@@ -347,7 +347,7 @@ fn check_json_names<'f>(sorted: impl Iterator<Item = &'f FieldDef> + Clone, cont
     let mut checked = sorted.filter(|field| !context.features.legacy_json || field.has_custom_json_name()).peekable();
     while let Some(field) = checked.next() {
         if let Some(other) = checked.peek().filter(|other| other.json_name == field.json_name) {
-            let cause = format!("`{}` already has the JSON name `{}`", field.name, shown(&field.json_name));
+            let cause = format!("`{}` already has the JSON name `{}`", shown(&field.name), shown(&field.json_name));
             return Err(SchemaError::new(join(&context.full_name, &other.name), cause)
                 .of_kind(SchemaErrorKind::Conflict)
                 .with_advice("set another with `json_name = \"...\"`"));

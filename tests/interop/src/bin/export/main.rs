@@ -37,7 +37,7 @@ fn answer<M: Message + DecodeOwned>(request: &Request) -> Answer {
 }
 
 fn everything() -> Schema<'static> {
-    let roots: [MessageDescriptor<'_>; 9] = [
+    let roots: [MessageDescriptor<'_>; 10] = [
         mixed::Both::descriptor(),
         plain::Everything::descriptor(),
         generic::Pages::descriptor(),
@@ -45,10 +45,14 @@ fn everything() -> Schema<'static> {
         names::Hostile::descriptor(),
         aiplatform::v1::WorkerPoolSpec::descriptor(),
         batch::v1alpha::LifecyclePolicy::descriptor(),
+        tpu::v2alpha1::ListQueuedResourcesRequest::descriptor(),
         tpu::v2alpha1::ListQueuedResourcesResponse::descriptor(),
         tpu::v2alpha1::Reservation::descriptor(),
     ];
-    with_extensions(roots.into_iter().fold(Schema::of::<tensorflow::CleanupAllRequest>(), Schema::message))
+    let details = rpc::Status::descriptor().fields().flat_map(|field| field.any_types());
+    with_extensions(
+        roots.into_iter().chain(details).fold(Schema::of::<tensorflow::CleanupAllRequest>(), Schema::message),
+    )
 }
 
 /// Two packages that both end in `v1`, and one of Google's types, with what the generators for Go and C# need.
