@@ -5,6 +5,9 @@
 #[doc = include_str!("../docs/builders.md")]
 mod builders {}
 
+#[doc = include_str!("../docs/command.md")]
+mod command {}
+
 #[doc = include_str!("../docs/declaring.md")]
 mod declaring {}
 
