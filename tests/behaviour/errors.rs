@@ -31,7 +31,8 @@ fn the_message_gives_path_cause_and_offset() {
     bytes[19] = 0xff;
     assert_eq!(
         ListQueuedResourcesResponse::decode(&bytes).unwrap_err().to_string(),
-        "ListQueuedResourcesResponse.queued_resources[3].name: invalid UTF-8 at byte 19"
+        "ListQueuedResourcesResponse.queued_resources[3].name: invalid UTF-8 at byte 19: \
+         to accept it, make the field bytes (`tagwire import --string-as-bytes`)"
     );
 }
 

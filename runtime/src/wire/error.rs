@@ -134,7 +134,7 @@ impl ErrorPath {
 ///
 /// let error = Shelf::decode(b"\x0a\x01a\x0a\x01\xff").unwrap_err();
 /// assert_eq!(error.kind(), DecodeErrorKind::InvalidUtf8);
-/// assert_eq!(error.to_string(), "Shelf.titles[1]: invalid UTF-8 at byte 5");
+/// assert!(error.to_string().starts_with("Shelf.titles[1]: invalid UTF-8 at byte 5"));
 /// ```
 #[derive(Clone)]
 pub struct DecodeError(Box<Cause>);
@@ -192,9 +192,13 @@ impl DecodeError {
     }
 }
 
+/// proto2 lets a string hold any bytes, so the data may be sound and only the Rust type too narrow for it.
+const NOT_TEXT: &str = "to accept it, make the field bytes (`tagwire import --string-as-bytes`)";
+
 impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Cause { kind, offset, path, detail, .. } = &*self.0;
+        let detail = if *kind == DecodeErrorKind::InvalidUtf8 && detail.is_empty() { NOT_TEXT } else { detail };
         let colon = |text: &str| if text.is_empty() { "" } else { ": " };
         write!(f, "{path}{}{} at byte {offset}{}{detail}", colon(path), kind.message(), colon(detail))
     }

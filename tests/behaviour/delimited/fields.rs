@@ -79,7 +79,7 @@ fn reading_goes_on_after_a_bad_element_and_ends_at_a_bad_field() {
         let bytes = hex(&format!("1a03 3201ff 1a00 {bad} 1a00"));
         let results = Vec::from_iter(FieldReader::new(&bytes[..], CHILDREN).messages::<Tree>());
         let [Err(element), Ok(_), Err(field)] = &results[..] else { panic!("{bad}: {results:?}") };
-        assert_eq!(element.to_string(), "record 0 at byte 0: Tree.label: invalid UTF-8 at byte 2");
+        assert!(element.to_string().starts_with("record 0 at byte 0: Tree.label: invalid UTF-8 at byte 2:"));
         assert_eq!(
             (field.kind(), field.position()),
             (StreamErrorKind::Corrupt, Some(Position { index: 2, offset: 7 }))
