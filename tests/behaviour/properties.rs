@@ -12,7 +12,9 @@ use crate::support::{assert_codec, delimited, varint};
 use crate::vector_types::{Legacy, Maps, Optionals, Packed, Pick, Scalars, Tree, Unpacked};
 use crate::vectors;
 
+/// A seeded run of this many cases, unless `PROPTEST_CASES` asks for another number.
 pub fn config(cases: u32) -> ProptestConfig {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |asked| asked.parse().unwrap());
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 

@@ -255,6 +255,12 @@ fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
     };
     let rest = loop {
         let rest = C::decode::<A>(&mut tail, number, run.r, cx);
+        if C::IS_CLOSED_ENUM && rest.is_none() {
+            // An unlisted number is no element, so the run's own count would be too high.
+            drop(tail);
+            cx.failed_at_index(list.len());
+            return None;
+        }
         if !run.step(rest, cx) {
             break rest?;
         }

@@ -8,7 +8,6 @@ use crate::raw::budget::Budget;
 use crate::raw::place;
 use crate::wire::context::Context;
 use crate::wire::reader::Reader;
-use alloc::vec::Vec;
 
 /// Records on their way to a message's unknown fields.
 #[derive(Clone, Copy)]
@@ -91,7 +90,7 @@ impl<'de, A> Keep<'de, A> for UnknownFields {
         match unknown {
             Unknown::Input(records) => {
                 if self.is_empty() {
-                    cx.charge(size_of::<Vec<u8>>() + 8, Reader::new(records))?;
+                    cx.charge(Self::FIRST_SIZE, Reader::new(records))?;
                 }
                 self.append(records);
             }

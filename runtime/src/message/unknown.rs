@@ -136,7 +136,6 @@ fn split_group<'a>(start: Reader<'a>, cx: &mut Context<'a, '_>) -> Option<(Unkno
 
 impl UnknownFields {
     /// What is allocated for the first field, beyond the field's own bytes: the box, and the least that a `Vec` takes.
-    #[cfg(feature = "reflect")]
     pub(crate) const FIRST_SIZE: usize = size_of::<Vec<u8>>() + 8;
 
     /// No fields.

@@ -111,6 +111,13 @@ fn owned_borrowed_and_dynamic_agree_on_a_run_that_ends_in_a_bare_tag() {
 }
 
 #[test]
+fn an_unlisted_number_does_not_count_in_the_index_of_a_path() {
+    let bytes = hex("1001 1002 1083");
+    assert_eq!(Legacy::decode(&bytes).unwrap_err().path(), "Legacy.sizes[1]");
+    assert_all_agree(&bytes);
+}
+
+#[test]
 fn encoders_that_can_fail_refuse_an_unset_required_field_as_for_a_struct() {
     let legacy = Legacy::builder().add_tickets(Ticket::builder().set_id(1)).add_tickets(Ticket::default()).build();
     let (dynamic, mut output) = (DynamicMessage::from_message(&legacy).unwrap(), Vec::new());
