@@ -39,6 +39,7 @@
 extern crate alloc;
 
 pub mod google;
+mod options;
 pub mod tensorflow;
 
 pub use tagwire::{self, Message, well_known};

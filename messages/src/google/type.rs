@@ -5,7 +5,7 @@ use tagwire::{Message, UnknownFields};
 
 /// A half-open range of time.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.type")]
+#[message(package = "google.type", file = "google/type/interval.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct Interval {
     /// The first instant in the range. Unset, the range has no beginning.

@@ -5,7 +5,7 @@ from harness import check, expect_equal
 from harness.facts import expect_same, facts
 from harness.peer import Peer
 from harness.samples import SAMPLES, compile_sample
-from harness.schemas import compile_protos, documented_types, official_files, well_known_types
+from harness.schemas import DOCUMENTED, compile_protos, documented_types, official_files, well_known_types
 
 
 def derived(peer: Peer, name: str) -> FileDescriptorSet:
@@ -25,6 +25,13 @@ with Peer("export") as peer:
             # A message that is not reached, and only encloses one that is, is exported without its fields.
             scopes = {name for name in ours if kind.full_name.startswith(f"{name}.")}
             expect_same(ours, official, ours.keys() - scopes | {kind.full_name})
+
+    with check("Google's types are in Google's files, with the options that find its generated code"):
+        originals = {file.name: file.options for file in official_files().file}
+        for name in ("google.rpc.Status", *(name for name in DOCUMENTED if name.startswith("google."))):
+            for file in derived(peer, name).file:
+                for option in ("go_package", "java_package", "java_outer_classname", "csharp_namespace"):
+                    expect_equal(getattr(file.options, option), getattr(originals[file.name], option), file.name)
 
     with check("descriptor.proto is complete"):
         ours = facts(derived(peer, "descriptor"))

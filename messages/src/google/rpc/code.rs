@@ -4,7 +4,7 @@ use tagwire::Enumeration;
 
 /// How a call ended. [`Status::code`](super::Status::code) holds its number.
 #[derive(Enumeration, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[enumeration(package = "google.rpc")]
+#[enumeration(package = "google.rpc", file = "google/rpc/code.proto", options = crate::options::OPTIONS)]
 #[non_exhaustive]
 pub enum Code {
     /// There was no error.

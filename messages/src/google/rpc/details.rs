@@ -7,7 +7,7 @@ use tagwire::{Message, UnknownFields};
 
 /// The cause of an error, in a form that a program can match on.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.rpc")]
+#[message(package = "google.rpc", file = "google/rpc/error_details.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct ErrorInfo {
     /// A constant in upper snake case, such as `API_DISABLED`, that is unique within the domain.
@@ -26,7 +26,7 @@ pub struct ErrorInfo {
 
 /// Advice on when to send a failed request again.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.rpc")]
+#[message(package = "google.rpc", file = "google/rpc/error_details.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct RetryInfo {
     /// The shortest time to wait first.
@@ -39,7 +39,7 @@ pub struct RetryInfo {
 
 /// What the server's developers would want to know about an error.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.rpc")]
+#[message(package = "google.rpc", file = "google/rpc/error_details.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct DebugInfo {
     /// The stack trace, a frame for each element.
@@ -55,7 +55,7 @@ pub struct DebugInfo {
 
 /// The quotas that a request ran into.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.rpc")]
+#[message(package = "google.rpc", file = "google/rpc/error_details.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct QuotaFailure {
     /// One for each quota.
@@ -109,7 +109,7 @@ pub mod quota_failure {
 
 /// What must be put right before a request can succeed.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.rpc")]
+#[message(package = "google.rpc", file = "google/rpc/error_details.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct PreconditionFailure {
     /// One for each condition that is not met.
@@ -148,7 +148,7 @@ pub mod precondition_failure {
 
 /// The fields of a request that are not valid.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.rpc")]
+#[message(package = "google.rpc", file = "google/rpc/error_details.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct BadRequest {
     /// One for each fault.
@@ -190,7 +190,7 @@ pub mod bad_request {
 
 /// What to quote about a request when asking for support.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.rpc")]
+#[message(package = "google.rpc", file = "google/rpc/error_details.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct RequestInfo {
     /// The name under which the service can find the request in its logs.
@@ -206,7 +206,7 @@ pub struct RequestInfo {
 
 /// The resource that an error is about.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.rpc")]
+#[message(package = "google.rpc", file = "google/rpc/error_details.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct ResourceInfo {
     /// What sort of resource it is, as a name or a type URL.
@@ -228,7 +228,7 @@ pub struct ResourceInfo {
 
 /// Pages that explain an error, or where it can be put right.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.rpc")]
+#[message(package = "google.rpc", file = "google/rpc/error_details.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct Help {
     /// One for each page.
@@ -264,7 +264,7 @@ pub mod help {
 
 /// An error in words that can be shown to an end user.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.rpc")]
+#[message(package = "google.rpc", file = "google/rpc/error_details.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct LocalizedMessage {
     /// The language, as a BCP 47 tag such as `pt-BR`.

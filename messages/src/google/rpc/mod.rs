@@ -26,7 +26,7 @@ pub use self::{code::*, details::*};
 /// # }
 /// ```
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.rpc")]
+#[message(package = "google.rpc", file = "google/rpc/status.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct Status {
     /// The number of a [`Code`]. 0 is success.

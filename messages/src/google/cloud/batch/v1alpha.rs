@@ -4,7 +4,7 @@ use tagwire::{Message, Open, UnknownFields};
 
 /// A rule for a failed task: when the condition holds, Batch takes the action.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.batch.v1alpha")]
+#[message(package = "google.cloud.batch.v1alpha", file = "google/cloud/batch/v1alpha/task.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct LifecyclePolicy {
     /// What to do with the task.

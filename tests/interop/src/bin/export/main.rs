@@ -55,10 +55,10 @@ fn everything() -> Schema<'static> {
     )
 }
 
-/// Two packages that both end in `v1`, and one of Google's types, with what the generators for Go and C# need.
+/// Our own packages, given what the generators for Go and C# need, beside Google's types, which have it.
 fn for_generators() -> Schema<'static> {
-    let schema = Schema::of::<plain::Everything>().and::<aiplatform::v1::WorkerPoolSpec>().and::<rpc::Status>();
-    let packages = [("plain.v1", "plain"), ("google.cloud.aiplatform.v1", "jobs"), ("google.rpc", "rpc")];
+    let schema = Schema::of::<generic::Pages>().and::<aiplatform::v1::WorkerPoolSpec>().and::<rpc::Status>();
+    let packages = [("plain.v1", "plain"), ("generic", "generic")];
     packages.into_iter().fold(schema, |schema, (package, name)| {
         let options = FileOptions { go_package: Some(format!("example.com/{name}")), ..Default::default() };
         schema.file_path(package, format!("{name}/v1/{name}.proto")).file_options(package, options)

@@ -8,7 +8,7 @@ use super::{DiskSpec, LustreMount, MachineSpec, NfsMount};
 
 /// A group of identical machines in a Vertex AI training job, and the program that each runs.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.aiplatform.v1")]
+#[message(package = "google.cloud.aiplatform.v1", file = "google/cloud/aiplatform/v1/custom_job.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct WorkerPoolSpec {
     /// The hardware of each machine.
@@ -56,7 +56,7 @@ pub mod worker_pool_spec {
 
 /// A container to start on each worker.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.aiplatform.v1")]
+#[message(package = "google.cloud.aiplatform.v1", file = "google/cloud/aiplatform/v1/custom_job.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct ContainerSpec {
     /// The image, in a container registry.
@@ -78,7 +78,7 @@ pub struct ContainerSpec {
 
 /// Python packages to install on each worker, and the module to run.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.aiplatform.v1")]
+#[message(package = "google.cloud.aiplatform.v1", file = "google/cloud/aiplatform/v1/custom_job.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct PythonPackageSpec {
     /// The prebuilt image to install them in.
@@ -103,7 +103,7 @@ pub struct PythonPackageSpec {
 
 /// One environment variable.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.aiplatform.v1")]
+#[message(package = "google.cloud.aiplatform.v1", file = "google/cloud/aiplatform/v1/env_var.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct EnvVar {
     /// The variable's name, a C identifier.

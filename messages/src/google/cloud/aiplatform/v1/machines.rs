@@ -6,7 +6,7 @@ use tagwire::{Enumeration, Message, Open, UnknownFields};
 
 /// The hardware of one machine.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.aiplatform.v1")]
+#[message(package = "google.cloud.aiplatform.v1", file = "google/cloud/aiplatform/v1/machine_resources.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct MachineSpec {
     /// A Compute Engine machine type, such as `n1-standard-8`.
@@ -34,7 +34,7 @@ pub struct MachineSpec {
 
 /// The boot disk of one machine.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.aiplatform.v1")]
+#[message(package = "google.cloud.aiplatform.v1", file = "google/cloud/aiplatform/v1/machine_resources.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct DiskSpec {
     /// The kind of disk, such as `pd-ssd`.
@@ -50,7 +50,7 @@ pub struct DiskSpec {
 
 /// An NFS share, and where to mount it.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.aiplatform.v1")]
+#[message(package = "google.cloud.aiplatform.v1", file = "google/cloud/aiplatform/v1/machine_resources.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct NfsMount {
     /// The server's IP address.
@@ -69,7 +69,7 @@ pub struct NfsMount {
 
 /// A Lustre file system, and where to mount it.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.aiplatform.v1")]
+#[message(package = "google.cloud.aiplatform.v1", file = "google/cloud/aiplatform/v1/machine_resources.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct LustreMount {
     /// The IP address of the Lustre instance.
@@ -91,7 +91,7 @@ pub struct LustreMount {
 
 /// Says which Compute Engine reservations a machine may use.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.aiplatform.v1")]
+#[message(package = "google.cloud.aiplatform.v1", file = "google/cloud/aiplatform/v1/reservation_affinity.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct ReservationAffinity {
     /// None of them, any, or those named here.
@@ -131,7 +131,7 @@ pub mod reservation_affinity {
 
 /// A model of GPU or TPU.
 #[derive(Enumeration, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[enumeration(package = "google.cloud.aiplatform.v1")]
+#[enumeration(package = "google.cloud.aiplatform.v1", file = "google/cloud/aiplatform/v1/accelerator_type.proto", options = crate::options::OPTIONS)]
 #[non_exhaustive]
 pub enum AcceleratorType {
     /// Not stated.

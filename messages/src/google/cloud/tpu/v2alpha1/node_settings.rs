@@ -6,7 +6,7 @@ use tagwire::{Message, Open, UnknownFields};
 
 /// A TPU's generation and layout.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct AcceleratorConfig {
     /// The generation.
@@ -49,7 +49,7 @@ pub mod accelerator_config {
 
 /// The terms on which a node holds its hardware.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct SchedulingConfig {
     /// Whether the hardware may be taken for other work.
@@ -68,7 +68,7 @@ pub struct SchedulingConfig {
 
 /// A persistent disk that is attached to a node.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct AttachedDisk {
     /// The disk's full resource path.
@@ -103,7 +103,7 @@ pub mod attached_disk {
 
 /// How a node's boot disk is protected.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct BootDiskConfig {
     /// A key of the customer's own to encrypt it with.
@@ -119,7 +119,7 @@ pub struct BootDiskConfig {
 
 /// An encryption key that the customer manages.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct CustomerEncryptionKey {
     /// Where the key is kept.
@@ -149,7 +149,7 @@ pub mod customer_encryption_key {
 
 /// A node's Shielded VM settings.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct ShieldedInstanceConfig {
     /// Whether its machines boot only signed software.
@@ -162,7 +162,7 @@ pub struct ShieldedInstanceConfig {
 
 /// How a node joins a VPC network.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct NetworkConfig {
     /// The network, or empty for `default`.
@@ -187,7 +187,7 @@ pub struct NetworkConfig {
 
 /// Where one worker of a node can be reached.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct NetworkEndpoint {
     /// Its address inside the network.
@@ -206,7 +206,7 @@ pub struct NetworkEndpoint {
 
 /// How to reach a worker from outside its network.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct AccessConfig {
     /// Its public IP address.
@@ -219,7 +219,7 @@ pub struct AccessConfig {
 
 /// The identity that a node's machines act as.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct ServiceAccount {
     /// The account's address, or empty for Compute Engine's default account.

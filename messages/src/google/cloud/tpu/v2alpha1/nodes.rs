@@ -12,7 +12,7 @@ use super::{
 
 /// A TPU with the virtual machines that drive it.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct Node {
     /// The node's resource name.
@@ -185,7 +185,7 @@ pub mod node {
 
 /// One trouble seen on a node.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct Symptom {
     /// When it was seen.
@@ -234,7 +234,7 @@ pub mod symptom {
 
 /// Maintenance that is planned for a node, or under way. Times are RFC 3339 text.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct UpcomingMaintenance {
     /// Whether it is routine.

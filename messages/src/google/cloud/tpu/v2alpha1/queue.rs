@@ -32,7 +32,7 @@ use super::QueuedResourceState;
 /// assert_eq!(names, ["a", "b"]);
 /// ```
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct ListQueuedResourcesRequest {
     /// The place to list, as `projects/{project}/locations/{location}`.
@@ -51,7 +51,7 @@ pub struct ListQueuedResourcesRequest {
 
 /// One page of the answer to `ListQueuedResources`.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct ListQueuedResourcesResponse {
     /// The requests on this page.
@@ -70,7 +70,7 @@ pub struct ListQueuedResourcesResponse {
 
 /// A request for TPUs that waits until there is capacity for it.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct QueuedResource {
     /// The request's resource name.

@@ -4,7 +4,7 @@ use tagwire::{Message, Open, UnknownFields};
 
 /// How far a queued request has come.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct QueuedResourceState {
     /// Its present stage.

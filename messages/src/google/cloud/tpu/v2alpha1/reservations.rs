@@ -6,7 +6,7 @@ use tagwire::{Message, Open, UnknownFields};
 
 /// TPU capacity that is set aside for a project.
 #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[message(package = "google.cloud.tpu.v2alpha1")]
+#[message(package = "google.cloud.tpu.v2alpha1", file = "google/cloud/tpu/v2alpha1/cloud_tpu.proto", options = crate::options::OPTIONS)]
 #[cfg_attr(feature = "serde", message(serde))]
 pub struct Reservation {
     /// The resource name: `projects/*/locations/*/reservations/*`.
