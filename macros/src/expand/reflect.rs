@@ -179,6 +179,7 @@ pub(super) fn message(item: &Item) -> TokenStream {
         (!reserved_names.is_empty()).then(|| quote!(reserved_names: &[#(#reserved_names),*],)),
         (item.is_enum() && item.unknown().is_none()).then(|| quote!(needs_member: true,)),
         item.has("message_set").then(|| quote!(message_set: true,)),
+        item.has("legacy_json_conflicts").then(|| quote!(json_conflicts: true,)),
         extendee(item).map(|ty| quote!(extendee: __p::Some(__p::Link::Static(<#ty as __p::Message>::def)),)),
     ];
     quote! {

@@ -34,6 +34,16 @@ impl Constraint {
     /// Any value will do.
     pub const NONE: Self = Self::All(&[]);
 
+    /// Whether a value or a key is converted. Only then can the Rust type hold a value that cannot be written.
+    pub(super) const fn has_conversion(&self) -> bool {
+        match *self {
+            Self::Conversion(_) => true,
+            Self::Keys(inner) => inner.has_conversion(),
+            Self::All([first, rest @ ..]) => first.has_conversion() || Self::All(rest).has_conversion(),
+            _ => false,
+        }
+    }
+
     /// The conversion that the adapter `A` makes to a `T`, and whose failures are an `E`.
     pub const fn conversion<A: ?Sized, T: ?Sized, E: ?Sized>() -> Self {
         use core::any::type_name;

@@ -187,11 +187,15 @@ pub struct MessageSpec {
     pub fields: &'static [FieldDef],
     pub by_name: &'static [u32],
     pub by_json_name: &'static [u32],
+    #[cfg(feature = "json")]
+    pub json_keys: &'static [super::JsonKey],
     pub oneofs: &'static [OneofDef],
     pub reserved_ranges: &'static [RangeInclusive<u32>],
     pub reserved_names: &'static [&'static str],
     pub extension_ranges: &'static [RangeInclusive<u32>],
     pub message_set: bool,
+    /// Whether two of its fields are allowed to share a key in JSON.
+    pub json_conflicts: bool,
     /// Set on the one-field message that stands for an extension, whose name is the extension's.
     pub extendee: Option<Link<MessageDef>>,
     /// The empty message of a unit variant. It is exported inside the message that has the variant as a field, so
@@ -213,11 +217,14 @@ impl MessageSpec {
             fields: &[],
             by_name: &[],
             by_json_name: &[],
+            #[cfg(feature = "json")]
+            json_keys: &[],
             oneofs: &[],
             reserved_ranges: &[],
             reserved_names: &[],
             extension_ranges: &[],
             message_set: false,
+            json_conflicts: false,
             extendee: None,
             unit: false,
             undeclared: Undeclared::Skip,
@@ -228,8 +235,15 @@ impl MessageSpec {
 
     /// A message with only fields.
     pub const fn new<const N: usize>(header: HeaderSpec, fields: &'static IndexedFields<N>) -> Self {
-        let IndexedFields { fields, by_name, by_json_name, undeclared } = fields;
-        Self { fields, by_name, by_json_name, undeclared: *undeclared, ..Self::named(header) }
+        Self {
+            fields: &fields.fields,
+            by_name: &fields.by_name,
+            by_json_name: &fields.by_json_name,
+            #[cfg(feature = "json")]
+            json_keys: &fields.json_keys,
+            undeclared: fields.undeclared,
+            ..Self::named(header)
+        }
     }
 }
 
@@ -238,6 +252,8 @@ pub struct IndexedFields<const N: usize> {
     pub(crate) fields: [FieldDef; N],
     pub(crate) by_name: [u32; N],
     pub(crate) by_json_name: [u32; N],
+    #[cfg(feature = "json")]
+    pub(crate) json_keys: [super::JsonKey; N],
     pub(crate) undeclared: Undeclared,
 }
 
@@ -247,8 +263,15 @@ pub struct MessageDef {
     pub(crate) fields: Cow<'static, [FieldDef]>,
     pub(crate) by_name: Cow<'static, [u32]>,
     pub(crate) by_json_name: Cow<'static, [u32]>,
+    /// One for each field.
+    #[cfg(feature = "json")]
+    pub(crate) json_keys: Cow<'static, [super::JsonKey]>,
     /// Whether any field has an alias.
     pub(crate) has_aliases: bool,
+    /// False only if no two fields share a key in JSON.
+    pub(crate) json_conflicts: bool,
+    /// False only if `Reflect::check_values` can find nothing wrong with the message's own fields.
+    pub(crate) has_checked_values: bool,
     pub(crate) oneofs: Cow<'static, [OneofDef]>,
     pub(crate) reserved_ranges: Cow<'static, [RangeInclusive<u32>]>,
     pub(crate) reserved_names: Names,
@@ -295,13 +318,25 @@ pub(crate) struct Children {
 }
 
 impl MessageDef {
+    /// Makes the JSON keys of a loaded message, once its fields are complete.
+    pub(crate) fn make_json_keys(&mut self) {
+        #[cfg(feature = "json")]
+        {
+            self.json_keys = self.fields.iter().map(|field| super::JsonKey::new(field, &field.json_name)).collect();
+        }
+    }
+
     pub const fn new(spec: MessageSpec) -> Self {
         Self {
             header: Header::new(spec.header),
             fields: Cow::Borrowed(spec.fields),
             by_name: Cow::Borrowed(spec.by_name),
             by_json_name: Cow::Borrowed(spec.by_json_name),
+            #[cfg(feature = "json")]
+            json_keys: Cow::Borrowed(spec.json_keys),
             has_aliases: has_aliases(spec.fields),
+            json_conflicts: spec.json_conflicts,
+            has_checked_values: spec.validator.is_some() || has_conversions(spec.fields),
             oneofs: Cow::Borrowed(spec.oneofs),
             reserved_ranges: Cow::Borrowed(spec.reserved_ranges),
             reserved_names: Names::Static(spec.reserved_names),
@@ -328,6 +363,16 @@ pub(crate) const fn count_required(mut fields: &[FieldDef]) -> usize {
         fields = rest;
     }
     count
+}
+
+const fn has_conversions(mut fields: &[FieldDef]) -> bool {
+    while let [field, rest @ ..] = fields {
+        if matches!(field.rules, FieldRulesDef::Derived(constraint) if constraint.has_conversion()) {
+            return true;
+        }
+        fields = rest;
+    }
+    false
 }
 
 pub(crate) const fn has_aliases(mut fields: &[FieldDef]) -> bool {
@@ -436,8 +481,6 @@ impl FieldSpec {
 pub struct FieldDef {
     pub(crate) name: Text,
     pub(crate) json_name: Text,
-    #[cfg(feature = "json")]
-    pub(crate) json_key: super::JsonKey,
     pub(crate) number: u32,
     pub(crate) kind: KindDef,
     pub(crate) shape: Shape,
@@ -467,8 +510,6 @@ impl FieldDef {
         Self {
             name: Cow::Borrowed(spec.name),
             json_name: Cow::Borrowed(spec.json_name),
-            #[cfg(feature = "json")]
-            json_key: super::JsonKey::new(spec.json_name),
             number: spec.number,
             kind: spec.kind,
             shape: match spec.shape {

@@ -32,12 +32,6 @@ impl<'p> FieldDescriptor<'p> {
         &self.def.json_name
     }
 
-    #[cfg(feature = "json")]
-    #[inline]
-    pub(crate) fn json_key(self) -> &'p super::JsonKey {
-        &self.def.json_key
-    }
-
     /// Whether its key in JSON is other than its name in lowerCamelCase.
     pub fn has_custom_json_name(self) -> bool {
         self.def.has_custom_json_name()
@@ -67,14 +61,7 @@ impl<'p> FieldDescriptor<'p> {
         matches!(self.def.kind, KindDef::Group(_))
     }
 
-    /// Whether its values are of an enum, which is quicker to tell than its [`kind`](Self::kind).
-    #[cfg(feature = "json")]
-    #[inline]
-    pub(crate) fn is_enum(self) -> bool {
-        matches!(self.def.kind, KindDef::Enum(_))
-    }
-
-    /// The same for messages that are not groups.
+    /// Whether its values are messages that are not groups, which is quicker to tell than its [`kind`](Self::kind).
     #[cfg(feature = "json")]
     #[inline]
     pub(crate) fn is_message(self) -> bool {
@@ -135,13 +122,6 @@ impl<'p> FieldDescriptor<'p> {
     #[inline]
     pub fn oneof(self) -> Option<OneofDescriptor<'p>> {
         Some(OneofDescriptor { owner: self.owner, def: self.owner.def.oneofs.get(self.def.oneof? as usize)? })
-    }
-
-    /// The index of that oneof.
-    #[cfg(feature = "json")]
-    #[inline]
-    pub(crate) fn oneof_index(self) -> Option<usize> {
-        Some(self.def.oneof? as usize)
     }
 
     /// The default that the schema gives it, if any.

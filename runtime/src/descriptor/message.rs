@@ -81,6 +81,13 @@ impl<'p> MessageDescriptor<'p> {
         found.map(|def| self.lend(def))
     }
 
+    /// The JSON key of each field.
+    #[cfg(feature = "json")]
+    #[inline]
+    pub(crate) fn json_keys(self) -> &'p [super::JsonKey] {
+        &self.def.json_keys
+    }
+
     /// The field that a key in JSON stands for: its JSON name, its name, or an alias as it is or in lowerCamelCase.
     #[cfg(any(feature = "json", feature = "export"))]
     pub(crate) fn field_by_json_key(self, key: &str) -> Option<FieldDescriptor<'p>> {

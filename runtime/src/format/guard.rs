@@ -25,6 +25,8 @@ pub(crate) struct Guard {
     fault: Option<Fault>,
     /// Whether the error has come out of a redacted field.
     pub(super) is_redacted: bool,
+    /// Whether a printer has met a message whose Rust type can hold a value that cannot be written.
+    has_checked_values: bool,
 }
 
 struct Fault {
@@ -48,6 +50,7 @@ impl Guard {
             input_len,
             fault: None,
             is_redacted: false,
+            has_checked_values: false,
         }
     }
 
@@ -57,11 +60,25 @@ impl Guard {
         if self.input_len > self.limits.size { Err(self.too_large()) } else { Ok(()) }
     }
 
+    /// Takes note of a message that is about to be printed. Unless `partial`, it must have its `required` fields.
+    #[inline]
+    pub(crate) fn admit_printed(
+        &mut self,
+        message: &dyn Reflect,
+        descriptor: MessageDescriptor<'_>,
+        partial: bool,
+    ) -> Result<(), ReflectError> {
+        self.has_checked_values |= descriptor.def.has_checked_values;
+        if descriptor.required_count() > 0 && !partial { self.require_fields(message, 0) } else { Ok(()) }
+    }
+
     /// Refuses the `len` bytes that `message` was printed as, if an adapter would not read one of its values back, or if
     /// they are past both this call's limit on size and a parser's default one.
     #[inline]
     pub(crate) fn check_printed(&mut self, message: &dyn Reflect, len: usize) -> Result<(), ReflectError> {
-        message.check_values().map_err(|error| self.in_message(error, message.descriptor_for_type()))?;
+        if self.has_checked_values {
+            message.check_values().map_err(|error| self.in_message(error, message.descriptor_for_type()))?;
+        }
         if len <= Limits::DEFAULT.size || len <= self.limits.size {
             return Ok(());
         }

@@ -9,9 +9,16 @@ pub(crate) struct Seen {
 }
 
 impl Seen {
+    #[cfg(feature = "text")]
     #[inline(always)]
     pub(crate) const fn new() -> Self {
         Self { first: [0; 8], rest: Vec::new() }
+    }
+
+    /// The set of the numbers below 64 that have their bit in `bits`.
+    #[cfg(feature = "json")]
+    pub(crate) const fn from_bits(bits: u64) -> Self {
+        Self { first: [bits, 0, 0, 0, 0, 0, 0, 0], rest: Vec::new() }
     }
 
     /// Adds `number`, and tells whether it is new.

@@ -94,7 +94,7 @@ pub(super) fn integer(to: &mut Room, value: i64) -> usize {
 
 /// An integer in quotes, as 64-bit ones are written.
 #[inline(always)]
-pub(super) fn quoted_integer(to: &mut Room, negative: bool, magnitude: u64) -> usize {
+fn quoted_integer(to: &mut Room, negative: bool, magnitude: u64) -> usize {
     store(to, 0, *b"\"-");
     let start = 1 + usize::from(negative);
     let end = match small(magnitude) {
@@ -106,6 +106,35 @@ pub(super) fn quoted_integer(to: &mut Room, negative: bool, magnitude: u64) -> u
     };
     store(to, end, *b"\",");
     end + 2
+}
+
+#[inline(always)]
+pub(super) fn i64(to: &mut Room, value: i64) -> usize {
+    quoted_integer(to, value < 0, value.unsigned_abs())
+}
+
+#[inline(always)]
+pub(super) fn u64(to: &mut Room, value: u64) -> usize {
+    quoted_integer(to, false, value)
+}
+
+/// As [`float`], but quicker for a number that has at most eight decimals, as prices and measurements do.
+#[inline(always)]
+pub(super) fn double(to: &mut Room, value: f64) -> usize {
+    const SCALE: f64 = TEN_TO_8 as f64;
+    let (magnitude, scaled) = (value.abs(), (value.abs() * SCALE + 0.5) as i64);
+    // A decimal of at most 15 digits that reads back as `value` is the only one that does, and so is the shortest.
+    if !((1e-4..1e7).contains(&magnitude) && scaled as f64 / SCALE == magnitude) {
+        return float(to, value);
+    }
+    to[0] = b'-';
+    let point = digits(to, usize::from(value < 0.0), scaled as u64 / TEN_TO_8);
+    let decimals = eight_digits(scaled as u64 % TEN_TO_8);
+    let end = point + 9 - (decimals | 1).leading_zeros() as usize / 8;
+    store(to, point, *b".");
+    store(to, point + 1, (decimals | ZEROS).to_le_bytes());
+    store(to, end, *b",");
+    end + 1
 }
 
 #[inline(always)]
@@ -125,7 +154,15 @@ pub(super) fn float(to: &mut Room, value: impl zmij::Float + Into<f64>) -> usize
         f64::NEG_INFINITY => "\"-Infinity\"",
         _ => "\"NaN\"",
     };
-    to[..text.len()].copy_from_slice(text.as_bytes());
+    // Three moves of eight bytes cover the usual lengths with no call.
+    match text.len() {
+        len @ 8..=24 => {
+            for start in [0, (len - 8) / 2, len - 8] {
+                to[start..][..8].copy_from_slice(&text.as_bytes()[start..][..8]);
+            }
+        }
+        len => to[..len].copy_from_slice(text.as_bytes()),
+    }
     store(to, text.len(), *b",");
     text.len() + 1
 }
@@ -142,6 +179,18 @@ pub(super) fn string(to: &mut Room, text: &str, then: u8) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use alloc::format;
+
+    #[test]
+    fn a_short_decimal_is_written_as_any_other_double_is() {
+        for n in 1..300_000u64 {
+            let value = (n.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (8 + n % 56)) as f64 / 10f64.powi((n % 11) as i32);
+            for value in [value, -value, value.next_up()] {
+                let (mut short, mut general) = ([0; size_of::<super::Room>()], [0; size_of::<super::Room>()]);
+                let lens = (super::double(&mut short, value), super::float(&mut general, value));
+                assert_eq!(short[..lens.0], general[..lens.1], "{value}");
+            }
+        }
+    }
 
     #[test]
     fn every_group_of_four_digits_is_written_in_every_place() {

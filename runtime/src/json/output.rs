@@ -12,6 +12,7 @@ use super::literal::{self, Room};
 use super::padded::Padded;
 use super::{bytes, plain};
 use crate::descriptor::JsonKey;
+use crate::raw::string;
 
 /// A larger buffer is freed after use.
 const MOST_KEPT: usize = 512 << 10;
@@ -49,8 +50,14 @@ impl Output {
     /// The text of the one value that has been written.
     #[inline]
     pub(super) fn finish(&mut self) -> String {
-        // Past a few bytes, the check is quickest on whole blocks.
         let len = self.len.saturating_sub(1);
+        if len > MOST_KEPT {
+            // The buffer would be freed, so it becomes the string.
+            self.buffer.truncate(len);
+            self.buffer.shrink_to_fit();
+            return string::from_utf8(mem::take(&mut self.buffer)).expect("JSON made of strings is UTF-8");
+        }
+        // Past a few bytes, the check is quickest on whole blocks.
         self.put(&[0; 64], 0);
         let padded = simdutf8::basic::from_utf8(&self.buffer[..if len < 16 { len } else { len.next_multiple_of(64) }]);
         let text = padded.expect("JSON made of strings is UTF-8")[..len].into();
@@ -96,17 +103,38 @@ impl Output {
     /// Adds the first `len` of `bytes`.
     #[inline(always)]
     fn put<const N: usize>(&mut self, bytes: &[u8; N], len: usize) {
-        let end = self.len + len;
-        *self.room() = *bytes;
-        self.len = end;
+        let start = self.len;
+        match self.buffer.get_mut(start..start.wrapping_add(N)) {
+            Some(room) => room.copy_from_slice(bytes),
+            None => self.grow_and_write(bytes),
+        }
+        self.len = start + len;
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_and_write(&mut self, bytes: &[u8]) {
+        self.span(bytes.len()).copy_from_slice(bytes);
     }
 
     /// Starts a list or an object.
     #[inline(always)]
     pub(super) fn open(&mut self, bracket: u8) -> Opened {
-        self.put(&[bracket], 1);
         self.depth += 1;
+        self.open_compact(bracket)
+    }
+
+    /// [`open`](Self::open) for output that is known not to be pretty.
+    #[inline(always)]
+    pub(super) fn open_compact(&mut self, bracket: u8) -> Opened {
+        self.put(&[bracket], 1);
         Opened(self.len)
+    }
+
+    #[inline(always)]
+    pub(super) fn close_compact(&mut self, opened: Opened, bracket: u8) {
+        self.len -= usize::from(self.len != opened.0);
+        self.put(&[bracket, b','], 2);
     }
 
     #[inline(always)]
@@ -200,6 +228,18 @@ impl Output {
                 end += literal::integer(room[end % 512..].first_chunk_mut().expect("there is room"), value.into());
             }
             self.len += end;
+        }
+    }
+
+    /// A list's elements, each of which `write` fits in a [`Room`].
+    #[inline(never)]
+    pub(super) fn literals<T: Copy>(&mut self, values: &[T], write: impl Fn(&mut Room, T) -> usize) {
+        for &value in values {
+            self.line();
+            self.literal(
+                #[inline(always)]
+                |to| write(to, value),
+            );
         }
     }
 

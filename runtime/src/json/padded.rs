@@ -2,22 +2,23 @@
 
 use crate::raw::window::Window;
 
-const WIDTH: usize = size_of::<Window>();
+/// The most bytes that are looked at together.
+const WIDEST: usize = 64;
 
-/// A text, followed as it were by zeros.
+/// A text whose windows are filled with zeros past its end.
 pub(super) struct Padded<'t> {
     pub(super) text: &'t str,
     /// The last bytes of the text, which end at the middle, and zeros.
-    tail: [u8; 2 * WIDTH],
+    tail: [u8; 2 * WIDEST],
 }
 
 impl<'t> Padded<'t> {
     #[inline(always)]
     pub(super) fn new(text: &'t str) -> Self {
-        let mut tail = [0; 2 * WIDTH];
-        match text.as_bytes().last_chunk::<WIDTH>() {
-            Some(last) => tail[..WIDTH].copy_from_slice(last),
-            None => tail[WIDTH - text.len()..WIDTH].copy_from_slice(text.as_bytes()),
+        let mut tail = [0; 2 * WIDEST];
+        match text.as_bytes().last_chunk::<WIDEST>() {
+            Some(last) => tail[..WIDEST].copy_from_slice(last),
+            None => tail[WIDEST - text.len()..WIDEST].copy_from_slice(text.as_bytes()),
         }
         Self { text, tail }
     }
@@ -25,11 +26,17 @@ impl<'t> Padded<'t> {
     /// The bytes from `offset` on, which is not past the end of the text.
     #[inline(always)]
     pub(super) fn window(&self, offset: usize) -> &Window {
-        let end = offset.wrapping_add(WIDTH);
-        if let Some(window) = self.text.as_bytes().get(offset..end).and_then(<[u8]>::first_chunk) {
-            return window;
+        self.bytes_at(offset)
+    }
+
+    /// The same for any number of bytes up to 64.
+    #[inline(always)]
+    pub(super) fn bytes_at<const N: usize>(&self, offset: usize) -> &[u8; N] {
+        if let Some(bytes) = self.text.as_bytes().get(offset..).and_then(<[u8]>::first_chunk) {
+            return bytes;
         }
         crate::raw::unlikely();
-        self.tail[end.wrapping_sub(self.text.len()).min(WIDTH)..].first_chunk().expect("a window follows the middle")
+        let start = (offset + WIDEST).wrapping_sub(self.text.len()).min(WIDEST);
+        self.tail[start..].first_chunk().expect("enough bytes follow the middle")
     }
 }

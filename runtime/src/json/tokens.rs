@@ -12,8 +12,9 @@ use core::ops::DerefMut;
 use jiter::Peek;
 
 use super::scan::Number;
+use crate::descriptor::JsonKey;
 use crate::format::{ErrorKind, Guard, Quoted};
-use crate::reflect::{FieldDescriptor, MessageDescriptor, ReflectError};
+use crate::reflect::ReflectError;
 
 pub(super) type Parsed<T = ()> = Result<T, ReflectError>;
 
@@ -74,6 +75,15 @@ impl Display for Numeral<'_> {
     }
 }
 
+/// What follows in an object, as far as [`Tokens::expected_member`] can tell.
+pub(super) enum Member<'p> {
+    /// The key of the field with this index, and at this offset a value that is not null.
+    Field(usize, &'p JsonKey, usize),
+    /// The end of the object, which is followed by this offset.
+    End(usize),
+    Unknown,
+}
+
 /// An input of the parser. Each method that reads a value fails if the next one is of another sort.
 pub(super) trait Tokens<'de>: DerefMut<Target = Cursor> {
     /// Moves to the next value, and tells how it starts.
@@ -106,10 +116,17 @@ pub(super) trait Tokens<'de>: DerefMut<Target = Cursor> {
     /// The text that offsets count into, if the caller has seen it.
     fn text(&self) -> Option<&'de str>;
 
-    /// A shortcut that reads the key if it is that of the field at `next`, or of one soon after.
+    /// A shortcut that reads the key if it is that of the field at `next`, or of one soon after, and gives its index.
     #[inline(always)]
-    fn guess<'p>(&mut self, _: MessageDescriptor<'p>, _next: usize) -> Option<(usize, FieldDescriptor<'p>)> {
+    fn guess(&mut self, _keys: &[JsonKey], _next: usize) -> Option<usize> {
         None
+    }
+
+    /// A shortcut that looks for the end of the object, or for the field at `next` or one soon after. It reads nothing.
+    /// If `next` is 0, the cursor is at the object.
+    #[inline(always)]
+    fn expected_member<'p>(&self, _keys: &'p [JsonKey], _next: usize) -> Member<'p> {
+        Member::Unknown
     }
 
     /// A shortcut that reads a number if it is written in the usual way, and fits `N`.

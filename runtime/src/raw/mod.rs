@@ -15,6 +15,8 @@ pub(crate) mod shared_str;
 pub(crate) mod spare;
 pub(crate) mod stack;
 #[cfg(feature = "json")]
+pub(crate) mod string;
+#[cfg(feature = "json")]
 pub(crate) mod window;
 
 /// Marks the branch that calls it as the less likely one, which keeps it out of the straight line of code.

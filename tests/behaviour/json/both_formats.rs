@@ -153,3 +153,29 @@ fn only_the_zero_of_null_value_is_printed_as_null() {
     let account = Account { nothing: Open::from_number(2), ..Account::default() };
     assert_eq!(json::from_str::<Account>(&json::to_string(&account).unwrap()).unwrap(), account);
 }
+
+#[test]
+fn a_field_is_not_printed_under_a_key_that_another_would_take() {
+    #[derive(Message, Default)]
+    #[message(legacy_json_conflicts)]
+    struct Old {
+        #[field(1, json_name = "key")]
+        first: u32,
+        #[field(2, json_name = "key")]
+        second: u32,
+    }
+    assert_eq!(json::to_string(&Old { first: 1, second: 0 }).unwrap(), r#"{"key":1}"#);
+    let old = Old { first: 0, second: 2 };
+    for printed in [json::to_string(&old), json::to_string(&DynamicMessage::from_message(&old).unwrap())] {
+        assert_eq!(printed.unwrap_err().to_string(), r#"Old.second: its key "key" would be read as the field `first`"#);
+    }
+    assert_eq!(json::to_string_with(&old, &json::PrintOptions::new().proto_names(true)).unwrap(), r#"{"second":2}"#);
+}
+
+#[test]
+fn a_large_output_is_whole() {
+    let account = Account { login: "é\n".repeat(400_000), ..Account::default() };
+    let printed = json::to_string(&account).unwrap();
+    assert_eq!(printed, format!(r#"{{"login":"{}"}}"#, r"é\n".repeat(400_000)));
+    assert_eq!(printed.capacity(), printed.len());
+}

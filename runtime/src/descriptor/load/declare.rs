@@ -245,7 +245,11 @@ fn empty_message(header: Header) -> MessageDef {
         rules: MessageRulesDef::Loaded(None),
         by_name: Cow::Borrowed(&[]),
         by_json_name: Cow::Borrowed(&[]),
+        #[cfg(feature = "json")]
+        json_keys: Default::default(),
         has_aliases: false,
+        json_conflicts: false,
+        has_checked_values: false,
     }
 }
 

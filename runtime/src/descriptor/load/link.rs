@@ -84,6 +84,8 @@ impl<'a> Loader<'a> {
         message.well_known = WellKnown::recognize(&context.full_name, &fields);
         message.required = count_required(&fields);
         (message.fields, message.oneofs) = (Cow::Owned(fields), Cow::Owned(oneofs));
+        message.make_json_keys();
+        message.json_conflicts = crate::descriptor::MessageDescriptor { def: message, pool: None }.has_json_conflicts();
         Ok(())
     }
 
@@ -224,8 +226,6 @@ impl<'a> Loader<'a> {
         }
         Ok(FieldDef {
             name: Cow::Owned(proto.name().into()),
-            #[cfg(feature = "json")]
-            json_key: crate::descriptor::JsonKey::new(&json_name),
             json_name: Cow::Owned(json_name),
             number: proto.number() as u32,
             kind,

@@ -48,6 +48,7 @@ fn apply_to_message(rules: NamedRules, message: &mut MessageDef) {
         field.rules = rules.into();
     }
     (message.required, message.has_aliases) = (count_required(fields), has_aliases(fields));
+    message.make_json_keys();
     let reserved: Vec<_> = message.reserved_names.iter().map(String::from).chain(rules.reserved_keys).collect();
     message.reserved_names = Names::sorted(reserved);
 }

@@ -10,7 +10,7 @@ use super::source::FieldSource;
 use crate::descriptor::names::camel_case;
 use crate::format::{ErrorKind, ExtensionValues, Seen};
 use crate::json::scan::GUESSES;
-use crate::json::tokens::{Parsed, Tokens};
+use crate::json::tokens::{Member, Parsed, Tokens};
 use crate::reflect::{
     Edit, FieldDescriptor, Kind, MessageDescriptor, Reflect, ReflectError, ReflectMut, Scalar, WellKnown,
 };
@@ -26,11 +26,42 @@ struct Given<'o> {
 
 impl<'de, 'o, T: Tokens<'de>> Parser<'de, 'o, T> {
     /// Reads the object that the cursor is at into a message that has no form of its own.
+    ///
+    /// While its members come as a printer writes them, in number order, no field can be there twice and one word holds
+    /// all that must be remembered. From the first member that does not, [`FieldSource::members`] takes over.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn object<'t>(&mut self, target: &mut dyn ReflectMut<'t>, descriptor: MessageDescriptor<'_>) -> Parsed
     where
         'de: 't,
     {
-        self.fields(target, descriptor, false)
+        let (start, keys) = (self.tokens.offset, descriptor.json_keys());
+        self.tokens.guard.descend(start)?;
+        let (mut source, mut seen, mut required) = (FieldSource::before_first(self, descriptor), 0u64, 0);
+        if keys.len() + descriptor.oneofs().len() > 64 {
+            return source.members(target, start, false, seen, required);
+        }
+        let mut next = 0;
+        loop {
+            let (index, key, value) = match source.parser.tokens.expected_member(keys, next) {
+                Member::Field(index, key, value) => (index, key, value),
+                Member::End(after) => {
+                    self.tokens.offset = after;
+                    return self.close(target, descriptor, start, required);
+                }
+                Member::Unknown => break,
+            };
+            let oneof = key.oneof.map_or(0, |oneof| 1 << ((keys.len() + oneof as usize) % 64));
+            if seen & oneof != 0 {
+                break;
+            }
+            (source.parser.tokens.start, source.parser.tokens.offset) = (value, value);
+            (source.index, next, seen) = (index, index + 1, seen | 1 << (index % 64));
+            if !(source.parser.ignoring && key.is_enum) || source.has_value()? {
+                (seen, required) = (seen | oneof, required + usize::from(key.is_required));
+                source.merge_into(target, key.is_map).map_err(|error| source.in_field(error))?;
+            }
+        }
+        source.members(target, start, false, seen, required)
     }
 
     /// Reads a message of any type. `field` is the one that holds it, if any.
@@ -46,7 +77,7 @@ impl<'de, 'o, T: Tokens<'de>> Parser<'de, 'o, T> {
     {
         let Some(which) = descriptor.well_known().filter(|&which| which != WellKnown::Empty) else {
             self.tokens.expect(Peek::Object, "an object")?;
-            return self.object(target, descriptor);
+            return self.fields(target, descriptor, false);
         };
         self.tokens.peek();
         let start = self.tokens.start;
@@ -58,7 +89,6 @@ impl<'de, 'o, T: Tokens<'de>> Parser<'de, 'o, T> {
     }
 
     /// Reads the object that the cursor is at, one level down. If it is that of an `Any`, it has a `@type` too.
-    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn fields<'t>(
         &mut self,
         target: &mut dyn ReflectMut<'t>,
@@ -70,20 +100,22 @@ impl<'de, 'o, T: Tokens<'de>> Parser<'de, 'o, T> {
     {
         let start = self.tokens.offset;
         self.tokens.guard.descend(start)?;
-        let mut given = Given { seen: Seen::new(), required: 0, extensions: ExtensionValues::new() };
-        let mut source = FieldSource::before_first(self, descriptor);
-        let mut more = source.parser.tokens.has_key(true)?;
-        while more {
-            source.member(target, in_any, &mut given)?;
-            more = source.parser.tokens.has_key(false)?;
-        }
+        FieldSource::before_first(self, descriptor).members(target, start, in_any, 0, 0)
+    }
+
+    /// Leaves the object at `start`, which has set this many `required` fields.
+    #[inline(always)]
+    fn close(
+        &mut self,
+        target: &dyn ReflectMut<'_>,
+        descriptor: MessageDescriptor<'_>,
+        start: usize,
+        required: usize,
+    ) -> Parsed {
         self.tokens.start = start;
         self.tokens.guard.ascend();
-        if given.required < descriptor.required_count() {
-            // A field that was not given may be set from before a merge.
-            self.tokens.guard.require_fields(&*target, start)?;
-        }
-        given.extensions.store(target, self.arena)
+        // A field that was not given may be set from before a merge.
+        if required < descriptor.required_count() { self.tokens.guard.require_fields(target, start) } else { Ok(()) }
     }
 
     /// Reads any key, and gives the index of its field. If it names none, its value is read too.
@@ -96,7 +128,7 @@ impl<'de, 'o, T: Tokens<'de>> Parser<'de, 'o, T> {
     ) -> Parsed<Option<usize>> {
         // Among a few fields, trying them all is quicker than finding the key's end.
         if descriptor.fields().len() <= GUESSES
-            && let Some((index, _)) = self.tokens.guess(descriptor, 0)
+            && let Some(index) = self.tokens.guess(descriptor.json_keys(), 0)
         {
             return Ok(Some(index));
         }
@@ -190,40 +222,56 @@ impl<'s, 'de, 'o, T: Tokens<'de>> FieldSource<'s, 'de, 'o, T> {
         Self::new(parser, field.containing_message(), field.index())
     }
 
+    /// Reads the rest of the object at `start`, which has given what `seen` and `required` say.
+    #[inline(never)]
+    fn members<'t>(
+        &mut self,
+        target: &mut dyn ReflectMut<'t>,
+        start: usize,
+        in_any: bool,
+        seen: u64,
+        required: usize,
+    ) -> Parsed
+    where
+        'de: 't,
+    {
+        let mut given = Given { seen: Seen::from_bits(seen), required, extensions: ExtensionValues::new() };
+        let mut more = self.parser.tokens.has_key(self.parser.tokens.offset == start)?;
+        while more {
+            self.member(target, in_any, &mut given)?;
+            more = self.parser.tokens.has_key(false)?;
+        }
+        self.parser.close(target, self.message, start, given.required)?;
+        given.extensions.store(target, self.parser.arena)
+    }
+
     /// Reads the key that the cursor is at and its value, and becomes the source of that key's field.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn member<'t>(&mut self, target: &mut dyn ReflectMut<'t>, in_any: bool, given: &mut Given<'o>) -> Parsed
     where
         'de: 't,
     {
-        let (descriptor, key_start) = (self.message, self.parser.tokens.offset);
-        let (index, field) = match self.parser.tokens.guess(descriptor, self.index.wrapping_add(1)) {
-            Some(guessed) => guessed,
-            None => {
-                let found = self.parser.look_up(descriptor, in_any, given)?;
-                let Some(found) = found.and_then(|index| Some((index, descriptor.field(index)?))) else {
-                    return Ok(());
-                };
-                found
-            }
+        let (keys, key_start) = (self.message.json_keys(), self.parser.tokens.offset);
+        let found = match self.parser.tokens.guess(keys, self.index.wrapping_add(1)) {
+            None => self.parser.look_up(self.message, in_any, given)?,
+            guessed => guessed,
         };
+        let Some((index, key)) = found.and_then(|index| Some((index, keys.get(index)?))) else { return Ok(()) };
         self.index = index;
         if !given.seen.insert(index) {
-            return Err(self.parser.given_twice().in_field(field.name()));
+            return Err(self.parser.given_twice().in_field(self.field().name()));
         }
-        if (self.parser.tokens.peek() == Peek::Null || (self.parser.ignoring && field.is_enum()))
-            && !self.has_value()?
-        {
+        if (self.parser.tokens.peek() == Peek::Null || (self.parser.ignoring && key.is_enum)) && !self.has_value()? {
             return Ok(());
         }
-        if let Some(oneof) = field.oneof_index()
-            && !given.seen.insert(descriptor.fields().len() + oneof)
+        if let Some(oneof) = key.oneof
+            && !given.seen.insert(keys.len() + oneof as usize)
         {
             self.parser.tokens.start = key_start;
             return Err(self.second_member(&*target));
         }
-        given.required += usize::from(field.is_required());
-        self.merge_into(target, field.is_map()).map_err(|error| self.in_field(error))
+        given.required += usize::from(key.is_required);
+        self.merge_into(target, key.is_map).map_err(|error| self.in_field(error))
     }
 
     #[inline(never)]

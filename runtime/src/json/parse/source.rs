@@ -62,7 +62,7 @@ impl<'s, 'de, 'o, T: Tokens<'de>> FieldSource<'s, 'de, 'o, T> {
     /// Steps over the next value if the options ignore it, as one that the field's enum does not have.
     #[inline(always)]
     pub(super) fn skip_unknown_enum(&mut self) -> Parsed<bool> {
-        if self.parser.ignoring && self.message.field(self.index).is_some_and(|field| field.is_enum()) {
+        if self.parser.ignoring && self.message.json_keys().get(self.index).is_some_and(|key| key.is_enum) {
             return self.skip_if_unknown();
         }
         Ok(false)

@@ -10,9 +10,9 @@ use alloc::string::String;
 use core::ops::ControlFlow;
 
 use self::values::{ValuePrinter, Within};
-use super::PrintOptions;
 use super::output::Output;
-use crate::format::{Error, Guard};
+use super::{PrintOptions, literal};
+use crate::format::{Error, ErrorKind, Guard};
 use crate::reflect::{
     FieldDescriptor, ListAccess, MapAccess, MessageDescriptor, Reflect, ReflectError, Scalars, Value, WellKnown,
 };
@@ -21,8 +21,9 @@ type Printed = Result<(), ReflectError>;
 
 pub(super) fn print(message: &dyn Reflect, options: &PrintOptions<'_>) -> Result<String, Error> {
     let (out, guard) = (Output::new(options.pretty), Guard::new(options.limits, 0));
-    let mut printer =
-        Printer { out, options, has_ready_keys: !options.pretty && !options.proto_names, guard, failure: None };
+    let has_ready_keys = !options.pretty && !options.proto_names;
+    let is_usual = !options.pretty && !options.print_defaults;
+    let mut printer = Printer { out, options, has_ready_keys, is_usual, guard, failure: None };
     let printed =
         printer.message(message, || None).and_then(|()| printer.guard.check_printed(message, printer.out.len()));
     printed.map_err(|error| printer.guard.finish(error, message.descriptor_for_type(), None))?;
@@ -34,6 +35,8 @@ struct Printer<'o> {
     options: &'o PrintOptions<'o>,
     /// Whether nothing comes before a field's value but the key that its descriptor has ready.
     has_ready_keys: bool,
+    /// Whether an object is on one line, and has only the fields that are set.
+    is_usual: bool,
     guard: Guard,
     /// Why a visit has stopped.
     failure: Option<ReflectError>,
@@ -47,36 +50,69 @@ impl Printer<'_> {
     fn message<'f>(&mut self, message: &dyn Reflect, field: impl FnOnce() -> Option<FieldDescriptor<'f>>) -> Printed {
         self.guard.descend(0)?;
         let descriptor = message.descriptor_for_type();
-        match descriptor.well_known() {
-            None | Some(WellKnown::Empty) => {
-                let opened = self.out.open(b'{');
-                self.fields(message, descriptor)?;
-                self.out.close(opened, b'}');
-            }
-            Some(which) => self.well_known(which, message, descriptor, field())?,
+        if self.is_usual && has_only_fields(descriptor) {
+            let opened = self.out.open_compact(b'{');
+            let visit = message.visit_fields(&mut ValuePrinter::of_fields(self, descriptor));
+            self.outcome(visit)?;
+            self.out.close_compact(opened, b'}');
+        } else {
+            self.any_message(message, descriptor, field())?;
         }
         self.guard.ascend();
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn any_message(
+        &mut self,
+        message: &dyn Reflect,
+        descriptor: MessageDescriptor<'_>,
+        field: Option<FieldDescriptor<'_>>,
+    ) -> Printed {
+        self.guard.admit_printed(message, descriptor, self.options.partial)?;
+        if let Some(which) = descriptor.well_known().filter(|&which| which != WellKnown::Empty) {
+            return self.well_known(which, message, descriptor, field);
+        }
+        let opened = self.out.open(b'{');
+        self.fields(message, descriptor)?;
+        self.out.close(opened, b'}');
         Ok(())
     }
 
     /// The members of a message's object.
     #[inline(always)]
     fn fields(&mut self, message: &dyn Reflect, descriptor: MessageDescriptor<'_>) -> Printed {
-        if descriptor.required_count() > 0 && !self.options.partial {
-            self.guard.require_fields(message, 0)?;
+        if descriptor.def.json_conflicts {
+            self.refuse_shared_keys(message, descriptor)?;
         }
         if self.options.print_defaults {
             self.fields_and_defaults(message, descriptor)?;
         } else {
-            let visit = message.visit_fields(&mut ValuePrinter { printer: self, parent: descriptor });
+            let visit = message.visit_fields(&mut ValuePrinter::of_fields(self, descriptor));
             self.outcome(visit)?;
         }
         if descriptor.extension_ranges().is_empty() { Ok(()) } else { self.extensions(message) }
     }
 
+    /// Fails if a field is to be printed under a key that a parser takes for another field, as old schemas allow.
+    #[cold]
+    fn refuse_shared_keys(&mut self, message: &dyn Reflect, descriptor: MessageDescriptor<'_>) -> Printed {
+        for field in descriptor.fields() {
+            let key = if self.options.proto_names { field.name() } else { field.json_name() };
+            let is_default = self.options.print_defaults && !field.has_presence();
+            if let Some(other) = descriptor.field_by_json_key(key).filter(|other| other.index() != field.index())
+                && (is_default || message.field_value(field.index()).is_some())
+            {
+                let reason = format!("its key {key:?} would be read as the field `{}`", other.name());
+                return Err(self.guard.fail(ErrorKind::Duplicate, 0, reason).in_field(field.name()));
+            }
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     fn fields_and_defaults(&mut self, message: &dyn Reflect, descriptor: MessageDescriptor<'_>) -> Printed {
-        let mut values = ValuePrinter { printer: self, parent: descriptor };
+        let mut values = ValuePrinter::of_fields(self, descriptor);
         let visit = descriptor.fields().try_for_each(|field| {
             let default = || (!field.has_presence()).then(|| Value::default_of(field));
             let value = message.field_value(field.index()).or_else(default);
@@ -109,7 +145,7 @@ impl Printer<'_> {
     /// The value of `field`, or of one of its entries, without its key.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, field: FieldDescriptor<'_>, value: Value<'_>) -> Printed {
-        let visit = value.visit(0, &mut ValuePrinter { printer: self, parent: Within::<false>(field) });
+        let visit = value.visit(0, &mut ValuePrinter::within(self, Within::<false>(field)));
         self.outcome(visit)
     }
 
@@ -119,6 +155,10 @@ impl Printer<'_> {
         match list.as_scalars() {
             Some(Scalars::I32(values)) if !self.out.is_pretty() => self.out.integers(values),
             Some(Scalars::U32(values)) if !self.out.is_pretty() => self.out.integers(values),
+            Some(Scalars::I64(values)) => self.out.literals(values, literal::i64),
+            Some(Scalars::U64(values)) => self.out.literals(values, literal::u64),
+            Some(Scalars::F32(values)) => self.out.literals(values, literal::float),
+            Some(Scalars::F64(values)) => self.out.literals(values, literal::double),
             // A visitor would add two calls to each level of nesting.
             None if field.is_message() => {
                 for index in 0..list.len() {
@@ -131,7 +171,7 @@ impl Printer<'_> {
                 }
             }
             _ => {
-                let visit = list.visit_elements(&mut ValuePrinter { printer: self, parent: Within::<true>(field) });
+                let visit = list.visit_elements(&mut ValuePrinter::within(self, Within::<true>(field)));
                 self.outcome(visit)?;
             }
         }
@@ -185,4 +225,12 @@ impl Printer<'_> {
     fn outcome(&mut self, visit: ControlFlow<()>) -> Printed {
         if visit.is_break() { self.failure.take().map_or(Ok(()), Err) } else { Ok(()) }
     }
+}
+
+/// Whether a message is printed as the fields that it has set, with nothing to add or to check.
+#[inline(always)]
+fn has_only_fields(descriptor: MessageDescriptor<'_>) -> bool {
+    let has_checks =
+        descriptor.def.json_conflicts | descriptor.def.has_checked_values | (descriptor.required_count() > 0);
+    !has_checks & descriptor.well_known().is_none() & descriptor.extension_ranges().is_empty()
 }

@@ -3,6 +3,7 @@
 use core::ops::ControlFlow;
 
 use super::{Printed, Printer};
+use crate::descriptor::JsonKey;
 use crate::json::literal::{self, Room};
 use crate::reflect::{
     FieldDescriptor, Kind, ListAccess, MapAccess, MessageDescriptor, Reflect, ReflectError, Scalar, Value, Visitor,
@@ -45,8 +46,24 @@ impl<const LISTED: bool> Parent for Within<'_, LISTED> {
 }
 
 pub(super) struct ValuePrinter<'v, 'o, P> {
-    pub(super) printer: &'v mut Printer<'o>,
-    pub(super) parent: P,
+    printer: &'v mut Printer<'o>,
+    parent: P,
+    /// The keys of a message's fields. It is empty unless they are to be written as they are.
+    keys: &'v [JsonKey],
+}
+
+impl<'v, 'o> ValuePrinter<'v, 'o, MessageDescriptor<'v>> {
+    #[inline(always)]
+    pub(super) fn of_fields(printer: &'v mut Printer<'o>, message: MessageDescriptor<'v>) -> Self {
+        Self { keys: if printer.has_ready_keys { message.json_keys() } else { &[] }, printer, parent: message }
+    }
+}
+
+impl<'v, 'o, const LISTED: bool> ValuePrinter<'v, 'o, Within<'v, LISTED>> {
+    #[inline(always)]
+    pub(super) fn within(printer: &'v mut Printer<'o>, field: Within<'v, LISTED>) -> Self {
+        Self { printer, parent: field, keys: &[] }
+    }
 }
 
 impl<P: Parent> ValuePrinter<'_, '_, P> {
@@ -54,10 +71,10 @@ impl<P: Parent> ValuePrinter<'_, '_, P> {
     /// `write` declines, or if anything is out of the ordinary.
     #[inline(always)]
     fn at_once(&mut self, index: usize, write: impl FnOnce(&mut Room) -> Option<usize>) -> bool {
-        let Printer { out, has_ready_keys, .. } = self.printer;
-        match self.parent.field(index).map(|field| field.json_key()) {
+        let out = &mut self.printer.out;
+        match self.keys.get(index) {
             _ if !P::KEYED => !out.is_pretty() && out.try_literal(None, write),
-            Some(key) if *has_ready_keys && key.len > 0 => out.try_literal(Some(key), write),
+            Some(key) if key.len > 0 => out.try_literal(Some(key), write),
             _ => false,
         }
     }
@@ -75,8 +92,10 @@ impl<P: Parent> ValuePrinter<'_, '_, P> {
         let Printer { out, options, .. } = self.printer;
         match self.parent.field(index).filter(|_| P::KEYED) {
             Some(field) if options.proto_names => out.key(field.name()),
-            Some(field) if options.pretty && field.json_key().len > 0 => out.pretty_key(field.json_key()),
-            Some(field) => out.key(field.json_name()),
+            Some(field) => match field.containing_message().json_keys().get(index) {
+                Some(key) if options.pretty && key.len > 0 => out.pretty_key(key),
+                _ => out.key(field.json_name()),
+            },
             None if P::LISTED => out.line(),
             None => {}
         }
@@ -150,11 +169,11 @@ impl<P: Parent> Visitor for ValuePrinter<'_, '_, P> {
         |to, value|
         bool => literal::bool(to, value);
         i32 => literal::integer(to, value.into());
-        i64 => literal::quoted_integer(to, value < 0, value.unsigned_abs());
+        i64 => literal::i64(to, value);
         u32 => literal::integer(to, value.into());
-        u64 => literal::quoted_integer(to, false, value);
+        u64 => literal::u64(to, value);
         f32 => literal::float(to, value);
-        f64 => literal::float(to, value);
+        f64 => literal::double(to, value);
     }
 
     fn enum_number(&mut self, index: usize, number: i32) -> Flow {

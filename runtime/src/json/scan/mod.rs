@@ -15,12 +15,12 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 pub(super) use self::digits::{Number, narrowed};
 use super::padded::Padded;
-use super::tokens::{Cursor, Numeral, Parsed, Tokens, deref_to_cursor};
+use super::tokens::{Cursor, Member, Numeral, Parsed, Tokens, deref_to_cursor};
 use crate::descriptor::JsonKey;
 use crate::format::{ErrorKind, Guard, without_bom};
 use crate::raw::growth::make_room;
-use crate::raw::window::among;
-use crate::reflect::{FieldDescriptor, MessageDescriptor, ReflectError};
+use crate::raw::window::{Window, among};
+use crate::reflect::ReflectError;
 use crate::wire::context::Limits;
 
 /// How many fields after the last one are tried before a key is looked up.
@@ -123,9 +123,28 @@ impl<'de> Scanner<'de> {
         Ok(self.step(|tokens| if first { tokens.known_array() } else { tokens.array_step() })?.is_some())
     }
 
+    /// The index and the key of the field that is named at `offset`, where `window` starts, if it is that at `next` or one soon after. A printer
+    /// writes fields in number order, so it nearly always is.
+    #[inline(always)]
+    fn key_at<'p>(
+        &self,
+        offset: usize,
+        window: &Window,
+        keys: &'p [JsonKey],
+        next: usize,
+    ) -> Option<(usize, &'p JsonKey)> {
+        for index in next..keys.len().min(next + GUESSES) {
+            let key = &keys[index];
+            if key.may_start(window) && key.starts(window) {
+                return (usize::from(key.len) <= window.len() || self.has_end_of(key, offset)).then_some((index, key));
+            }
+        }
+        None
+    }
+
     #[inline(never)]
-    fn has_end_of(&self, key: &JsonKey) -> bool {
-        key.ends_in(self.rest())
+    fn has_end_of(&self, key: &JsonKey, offset: usize) -> bool {
+        key.ends_in(&self.input.text.as_bytes()[offset..])
     }
 }
 
@@ -224,24 +243,33 @@ impl<'de> Tokens<'de> for Scanner<'de> {
         Some(self.input.text)
     }
 
-    /// A printer writes fields in number order, so the key is nearly always among those tried.
     #[inline(always)]
-    fn guess<'p>(&mut self, descriptor: MessageDescriptor<'p>, next: usize) -> Option<(usize, FieldDescriptor<'p>)> {
-        let window = self.input.window(self.offset);
-        let mut index = next;
-        while index < descriptor.fields().len().min(next + GUESSES) {
-            let field = descriptor.field(index)?;
-            let key = field.json_key();
-            if key.may_start(window) && key.starts(window) {
-                if usize::from(key.len) > window.len() && !self.has_end_of(key) {
-                    return None;
-                }
-                self.offset += usize::from(key.len);
-                return Some((index, field));
-            }
-            index += 1;
+    fn guess(&mut self, keys: &[JsonKey], next: usize) -> Option<usize> {
+        let (index, key) = self.key_at(self.offset, self.input.window(self.offset), keys, next)?;
+        self.offset += usize::from(key.len);
+        Some(index)
+    }
+
+    /// This knows only JSON with no white space, for which one window holds the comma, the key and the value's start.
+    #[inline(always)]
+    fn expected_member<'p>(&self, keys: &'p [JsonKey], next: usize) -> Member<'p> {
+        let (offset, bytes) = (self.offset, self.input.bytes_at::<64>(self.offset));
+        if bytes[0] == b'}' {
+            return Member::End(offset + 1);
         }
-        None
+        if next > 0 && bytes[0] != b',' {
+            return Member::Unknown;
+        }
+        let window = bytes[1..].first_chunk().expect("there are enough bytes");
+        let Some((index, key)) = self.key_at(offset + 1, window, keys, next) else {
+            return if bytes.starts_with(b"{}") { Member::End(offset + 2) } else { Member::Unknown };
+        };
+        let value = 1 + usize::from(key.len);
+        if matches!(bytes[value % 64], 0..=b' ' | b'n') {
+            Member::Unknown
+        } else {
+            Member::Field(index, key, offset + value)
+        }
     }
 
     #[inline(always)]

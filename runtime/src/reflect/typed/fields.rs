@@ -152,18 +152,26 @@ pub const fn field_defs<M: Message, const N: usize>(specs: [FieldSpec; N]) -> In
     let (types, mut index) = (Types::of(M::field_list), 0);
     let mut fields = [BLANK; N];
     let (mut names, mut json_names) = ([""; N], [""; N]);
+    #[cfg(feature = "json")]
+    let mut json_keys = [crate::descriptor::JsonKey::BLANK; N];
     while index < N {
         let typed = types.at(index);
         let (spec, position) = specs[index].resolve(typed.own, typed.members);
         (names[index], json_names[index]) = (spec.name, spec.json_name);
         // Constant code cannot drop, and a blank has nothing to free.
         core::mem::forget(core::mem::replace(&mut fields[index], FieldDef::new(spec, position)));
+        #[cfg(feature = "json")]
+        {
+            json_keys[index] = crate::descriptor::JsonKey::new(&fields[index], spec.json_name);
+        }
         index += 1;
     }
     IndexedFields {
         fields,
         by_name: index::of_names(&names),
         by_json_name: index::of_names(&json_names),
+        #[cfg(feature = "json")]
+        json_keys,
         undeclared: M::OUTLINE.undeclared,
     }
 }

@@ -38,9 +38,7 @@ impl Printer<'_> {
     /// Prints the fields of `message`. `parent` is the field that holds it, if any.
     fn fields(&mut self, message: &dyn Reflect, parent: Option<&FieldDescriptor<'_>>) -> Result<(), ReflectError> {
         let (descriptor, unknown) = (message.descriptor_for_type(), message.unknown_field_bytes());
-        if descriptor.required_count() > 0 && !self.options.partial {
-            self.guard.require_fields(message, 0)?;
-        }
+        self.guard.admit_printed(message, descriptor, self.options.partial)?;
         if !unknown.is_empty() && !descriptor.extension_ranges().is_empty() {
             return self.extended_fields(message);
         }
