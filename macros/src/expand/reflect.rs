@@ -48,7 +48,7 @@ fn field_spec(field: &Field, is_member: bool) -> TokenStream {
     quote!(__p::FieldSpec::new(#number, #name, #json_name, #position) #(#options)*)
 }
 
-/// Every key that JSON accepts for the item's own fields or variants, in the order of the runtime's indexes.
+/// Every key that JSON accepts for the item's own fields or variants, ordered by length and then by bytes.
 fn json_keys(item: &Item) -> TokenStream {
     let mut keys: Vec<_> = item.with_role(Role::Numbered).flat_map(Field::json_keys).collect();
     keys.sort_by(|left, right| (left.len(), left).cmp(&(right.len(), right)));
@@ -184,9 +184,15 @@ pub(super) fn message(item: &Item) -> TokenStream {
     ];
     quote! {
         __p::if_reflect! {
-            const SPEC: __p::MessageSpec = __p::MessageSpec {
-                #(#more)*
-                ..__p::MessageSpec::new(#header, const { &__p::field_defs::<Self, #count>([#(#specs),*]) })
+            const SPEC: __p::MessageSpec = {
+                let __fields = __p::field_defs::<Self, #count>([#(#specs),*]);
+                __p::MessageSpec {
+                    undeclared: __fields.undeclared,
+                    json_keys: &__fields.json_keys(),
+                    fields: &__fields.into_fields(),
+                    #(#more)*
+                    ..__p::MessageSpec::named(#header)
+                }
             };
         }
     }
@@ -196,20 +202,11 @@ pub(super) fn enumeration(item: &Item, values: &[EnumValue]) -> TokenStream {
     let defs = values.iter().map(|value| {
         let (name, number, aliases) = (&value.name, value.number.value as i32, &value.options.aliases);
         let (docs, deprecated) = (&value.about.docs, value.about.deprecated.is_some());
-        quote!(__p::EnumValueDef::new(#name, #number, #docs, #deprecated), #(__p::EnumValueDef::alias(#aliases, #number),)*)
+        quote!(__p::EnumValueSpec::new(#name, #number, #docs, #deprecated), #(__p::EnumValueSpec::alias(#aliases, #number),)*)
     });
     let mut header = header_spec(&item.package, &item.name, &item.about, quote!(Self));
     header.extend(source_file(&item.options));
     let (ty, closed, reserved_names) = (&item.ty, item.has("closed"), &item.options.reserved_names);
-    let named = values.iter().flat_map(|value| {
-        let names = [value.name.clone()].into_iter().chain(value.options.aliases.iter().map(syn::LitStr::value));
-        names.map(|name| (name, value.number.value))
-    });
-    let mut named: Vec<_> = (0u32..).zip(named).collect();
-    named.sort_by_key(|(_, (_, number))| *number);
-    let by_number: Vec<_> = named.iter().map(|(place, _)| *place).collect();
-    named.sort_by_cached_key(|(_, (name, _))| (name.len(), name.clone()));
-    let by_name = named.iter().map(|(place, _)| place);
     let reserved = ranges(&item.options.reserved, i32::MAX.into());
     quote! {
         __p::if_reflect! {
@@ -217,9 +214,7 @@ pub(super) fn enumeration(item: &Item, values: &[EnumValue]) -> TokenStream {
             impl __p::DescribedEnum for #ty {
                 const SPEC: __p::EnumSpec = __p::EnumSpec {
                     header: #header,
-                    values: &[#(#defs)*],
-                    by_name: &[#(#by_name),*],
-                    by_number: &[#(#by_number),*],
+                    values: &__p::value_defs([#(#defs)*]),
                     closed: #closed,
                     reserved_ranges: &#reserved,
                     reserved_names: &[#(#reserved_names),*],

@@ -13,6 +13,7 @@ use core::ops::RangeInclusive;
 
 pub use super::constraint::Constraint;
 pub use super::index::are_disjoint;
+use super::index::{self, IndexEntry};
 pub use super::kind::{DefaultValue, Scalar, Shape};
 use super::rules::{FieldRules, MessageRules};
 use super::{Syntax, WellKnown};
@@ -185,10 +186,7 @@ pub struct MessageSpec {
     pub header: HeaderSpec,
     /// Sorted by number, members of oneofs included.
     pub fields: &'static [FieldDef],
-    pub by_name: &'static [u32],
-    pub by_json_name: &'static [u32],
-    #[cfg(feature = "json")]
-    pub json_keys: &'static [super::JsonKey],
+    pub json_keys: &'static [JsonKeyDef],
     pub oneofs: &'static [OneofDef],
     pub reserved_ranges: &'static [RangeInclusive<u32>],
     pub reserved_names: &'static [&'static str],
@@ -215,9 +213,6 @@ impl MessageSpec {
         Self {
             header,
             fields: &[],
-            by_name: &[],
-            by_json_name: &[],
-            #[cfg(feature = "json")]
             json_keys: &[],
             oneofs: &[],
             reserved_ranges: &[],
@@ -237,8 +232,6 @@ impl MessageSpec {
     pub const fn new<const N: usize>(header: HeaderSpec, fields: &'static IndexedFields<N>) -> Self {
         Self {
             fields: &fields.fields,
-            by_name: &fields.by_name,
-            by_json_name: &fields.by_json_name,
             #[cfg(feature = "json")]
             json_keys: &fields.json_keys,
             undeclared: fields.undeclared,
@@ -250,19 +243,39 @@ impl MessageSpec {
 /// The fields of a derived message, with their indexes.
 pub struct IndexedFields<const N: usize> {
     pub(crate) fields: [FieldDef; N],
-    pub(crate) by_name: [u32; N],
-    pub(crate) by_json_name: [u32; N],
     #[cfg(feature = "json")]
     pub(crate) json_keys: [super::JsonKey; N],
-    pub(crate) undeclared: Undeclared,
+    pub undeclared: Undeclared,
+}
+
+#[cfg(feature = "json")]
+type JsonKeyDef = super::JsonKey;
+#[cfg(not(feature = "json"))]
+type JsonKeyDef = ();
+
+// A derive takes the parts one by one. Lending the whole to `MessageSpec::new` needs an inline constant, and in a type
+// that is not generic the compiler evaluates that whether or not the program uses the descriptor.
+impl<const N: usize> IndexedFields<N> {
+    pub const fn json_keys(&self) -> [JsonKeyDef; N] {
+        #[cfg(feature = "json")]
+        return self.json_keys;
+        #[cfg(not(feature = "json"))]
+        [(); N]
+    }
+
+    pub const fn into_fields(mut self) -> [FieldDef; N] {
+        const BLANK: FieldDef = FieldDef::new(FieldSpec::new(0, "", "", 0), (0, 0));
+        let fields = core::mem::replace(&mut self.fields, [BLANK; N]);
+        // Constant code cannot drop, and blanks have nothing to free.
+        core::mem::forget(self);
+        fields
+    }
 }
 
 #[derive(Clone)]
 pub struct MessageDef {
     pub(crate) header: Header,
     pub(crate) fields: Cow<'static, [FieldDef]>,
-    pub(crate) by_name: Cow<'static, [u32]>,
-    pub(crate) by_json_name: Cow<'static, [u32]>,
     /// One for each field.
     #[cfg(feature = "json")]
     pub(crate) json_keys: Cow<'static, [super::JsonKey]>,
@@ -330,8 +343,6 @@ impl MessageDef {
         Self {
             header: Header::new(spec.header),
             fields: Cow::Borrowed(spec.fields),
-            by_name: Cow::Borrowed(spec.by_name),
-            by_json_name: Cow::Borrowed(spec.by_json_name),
             #[cfg(feature = "json")]
             json_keys: Cow::Borrowed(spec.json_keys),
             has_aliases: has_aliases(spec.fields),
@@ -494,6 +505,9 @@ pub struct FieldDef {
     pub(crate) deprecated: bool,
     pub(crate) redacted: bool,
     pub(crate) rules: FieldRulesDef,
+    /// Its part of its message's indexes.
+    pub(crate) by_name: IndexEntry,
+    pub(crate) by_json_name: IndexEntry,
     pub(crate) checks_utf8: bool,
 }
 
@@ -527,6 +541,8 @@ impl FieldDef {
             any_types: spec.any_types,
             redacted: spec.redacted,
             rules: FieldRulesDef::Derived(spec.constraint),
+            by_name: IndexEntry::BLANK,
+            by_json_name: IndexEntry::BLANK,
             checks_utf8: true,
             deprecated: spec.deprecated,
         }
@@ -562,9 +578,6 @@ pub struct EnumSpec {
     pub header: HeaderSpec,
     /// In declaration order, and never empty. An alias is a later value with the same number.
     pub values: &'static [EnumValueDef],
-    /// The indexes of the values, which the derive sorts.
-    pub by_name: &'static [u32],
-    pub by_number: &'static [u32],
     pub closed: bool,
     pub reserved_ranges: &'static [RangeInclusive<i32>],
     pub reserved_names: &'static [&'static str],
@@ -580,8 +593,6 @@ pub struct EnumDef {
     pub(crate) null_value: bool,
     /// Whether export gave it its value 0, which the Rust enum does not have.
     pub(crate) added_zero: bool,
-    pub(crate) by_name: Cow<'static, [u32]>,
-    pub(crate) by_number: Cow<'static, [u32]>,
 }
 
 impl EnumDef {
@@ -594,8 +605,6 @@ impl EnumDef {
             reserved_names: Names::Static(spec.reserved_names),
             added_zero: false,
             null_value: super::well_known::is_null_value(spec.header.full_name),
-            by_name: Cow::Borrowed(spec.by_name),
-            by_number: Cow::Borrowed(spec.by_number),
         }
     }
 }
@@ -607,17 +616,61 @@ pub struct EnumValueDef {
     pub(crate) docs: Text,
     pub(crate) deprecated: bool,
     pub(crate) alias: bool,
+    /// Its part of its enum's indexes.
+    pub(crate) by_name: IndexEntry,
+    pub(crate) by_number: IndexEntry,
 }
 
-impl EnumValueDef {
+/// What the derive says of an enum's value.
+#[derive(Clone, Copy)]
+pub struct EnumValueSpec {
+    name: &'static str,
+    number: i32,
+    docs: &'static str,
+    deprecated: bool,
+    alias: bool,
+}
+
+impl EnumValueSpec {
     pub const fn new(name: &'static str, number: i32, docs: &'static str, deprecated: bool) -> Self {
-        Self { name: Cow::Borrowed(name), number, docs: Cow::Borrowed(docs), deprecated, alias: false }
+        Self { name, number, docs, deprecated, alias: false }
     }
 
     /// A further name for the number of an earlier value.
     pub const fn alias(name: &'static str, number: i32) -> Self {
-        Self { name: Cow::Borrowed(name), number, docs: Cow::Borrowed(""), deprecated: false, alias: true }
+        Self { alias: true, ..Self::new(name, number, "", false) }
     }
+
+    const fn def(self, by_name: IndexEntry, by_number: IndexEntry) -> EnumValueDef {
+        let Self { name, number, docs, deprecated, alias } = self;
+        EnumValueDef {
+            name: Cow::Borrowed(name),
+            number,
+            docs: Cow::Borrowed(docs),
+            deprecated,
+            alias,
+            by_name,
+            by_number,
+        }
+    }
+}
+
+/// The values of a derived enum, with their indexes.
+pub const fn value_defs<const N: usize>(specs: [EnumValueSpec; N]) -> [EnumValueDef; N] {
+    const BLANK: EnumValueDef = EnumValueSpec::alias("", 0).def(IndexEntry::BLANK, IndexEntry::BLANK);
+    let (mut names, mut numbers, mut place) = ([""; N], [0; N], 0);
+    while place < N {
+        (names[place], numbers[place]) = (specs[place].name, specs[place].number);
+        place += 1;
+    }
+    let (by_name, by_number) = (index::of_constant(&names, None), index::of_constant(&[""; N], Some(&numbers)));
+    let mut values = [BLANK; N];
+    while place > 0 {
+        place -= 1;
+        // Constant code cannot drop, and a blank has nothing to free.
+        core::mem::forget(core::mem::replace(&mut values[place], specs[place].def(by_name[place], by_number[place])));
+    }
+    values
 }
 
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use core::ops::RangeInclusive;
 
 use super::def::{EnumDef, EnumValueDef};
-use super::index::{find, name_key};
+use super::index::{find_name, find_number};
 
 declaration! {
     /// An enum type, derived or loaded.
@@ -26,15 +26,14 @@ impl<'p> EnumDescriptor<'p> {
         // Most enums count from 0 without gaps.
         let guess = self.def.values.get(number as usize).filter(|value| value.number == number && !value.alias);
         guess
-            .or_else(|| find(&self.def.values, &self.def.by_number, number, |value| value.number))
+            .or_else(|| find_number(&self.def.values, number, |value| value.by_number, |value| value.number))
             .map(|def| self.lend(def))
     }
 
     /// The value or alias with this name.
     #[inline]
     pub fn value_by_name(self, name: &str) -> Option<EnumValueDescriptor<'p>> {
-        find(&self.def.values, &self.def.by_name, name_key(name), |value| name_key(&value.name))
-            .map(|def| self.lend(def))
+        find_name(&self.def.values, name, |value| value.by_name, |value| &value.name).map(|def| self.lend(def))
     }
 
     /// [`value_by_name`](Self::value_by_name), as the parsers call it.

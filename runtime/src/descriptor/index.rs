@@ -1,22 +1,49 @@
 //! Sorted indexes, which find a field or an enum's value by name in logarithmic time.
 //!
-//! An index lists the places of some items, ordered by name and then by place. Names are ordered by length first, so
-//! that most comparisons read no text. A derived type's indexes are constants, and a pool builds its own.
+//! An index orders some items by the hashes of their names, then by name and then by place, so a search compares text
+//! about once. Entry `i` of the index is stored in item `i`. That lets one constant expression give a derived type both
+//! its items and their index, which the compiler then evaluates only if the program uses the descriptor.
 
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
-/// Among this many items, a scan is quicker than a search.
+/// Among this many items, a scan is quicker than a search, and the index is not filled in.
 const FEW: usize = 12;
 
-/// What a name is ordered by.
-#[inline]
-pub(crate) fn name_key(name: &str) -> (usize, &str) {
-    (name.len(), name)
+/// One entry of an index.
+#[derive(Clone, Copy)]
+pub(crate) struct IndexEntry {
+    /// The hash of a name, or an enum value's number.
+    key: u32,
+    /// Which item has it.
+    pub(super) place: u32,
 }
 
-/// The order of [`name_key`], for constants.
-pub(crate) const fn compare_names(left: &str, right: &str) -> Ordering {
+impl IndexEntry {
+    pub(crate) const BLANK: Self = Self { key: 0, place: 0 };
+}
+
+#[inline]
+pub(crate) const fn hash(name: &str) -> u32 {
+    const fn mix(state: u64, word: u64) -> u64 {
+        (state.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+    let (mut state, mut rest) = (name.len() as u64, name.as_bytes());
+    while let Some((word, tail)) = rest.split_first_chunk() {
+        (state, rest) = (mix(state, u64::from_le_bytes(*word)), tail);
+    }
+    let mut last = 0;
+    if let Some(word) = name.as_bytes().last_chunk() {
+        (last, rest) = (u64::from_le_bytes(*word), &[]);
+    }
+    while let [byte, tail @ ..] = rest {
+        (last, rest) = (last << 8 | *byte as u64, tail);
+    }
+    (mix(state, last) >> 32) as u32
+}
+
+/// Orders names by length and then by bytes, which constants can do.
+const fn compare_names(left: &str, right: &str) -> Ordering {
     let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
     if left.len() != right.len() {
         return if left.len() < right.len() { Ordering::Less } else { Ordering::Greater };
@@ -30,22 +57,31 @@ pub(crate) const fn compare_names(left: &str, right: &str) -> Ordering {
     Ordering::Equal
 }
 
-/// The places of `items`, ordered by key and then by place.
-pub(crate) fn of<'a, T, K: Ord>(items: &'a [T], key: impl Fn(&'a T) -> K) -> Vec<u32> {
-    let mut index: Vec<u32> = (0..items.len() as u32).collect();
-    index.sort_by_key(|&place| key(&items[place as usize]));
-    index
+/// The index of items that have these keys and names. Items that are found by number all have the name `""`.
+pub(crate) fn of<'a>(items: impl Iterator<Item = (u32, &'a str)>) -> Vec<IndexEntry> {
+    let mut sorted: Vec<_> = items.zip(0..).map(|((key, name), place)| (key, name.len(), name, place)).collect();
+    sorted.sort_unstable();
+    sorted.into_iter().map(|(key, _, _, place)| IndexEntry { key, place }).collect()
 }
 
-/// The index of `names`, for constants, which cannot call the standard sorts. This is a merge sort.
-pub(crate) const fn of_names<const N: usize>(names: &[&str; N]) -> [u32; N] {
-    let (mut index, mut place) = ([0; N], 0);
+/// [`of`] for items that are found by name.
+pub(crate) fn of_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<IndexEntry> {
+    of(names.map(|name| (hash(name), name)))
+}
+
+/// [`of_names`] for constants, which cannot call the standard sorts. With `numbers`, it is their index instead.
+pub(crate) const fn of_constant<const N: usize>(names: &[&str; N], numbers: Option<&[i32; N]>) -> [IndexEntry; N] {
+    let (mut index, mut place) = ([IndexEntry::BLANK; N], 0);
+    if N <= FEW {
+        return index;
+    }
     while place < N {
-        index[place] = place as u32;
+        let key = if let Some(numbers) = numbers { numbers[place] as u32 } else { hash(names[place]) };
+        index[place] = IndexEntry { key, place: place as u32 };
         place += 1;
     }
-    // `find` does not read the index of a short list.
-    let mut width = if N <= FEW { N } else { 1 };
+    // This is a merge sort, which keeps equal items in order.
+    let mut width = 1;
     while width < N {
         let (runs, mut out) = (index, 0);
         while out < N {
@@ -54,7 +90,12 @@ pub(crate) const fn of_names<const N: usize>(names: &[&str; N]) -> [u32; N] {
             let (mut left, mut right) = (out, middle);
             while out < end {
                 let is_left = right == end
-                    || left < middle && compare_names(names[runs[left] as usize], names[runs[right] as usize]).is_le();
+                    || left < middle && {
+                        let (ours, theirs) = (runs[left], runs[right]);
+                        ours.key < theirs.key
+                            || ours.key == theirs.key
+                                && compare_names(names[ours.place as usize], names[theirs.place as usize]).is_le()
+                    };
                 let from = if is_left { &mut left } else { &mut right };
                 index[out] = runs[*from];
                 *from += 1;
@@ -66,17 +107,44 @@ pub(crate) const fn of_names<const N: usize>(names: &[&str; N]) -> [u32; N] {
     index
 }
 
-/// The first of `items` whose key is `key`.
+/// The first of `items` that has `name`. `entry` gives the part of the index that an item stores.
 #[inline]
-pub(crate) fn find<'a, T, K: Ord>(items: &'a [T], index: &[u32], key: K, key_of: impl Fn(&'a T) -> K) -> Option<&'a T> {
+pub(crate) fn find_name<'a, T>(
+    items: &'a [T],
+    name: &str,
+    entry: impl Fn(&T) -> IndexEntry,
+    name_of: impl Fn(&T) -> &str,
+) -> Option<&'a T> {
     if items.len() <= FEW {
-        return items.iter().find(|item| key_of(item) == key);
+        return items.iter().find(|item| name_of(item) == name);
     }
-    let first = index.partition_point(|&place| key_of(&items[place as usize]) < key);
-    index.get(first).map(|&place| &items[place as usize]).filter(|item| key_of(item) == key)
+    let (key, listed) = (hash(name), |holder: &T| &items[entry(holder).place as usize]);
+    let from = &items[items.partition_point(|holder| entry(holder).key < key)..];
+    let first = listed(from.first().filter(|holder| entry(holder).key == key)?);
+    if name_of(first) == name {
+        return Some(first);
+    }
+    // A pool's names can be chosen to share a hash, so those that do are bisected too.
+    let is_before = |holder: &T| entry(holder).key == key && compare_names(name_of(listed(holder)), name).is_lt();
+    from.get(from.partition_point(is_before)).map(listed).filter(|item| name_of(item) == name)
 }
 
-/// Whether two lists of names, each in the order of an index, have no name in common.
+/// The first of `items` that has `number`.
+#[inline]
+pub(crate) fn find_number<T>(
+    items: &[T],
+    number: i32,
+    entry: impl Fn(&T) -> IndexEntry,
+    number_of: impl Fn(&T) -> i32,
+) -> Option<&T> {
+    if items.len() <= FEW {
+        return items.iter().find(|item| number_of(item) == number);
+    }
+    let found = entry(items.get(items.partition_point(|holder| entry(holder).key < number as u32))?);
+    (found.key == number as u32).then(|| &items[found.place as usize])
+}
+
+/// Whether two lists of names, each ordered by length and then by bytes, have no name in common.
 pub const fn are_disjoint(mut left: &[&str], mut right: &[&str]) -> bool {
     while let ([ours, left_rest @ ..], [theirs, right_rest @ ..]) = (left, right) {
         match compare_names(ours, theirs) {
@@ -90,17 +158,34 @@ pub const fn are_disjoint(mut left: &[&str], mut right: &[&str]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use alloc::{format, string::String};
+    use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
+
+    use super::*;
 
     #[test]
     fn a_constant_index_is_the_one_that_a_pool_builds() {
         fn check<const N: usize>() {
             let names: [String; N] = core::array::from_fn(|place| format!("n{}", place * 7919 % 150));
-            let built = super::of(&names, |name| super::name_key(name));
-            assert_eq!(super::of_names(&names.each_ref().map(String::as_str)), *built);
+            let names = names.each_ref().map(String::as_str);
+            let built = of_names(names.into_iter());
+            assert!(
+                of_constant(&names, None).iter().map(|entry| entry.place).eq(built.iter().map(|entry| entry.place))
+            );
         }
         check::<13>();
         check::<64>();
         check::<333>();
+    }
+
+    #[test]
+    fn names_that_share_a_hash_are_told_apart() {
+        let mut seen = BTreeMap::new();
+        let mut candidates = (0_u64..).map(|count| format!("n{:x}", count.wrapping_mul(0x2545_f491_4f6c_dd1d)));
+        let twins = candidates.find_map(|name| Some([seen.insert(hash(&name), name.clone())?, name])).unwrap();
+        let names: Vec<_> = seen.into_values().take(FEW).chain(twins).collect();
+        let items: Vec<_> = names.iter().zip(of_names(names.iter().map(String::as_str))).collect();
+        for name in &names {
+            assert_eq!(find_name(&items, name, |item| item.1, |item| item.0).map(|item| item.0), Some(name));
+        }
     }
 }

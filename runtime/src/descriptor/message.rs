@@ -4,7 +4,7 @@ use alloc::{borrow::Cow, vec::Vec};
 use core::ops::RangeInclusive;
 
 use super::def::{Children, FieldDef, MessageDef};
-use super::index::{find, name_key};
+use super::index::find_name;
 use super::{EnumDescriptor, FieldDescriptor, FileDescriptor, OneofDescriptor, WellKnown};
 
 declaration! {
@@ -71,13 +71,13 @@ impl<'p> MessageDescriptor<'p> {
 
     /// The field with this name in the schema, or else the one with this [alias](FieldDescriptor::aliases).
     pub fn field_by_name(self, name: &str) -> Option<FieldDescriptor<'p>> {
-        let found = find(&self.def.fields, &self.def.by_name, name_key(name), |field| name_key(&field.name));
+        let found = find_name(&self.def.fields, name, |field| field.by_name, |field| &field.name);
         found.map(|def| self.lend(def)).or_else(|| self.field_by_alias(|alias| alias == name))
     }
 
     /// The field with this JSON name. Where proto2 lets several share one, it is that with the lowest number.
     pub fn field_by_json_name(self, name: &str) -> Option<FieldDescriptor<'p>> {
-        let found = find(&self.def.fields, &self.def.by_json_name, name_key(name), |field| name_key(&field.json_name));
+        let found = find_name(&self.def.fields, name, |field| field.by_json_name, |field| &field.json_name);
         found.map(|def| self.lend(def))
     }
 

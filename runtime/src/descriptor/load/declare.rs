@@ -11,6 +11,7 @@ use crate::descriptor::def::{
     Names, Origin, ServiceDef,
 };
 use crate::descriptor::error::shown;
+use crate::descriptor::index::IndexEntry;
 use crate::descriptor::names::{covers, is_identifier, join};
 use crate::descriptor::pool::Symbol;
 use crate::descriptor::{SchemaError, SchemaErrorKind, Syntax, index, well_known};
@@ -210,10 +211,21 @@ impl<'a> Loader<'a> {
             }
             let docs = self.member_docs(context, EnumDescriptorProto::VALUE_FIELD_NUMBER, position);
             let deprecated = value.options().deprecated();
-            values.push(EnumValueDef { name: Cow::Owned(value.name().into()), number, docs, deprecated, alias });
+            values.push(EnumValueDef {
+                name: Cow::Owned(value.name().into()),
+                number,
+                docs,
+                deprecated,
+                alias,
+                by_name: IndexEntry::BLANK,
+                by_number: IndexEntry::BLANK,
+            });
         }
-        let by_name = Cow::Owned(index::of(&values, |value| index::name_key(&value.name)));
-        let by_number = Cow::Owned(index::of(&values, |value| value.number));
+        let by_name = index::of_names(values.iter().map(|value| &*value.name));
+        let by_number = index::of(values.iter().map(|value| (value.number as u32, "")));
+        for (value, entries) in values.iter_mut().zip(by_name.into_iter().zip(by_number)) {
+            (value.by_name, value.by_number) = entries;
+        }
         Ok(EnumDef {
             header: self.header(context, parent, proto.options().deprecated()),
             values: Cow::Owned(values),
@@ -222,8 +234,6 @@ impl<'a> Loader<'a> {
             reserved_names,
             added_zero: false,
             null_value: well_known::is_null_value(name),
-            by_name,
-            by_number,
         })
     }
 }
@@ -243,8 +253,6 @@ fn empty_message(header: Header) -> MessageDef {
         required: 0,
         children: None,
         rules: MessageRulesDef::Loaded(None),
-        by_name: Cow::Borrowed(&[]),
-        by_json_name: Cow::Borrowed(&[]),
         #[cfg(feature = "json")]
         json_keys: Default::default(),
         has_aliases: false,

@@ -9,7 +9,7 @@ use crate::descriptor::def::{
     count_required,
 };
 use crate::descriptor::error::shown;
-use crate::descriptor::index::{self, name_key};
+use crate::descriptor::index::{self, IndexEntry};
 use crate::descriptor::names::{SCALAR_TYPES, camel_case, covers, join, split};
 use crate::descriptor::pool::Symbol;
 use crate::descriptor::{DefaultValue, Scalar, SchemaError, SchemaErrorKind, Shape, Syntax, WellKnown, literal};
@@ -71,16 +71,18 @@ impl<'a> Loader<'a> {
         for (index, field) in (0..).zip(&fields) {
             field.oneof.into_iter().for_each(|oneof| oneofs[oneof as usize].members.to_mut().push(index));
         }
-        let by_json_name = index::of(&fields, |field| name_key(&field.json_name));
+        let by_name = index::of_names(fields.iter().map(|field| &*field.name));
+        let by_json_name = index::of_names(fields.iter().map(|field| &*field.json_name));
+        for (field, entries) in fields.iter_mut().zip(by_name.into_iter().zip(by_json_name)) {
+            (field.by_name, field.by_json_name) = entries;
+        }
         #[allow(deprecated, reason = "schemas still set it")]
         let unchecked = proto.options().deprecated_legacy_json_field_conflicts();
         if !unchecked {
-            check_json_names(by_json_name.iter().map(|&index| &fields[index as usize]), context)?;
+            check_json_names(fields.iter().map(|holder| &fields[holder.by_json_name.place as usize]), context)?;
         }
 
         let message = &mut self.pool.messages[index as usize];
-        message.by_name = Cow::Owned(index::of(&fields, |field| name_key(&field.name)));
-        message.by_json_name = Cow::Owned(by_json_name);
         message.well_known = WellKnown::recognize(&context.full_name, &fields);
         message.required = count_required(&fields);
         (message.fields, message.oneofs) = (Cow::Owned(fields), Cow::Owned(oneofs));
@@ -236,6 +238,8 @@ impl<'a> Loader<'a> {
             docs: Cow::Borrowed(""),
             aliases: Names::Static(&[]),
             any_types: &[],
+            by_name: IndexEntry::BLANK,
+            by_json_name: IndexEntry::BLANK,
             rules: FieldRulesDef::NONE,
             checks_utf8: features.checks_utf8,
             redacted: proto.options().debug_redact(),
@@ -338,7 +342,7 @@ fn check_number(message: &MessageDef, field: &FieldDef, element: &str) -> Result
     Ok(())
 }
 
-/// Checks fields, sorted by JSON name, for clashes. Legacy schemas may have them, but not between two chosen names.
+/// Checks fields, in the order of their index by JSON name, for clashes. Legacy schemas may have them, but not between two chosen names.
 fn check_json_names<'f>(sorted: impl Iterator<Item = &'f FieldDef> + Clone, context: &Context) -> Result {
     if let Some(field) = sorted.clone().find(|field| field.json_name.starts_with('[') && field.json_name.ends_with(']'))
     {

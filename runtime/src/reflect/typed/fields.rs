@@ -166,12 +166,12 @@ pub const fn field_defs<M: Message, const N: usize>(specs: [FieldSpec; N]) -> In
         }
         index += 1;
     }
-    IndexedFields {
-        fields,
-        by_name: index::of_names(&names),
-        by_json_name: index::of_names(&json_names),
-        #[cfg(feature = "json")]
-        json_keys,
-        undeclared: M::OUTLINE.undeclared,
+    let (by_name, by_json_name) = (index::of_constant(&names, None), index::of_constant(&json_names, None));
+    while index > 0 {
+        index -= 1;
+        (fields[index].by_name, fields[index].by_json_name) = (by_name[index], by_json_name[index]);
     }
+    IndexedFields { fields,
+#[cfg(feature = "json")]
+json_keys, undeclared: M::OUTLINE.undeclared }
 }

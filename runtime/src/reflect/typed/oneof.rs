@@ -17,7 +17,7 @@ pub trait ViewOneof: Oneof {
     /// Its members.
     const SPECS: &[FieldSpec];
 
-    /// Every key that JSON accepts for a member, in the order of an index, for the parent to check against its own.
+    /// Every key that JSON accepts for a member, ordered by length and then by bytes, for the parent to check against its own.
     const JSON_KEYS: &[&str];
 
     /// The place of the member that this is, in number order. An unknown variant is past them all.

@@ -112,7 +112,10 @@ impl<'p> Writer<'_, 'p> {
             let name = Some(String::from(split(&node.full_name).1));
             match node.named.as_ref().map(|named| (named, named.item)) {
                 Some((_, Item::Enum(enumeration))) => {
-                    check_value_names(enumeration)?;
+                    // In proto2, protoc only warns of such names.
+                    if self.syntax != Syntax::Proto2 {
+                        check_value_names(enumeration)?;
+                    }
                     let proto = self.enumeration(enumeration, step(path, lists[1], scope.enums.len()))?;
                     scope.enums.push(EnumDescriptorProto { name, ..proto });
                 }
