@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-/// Longer input is no slip of the hand, and comparing takes time in proportion to its length.
+/// A longer name is not a typing mistake, and comparing it takes time in proportion to its length.
 const LONGEST: usize = 200;
 
 /// The first of the `known` names that is nearest to `name`, if any is near. Case and separators count for nothing.

@@ -1,5 +1,5 @@
 //! Writes a scalar and its comma into room of a fixed size, with stores of fixed sizes. Each function gives the length
-//! of what it wrote that counts.
+//! of the text; the bytes after that are junk.
 
 use super::plain;
 use crate::format::{SMALL_LENGTHS, SMALL_NUMBERS};

@@ -1,7 +1,8 @@
 //! Writes JSON tokens into a buffer that the thread reuses.
 //!
-//! Every value is followed by a comma, which the end of its list, object or text takes back. The buffer is initialised
-//! past the end of the text, so a short token is one store of a fixed size, however much of that counts.
+//! A comma is written after every value, and removed again at the end of a list, an object or the text. The buffer is
+//! initialised past the end of the text, so a short token is written with a store of a fixed size, and the length then
+//! advances by only the token's own.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -96,7 +97,7 @@ impl Output {
     #[cold]
     #[inline(never)]
     fn grow(&mut self, end: usize) {
-        // The capacity doubles, but no more is filled at once than stays in the cache.
+        // The `Vec` doubles its capacity. Only a little is zeroed ahead, so that it is still cached when it is written.
         self.buffer.resize(end + end.clamp(256, 16 << 10), 0);
     }
 
@@ -152,7 +153,7 @@ impl Output {
         self.pretty
     }
 
-    /// Comes before each element of a list.
+    /// Starts the line of a list's element, if the output is pretty.
     #[inline(always)]
     pub(super) fn line(&mut self) {
         if self.pretty {
@@ -221,7 +222,7 @@ impl Output {
     #[inline(never)]
     pub(super) fn integers<T: Copy + Into<i64>>(&mut self, values: &[T]) {
         const { assert!(size_of::<T>() <= 4, "a run must fit in its room") };
-        // Through a run of numbers, the position stays in a register.
+        // Room is made once for each run of numbers, so that the position can stay in a register.
         for run in values.chunks(40) {
             let (mut end, room) = (0, self.room::<{ 512 + size_of::<Room>() }>());
             for &value in run {

@@ -139,13 +139,16 @@ impl Printer<'_> {
     /// The value of the field at `index`, without its key.
     fn field_or_default(&mut self, message: &dyn Reflect, index: usize) -> Printed {
         let field = message.descriptor_for_type().field(index).ok_or_else(|| ReflectError::no_field_at(index))?;
-        self.value(field, message.field_value(index).unwrap_or_else(|| Value::default_of(field)))
+        self.value(field, &message.field_value(index).unwrap_or_else(|| Value::default_of(field)))
     }
 
     /// The value of `field`, or of one of its entries, without its key.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value(&mut self, field: FieldDescriptor<'_>, value: Value<'_>) -> Printed {
-        let visit = value.visit(0, &mut ValuePrinter::within(self, Within::<false>(field)));
+    fn value(&mut self, field: FieldDescriptor<'_>, value: &Value<'_>) -> Printed {
+        if let Value::Message(message) = value {
+            return self.message(&**message, || Some(field));
+        }
+        let visit = value.borrowed().visit(0, &mut ValuePrinter::within(self, Within::<false>(field)));
         self.outcome(visit)
     }
 
@@ -183,10 +186,10 @@ impl Printer<'_> {
     fn map(&mut self, field: FieldDescriptor<'_>, map: &dyn MapAccess) -> Printed {
         let opened = self.out.open(b'{');
         if self.options.deterministic {
-            map.sorted_entries().into_iter().try_for_each(|(key, value)| self.entry(field, &key, value))?;
+            map.sorted_entries().into_iter().try_for_each(|(key, value)| self.entry(field, &key, &value))?;
         } else {
             let visit = map.visit_entries(&mut |key, value| {
-                self.entry(field, &key, value).map_or_else(|error| self.stop(error), ControlFlow::Continue)
+                self.entry(field, &key, &value).map_or_else(|error| self.stop(error), ControlFlow::Continue)
             });
             self.outcome(visit)?;
         }
@@ -195,7 +198,7 @@ impl Printer<'_> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn entry(&mut self, field: FieldDescriptor<'_>, key: &Value<'_>, value: Value<'_>) -> Printed {
+    fn entry(&mut self, field: FieldDescriptor<'_>, key: &Value<'_>, value: &Value<'_>) -> Printed {
         let mut digits = itoa::Buffer::new();
         self.out.key(match *key {
             Value::String(ref key) => key,

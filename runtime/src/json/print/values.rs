@@ -124,7 +124,7 @@ impl<P: Parent> ValuePrinter<'_, '_, P> {
     #[inline(never)]
     fn any_string(&mut self, index: usize, text: &str) -> Flow {
         self.lead(index);
-        // With ready keys, the short form has been tried.
+        // If keys are ready, `string` has already found that this is not a short string without escapes.
         if self.printer.has_ready_keys {
             self.printer.out.any_string(text)
         } else {

@@ -48,7 +48,7 @@ impl Printer<'_> {
             Some((_, Value::F64(number))) if is_integer(number) => {
                 self.out.literal(|to| literal::integer(to, number as i64))
             }
-            Some((field, value)) => return self.value(field, value),
+            Some((field, value)) => return self.value(field, &value),
         }
         Ok(())
     }

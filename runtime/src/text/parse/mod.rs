@@ -23,10 +23,10 @@ use crate::reflect::{
     Edit, FieldDescriptor, MessageDescriptor, ReflectError, ReflectExt, ReflectMut, Shape, Source, Value,
 };
 
-/// How many of the fields after the last one are compared with the input itself, and how many more with the name once it
-/// has been measured, before that is looked up.
+/// How many of the fields after the last one are compared with the input, before the end of the name is searched for.
 const GUESSES: usize = 6;
-const LONG_SHOTS: usize = 256;
+/// How many more are then compared with the name, before it is looked up in the index.
+const SCANNED: usize = 256;
 
 struct Parser<'de, 'o> {
     scan: Scanner<'de>,
@@ -116,7 +116,7 @@ impl<'de> Parser<'de, '_> {
         Some(field)
     }
 
-    /// Takes any name, likeliest that of a field from index `next` on. If it may be skipped, takes its field too.
+    /// Reads any name, trying the fields from index `next` on first. If it is to be skipped, reads its value too.
     #[inline(never)]
     fn look_up(
         &mut self,
@@ -126,7 +126,7 @@ impl<'de> Parser<'de, '_> {
     ) -> Result<Option<FieldDescriptor<'de>>, ReflectError> {
         let (start, name) = (self.scan.at, self.scan.field_name(close)?);
         self.scan.advance(name.len());
-        let later = descriptor.fields_from(next).take(LONG_SHOTS).find(|field| field.name() == name);
+        let later = descriptor.fields_from(next).take(SCANNED).find(|field| field.name() == name);
         let group = || descriptor.field_by_name(&name.to_ascii_lowercase()).filter(|field| text_name(*field) == name);
         if let Some(field) = later.or_else(|| descriptor.field_by_name(name)).or_else(group) {
             return Ok(Some(field));
