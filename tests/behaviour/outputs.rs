@@ -54,7 +54,7 @@ fn assert_every_output_gets(node: &Node, bytes: &[u8]) {
 #[test]
 fn each_length_is_right_at_each_depth() {
     let near = |len: usize| len - 14..len + 3;
-    for len in (0..20).chain([128, 2048, 1 << 14].into_iter().flat_map(near)).chain([300_000]) {
+    for len in (0..20).chain([128, 1024, 1 << 14].into_iter().flat_map(near)).chain([300_000]) {
         for depth in [0, 1, 3] {
             let (node, bytes) = nest(depth, 1, len);
             assert_every_output_gets(&node, &bytes);

@@ -37,6 +37,7 @@ impl Framing for Group {
 }
 
 /// Puts the fields of `message`, with nothing around them.
+#[inline]
 pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, at: W::At, w: &mut W) -> W::At {
     let at = if const { W::PREFERS_ROOM && max_len(M::field_list).fits_room() } {
         w.with_room(

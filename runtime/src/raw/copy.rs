@@ -43,29 +43,6 @@ pub(crate) unsafe fn copy_short(from: &[u8], to: *mut u8) {
     }
 }
 
-/// [`copy_short`] with no branch on a length of up to 16, which is what most words have. It may write past the copy.
-///
-/// # Safety
-///
-/// `to` can be written for `from.len()` bytes and for at least four, none of which are in `from`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) unsafe fn copy_short_spilling(from: &[u8], to: *mut u8) {
-    let len = from.len();
-    if !(1..=16).contains(&len) {
-        // SAFETY: the caller's promise.
-        return unsafe { copy_short(from, to) };
-    }
-    let wide = core::hint::select_unpredictable(len >= 4, from, &[0; 4]);
-    for start in four_starts(wide.len(), 4) {
-        // SAFETY: the move ends within `wide`, for which `to` has room.
-        unsafe { to.add(start).copy_from_nonoverlapping(wide.as_ptr().add(start), 4) };
-    }
-    for place in [0, len / 2, len - 1] {
-        // SAFETY: the place is below the length.
-        unsafe { to.add(place).write(from[place]) };
-    }
-}
-
 /// Replaces the content of `list`, which has the room, with `bytes`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn overwrite(list: &mut Vec<u8>, bytes: &[u8]) {

@@ -48,14 +48,17 @@ impl Drop for Insertions<'_> {
     #[inline]
     fn drop(&mut self) {
         #[inline(never)]
-        fn keep(all: Vec<Insertion<'_>>) {
-            let mut all = core::mem::ManuallyDrop::new(all);
-            // SAFETY: the memory is that of a `Vec` of the same type but for the lifetime, and none of its elements is kept.
-            let empty = unsafe { Vec::from_raw_parts(all.as_mut_ptr().cast(), 0, all.capacity()) };
-            _ = KEPT.try_with(|kept| kept.set(empty));
+        fn keep(all: &mut Vec<Insertion<'_>>) {
+            let mut all = core::mem::take(all);
+            if all.capacity() <= 1024 {
+                // SAFETY: the memory is that of a `Vec` of the same type but for the lifetime, and no element is kept.
+                let empty = unsafe { Vec::from_raw_parts(all.as_mut_ptr().cast(), 0, all.capacity()) };
+                core::mem::forget(all);
+                _ = KEPT.try_with(|kept| kept.set(empty));
+            }
         }
-        if (1..=1024).contains(&self.all.capacity()) {
-            keep(core::mem::take(&mut self.all));
+        if self.len > 0 {
+            keep(&mut self.all);
         }
     }
 }
@@ -84,25 +87,32 @@ impl<'a> Insertions<'a> {
         self.add(offset, varint::len(value), Content::Varint(value));
     }
 
-    /// The number of bytes that they add to the innermost open record, whose body starts at `offset`. Those insertions
-    /// are the last that were added.
-    #[inline]
+    /// Whether any is in the innermost open record, whose body starts at `offset`. Those are the last that were added.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn has_any_after(&self, offset: usize) -> bool {
+        self.all.last().is_some_and(|last| last.offset > offset)
+    }
+
+    /// The number of bytes that they add to that record.
     pub(super) fn len_after(&self, offset: usize) -> usize {
-        if self.all.last().is_none_or(|last| last.offset <= offset) {
-            return 0;
-        }
         let first = self.all.partition_point(|insertion| insertion.offset <= offset);
         self.all.get(first).map_or(0, |first| self.len - first.earlier)
     }
 
     /// Puts them in the order of the output. A length was added after what its record holds.
-    fn sort(&mut self) {
-        self.all.sort_unstable_by_key(|insertion| insertion.offset);
+    #[inline]
+    pub(super) fn sort(&mut self) {
+        #[inline(never)]
+        fn sort(all: &mut [Insertion<'_>]) {
+            all.sort_unstable_by_key(|insertion| insertion.offset);
+        }
+        if self.len > 0 {
+            sort(&mut self.all);
+        }
     }
 
-    /// Gives `take` the whole output, piece by piece and in order, until it gives `false`.
-    pub(super) fn pieces(&mut self, written: &[u8], take: &mut dyn FnMut(&[u8]) -> bool) {
-        self.sort();
+    /// Once they are sorted, gives `take` the whole output, piece by piece, until it gives `false`.
+    pub(super) fn pieces(&self, written: &[u8], take: &mut dyn FnMut(&[u8]) -> bool) {
         let mut from = 0;
         for insertion in &self.all {
             if !take(&written[from..insertion.offset]) || !take(insertion.bytes(&mut [0; 10])) {
@@ -113,9 +123,9 @@ impl<'a> Insertions<'a> {
         take(&written[from..]);
     }
 
-    /// Turns the first `written` bytes of `memory` into the whole output, which then is initialised if they were.
-    pub(super) fn splice(&mut self, memory: &mut [MaybeUninit<u8>], written: usize) {
-        self.sort();
+    /// Once they are sorted, turns the first `written` bytes of `memory` into the whole output, which is initialised if
+    /// those were.
+    pub(super) fn splice(&self, memory: &mut [MaybeUninit<u8>], written: usize) {
         let (mut end, mut shift) = (written, self.len);
         for insertion in self.all.iter().rev() {
             memory.copy_within(insertion.offset..end, insertion.offset + shift);

@@ -23,6 +23,8 @@ const LEAST_DIRECT: usize = 1024;
 struct Scratch {
     /// What is written to.
     bytes: Vec<u8>,
+    /// How much of that the last message took.
+    written: usize,
     /// The memory to keep, while `bytes` is too large for that.
     parked: Option<Vec<u8>>,
     /// The size of the last message that was too large. An allocator serves one size again from memory that is mapped
@@ -80,6 +82,7 @@ impl Scratch {
     #[inline]
     fn keep(mut self: Box<Self>) {
         if self.parked.is_some() {
+            self.last_large = self.written;
             self.unpark();
         }
         #[cfg(feature = "std")]
@@ -99,7 +102,7 @@ impl Scratch {
 ///
 /// That many spare bytes are initialised.
 #[inline(never)]
-unsafe fn commit_spliced(buffer: &mut dyn Spare, written: usize, insertions: &mut Insertions<'_>) {
+unsafe fn commit_spliced(buffer: &mut dyn Spare, written: usize, insertions: &Insertions<'_>) {
     let len = written + insertions.len();
     if buffer.spare().len() < len {
         // SAFETY: the caller's promise.
@@ -114,50 +117,51 @@ unsafe fn commit_spliced(buffer: &mut dyn Spare, written: usize, insertions: &mu
 pub(crate) struct Encoded<'e> {
     /// Its first `written` spare bytes are initialised.
     scratch: &'e mut Scratch,
-    written: usize,
-    insertions: Insertions<'e>,
+    insertions: &'e Insertions<'e>,
 }
 
 impl Encoded<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn len(&self) -> usize {
-        self.written + self.insertions.len()
+        self.scratch.written + self.insertions.len()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn written(&self) -> &[u8] {
+        // SAFETY: the type's invariant; and a `Vec` with no content starts with its spare memory.
+        unsafe { core::slice::from_raw_parts(self.scratch.bytes.as_ptr(), self.scratch.written) }
+    }
+
+    /// The bytes, if they are in one piece.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn whole(&self) -> Option<&[u8]> {
+        if self.insertions.len() == 0 { Some(self.written()) } else { None }
     }
 
     /// Gives `take` the bytes, piece by piece, until it fails.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn drain<E>(mut self, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
-        // SAFETY: the type's invariant; and a `Vec` with no content starts with its spare memory.
-        let written = unsafe { core::slice::from_raw_parts(self.scratch.bytes.as_ptr(), self.written) };
-        if self.insertions.len() == 0 {
-            return take(written);
+    pub(crate) fn drain<E>(self, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+        if let Some(whole) = self.whole() {
+            return take(whole);
         }
         let mut result = Ok(());
-        self.insertions.pieces(written, &mut |piece| {
+        self.insertions.pieces(self.written(), &mut |piece| {
             result = take(piece);
             result.is_ok()
         });
         result
     }
 
-    /// The bytes, if they are short and in one piece.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn short(&self) -> Option<&[u8]> {
-        // SAFETY: as in `drain`. There are no insertions, since the first part of each is written.
-        (self.written < SHORT)
-            .then(|| unsafe { core::slice::from_raw_parts(self.scratch.bytes.as_ptr(), self.written) })
-    }
-
     #[inline]
     pub(crate) fn into_vec(self) -> Vec<u8> {
-        match self.short() {
-            Some(bytes) => Vec::filled(bytes),
-            None => self.into_long_vec(),
+        match self.whole() {
+            Some(bytes) if self.scratch.parked.is_none() => Vec::filled(bytes),
+            _ => self.into_long_vec(),
         }
     }
 
     #[inline(never)]
-    fn into_long_vec(mut self) -> Vec<u8> {
+    fn into_long_vec(self) -> Vec<u8> {
         if self.scratch.parked.is_none() {
             let mut bytes = Vec::with_capacity(self.len());
             self.put_into(&mut bytes);
@@ -166,7 +170,7 @@ impl Encoded<'_> {
         self.scratch.last_large = self.len();
         let mut bytes = self.scratch.unpark();
         // SAFETY: the type's invariant.
-        unsafe { commit_spliced(&mut bytes, self.written, &mut self.insertions) };
+        unsafe { commit_spliced(&mut bytes, self.scratch.written, self.insertions) };
         if bytes.capacity() - bytes.len() > bytes.len() / 4 {
             bytes.shrink_to_fit();
         }
@@ -185,8 +189,8 @@ impl Encoded<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn append_to<B: Spare + BufMut + AsRef<[u8]>>(self, buffer: &mut B, adopt: fn(Vec<u8>) -> B) {
         let spare = buffer.spare();
-        match self.short() {
-            Some(bytes) if bytes.len() <= spare.len() => {
+        match self.whole() {
+            Some(bytes) if bytes.len() < SHORT && bytes.len() <= spare.len() => {
                 // SAFETY: there is room, and the buffer is borrowed mutably.
                 unsafe { copy_short(bytes, spare.as_mut_ptr().cast()) };
                 // SAFETY: they were just written.
@@ -206,12 +210,12 @@ pub(crate) fn with_scratch<'a, R>(
     finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
 ) -> R {
     let mut scratch = Scratch::take();
-    let result = finish(write(&mut *scratch, settings, put).map(|(written, insertions)| {
-        if scratch.parked.is_some() {
-            scratch.last_large = written;
-        }
-        Encoded { scratch: &mut scratch, written, insertions }
-    }));
+    let result = write(&mut *scratch, settings, put, |scratch, written, insertions| {
+        finish(written.map(|written| {
+            scratch.written = written;
+            Encoded { scratch, insertions }
+        }))
+    });
     scratch.keep();
     result
 }
@@ -248,13 +252,15 @@ pub(crate) fn append<'a, B: BufMut>(
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn append_directly<'a>(settings: Settings<'_>, put: impl Put<'a>, buffer: &mut impl Spare) -> Result<(), EncodeError> {
-    let (written, mut insertions) = write(buffer, settings, put)?;
-    if insertions.len() == 0 {
-        // SAFETY: the writer has initialised that many bytes.
-        unsafe { buffer.commit(written) };
-    } else {
-        // SAFETY: the same.
-        unsafe { commit_spliced(buffer, written, &mut insertions) };
-    }
-    Ok(())
+    write(buffer, settings, put, |buffer, written, insertions| {
+        let written = written?;
+        if insertions.len() == 0 {
+            // SAFETY: the writer has initialised that many bytes.
+            unsafe { buffer.commit(written) };
+        } else {
+            // SAFETY: the same.
+            unsafe { commit_spliced(buffer, written, insertions) };
+        }
+        Ok(())
+    })
 }

@@ -5,7 +5,6 @@
 
 use super::sink::{Sink, Tag, Unreadable};
 use super::store::{self, Target};
-use super::varint;
 use crate::raw::unlikely;
 use core::mem::MaybeUninit;
 
@@ -56,8 +55,7 @@ fn long_varint(to: &mut Target, tag: Tag, value: u64) -> usize {
 #[cold]
 #[inline(never)]
 fn widen(memory: &mut [MaybeUninit<u8>], len: usize) {
-    memory.copy_within(1..=len, 2);
-    store::bytes(memory, (varint::to_word(len as u64).0 as u16).to_le_bytes());
+    store::widen(&mut memory[..len.saturating_add(2)]);
 }
 
 impl<'a, 'r> Sink<'a> for Room<'r> {

@@ -33,26 +33,11 @@ pub(super) fn tag(to: &mut Target, tag: Tag) {
     }
 }
 
-/// Stores `tag` and one `byte`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn byte(to: &mut Target, tag: Tag, byte: u8) -> usize {
-    if tag.len() == 1 {
-        bytes(to, (u16::from(tag.bytes()[0]) | u16::from(byte) << 8).to_le_bytes());
-        return 2;
-    }
-    bytes(to, (u64::from_le_bytes(tag.bytes()) | u64::from(byte) << (8 * tag.len())).to_le_bytes());
-    tag.len() + 1
-}
-
 /// Stores `tag` and `value`, which count only if they are `present`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn fixed<const N: usize>(to: &mut Target, present: bool, tag: Tag, value: [u8; N]) -> usize {
-    if let [value] = value[..] {
-        byte(to, tag, value);
-    } else {
-        self::tag(to, tag);
-        bytes(&mut to[tag.len()..], value);
-    }
+    self::tag(to, tag);
+    bytes(&mut to[tag.len()..], value);
     select_unpredictable(present, tag.len() + N, 0)
 }
 
@@ -82,6 +67,14 @@ pub(super) fn varint(to: &mut Target, tag: Tag, value: u64) -> usize {
     bytes(to, (varint::scatter(value) | varint::CONTINUE).to_le_bytes());
     bytes(&mut to[8..], [(value >> 56) as u8, 1]);
     tag.len() + 9 + (value >> 63) as usize
+}
+
+/// Turns one byte, a body of 128 to 16,383 bytes and one spare byte into a length of two bytes and that body.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn widen(record: &mut [MaybeUninit<u8>]) {
+    let len = record.len() - 2;
+    record.copy_within(1..1 + len, 2);
+    bytes(record, [len as u8 | 0x80, (len >> 7) as u8]);
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use super::room::{self, Room};
 use super::sink::{Sink, Tag, Unreadable, Word};
 use super::store::{self, Target};
 use super::{MAX_MESSAGE_SIZE, packed, unlikely};
-use crate::raw::copy::{SHORT, copy_short_spilling};
+use crate::raw::copy::{SHORT, copy_short};
 use crate::raw::spare::Spare;
 use core::{marker::PhantomData, mem::MaybeUninit};
 
@@ -21,7 +21,7 @@ use core::{marker::PhantomData, mem::MaybeUninit};
 pub(super) const SLACK: usize = room::SIZE;
 
 /// Strings and bytes at least this long are copied only to their final place.
-const INSERTED_FROM: usize = 2048;
+const INSERTED_FROM: usize = 1024;
 
 /// The end of the output so far. The lifetime ties it to one writer.
 pub(crate) struct Position<'w>(*mut u8, PhantomData<fn(&'w ()) -> &'w ()>);
@@ -46,7 +46,8 @@ pub(crate) struct Writer<'a, 'w> {
     start: *mut u8,
     /// Positions below this one have `SLACK` bytes after them.
     limit: *mut u8,
-    buffer: &'w mut dyn Spare,
+    /// It is borrowed mutably for as long as there is a position.
+    buffer: *mut (dyn Spare + 'w),
     insertions: Insertions<'a>,
     /// Whether all data must be copied at once, because it may not live for `'a`.
     is_copying: bool,
@@ -73,18 +74,27 @@ pub(crate) trait Put<'a>: for<'w> FnOnce(Position<'w>, &mut Writer<'a, 'w>) -> P
 
 impl<'a, F: for<'w> FnOnce(Position<'w>, &mut Writer<'a, 'w>) -> Position<'w>> Put<'a> for F {}
 
-/// Writes what `put` puts to the spare memory of `buffer`. Gives the number of bytes that are then initialised, and the
-/// insertions that make them the output.
+/// Writes what `put` puts to the spare memory of `buffer`. Lends `finish` the buffer, the number of bytes that are then
+/// initialised, and the insertions that make them the output.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn write<'a>(
-    buffer: &mut impl Spare,
+pub(super) fn write<'a, B: Spare, R>(
+    buffer: &mut B,
     Settings { deterministic, delimited, partial, explain }: Settings<'_>,
     put: impl Put<'a>,
-) -> Result<(usize, Insertions<'a>), EncodeError> {
+    finish: impl FnOnce(&mut B, Result<usize, EncodeError>, &Insertions<'_>) -> R,
+) -> R {
     let (start, limit) = bounds(buffer.spare());
     let insertions = Insertions::default();
-    let mut w =
-        Writer { start, limit, buffer, insertions, is_copying: false, has_grown: false, faults: 0, deterministic };
+    let mut w = Writer {
+        start,
+        limit,
+        buffer: &raw mut *buffer,
+        insertions,
+        is_copying: false,
+        has_grown: false,
+        faults: 0,
+        deterministic,
+    };
     let (mut mark, mut at) = (None, Position(start, PhantomData));
     if delimited {
         let opened = w.open(Tag::NONE, at);
@@ -92,15 +102,18 @@ pub(super) fn write<'a>(
     }
     at = put(at, &mut w);
     let len = (w.offset(&at) - usize::from(delimited)).saturating_add(w.insertions.len());
-    if w.faults & !if partial { Unreadable::MissingField as u8 } else { 0 } != 0 {
-        return Err(explain(len));
+    let written = if w.faults & !if partial { Unreadable::MissingField as u8 } else { 0 } != 0 {
+        Err(explain(len))
     } else if len > MAX_MESSAGE_SIZE {
-        return Err(EncodeError::new(len, None));
-    }
-    if let Some(mark) = mark {
-        at = w.close(mark, at);
-    }
-    Ok((w.offset(&at), w.insertions))
+        Err(EncodeError::new(len, None))
+    } else {
+        if let Some(mark) = mark {
+            at = w.close(mark, at);
+        }
+        Ok(w.offset(&at))
+    };
+    w.insertions.sort();
+    finish(buffer, written, &w.insertions)
 }
 
 /// A writer's `start` and `limit`.
@@ -143,11 +156,12 @@ impl<'a, 'w> Writer<'a, 'w> {
     #[cold]
     #[inline(never)]
     fn grow(&mut self, len: usize, at: Position<'w>) -> Position<'w> {
-        let written = self.offset(&at);
+        // SAFETY: there is a position, so the buffer is borrowed.
+        let (written, buffer) = (self.offset(&at), unsafe { &mut *self.buffer });
         // SAFETY: the bytes before the position are initialised. After a panic there is no position to go on from.
-        unsafe { self.buffer.grow(written, written.saturating_add(len).saturating_add(SLACK + 1), !self.has_grown) };
+        unsafe { buffer.grow(written, written.saturating_add(len).saturating_add(SLACK + 1), !self.has_grown) };
         self.has_grown = true;
-        (self.start, self.limit) = bounds(self.buffer.spare());
+        (self.start, self.limit) = bounds(buffer.spare());
         Position(self.start.wrapping_add(written), PhantomData)
     }
 
@@ -194,29 +208,66 @@ impl<'a, 'w> Writer<'a, 'w> {
         self.long_varint(tag, value, at)
     }
 
+    /// Puts `bytes`, which are likely to be short, after a `tag` of `TAG` bytes.
     #[inline(never)]
-    fn long_delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Position<'w>) -> Position<'w> {
+    fn short_delimited<const TAG: usize>(&mut self, at: Position<'w>, bytes: &'a [u8], tag: Tag) -> Position<'w> {
+        const { assert!(TAG < 4 && 4 + SHORT <= SLACK) };
+        if bytes.len() >= SHORT || !self.has_slack(&at) {
+            return self.long_delimited(at, bytes, tag);
+        }
+        let header = u64::from_le_bytes(tag.bytes()) as u32 | (bytes.len() as u32) << (8 * TAG);
+        // SAFETY: just checked.
+        store::bytes(unsafe { self.target(&at) }, header.to_le_bytes());
+        // SAFETY: the slack has room for a short string after the header, and nothing borrows it.
+        unsafe { copy_short(bytes, at.0.wrapping_add(TAG + 1)) };
+        // SAFETY: both were just written.
+        unsafe { at.advance(TAG + 1 + bytes.len()) }
+    }
+
+    #[inline(never)]
+    fn long_delimited(&mut self, at: Position<'w>, bytes: &'a [u8], tag: Tag) -> Position<'w> {
         let at = self.varint(tag, bytes.len() as u64, at);
-        self.raw(bytes, at)
+        self.put_bytes(bytes, at)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_bytes(&mut self, bytes: &'a [u8], at: Position<'w>) -> Position<'w> {
+        // The first part is always copied, which makes each record around an insertion too long for one byte.
+        let (now, later) =
+            bytes.split_at(if bytes.len() < INSERTED_FROM || self.is_copying { bytes.len() } else { 0x80 });
+        let at = self.reserve(now.len(), at);
+        // SAFETY: the room was just reserved, and nothing borrows it.
+        unsafe { at.0.copy_from_nonoverlapping(now.as_ptr(), now.len()) };
+        // SAFETY: they were just written.
+        let at = unsafe { at.advance(now.len()) };
+        if !later.is_empty() {
+            self.insertions.add_bytes(self.offset(&at), later);
+        }
+        at
     }
 
     /// Closes a record of 128 bytes or more.
     #[inline(never)]
-    fn close_long(&mut self, Mark(body, _): Mark<'w>, at: Position<'w>) -> Position<'w> {
-        let at = self.reserve_slack(at);
-        let (written, inserted) = (self.offset(&at), self.insertions.len_after(body));
-        let len = (written - body).saturating_add(inserted);
-        // SAFETY: the bytes up to the position are in the buffer, and it has slack for one more.
-        let output = unsafe { core::slice::from_raw_parts_mut(self.start.cast::<MaybeUninit<u8>>(), written + 1) };
-        output[body - 1].write(len as u8 | 0x80);
-        if inserted > 0 || len >= 1 << 14 {
-            self.insertions.add_varint(body, len as u64 >> 7);
-            return at;
+    fn close_long(&mut self, at: Position<'w>, Mark(body, _): Mark<'w>) -> Position<'w> {
+        let len = self.offset(&at) - body;
+        if len >= 1 << 14 || !self.has_slack(&at) || self.insertions.has_any_after(body) {
+            return self.close_longest(at, body);
         }
-        output.copy_within(body..written, body + 1);
-        output[body].write((len >> 7) as u8);
+        // SAFETY: a mark is never zero nor past the position, which has slack for one more byte.
+        let record = unsafe { core::slice::from_raw_parts_mut(self.start.wrapping_add(body - 1).cast(), len + 2) };
+        store::widen(record);
         // SAFETY: the byte at the position was just written.
         unsafe { at.advance(1) }
+    }
+
+    /// Closes such a record without moving it.
+    #[inline(never)]
+    fn close_longest(&mut self, at: Position<'w>, body: usize) -> Position<'w> {
+        let len = (self.offset(&at) - body).saturating_add(self.insertions.len_after(body));
+        // SAFETY: a mark is never zero nor past the position.
+        unsafe { self.start.wrapping_add(body - 1).write(len as u8 | 0x80) };
+        self.insertions.add_varint(body, len as u64 >> 7);
+        at
     }
 }
 
@@ -271,34 +322,18 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
         unsafe { at.advance(len) }
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Position<'w>) -> Position<'w> {
-        const { assert!(store::WIDTH + SHORT <= SLACK) };
-        if bytes.len() >= SHORT || !self.has_slack(&at) {
-            return self.long_delimited(tag, bytes, at);
+        match tag.len() {
+            1 => self.short_delimited::<1>(at, bytes, tag),
+            2 => self.short_delimited::<2>(at, bytes, tag),
+            _ => self.long_delimited(at, bytes, tag),
         }
-        // SAFETY: just checked.
-        let header = store::byte(unsafe { self.target(&at) }, tag, bytes.len() as u8);
-        // SAFETY: the slack has room for a short string after the header, and nothing borrows it.
-        unsafe { copy_short_spilling(bytes, at.0.wrapping_add(header)) };
-        // SAFETY: both were just written.
-        unsafe { at.advance(header + bytes.len()) }
     }
 
     #[inline(never)]
     fn raw(&mut self, bytes: &'a [u8], at: Position<'w>) -> Position<'w> {
-        // The first part is always copied, which makes each record around an insertion too long for one byte.
-        let (now, later) =
-            bytes.split_at(if bytes.len() < INSERTED_FROM || self.is_copying { bytes.len() } else { 0x80 });
-        let at = self.reserve(now.len(), at);
-        // SAFETY: the room was just reserved, and nothing borrows it.
-        unsafe { at.0.copy_from_nonoverlapping(now.as_ptr(), now.len()) };
-        // SAFETY: they were just written.
-        let at = unsafe { at.advance(now.len()) };
-        if !later.is_empty() {
-            self.insertions.add_bytes(self.offset(&at), later);
-        }
-        at
+        self.put_bytes(bytes, at)
     }
 
     #[inline]
@@ -341,7 +376,7 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     fn open(&mut self, tag: Tag, at: Position<'w>) -> (Mark<'w>, Position<'w>) {
         let at = self.reserve_slack(at);
         // SAFETY: the slack was just reserved.
-        let len = store::byte(unsafe { self.target(&at) }, tag, 0);
+        let len = store::fixed(unsafe { self.target(&at) }, true, tag, [0]);
         // SAFETY: the store has written that many bytes.
         let at = unsafe { at.advance(len) };
         (Mark(self.offset(&at), PhantomData), at)
@@ -352,7 +387,7 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
         let body = self.start.wrapping_add(mark.0);
         let len = at.0.addr() - body.addr();
         if len >= 0x80 {
-            return self.close_long(mark, at);
+            return self.close_long(at, mark);
         }
         // SAFETY: a mark is the offset of an earlier position of this writer, and follows the byte for a length.
         unsafe { body.wrapping_sub(1).write(len as u8) };
