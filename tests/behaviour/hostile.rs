@@ -358,7 +358,7 @@ by_hand!(Misnumbered, |this, at, w| {
 });
 
 decoded_by_hand!(Misnumbered, |this, at, cx| {
-    // The second round meets a cursor that has ended or halted.
+    // The second round meets a cursor that has ended or stopped.
     for number in Misnumbered::NUMBERS.repeat(2) {
         BlockMut(((&mut this.0, number, <u64 as AsField<Unmarked, _>>::CODEC),), |()| (&0,)).decode::<A>(at, cx);
     }

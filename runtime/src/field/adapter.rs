@@ -155,7 +155,7 @@ impl<D, C> Adapted<D, C> {
         C: EncodeValue<P>,
     {
         if const { C::CHECKED && C::IS_MESSAGE } && !cx.is_plain() {
-            return check::fail_if_missing(&mut |check| C::check(proto, check), Some(cx.offset(r)), r, cx);
+            return check::fail_if_missing(&|check: &mut Check| C::check(proto, check), Some(cx.offset(r)), r, cx);
         }
         Some(())
     }

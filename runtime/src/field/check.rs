@@ -62,21 +62,32 @@ impl Check<'_> {
     }
 }
 
+/// A function that searches a value. A `dyn Fn` would put three copies of each into its table of methods.
+pub(crate) trait Search {
+    fn search(&self, check: &mut Check) -> bool;
+}
+
+impl<F: Fn(&mut Check) -> bool> Search for F {
+    fn search(&self, check: &mut Check) -> bool {
+        self(check)
+    }
+}
+
 /// Fails if `value`, which was decoded from `r` on and can get no more pieces, holds a placeholder.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn complete<'de, T, C: EncodeValue<T>>(value: &T, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
     if const { C::CHECKED && C::IS_MESSAGE } && cx.may_have_placeholders(r) {
-        return fail_if_missing(&mut |check| C::check(value, check), None, r, cx);
+        return fail_if_missing(&|check: &mut Check| C::check(value, check), None, r, cx);
     }
     Some(())
 }
 
-/// Fails if `search` finds a placeholder in what was decoded from `r` on or, if there is an offset to report it at, a
+/// Fails if the search of `value` finds a placeholder in what was decoded from `r` on or, if there is an offset to report it at, a
 /// `required` field that is `unset`.
 #[cold]
 #[inline(never)]
 pub(crate) fn fail_if_missing<'de>(
-    search: &mut dyn FnMut(&mut Check) -> bool,
+    value: &dyn Search,
     unset: Option<usize>,
     r: Reader<'de>,
     cx: &mut Context<'de, '_>,
@@ -95,7 +106,7 @@ pub(crate) fn fail_if_missing<'de>(
         extensions: Some(&mut extensions),
         ..Check::default()
     };
-    let is_missing = search(&mut check);
+    let is_missing = value.search(&mut check);
     let Check { path, found, .. } = check;
     if !is_missing {
         *cx.placeholders_mut() = placeholders;

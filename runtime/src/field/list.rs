@@ -120,7 +120,7 @@ impl<E, L: List<Item: AsValue<E>>> AsField<Unpacked<E>, Compound<Repeated<(), fa
     type Codec = Repeated<<L::Item as AsValue<E>>::Codec, false>;
 }
 
-/// Puts a list that is not empty.
+/// Puts a list that is not empty. The length of a packed list of fixed-width numbers is known before it is written.
 #[inline(never)]
 pub(crate) fn encode_list<'a, T, C: EncodeValue<T>, W: Sink<'a>, const PACKED: bool>(
     mut values: &'a [T],
@@ -194,7 +194,7 @@ fn complete<'de, T, C: EncodeValue<T>>(
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
     if const { C::CHECKED && C::IS_MESSAGE } && cx.may_have_placeholders(r) {
-        return check::fail_if_missing(&mut |check| find::<T, C>(values, first, check), None, r, cx);
+        return check::fail_if_missing(&|check: &mut Check| find::<T, C>(values, first, check), None, r, cx);
     }
     Some(())
 }
@@ -248,24 +248,21 @@ fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
 ) -> Option<Reader<'de>> {
     let (first, arena) = (list.len(), cx.arena);
     let mut run = Run::at(r, number, C::WIRE, C::USUAL_LEN, first);
-    let Some(mut tail) =
-        list.open::<A>(run.left, arena, &mut cx.memory, |value| C::duplicate::<A>(value, &Merging::replacing(arena)))
-    else {
-        return cx.overspent(r);
-    };
-    let rest = loop {
-        let rest = C::decode::<A>(&mut tail, number, run.r, cx);
-        if C::IS_CLOSED_ENUM && rest.is_none() {
-            // An unlisted number is no element, so the run's own count would be too high.
-            drop(tail);
-            cx.failed_at_index(list.len());
-            return None;
-        }
-        if !run.step(rest, cx) {
-            break rest?;
+    let rest = {
+        let copy = |value: &L::Item| C::duplicate::<A>(value, &Merging::replacing(arena));
+        let Some(mut tail) = list.open::<A>(run.left, arena, &mut cx.memory, copy) else { return cx.overspent(r) };
+        loop {
+            let rest = C::decode::<A>(&mut tail, number, run.r, cx);
+            if C::IS_CLOSED_ENUM && rest.is_none() {
+                // An unlisted number is no element, so the run's own count would be too high.
+                cx.failed_at_index(tail.count());
+                return None;
+            }
+            if !run.step(rest, cx) {
+                break rest?;
+            }
         }
     };
-    drop(tail);
     complete::<_, C>(list, first, r, cx)?;
     Some(rest)
 }

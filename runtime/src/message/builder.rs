@@ -11,7 +11,7 @@ use super::placeholders::{Awaited, has_placeholder};
 use super::required::{self, MissingField, find_unset};
 use super::store::{Keep, UnknownStore};
 use crate::field::convert::{IntoField, Unfinished};
-use crate::field::{DecodeElement, DecodeValue, EncodeField, Heap, Merging};
+use crate::field::{Check, DecodeElement, DecodeValue, EncodeField, Heap, Merging};
 use crate::wire::error::{DecodeError, ErrorPath};
 use crate::wire::presence::{FieldId, Placeholders};
 use crate::wire::reader::Reader;
@@ -180,7 +180,7 @@ impl Progress {
                 self.awaited.insert(number);
             }
         }
-        conclude(decoded, M::OUTLINE, &mut |check| required::search(message, check), body, cx)
+        conclude(decoded, M::OUTLINE, &|check: &mut Check| required::search(message, check), body, cx)
     }
 
     /// Merges `other`, which has every field, into `message`.

@@ -1,7 +1,7 @@
 //! A message as the value of a field: behind a length, or as a group.
 
 use super::api::{Decode, Message};
-use super::decode::{decode_fields_in_place, is_bounded, merge_bounded, merge_fields};
+use super::decode::{bounded_decoder, decode_fields_in_place, is_bounded, merge_fields};
 use super::extension::encode_extensions;
 use super::fields::{Fields, FieldsMut, Summary, max_len, may_be_absent, usual_len};
 use super::instance::DefaultInstance;
@@ -39,20 +39,39 @@ impl Framing for Group {
 /// Puts the fields of `message`, with nothing around them.
 #[inline]
 pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, at: W::At, w: &mut W) -> W::At {
-    let at = if const { W::PREFERS_ROOM && max_len(M::field_list).fits_room() } {
-        w.with_room(
-            at,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |room| message.field_list().encode((), room),
-        )
-    } else {
-        message.field_list().encode(at, w)
-    };
+    let at = message.field_list().encode(at, w);
     match message.unknown_bytes() {
         [] => at,
         unknown if const { M::EXTENSIONS.is_empty() } => w.raw(unknown, at),
         unknown => encode_extensions(unknown, M::EXTENSIONS, false, at, w),
     }
+}
+
+/// Whether `M` is so small that it is written with one check of the capacity. One that keeps unknown fields has no bound.
+pub(super) const fn fits_room<M: Message>() -> bool {
+    !matches!(M::OUTLINE.undeclared, Undeclared::Keep) && max_len(M::field_list).fits_room()
+}
+
+/// A function that puts a tag and a message.
+type Encoder<'a, M, W> = fn(&'a M, Tag, <W as Sink<'a>>::At, &mut W) -> <W as Sink<'a>>::At;
+
+/// [`encode_in_room`], where it applies. As with [`bounded_decoder`], a build then spends nothing on other messages.
+const fn room_encoder<'a, M: Message, W: Sink<'a>>() -> Option<Encoder<'a, M, W>> {
+    if W::PREFERS_ROOM && fits_room::<M>() { Some(encode_in_room) } else { None }
+}
+
+/// Puts `tag` and a `message` that fits a room.
+#[inline]
+fn encode_in_room<'a, M: Message, W: Sink<'a>>(message: &'a M, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    w.with_room(
+        at,
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        |room| {
+            let (mark, ()) = Sink::open(room, tag, ());
+            message.field_list().encode((), room);
+            Sink::close(room, mark, ());
+        },
+    )
 }
 
 /// Does to `message` what merging the encoding of `other` would do.
@@ -70,11 +89,8 @@ impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
     const IS_MESSAGE: bool = true;
     const SEARCHED: bool = true;
     const CHECKED: bool = M::OUTLINE.extendee_package().is_some() || Summary::of(M::field_list).searched;
-    const MAX_LEN: MaxLen = if F::GROUP || matches!(M::OUTLINE.undeclared, Undeclared::Keep) {
-        MaxLen::UNBOUNDED
-    } else {
-        max_len(M::field_list).delimited()
-    };
+    const MAX_LEN: MaxLen =
+        if !F::GROUP && fits_room::<M>() { max_len(M::field_list).delimited() } else { MaxLen::UNBOUNDED };
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(_: &M) -> bool {
@@ -87,12 +103,8 @@ impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
             let at = w.tag(tag, at);
             let at = encode_fields(value, at, w);
             return w.tag(tag.end_group(), at);
-        } else if const { W::PREFERS_ROOM && <Self as EncodeValue<M>>::MAX_LEN.fits_room() } {
-            return w.with_room(
-                at,
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                |room| Self::encode(value, tag, (), room),
-            );
+        } else if let Some(encode_in_room) = const { room_encoder::<M, W>() } {
+            return encode_in_room(value, tag, at, w);
         }
         let (mark, at) = w.open(tag, at);
         let at = if const { W::IS_ROOM } { value.field_list().encode(at, w) } else { encode_fields(value, at, w) };
@@ -151,16 +163,7 @@ impl<M: DefaultInstance, F> Get<M> for Messages<F> {
 /// Merges the value of field `$number` at `$r` into `$message`, and gives what follows it.
 macro_rules! merge_value {
     ($message:ident, $fresh:expr, $number:ident, $r:ident, $cx:ident) => {{
-        // Each level of such a message takes two bytes, which bounds its depth.
-        if const { <Self as DecodeValue<'de, M>>::USUAL_LEN.is_some() }
-            && let Some(len) = <Self as DecodeValue<'de, M>>::USUAL_LEN
-            && let Some((value, rest)) = $r.split_at(len)
-            && $cx.depth() > len / 2
-            && <Self as DecodeValue<'de, M>>::decode_usual($message, value.bytes())
-        {
-            return Some(rest);
-        }
-        if const { <Self as DecodeValue<'de, M>>::IS_BOUNDED } {
+        if let Some(merge_bounded) = const { bounded_decoder::<M>(F::GROUP) } {
             match merge_bounded($message, $r, $cx) {
                 None => unlikely(),
                 rest => return rest,
@@ -194,6 +197,12 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
             Some(message) => message,
             None => slot.store_with(M::empty),
         };
+        if const { usual_len(M::field_list_mut).is_some() }
+            && let Some((bytes, end)) = body.whole(const { usual_len(M::field_list_mut) }.unwrap_or(0))
+            && message.field_list_mut().decode_usual(bytes)
+        {
+            return r.leave(end);
+        }
         message.field_list_mut().decode_bounded(&mut body);
         r.leave(body);
     }

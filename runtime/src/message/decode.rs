@@ -5,7 +5,8 @@
 //! what no field takes to one function that all messages share.
 
 use super::api::Decode;
-use super::fields::{Fields, FieldsMut, Summary, are_bounded, max_len};
+use super::codec::fits_room;
+use super::fields::{Fields, FieldsMut, Summary, are_bounded, usual_len};
 use super::outline::{Outline, Undeclared};
 use super::placeholders::{self, has_placeholder};
 use super::store::{Keep, Unknown};
@@ -19,6 +20,10 @@ use crate::wire::reader::{Cursor, Reader};
 use crate::wire::{WireType, skip};
 use alloc::format;
 use alloc::vec::Vec;
+
+/// A message with more fields than this is likely to have few of them set. Each pass then decodes one field, which the
+/// compiler finds with a table of jumps: that is one branch to mispredict, where stepping over the others takes several.
+const WIDE: u32 = 64;
 
 /// Decodes `$body` into `$message`, by running `$pass` over its fields until the input is used up, and then `$after`.
 ///
@@ -43,7 +48,9 @@ macro_rules! decode_piece {
             if $at.is_end() {
                 break;
             }
-            unlikely();
+            if const { M::OUTLINE.count <= WIDE } {
+                unlikely();
+            }
             if !go_on(M::OUTLINE, before, &mut $at, $message.unknown_store::<$memory>(), $cx) {
                 return None;
             }
@@ -70,23 +77,62 @@ pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
     body: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
-    decode_piece!(A, message, fresh, body, cx, |at| message.field_list_mut().decode::<A>(&mut at, cx), {})
+    decode_piece!(
+        A,
+        message,
+        fresh,
+        body,
+        cx,
+        |at| if const { M::OUTLINE.count <= WIDE } {
+            message.field_list_mut().decode::<A>(&mut at, cx)
+        } else if let Some(decode_one) = const { wide_pass::<A, M>() } {
+            decode_one(message, &mut at, cx)
+        },
+        {}
+    )
+}
+
+/// A function that makes one pass over the fields of a message.
+type Pass<'de, M> = fn(&mut M, &mut Cursor<'de>, &mut Context<'de, '_>);
+
+/// The pass for a [`WIDE`] message. As with [`bounded_decoder`], a build then spends nothing on other messages.
+const fn wide_pass<'de, A: Memory, M: Decode<'de>>() -> Option<Pass<'de, M>> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_one<'de, A: Memory, M: Decode<'de>>(message: &mut M, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+        if !message.field_list_mut().decode_one::<A, false>(at, cx) {
+            message.field_list_mut().decode_one::<A, true>(at, cx);
+        }
+    }
+    if M::OUTLINE.count > WIDE { Some(decode_one::<A, M>) } else { None }
 }
 
 /// Whether a [`BoundedReader`] can decode `M`. That does nothing but store the fields, so it is not for a message that needs
 /// any other step of `decode_piece`.
 pub(crate) const fn is_bounded<'de, M: Decode<'de>>() -> bool {
-    M::OUTLINE.has_one_byte_tags() && max_len(M::field_list).fits_room() && are_bounded(M::field_list_mut)
+    fits_room::<M>() && M::OUTLINE.has_one_byte_tags() && are_bounded(M::field_list_mut)
 }
 
-/// Merges the message whose length is at `r` into `message`, and gives what follows it. If it gives nothing, the same
-/// bytes are to be merged by [`merge_fields`].
+/// A function that merges the message whose length is at a position, and gives what follows it. If it gives nothing, the
+/// same bytes are to be merged by [`merge_fields`].
+type Decoder<'de, M> = fn(&mut M, Reader<'de>, &Context<'de, '_>) -> Option<Reader<'de>>;
+
+/// [`merge_bounded`], where it applies. The compiler checks the code behind a false `if const` for each message, but
+/// never looks at a function that a constant does not point to.
+pub(crate) const fn bounded_decoder<'de, M: Decode<'de>>(is_group: bool) -> Option<Decoder<'de, M>> {
+    if !is_group && is_bounded::<M>() { Some(merge_bounded) } else { None }
+}
+
 #[inline]
-pub(crate) fn merge_bounded<'de, M: Decode<'de>>(
-    message: &mut M,
-    r: Reader<'de>,
-    cx: &Context<'de, '_>,
-) -> Option<Reader<'de>> {
+fn merge_bounded<'de, M: Decode<'de>>(message: &mut M, r: Reader<'de>, cx: &Context<'de, '_>) -> Option<Reader<'de>> {
+    // Each level of a message takes two bytes, which bounds its depth.
+    if let Some(len @ ..0x80) = const { usual_len(M::field_list_mut) }
+        && let Some((value, rest)) = r.split_at(1 + len)
+        && let [first, body @ ..] = value.bytes()
+        && (usize::from(*first) == len && cx.depth() > len / 2)
+        && message.field_list_mut().decode_usual(body)
+    {
+        return Some(rest);
+    }
     let (mut body, rest) = BoundedReader::open(r, cx)?;
     message.field_list_mut().decode_bounded(&mut body);
     if body.is_finished() { Some(rest) } else { None }

@@ -53,7 +53,12 @@ impl EncodeOptions {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn settings(self, delimited: bool, explain: &dyn Fn(usize) -> EncodeError) -> Settings<'_> {
+    fn settings(
+        self,
+        delimited: bool,
+        find: &dyn Fn(&mut Check) -> String,
+    ) -> Settings<impl FnOnce(usize) -> EncodeError> {
+        let explain = move |len| self.explain(len, find);
         Settings { deterministic: self.deterministic, delimited, partial: self.partial, explain }
     }
 
@@ -67,7 +72,7 @@ impl EncodeOptions {
         find: &dyn Fn(&mut Check) -> String,
         finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
     ) -> R {
-        output::with_scratch(self.settings(delimited, &move |len| self.explain(len, find)), put, finish)
+        output::with_scratch(self.settings(delimited, find), put, finish)
     }
 
     /// The same, but appends the result to a `buffer` in which `reserve` makes room.
@@ -80,7 +85,7 @@ impl EncodeOptions {
         buffer: &mut B,
         reserve: impl FnOnce(&mut B, usize),
     ) -> Result<(), EncodeError> {
-        output::append(self.settings(delimited, &move |len| self.explain(len, find)), put, buffer, reserve)
+        output::append(self.settings(delimited, find), put, buffer, reserve)
     }
 
     #[cold]
@@ -99,7 +104,12 @@ impl EncodeOptions {
         message: &M,
         finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
     ) -> R {
-        self.encode_with(delimited, |at, w| encode_fields(message, at, w), &|check| find_fault(message, check), finish)
+        self.encode_with(
+            delimited,
+            |at, w| encode_fields(message, at, w),
+            &|check: &mut Check| find_fault(message, check),
+            finish,
+        )
     }
 
     /// [`append_with`](Self::append_with) for a derived message.

@@ -132,6 +132,17 @@ pub trait FieldsMut<'de, O> {
     /// Lets each field in turn take the record at `at`, if it is its own.
     fn decode<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
 
+    /// Lets the field whose number `at` is at take the record, and tells whether there is one. With `ONEOFS`, lets the
+    /// oneofs look for a member instead.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_one<A: Memory, const ONEOFS: bool>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) -> bool
+    where
+        Self: Sized,
+    {
+        self.decode::<A>(at, cx);
+        true
+    }
+
     /// Empties the fields that cannot decode over their earlier values, and gives the number of the others.
     fn ready(self, spare: &mut Budget) -> usize;
 
@@ -266,6 +277,19 @@ macro_rules! walks {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
+            fn decode_one<A: Memory, const ONEOFS: bool>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) -> bool {
+                $(
+                    if const { ONEOFS && $codec::WIDTH > 1 } {
+                        $codec::decode::<A>(self.0.$place.0, self.0.$place.1, at, cx);
+                    } else if const { !ONEOFS && $codec::WIDTH <= 1 } && at.number() == self.0.$place.1 {
+                        $codec::decode::<A>(self.0.$place.0, self.0.$place.1, at, cx);
+                        return true;
+                    }
+                )*
+                false
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode_in_place(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
                 let next = 0;
                 $(
@@ -377,6 +401,11 @@ impl<'de, O: Copy, L: FieldsMut<'de, O>, R: FieldsMut<'de, O>> FieldsMut<'de, O>
         if at.is_at_most(self.1.last()) {
             self.1.decode::<A>(at, cx);
         }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_one<A: Memory, const ONEOFS: bool>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) -> bool {
+        self.0.decode_one::<A, ONEOFS>(at, cx) || self.1.decode_one::<A, ONEOFS>(at, cx)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

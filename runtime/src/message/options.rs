@@ -6,7 +6,7 @@ use super::api::{Decode, DecodeOwned};
 use super::decode::{decode_fields_in_place, merge_fields};
 use super::outline::Outline;
 use super::required;
-use crate::field::check::fail_if_missing;
+use crate::field::check::{Search, fail_if_missing};
 use crate::field::{Check, Heap, InArena, Memory};
 use crate::raw::arena::Arena;
 use crate::raw::budget::Budget;
@@ -226,7 +226,7 @@ fn finish<'de, M: Decode<'de>>(
     if decoded.is_some() && cx.is_plain() {
         return Ok(());
     }
-    conclude(decoded, M::OUTLINE, &mut |check| required::search(message, check), body, cx)
+    conclude(decoded, M::OUTLINE, &|check: &mut Check| required::search(message, check), body, cx)
 }
 
 /// Reports a failure, or has `search` look into what decoding left open about fields that must be present.
@@ -235,7 +235,7 @@ fn finish<'de, M: Decode<'de>>(
 pub(super) fn conclude<'de>(
     decoded: Option<()>,
     root: &Outline,
-    search: &mut dyn FnMut(&mut Check) -> bool,
+    search: &dyn Search,
     body: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Result<(), DecodeError> {

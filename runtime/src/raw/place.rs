@@ -172,8 +172,8 @@ pub(crate) fn filled_in_place<T, I, E>(
     built_in_place(|| Ok(make()), input, finish)
 }
 
-/// Gives what `make` makes, after `finish` has worked on it. A plain local would be copied to the caller at the end; as
-/// one call that fills uninitialised memory, the compiler lets it fill the caller's.
+/// Gives what `make` makes, after `finish` has worked on it. A plain local would be copied to the caller at the end. When
+/// one call fills uninitialised memory, the compiler hands it the caller's memory instead.
 ///
 /// If `with` and `finish` are of two words each they stay in registers; read back from memory, they would stall.
 #[cfg_attr(not(debug_assertions), inline(always))]

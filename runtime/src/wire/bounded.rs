@@ -135,6 +135,16 @@ impl<'de> BoundedReader<'de> {
         fits.then_some(Self { end: self.next.wrapping_add(end), levels, ..self.advance(2) })
     }
 
+    /// The rest of the message and the position after it, if that has `len` bytes and cannot nest past the limit on depth.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn whole(self, len: usize) -> Option<(&'de [u8], Self)> {
+        if self.end.addr().wrapping_sub(self.next.addr()) != len || len > 0x80 || self.levels < len / 2 {
+            return None;
+        }
+        // SAFETY: the bytes up to the end are in the input.
+        Some((unsafe { core::slice::from_raw_parts(self.next, len) }, self.advance(len)))
+    }
+
     /// Moves past the message that `inner` has read, if it got to the end.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn leave(&mut self, inner: Self) {

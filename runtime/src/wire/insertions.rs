@@ -7,7 +7,7 @@ use super::varint;
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
-enum Content<'a> {
+enum Inserted<'a> {
     Bytes(&'a [u8]),
     Varint(u64),
 }
@@ -17,14 +17,14 @@ struct Insertion<'a> {
     offset: usize,
     /// The total length of those that were added before it.
     earlier: usize,
-    content: Content<'a>,
+    content: Inserted<'a>,
 }
 
 impl Insertion<'_> {
     fn bytes<'s>(&'s self, buffer: &'s mut [u8; 10]) -> &'s [u8] {
         match self.content {
-            Content::Bytes(bytes) => bytes,
-            Content::Varint(value) => varint::encode(value, buffer),
+            Inserted::Bytes(bytes) => bytes,
+            Inserted::Varint(value) => varint::encode(value, buffer),
         }
     }
 }
@@ -70,7 +70,7 @@ impl<'a> Insertions<'a> {
         self.len
     }
 
-    fn add(&mut self, offset: usize, len: usize, content: Content<'a>) {
+    fn add(&mut self, offset: usize, len: usize, content: Inserted<'a>) {
         #[cfg(feature = "std")]
         if self.all.capacity() == 0 {
             self.all = KEPT.try_with(core::cell::Cell::take).unwrap_or_default();
@@ -80,11 +80,11 @@ impl<'a> Insertions<'a> {
     }
 
     pub(super) fn add_bytes(&mut self, offset: usize, bytes: &'a [u8]) {
-        self.add(offset, bytes.len(), Content::Bytes(bytes));
+        self.add(offset, bytes.len(), Inserted::Bytes(bytes));
     }
 
     pub(super) fn add_varint(&mut self, offset: usize, value: u64) {
-        self.add(offset, varint::len(value), Content::Varint(value));
+        self.add(offset, varint::len(value), Inserted::Varint(value));
     }
 
     /// Whether any is in the innermost open record, whose body starts at `offset`. Those are the last that were added.

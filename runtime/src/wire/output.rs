@@ -205,7 +205,7 @@ impl Encoded<'_> {
 /// Encodes what `put` puts into scratch memory, and lends the result to `finish`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn with_scratch<'a, R>(
-    settings: Settings<'_>,
+    settings: Settings<impl FnOnce(usize) -> EncodeError>,
     put: impl Put<'a>,
     finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
 ) -> R {
@@ -224,7 +224,7 @@ pub(crate) fn with_scratch<'a, R>(
 /// type that is not known here.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn append<'a, B: BufMut>(
-    settings: Settings<'_>,
+    settings: Settings<impl FnOnce(usize) -> EncodeError>,
     put: impl Put<'a>,
     buffer: &mut B,
     reserve: impl FnOnce(&mut B, usize),
@@ -251,7 +251,11 @@ pub(crate) fn append<'a, B: BufMut>(
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn append_directly<'a>(settings: Settings<'_>, put: impl Put<'a>, buffer: &mut impl Spare) -> Result<(), EncodeError> {
+fn append_directly<'a>(
+    settings: Settings<impl FnOnce(usize) -> EncodeError>,
+    put: impl Put<'a>,
+    buffer: &mut impl Spare,
+) -> Result<(), EncodeError> {
     write(buffer, settings, put, |buffer, written, insertions| {
         let written = written?;
         if insertions.len() == 0 {

@@ -234,17 +234,17 @@ impl<'de> Reader<'de> {
                 Ok(_) => cx.fail(Kind::Truncated, rest),
             }
         });
-        checked.unwrap_or((self.next, Cursor::HALT))
+        checked.unwrap_or((self.next, Cursor::STOPPED))
     }
 }
 
-/// A reader just past a tag, or at the end of its record, or halted.
+/// A reader just past a tag; or at the end of its record; or stopped by a field that failed or met an unknown enum value.
 ///
 /// If the tag's wire type carries a value (0, 1, 2, 3 or 5), at least one byte follows it. The two special states have
 /// wire types 6 and 7, so they match no field.
 ///
-/// A cursor with `one_byte_tags` is for a message whose tags all fit in a byte. It moves on with no test for other tags, which then
-/// match no field, and are read again.
+/// In a message whose tags all take one byte, a cursor with `one_byte_tags` takes the next byte for the tag with no test.
+/// The first byte of a longer tag matches no field, and the decoding loop then reads that tag again in full.
 #[derive(Clone, Copy)]
 pub struct Cursor<'de> {
     rest: Reader<'de>,
@@ -254,8 +254,8 @@ pub struct Cursor<'de> {
 
 impl<'de> Cursor<'de> {
     const END: u32 = u32::MAX;
-    /// Joined with the number of the field that failed, or that set records aside.
-    const HALT: u32 = 6;
+    /// The wire type of a stopped cursor's tag. Its number is that of the field which stopped it.
+    const STOPPED: u32 = 6;
 
     /// A cursor at the first tag of `r`.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -263,7 +263,7 @@ impl<'de> Cursor<'de> {
         if one_byte_tags { r.one_byte_tag() } else { r.tag(0, cx) }
     }
 
-    /// The same position, for a cursor that is known to be `one_byte_tags` or not.
+    /// The same position. Setting the flag from a constant lets the compiler drop the code for the other case.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn with_one_byte_tags(self, one_byte_tags: bool) -> Self {
         Self { one_byte_tags, ..self }
@@ -274,7 +274,7 @@ impl<'de> Cursor<'de> {
         self.tag == Self::END && (!self.one_byte_tags || self.rest.is_empty())
     }
 
-    /// Reads all of a tag of which a cursor with one-byte tags has `seen` the first byte or nothing, and then had `rest` left.
+    /// Reads a tag again in full. A cursor with one-byte tags has `seen` its first byte, or the end, and has `rest` left.
     pub(crate) fn with_whole_tag(seen: u32, rest: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Self> {
         let offset = cx.offset(rest);
         let range = offset.wrapping_sub((seen != Self::END).into())..offset.wrapping_add(rest.len());
@@ -320,8 +320,8 @@ impl<'de> Cursor<'de> {
         Some(self.rest)
     }
 
-    /// Moves on after field `number`, whose decoding gave `rest`. Halts on failure, and, if the field `is_closed_enum`, when
-    /// it has set records aside.
+    /// Moves on after field `number`, whose decoding gave `rest`. It stops instead if that failed, or if the field
+    /// `is_closed_enum` and has met a value that must go to the unknown fields.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn resume(
         &mut self,
@@ -330,14 +330,14 @@ impl<'de> Cursor<'de> {
         is_closed_enum: bool,
         cx: &mut Context<'de, '_>,
     ) {
-        let halt = number << 3 | Self::HALT;
+        let stopped = number << 3 | Self::STOPPED;
         match rest {
-            Some(rest) if is_closed_enum && cx.unknown_enums() > 0 => (self.rest, self.tag) = (rest, halt),
+            Some(rest) if is_closed_enum && cx.unknown_enums() > 0 => (self.rest, self.tag) = (rest, stopped),
             Some(rest) if self.one_byte_tags => *self = rest.one_byte_tag(),
             Some(rest) => *self = rest.tag(number, cx),
             None => {
                 unlikely();
-                self.tag = halt;
+                self.tag = stopped;
             }
         }
     }

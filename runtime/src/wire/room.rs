@@ -4,7 +4,7 @@
 //! those checks, because it can add up the largest size of each write before.
 
 use super::sink::{Sink, Tag, Unreadable};
-use super::store::{self, Target};
+use super::store::{self, Span};
 use crate::raw::unlikely;
 use core::mem::MaybeUninit;
 
@@ -32,9 +32,9 @@ impl Room<'_> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn target(&mut self) -> &mut Target {
+    fn span(&mut self) -> &mut Span {
         match self.memory.get_mut(self.len..).and_then(<[_]>::first_chunk_mut) {
-            Some(target) if self.len <= SIZE - store::WIDTH => target,
+            Some(span) if self.len <= SIZE - store::WIDTH => span,
             _ => overfull(),
         }
     }
@@ -47,7 +47,7 @@ fn overfull() -> ! {
 }
 
 #[inline(never)]
-fn long_varint(to: &mut Target, tag: Tag, value: u64) -> usize {
+fn long_varint(to: &mut Span, tag: Tag, value: u64) -> usize {
     store::varint(to, tag, value)
 }
 
@@ -82,9 +82,9 @@ impl<'a, 'r> Sink<'a> for Room<'r> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn varint(&mut self, tag: Tag, value: u64, (): ()) {
         self.len += if value < store::SHORT_VARINTS {
-            store::short_varint(self.target(), tag, value as u32)
+            store::short_varint(self.span(), tag, value as u32)
         } else {
-            store::varint(self.target(), tag, value)
+            store::varint(self.span(), tag, value)
         };
     }
 
@@ -95,12 +95,12 @@ impl<'a, 'r> Sink<'a> for Room<'r> {
         }
         unlikely();
         // The minimum changes nothing, but tells the compiler the bound.
-        self.len += long_varint(self.target(), tag, value).min(tag.len() + 10);
+        self.len += long_varint(self.span(), tag, value).min(tag.len() + 10);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, value: [u8; N], (): ()) {
-        self.len += store::fixed(self.target(), present, tag, value);
+        self.len += store::fixed(self.span(), present, tag, value);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

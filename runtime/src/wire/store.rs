@@ -1,6 +1,6 @@
 //! The stores that write a tag and a value into memory that is known to be there.
 //!
-//! Each function gives a length, and has initialised at least that many bytes at the start of its target. It may
+//! Each function gives a length, and has initialised at least that many bytes at the start of its span. It may
 //! scribble on the rest. Lengths and absences vary at random in real data, so they are computed and not branched on.
 
 use super::sink::Tag;
@@ -11,7 +11,7 @@ use core::{hint::select_unpredictable, mem::MaybeUninit};
 pub(super) const WIDTH: usize = 24;
 
 /// Where one tag and its value go.
-pub(super) type Target = [MaybeUninit<u8>; WIDTH];
+pub(super) type Span = [MaybeUninit<u8>; WIDTH];
 
 /// The varints below this are stored by [`short_varint`].
 pub(super) const SHORT_VARINTS: u64 = 1 << 21;
@@ -24,7 +24,7 @@ pub(super) fn bytes<const N: usize>(to: &mut [MaybeUninit<u8>], bytes: [u8; N]) 
 
 /// Stores `tag`. Stores that overlap or straddle a cache line are slow, so the usual tag gets a narrow one.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn tag(to: &mut Target, tag: Tag) {
+pub(super) fn tag(to: &mut Span, tag: Tag) {
     let [first, second, ..] = tag.bytes();
     match tag.len() {
         ..=1 => bytes(to, [first]),
@@ -35,7 +35,7 @@ pub(super) fn tag(to: &mut Target, tag: Tag) {
 
 /// Stores `tag` and `value`, which count only if they are `present`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn fixed<const N: usize>(to: &mut Target, present: bool, tag: Tag, value: [u8; N]) -> usize {
+pub(super) fn fixed<const N: usize>(to: &mut Span, present: bool, tag: Tag, value: [u8; N]) -> usize {
     self::tag(to, tag);
     bytes(&mut to[tag.len()..], value);
     select_unpredictable(present, tag.len() + N, 0)
@@ -43,7 +43,7 @@ pub(super) fn fixed<const N: usize>(to: &mut Target, present: bool, tag: Tag, va
 
 /// Stores `tag` and a `value` below [`SHORT_VARINTS`].
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn short_varint(to: &mut Target, tag: Tag, value: u32) -> usize {
+pub(super) fn short_varint(to: &mut Span, tag: Tag, value: u32) -> usize {
     let more = usize::from(value >= 1 << 7) + usize::from(value >= 1 << 14);
     // Adding the upper bits to themselves moves them up by one, which makes way for a continuation bit.
     let word = value.wrapping_add(value & !0x7f);
@@ -55,7 +55,7 @@ pub(super) fn short_varint(to: &mut Target, tag: Tag, value: u32) -> usize {
 
 /// Stores `tag` and any varint.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn varint(to: &mut Target, tag: Tag, value: u64) -> usize {
+pub(super) fn varint(to: &mut Span, tag: Tag, value: u64) -> usize {
     self::tag(to, tag);
     let to = &mut to[tag.len()..];
     if value >> 56 == 0 {
@@ -83,7 +83,7 @@ mod tests {
     use crate::wire::WireType;
 
     /// What `store` writes over `0xff`s.
-    fn stored(store: impl FnOnce(&mut Target) -> usize) -> alloc::vec::Vec<u8> {
+    fn stored(store: impl FnOnce(&mut Span) -> usize) -> alloc::vec::Vec<u8> {
         let mut target = [MaybeUninit::new(0xff); WIDTH];
         let len = store(&mut target);
         // SAFETY: all of it is initialised.

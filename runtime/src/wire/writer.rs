@@ -4,14 +4,14 @@
 //! is still in the cache. A longer one leaves the rest of its length to the [`Insertions`], so time is linear at any
 //! depth.
 //!
-//! Exactly one [`Position`] exists for each writer, and every byte before it is initialised. Closing records in the wrong
+//! Each writer has exactly one position, its [`End`], and every byte before that is initialised. Closing records in the wrong
 //! order gives wrong bytes or a panic, but never undefined behaviour.
 
 use super::error::EncodeError;
 use super::insertions::Insertions;
 use super::room::{self, Room};
 use super::sink::{Sink, Tag, Unreadable, Word};
-use super::store::{self, Target};
+use super::store::{self, Span};
 use super::{MAX_MESSAGE_SIZE, packed, unlikely};
 use crate::raw::copy::{SHORT, copy_short};
 use crate::raw::spare::Spare;
@@ -24,9 +24,9 @@ pub(super) const SLACK: usize = room::SIZE;
 const INSERTED_FROM: usize = 1024;
 
 /// The end of the output so far. The lifetime ties it to one writer.
-pub(crate) struct Position<'w>(*mut u8, PhantomData<fn(&'w ()) -> &'w ()>);
+pub(crate) struct End<'w>(*mut u8, PhantomData<fn(&'w ()) -> &'w ()>);
 
-impl Position<'_> {
+impl End<'_> {
     /// # Safety
     ///
     /// The next `count` bytes are in the buffer, and initialised.
@@ -38,7 +38,7 @@ impl Position<'_> {
 }
 
 /// The offset of an open record's body, which follows the byte for its length. The lifetime ties it to one writer.
-pub(crate) struct Mark<'w>(usize, PhantomData<Position<'w>>);
+pub(crate) struct Mark<'w>(usize, PhantomData<End<'w>>);
 
 /// Writes fields, in order.
 pub(crate) struct Writer<'a, 'w> {
@@ -59,27 +59,27 @@ pub(crate) struct Writer<'a, 'w> {
 
 /// How one message is written.
 #[derive(Clone, Copy)]
-pub(crate) struct Settings<'s> {
+pub(crate) struct Settings<E> {
     pub(crate) deterministic: bool,
     /// Whether its length goes in front.
     pub(crate) delimited: bool,
     /// Whether a `required` field may be unset.
     pub(crate) partial: bool,
     /// Finds the fault that was noted in a message of this length.
-    pub(crate) explain: &'s dyn Fn(usize) -> EncodeError,
+    pub(crate) explain: E,
 }
 
 /// Puts the fields of a message.
-pub(crate) trait Put<'a>: for<'w> FnOnce(Position<'w>, &mut Writer<'a, 'w>) -> Position<'w> {}
+pub(crate) trait Put<'a>: for<'w> FnOnce(End<'w>, &mut Writer<'a, 'w>) -> End<'w> {}
 
-impl<'a, F: for<'w> FnOnce(Position<'w>, &mut Writer<'a, 'w>) -> Position<'w>> Put<'a> for F {}
+impl<'a, F: for<'w> FnOnce(End<'w>, &mut Writer<'a, 'w>) -> End<'w>> Put<'a> for F {}
 
 /// Writes what `put` puts to the spare memory of `buffer`. Lends `finish` the buffer, the number of bytes that are then
 /// initialised, and the insertions that make them the output.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn write<'a, B: Spare, R>(
     buffer: &mut B,
-    Settings { deterministic, delimited, partial, explain }: Settings<'_>,
+    Settings { deterministic, delimited, partial, explain }: Settings<impl FnOnce(usize) -> EncodeError>,
     put: impl Put<'a>,
     finish: impl FnOnce(&mut B, Result<usize, EncodeError>, &Insertions<'_>) -> R,
 ) -> R {
@@ -95,7 +95,7 @@ pub(super) fn write<'a, B: Spare, R>(
         faults: 0,
         deterministic,
     };
-    let (mut mark, mut at) = (None, Position(start, PhantomData));
+    let (mut mark, mut at) = (None, End(start, PhantomData));
     if delimited {
         let opened = w.open(Tag::NONE, at);
         (mark, at) = (Some(opened.0), opened.1);
@@ -125,44 +125,44 @@ fn bounds(spare: &mut [MaybeUninit<u8>]) -> (*mut u8, *mut u8) {
 
 impl<'a, 'w> Writer<'a, 'w> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn offset(&self, at: &Position<'w>) -> usize {
+    fn offset(&self, at: &End<'w>) -> usize {
         at.0.addr() - self.start.addr()
     }
 
     /// Whether `SLACK` bytes can be written at `at`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn has_slack(&self, at: &Position<'w>) -> bool {
+    fn has_slack(&self, at: &End<'w>) -> bool {
         at.0 < self.limit
     }
 
     /// Makes sure that `SLACK` bytes can be written at the position.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reserve_slack(&mut self, at: Position<'w>) -> Position<'w> {
+    fn reserve_slack(&mut self, at: End<'w>) -> End<'w> {
         if self.has_slack(&at) { at } else { self.grow_for_slack(at) }
     }
 
     /// Makes sure that `len` bytes and then `SLACK` more can be written at the position.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reserve(&mut self, len: usize, at: Position<'w>) -> Position<'w> {
+    fn reserve(&mut self, len: usize, at: End<'w>) -> End<'w> {
         if at.0.addr().saturating_add(len) < self.limit.addr() { at } else { self.grow(len, at) }
     }
 
     #[cold]
     #[inline(never)]
-    fn grow_for_slack(&mut self, at: Position<'w>) -> Position<'w> {
+    fn grow_for_slack(&mut self, at: End<'w>) -> End<'w> {
         self.grow(0, at)
     }
 
     #[cold]
     #[inline(never)]
-    fn grow(&mut self, len: usize, at: Position<'w>) -> Position<'w> {
+    fn grow(&mut self, len: usize, at: End<'w>) -> End<'w> {
         // SAFETY: there is a position, so the buffer is borrowed.
         let (written, buffer) = (self.offset(&at), unsafe { &mut *self.buffer });
         // SAFETY: the bytes before the position are initialised. After a panic there is no position to go on from.
         unsafe { buffer.grow(written, written.saturating_add(len).saturating_add(SLACK + 1), !self.has_grown) };
         self.has_grown = true;
         (self.start, self.limit) = bounds(buffer.spare());
-        Position(self.start.wrapping_add(written), PhantomData)
+        End(self.start.wrapping_add(written), PhantomData)
     }
 
     /// The `len` bytes at `at`.
@@ -171,7 +171,7 @@ impl<'a, 'w> Writer<'a, 'w> {
     ///
     /// They are in the buffer.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn memory(&mut self, at: &Position<'w>, len: usize) -> &mut [MaybeUninit<u8>] {
+    unsafe fn memory(&mut self, at: &End<'w>, len: usize) -> &mut [MaybeUninit<u8>] {
         debug_assert!(self.limit > self.start && at.0.addr() + len <= self.limit.addr() + SLACK);
         // SAFETY: the caller's promise, and nothing else refers to them.
         unsafe { core::slice::from_raw_parts_mut(at.0.cast(), len) }
@@ -183,19 +183,19 @@ impl<'a, 'w> Writer<'a, 'w> {
     ///
     /// The position has slack.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn target(&mut self, at: &Position<'w>) -> &mut Target {
+    unsafe fn span(&mut self, at: &End<'w>) -> &mut Span {
         debug_assert!(self.has_slack(at));
-        // SAFETY: the slack is larger than a target, and nothing else refers to it.
+        // SAFETY: the slack is larger than a span, and nothing else refers to it.
         unsafe { &mut *at.0.cast() }
     }
 
     #[inline(never)]
-    fn long_varint(&mut self, tag: Tag, value: u64, at: Position<'w>) -> Position<'w> {
+    fn long_varint(&mut self, tag: Tag, value: u64, at: End<'w>) -> End<'w> {
         if !self.has_slack(&at) {
             return self.varint_after_growing(tag, value, at);
         }
         // SAFETY: just checked.
-        let len = store::varint(unsafe { self.target(&at) }, tag, value);
+        let len = store::varint(unsafe { self.span(&at) }, tag, value);
         // SAFETY: the store has written that many bytes.
         unsafe { at.advance(len) }
     }
@@ -203,21 +203,21 @@ impl<'a, 'w> Writer<'a, 'w> {
     /// It is apart so that [`long_varint`](Self::long_varint) saves no registers.
     #[cold]
     #[inline(never)]
-    fn varint_after_growing(&mut self, tag: Tag, value: u64, at: Position<'w>) -> Position<'w> {
+    fn varint_after_growing(&mut self, tag: Tag, value: u64, at: End<'w>) -> End<'w> {
         let at = self.grow(0, at);
         self.long_varint(tag, value, at)
     }
 
     /// Puts `bytes`, which are likely to be short, after a `tag` of `TAG` bytes.
     #[inline(never)]
-    fn short_delimited<const TAG: usize>(&mut self, at: Position<'w>, bytes: &'a [u8], tag: Tag) -> Position<'w> {
+    fn short_delimited<const TAG: usize>(&mut self, at: End<'w>, bytes: &'a [u8], tag: Tag) -> End<'w> {
         const { assert!(TAG < 4 && 4 + SHORT <= SLACK) };
         if bytes.len() >= SHORT || !self.has_slack(&at) {
             return self.long_delimited(at, bytes, tag);
         }
         let header = u64::from_le_bytes(tag.bytes()) as u32 | (bytes.len() as u32) << (8 * TAG);
         // SAFETY: just checked.
-        store::bytes(unsafe { self.target(&at) }, header.to_le_bytes());
+        store::bytes(unsafe { self.span(&at) }, header.to_le_bytes());
         // SAFETY: the slack has room for a short string after the header, and nothing borrows it.
         unsafe { copy_short(bytes, at.0.wrapping_add(TAG + 1)) };
         // SAFETY: both were just written.
@@ -225,13 +225,13 @@ impl<'a, 'w> Writer<'a, 'w> {
     }
 
     #[inline(never)]
-    fn long_delimited(&mut self, at: Position<'w>, bytes: &'a [u8], tag: Tag) -> Position<'w> {
+    fn long_delimited(&mut self, at: End<'w>, bytes: &'a [u8], tag: Tag) -> End<'w> {
         let at = self.varint(tag, bytes.len() as u64, at);
         self.put_bytes(bytes, at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_bytes(&mut self, bytes: &'a [u8], at: Position<'w>) -> Position<'w> {
+    fn put_bytes(&mut self, bytes: &'a [u8], at: End<'w>) -> End<'w> {
         // The first part is always copied, which makes each record around an insertion too long for one byte.
         let (now, later) =
             bytes.split_at(if bytes.len() < INSERTED_FROM || self.is_copying { bytes.len() } else { 0x80 });
@@ -248,7 +248,7 @@ impl<'a, 'w> Writer<'a, 'w> {
 
     /// Closes a record of 128 bytes or more.
     #[inline(never)]
-    fn close_long(&mut self, at: Position<'w>, Mark(body, _): Mark<'w>) -> Position<'w> {
+    fn close_long(&mut self, at: End<'w>, Mark(body, _): Mark<'w>) -> End<'w> {
         let len = self.offset(&at) - body;
         if len >= 1 << 14 || !self.has_slack(&at) || self.insertions.has_any_after(body) {
             return self.close_longest(at, body);
@@ -262,7 +262,7 @@ impl<'a, 'w> Writer<'a, 'w> {
 
     /// Closes such a record without moving it.
     #[inline(never)]
-    fn close_longest(&mut self, at: Position<'w>, body: usize) -> Position<'w> {
+    fn close_longest(&mut self, at: End<'w>, body: usize) -> End<'w> {
         let len = (self.offset(&at) - body).saturating_add(self.insertions.len_after(body));
         // SAFETY: a mark is never zero nor past the position.
         unsafe { self.start.wrapping_add(body - 1).write(len as u8 | 0x80) };
@@ -272,7 +272,7 @@ impl<'a, 'w> Writer<'a, 'w> {
 }
 
 impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
-    type At = Position<'w>;
+    type At = End<'w>;
     type Mark = Mark<'w>;
     type Copying<'t> = Writer<'t, 'w>;
 
@@ -289,23 +289,23 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[inline]
-    fn tag(&mut self, tag: Tag, at: Position<'w>) -> Position<'w> {
+    fn tag(&mut self, tag: Tag, at: End<'w>) -> End<'w> {
         self.fixed(true, tag, [], at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn varint(&mut self, tag: Tag, value: u64, at: Position<'w>) -> Position<'w> {
+    fn varint(&mut self, tag: Tag, value: u64, at: End<'w>) -> End<'w> {
         if value >= store::SHORT_VARINTS || !self.has_slack(&at) {
             return self.long_varint(tag, value, at);
         }
         // SAFETY: just checked.
-        let len = store::short_varint(unsafe { self.target(&at) }, tag, value as u32);
+        let len = store::short_varint(unsafe { self.span(&at) }, tag, value as u32);
         // SAFETY: the store has written that many bytes.
         unsafe { at.advance(len) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn small(&mut self, present: bool, tag: Tag, value: u64, at: Position<'w>) -> Position<'w> {
+    fn small(&mut self, present: bool, tag: Tag, value: u64, at: End<'w>) -> End<'w> {
         if value < 0x80 {
             return self.fixed(present, tag, [value as u8], at);
         }
@@ -314,16 +314,16 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, value: [u8; N], at: Position<'w>) -> Position<'w> {
+    fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, value: [u8; N], at: End<'w>) -> End<'w> {
         let at = self.reserve_slack(at);
         // SAFETY: the slack was just reserved.
-        let len = store::fixed(unsafe { self.target(&at) }, present, tag, value);
+        let len = store::fixed(unsafe { self.span(&at) }, present, tag, value);
         // SAFETY: the store has written that many bytes.
         unsafe { at.advance(len) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Position<'w>) -> Position<'w> {
+    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: End<'w>) -> End<'w> {
         match tag.len() {
             1 => self.short_delimited::<1>(at, bytes, tag),
             2 => self.short_delimited::<2>(at, bytes, tag),
@@ -332,15 +332,15 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[inline(never)]
-    fn raw(&mut self, bytes: &'a [u8], at: Position<'w>) -> Position<'w> {
+    fn raw(&mut self, bytes: &'a [u8], at: End<'w>) -> End<'w> {
         self.put_bytes(bytes, at)
     }
 
     #[inline]
-    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, mut at: Position<'w>) -> Position<'w> {
+    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, mut at: End<'w>) -> End<'w> {
         if values.len() <= packed::LANES && self.has_slack(&at) {
             // SAFETY: just checked.
-            if let Some(len) = packed::put_few(values, &convert, unsafe { self.target(&at) }) {
+            if let Some(len) = packed::put_few(values, &convert, unsafe { self.span(&at) }) {
                 // SAFETY: that many bytes were just written.
                 return unsafe { at.advance(len) };
             }
@@ -360,8 +360,8 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
         &mut self,
         values: &[T],
         convert: impl Fn(T) -> [u8; N],
-        at: Position<'w>,
-    ) -> Position<'w> {
+        at: End<'w>,
+    ) -> End<'w> {
         let len = values.len().saturating_mul(N);
         let at = self.reserve(len, at);
         // SAFETY: the room was just reserved.
@@ -373,17 +373,17 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn open(&mut self, tag: Tag, at: Position<'w>) -> (Mark<'w>, Position<'w>) {
+    fn open(&mut self, tag: Tag, at: End<'w>) -> (Mark<'w>, End<'w>) {
         let at = self.reserve_slack(at);
         // SAFETY: the slack was just reserved.
-        let len = store::fixed(unsafe { self.target(&at) }, true, tag, [0]);
+        let len = store::fixed(unsafe { self.span(&at) }, true, tag, [0]);
         // SAFETY: the store has written that many bytes.
         let at = unsafe { at.advance(len) };
         (Mark(self.offset(&at), PhantomData), at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn close(&mut self, mark: Mark<'w>, at: Position<'w>) -> Position<'w> {
+    fn close(&mut self, mark: Mark<'w>, at: End<'w>) -> End<'w> {
         let body = self.start.wrapping_add(mark.0);
         let len = at.0.addr() - body.addr();
         if len >= 0x80 {
@@ -395,7 +395,7 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[inline]
-    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> Position<'w>) -> Position<'w> {
+    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> End<'w>) -> End<'w> {
         let was_copying = core::mem::replace(&mut self.is_copying, true);
         // SAFETY: only the lifetime of the data differs, and a writer that is copying neither keeps nor reads any.
         let at = put(unsafe { &mut *core::ptr::from_mut(self).cast::<Writer<'t, 'w>>() });
@@ -404,7 +404,7 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with_room(&mut self, at: Position<'w>, fill: impl FnOnce(&mut Room<'_>)) -> Position<'w> {
+    fn with_room(&mut self, at: End<'w>, fill: impl FnOnce(&mut Room<'_>)) -> End<'w> {
         let at = self.reserve_slack(at);
         // SAFETY: the slack was just reserved, is the size of a room, and nothing else refers to it.
         let (len, faults) = Room::fill(unsafe { &mut *at.0.cast() }, fill);

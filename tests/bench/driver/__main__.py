@@ -67,6 +67,11 @@ def main() -> None:
         name for name in names if options.held_out or options.publish or name not in HELD_OUT
     ]
 
+    if options.publish:
+        programs = {entry.program for table in tables for entry in table.columns.values()}
+        programs = {program for program in programs if program.library == "tagwire"}
+        builder = Builder(options.profile, ",".join(sorted({program.features for program in programs})))
+        builder.build_together(programs, [workload for workload in corpus if workload.name in wanted])
     planned = heats.plan(builder, tables, corpus, records, wanted, options.only)
     if options.commands:
         return print(*heats.commands(planned), sep="\n")

@@ -7,7 +7,7 @@ are generated again only when the importer changes, and its workers hold only th
 import re
 import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -128,6 +128,14 @@ class Builder:
         say(f"building tagwire's {program.name} worker")
         types = self.types(program.variant, workloads)
         return self.ours("build", program.name, program.features, self.profile, types=types)
+
+    def build_together(self, programs: Collection[Program], workloads: Sequence[Workload]) -> None:
+        """Builds the workers that include the same types side by side. They must need no more than `shared_features`."""
+        for variant in {program.variant for program in programs}:
+            first, *others = sorted({program.name for program in programs if program.variant == variant})
+            say(f"building tagwire's workers: {', '.join([first, *others])}")
+            more = [f"--bin={name}" for name in others]
+            self.ours("build", first, "", self.profile, *more, types=self.types(variant, workloads))
 
     def lint(self, program: Program, workloads: Sequence[Workload]) -> None:
         types = self.types(program.variant, workloads)

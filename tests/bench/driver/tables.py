@@ -148,8 +148,8 @@ RECORD_TABLES = [
     record_table("records_decode", "Records: owned decode", "decode"),
 ]
 
-SIZES = {"10B": 10, "1kB": 10**3, "100kB": 10**5, "1MB": 10**6, "10MB": 10**7, "100MB": 10**8}
-INTERFACE_SIZES = ("10B", "1kB", "100kB", "10MB", "100MB")
+SIZES = {"10B": 10, "1kB": 10**3, "100kB": 10**5, "1MB": 10**6, "10MB": 10**7}
+INTERFACE_SIZES = ("10B", "1kB", "100kB", "10MB")
 SCALING_SIZES = ("100kB", "1MB", "10MB")
 
 

@@ -1,6 +1,6 @@
 //! Eight varints at a time. Each function leaves long varints to its portable twin in the parent module.
 
-use super::{LANES, Target, WINDOW, Word, put_each, store, target};
+use super::{LANES, Span, WINDOW, Word, put_each, span, store};
 use core::arch::x86_64::*;
 use core::mem::{MaybeUninit, transmute};
 
@@ -129,8 +129,8 @@ pub(super) fn put<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, memo
     let mut len = 0;
     for block in values.chunks(LANES) {
         let short = match block.first_chunk() {
-            Some(&whole) => put_short(whole, LANES, convert, target(memory, len)),
-            None => put_few(block, convert, target(memory, len)),
+            Some(&whole) => put_short(whole, LANES, convert, span(memory, len)),
+            None => put_few(block, convert, span(memory, len)),
         };
         len += short.unwrap_or_else(|| put_each(block, convert, &mut memory[len..]));
     }
@@ -140,7 +140,7 @@ pub(super) fn put<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, memo
 /// Puts one to eight `values` at the start of `to` and gives their length, if none takes over two bytes.
 #[target_feature(enable = "avx2,popcnt")]
 #[inline]
-pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, to: &mut Target) -> Option<usize> {
+pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, to: &mut Span) -> Option<usize> {
     if !(1..=LANES).contains(&values.len()) {
         return None;
     }
@@ -167,12 +167,14 @@ fn padded<T: Word>(values: &[T]) -> [T; LANES] {
 /// Puts the first `count` of `block` at the start of `to` and gives their length, if none takes over two bytes.
 #[target_feature(enable = "avx2,popcnt")]
 #[inline]
-fn put_short<T: Word>(block: [T; LANES], count: usize, convert: impl Fn(T) -> u64, to: &mut Target) -> Option<usize> {
-    // Any value too large for two bytes stays so.
-    let narrow = |value| if size_of::<T>() <= 4 { convert(value) as u32 } else { convert(value).min(1 << 14) as u32 };
+fn put_short<T: Word>(block: [T; LANES], count: usize, convert: impl Fn(T) -> u64, to: &mut Span) -> Option<usize> {
+    let block: [u64; LANES] = core::array::from_fn(|lane| convert(block[lane]));
+    if size_of::<T>() > 4 && block.iter().fold(0, |all, value| all | value) >> 14 != 0 {
+        return None;
+    }
     // SAFETY: both are 32 bytes of plain data.
-    let block = unsafe { transmute::<[u32; LANES], __m256i>(core::array::from_fn(|lane| narrow(block[lane]))) };
-    if _mm256_testz_si256(block, _mm256_set1_epi32(-1 << 14)) == 0 {
+    let block = unsafe { transmute::<[u32; LANES], __m256i>(core::array::from_fn(|lane| block[lane] as u32)) };
+    if size_of::<T>() <= 4 && _mm256_testz_si256(block, _mm256_set1_epi32(-1 << 14)) == 0 {
         return None;
     }
     let values = _mm_packus_epi32(_mm256_castsi256_si128(block), _mm256_extracti128_si256::<1>(block));

@@ -6,7 +6,7 @@ mod avx2;
 use super::context::Context;
 use super::reader::Reader;
 use super::sink::{Tag, Word};
-use super::store::{self, Target};
+use super::store::{self, Span};
 use super::varint;
 use crate::raw::load::{WINDOW, high_bits};
 use crate::raw::place::Tail;
@@ -154,7 +154,7 @@ fn read_each<'de, T>(
 /// Puts the varints of `values` at the start of `to` and gives their length, if they are few and short. Such lists are
 /// common, and for them the set-up of [`put_varints`] is most of the work.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, to: &mut Target) -> Option<usize> {
+pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, to: &mut Span) -> Option<usize> {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     if crate::raw::cpu::has_avx2() {
         // SAFETY: the processor has the features.
@@ -164,7 +164,7 @@ pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, to: &mu
     None
 }
 
-/// Puts the varints of `values` at the start of `memory`, which has room for them and for a [`Target`] more. Gives their
+/// Puts the varints of `values` at the start of `memory`, which has room for them and for a [`Span`] more. Gives their
 /// length, and has initialised that many bytes.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn put_varints<T: Word>(
@@ -182,11 +182,11 @@ pub(super) fn put_varints<T: Word>(
 
 #[inline(never)]
 fn put_each<T: Copy>(values: &[T], convert: impl Fn(T) -> u64, memory: &mut [MaybeUninit<u8>]) -> usize {
-    values.iter().fold(0, |len, &value| len + store::varint(target(memory, len), Tag::NONE, convert(value)))
+    values.iter().fold(0, |len, &value| len + store::varint(span(memory, len), Tag::NONE, convert(value)))
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn target(memory: &mut [MaybeUninit<u8>], offset: usize) -> &mut Target {
+fn span(memory: &mut [MaybeUninit<u8>], offset: usize) -> &mut Span {
     memory[offset..].first_chunk_mut().expect("room was reserved")
 }
 
