@@ -168,7 +168,7 @@ impl<'c, 'a> Session<'c, 'a> {
         let file =
             CompiledFile { proto: FileDescriptorProto { name: Some(name.into()), ..Default::default() }, origin };
         if source.len() > MAX_FILE_SIZE {
-            let cause = format_args!("a .proto file can have {} MiB at most", MAX_FILE_SIZE >> 20);
+            let cause = format!("a .proto file can have {} MiB at most", MAX_FILE_SIZE >> 20);
             return Err(CompileError::new(CompileErrorKind::Limit, Some(file.path()), cause));
         }
         let recording = if self.compiler.source_info { Recording::SourceInfo } else { Recording::Nothing };
