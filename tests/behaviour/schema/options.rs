@@ -136,3 +136,16 @@ fn a_name_that_would_leave_the_directory_is_not_written() {
         assert_eq!(Schema::new().pool(&pool).to_proto_files().unwrap_err().file(), Some(name));
     }
 }
+
+#[test]
+fn an_older_copy_of_descriptor_proto_gives_way_to_ours() {
+    #[derive(Message)]
+    #[message(package = "google.protobuf", name = "MethodOptions", extensions(1000..))]
+    struct OlderOptions(#[field(unknown)] tagwire::UnknownFields);
+    #[derive(Extension)]
+    #[extension(extends = OlderOptions)]
+    struct Retries(#[field(1000)] Option<u32>);
+
+    let pool = DescriptorPool::new(Schema::of::<Retries>().to_descriptor_set().unwrap()).unwrap();
+    assert!(pool.extension("retries").unwrap().extendee().field_by_name("idempotency_level").is_some());
+}

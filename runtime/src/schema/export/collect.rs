@@ -147,8 +147,10 @@ fn collect_with<'p>(
                 stack.extend(file.items().rev().map(Named::new));
                 continue;
             }
-            // A pool may have an older version of the official file. Ours takes its place.
-            if next.item.rust_name().is_none() {
+            // A pool may have an older version of an official file, and an import one of descriptor.proto, which only
+            // ever gains declarations. Ours takes its place.
+            let is_second_copy = file.is_descriptor_proto() && by_name.contains_key(&next.full_name);
+            if next.item.rust_name().is_none() || is_second_copy {
                 continue;
             }
         }

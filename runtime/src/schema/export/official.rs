@@ -122,6 +122,10 @@ impl OfficialFile {
         format!("google/protobuf/{}.proto", self.stem)
     }
 
+    pub(super) fn is_descriptor_proto(&self) -> bool {
+        self.stem == "descriptor"
+    }
+
     pub(super) fn items<'p>(&self) -> impl DoubleEndedIterator<Item = Item<'p>> {
         self.declarations.iter().map(|declaration| -> Item<'p> { declaration() })
     }
