@@ -108,6 +108,17 @@ fn a_large_message_takes_little_memory_besides_its_output() {
 }
 
 #[test]
+fn messages_of_any_size_may_follow_each_other() {
+    let nests = [1, 100, 2000, 3000, 9000].map(|count| nest(1, count, 100));
+    for (first, second) in nests.iter().flat_map(|first| nests.iter().map(move |second| (first, second))) {
+        for (node, bytes) in [first, first, second] {
+            let output = node.encode_to_vec();
+            assert!(output == *bytes && output.capacity() <= bytes.len() / 4 * 5 + 4);
+        }
+    }
+}
+
+#[test]
 fn appending_many_messages_grows_a_buffer_geometrically() {
     for len in [10, 700, 5000] {
         let (node, mut buffer) = (nest(1, 1, len).0, Vec::new());

@@ -6,7 +6,6 @@
 use super::error::EncodeError;
 use super::insertions::Insertions;
 use super::writer::{Put, SLACK, Settings, write};
-use crate::raw::copy::{CopyFrom, SHORT, copy_short};
 use crate::raw::spare::{Known, Spare};
 use alloc::{boxed::Box, vec::Vec};
 use bytes::{BufMut, Bytes};
@@ -14,6 +13,9 @@ use core::mem::{self, MaybeUninit};
 
 /// The most scratch memory that a thread keeps.
 const MOST_KEPT: usize = 256 << 10;
+
+/// The most memory that is taken for a message only because the last one was as large.
+const MOST_EXPECTED: usize = 64 << 20;
 
 /// A caller's buffer with less capacity than this is not written to directly, as it would have to grow for the slack alone.
 const LEAST_DIRECT: usize = 1024;
@@ -30,6 +32,8 @@ struct Scratch {
     /// The size of the last message that was too large. An allocator serves one size again from memory that is mapped
     /// already, where a growing block would get new pages each time.
     last_large: usize,
+    /// Whether the last message that outgrew `bytes` was too large to keep.
+    was_large: bool,
 }
 
 // SAFETY: the spare memory is that of a `Vec`, and `grow` copies the written bytes to the next one.
@@ -44,14 +48,15 @@ unsafe impl Spare for Scratch {
             // SAFETY: the caller's promise.
             return unsafe { self.bytes.grow(written, wanted, false) };
         }
-        let is_large = wanted > MOST_KEPT;
+        // After one large message the next is likely to be large too, and then has little to copy when it moves on.
+        let is_large = wanted > if self.was_large { MOST_KEPT / 32 } else { MOST_KEPT };
         let size = match is_large {
-            true => (wanted.max(self.last_large + self.last_large / 32 + 8 * SLACK)).max(2 * MOST_KEPT),
+            true => wanted.max(self.last_large + self.last_large / 32 + 8 * SLACK).max(2 * MOST_KEPT),
             false => wanted.max(1024).next_power_of_two(),
         };
         let mut old = mem::replace(&mut self.bytes, Vec::with_capacity(size));
         self.bytes.spare()[..written].copy_from_slice(&old.spare()[..written]);
-        self.parked = is_large.then_some(old);
+        self.parked = is_large.then(|| if self.was_large { old } else { Vec::new() });
     }
 
     unsafe fn commit(&mut self, written: usize) {
@@ -82,16 +87,20 @@ impl Scratch {
     #[inline]
     fn keep(mut self: Box<Self>) {
         if self.parked.is_some() {
-            self.last_large = self.written;
-            self.unpark();
+            let len = self.written;
+            self.unpark(len);
         }
         #[cfg(feature = "std")]
         let _ = KEPT.try_with(|kept| kept.set(Some(self)));
     }
 
-    /// Gives up the memory of a large message.
+    /// Gives up the memory that was taken for a large message, which turned out to have `len` bytes.
     #[cold]
-    fn unpark(&mut self) -> Vec<u8> {
+    fn unpark(&mut self, len: usize) -> Vec<u8> {
+        self.was_large = len > MOST_KEPT - SLACK;
+        if self.was_large {
+            self.last_large = len.min(MOST_EXPECTED);
+        }
         mem::replace(&mut self.bytes, self.parked.take().unwrap_or_default())
     }
 }
@@ -155,7 +164,7 @@ impl Encoded<'_> {
     #[inline]
     pub(crate) fn into_vec(self) -> Vec<u8> {
         match self.whole() {
-            Some(bytes) if self.scratch.parked.is_none() => Vec::filled(bytes),
+            Some(bytes) if self.scratch.parked.is_none() => bytes.to_vec(),
             _ => self.into_long_vec(),
         }
     }
@@ -167,8 +176,7 @@ impl Encoded<'_> {
             self.put_into(&mut bytes);
             return bytes;
         }
-        self.scratch.last_large = self.len();
-        let mut bytes = self.scratch.unpark();
+        let mut bytes = self.scratch.unpark(self.len());
         // SAFETY: the type's invariant.
         unsafe { commit_spliced(&mut bytes, self.scratch.written, self.insertions) };
         if bytes.capacity() - bytes.len() > bytes.len() / 4 {
@@ -187,17 +195,11 @@ impl Encoded<'_> {
 
     /// Appends the bytes to a buffer that can grow. An empty one is replaced by what `adopt` makes of a large message.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn append_to<B: Spare + BufMut + AsRef<[u8]>>(self, buffer: &mut B, adopt: fn(Vec<u8>) -> B) {
-        let spare = buffer.spare();
-        match self.whole() {
-            Some(bytes) if bytes.len() < SHORT && bytes.len() <= spare.len() => {
-                // SAFETY: there is room, and the buffer is borrowed mutably.
-                unsafe { copy_short(bytes, spare.as_mut_ptr().cast()) };
-                // SAFETY: they were just written.
-                unsafe { buffer.commit(bytes.len()) };
-            }
-            _ if self.len() > MOST_KEPT && buffer.as_ref().is_empty() => *buffer = adopt(self.into_long_vec()),
-            _ => self.put_into(buffer),
+    fn append_to<B: BufMut + AsRef<[u8]>>(self, buffer: &mut B, adopt: fn(Vec<u8>) -> B) {
+        if self.len() > MOST_KEPT && buffer.as_ref().is_empty() {
+            *buffer = adopt(self.into_long_vec());
+        } else {
+            self.put_into(buffer);
         }
     }
 }
