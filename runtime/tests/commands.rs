@@ -149,7 +149,11 @@ fn a_stream_keeps_its_records_in_each_format() {
         "record 2 at byte 27",
     );
     assert_eq!(before.lines().count(), 2);
-    project.assert_fails(&format!("convert {ORDER} --delimited --from json --to text"), "{}\n\n{\"id\":1}", "line 3");
+    project.assert_fails(
+        &format!("convert {ORDER} --delimited --from json --to text"),
+        "{}\n\n{\"id\":1}",
+        "standard input:3: ",
+    );
 }
 
 #[test]
@@ -159,7 +163,7 @@ fn a_failure_leaves_the_output_file_as_it_was() {
     project.assert_fails(
         &format!("convert {ORDER} --delimited --from json --to text -o out/orders"),
         format!("{JSON}\n{{"),
-        "line 2",
+        "standard input:2: ",
     );
     project.assert_fails("compile - -o out/orders", "message {", "expected a message name");
     assert_eq!(fs::read_to_string(project.0.path().join("out/orders")).unwrap(), "old");

@@ -16,6 +16,7 @@ class Tree:
     def files(self) -> list[str]:
         root = self.includes[0]
         names = sorted(str(path.relative_to(root)) for path in root.rglob("*.proto"))
+        names = [name for name in names if "edition_unstable" not in name]
         # googleapis' package has copies of Google's own files, tests included.
         return [name for name in names if not (self.is_consistent and name.startswith(("google/protobuf/", "build/")))]
 

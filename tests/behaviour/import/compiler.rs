@@ -83,6 +83,7 @@ fn a_character_that_cannot_be_seen_is_named() {
         ("message A {}\u{feff}".as_bytes(), "a byte order mark (U+FEFF)"),
         ("syntax = “proto3”;".as_bytes(), "a curly quote (U+201C)"),
         (b"// \0", "a NUL byte"),
+        (b"// A.\rmessage A {}\r", "end in CR alone"),
         (b"\xff\xfem\0e\0", "UTF-16"),
     ] {
         let error = compile(text).unwrap_err();

@@ -80,6 +80,8 @@ def main() -> None:
     for flags in ["--registry"], ["--borrowed", "--registry"], ["--shared", "--serde", "--no-std", "--no-builders"]:
         with check(f"our schemas, with {' '.join(flags)}"):
             check_output(tools, OURS, ours, *flags)
+    with check("editions"):
+        check_output(tools, OURS, editions)
     with check("editions, through a descriptor set"):
         check_output(tools, OURS, editions, as_set=True)
     with check(", ".join(SMALL)):

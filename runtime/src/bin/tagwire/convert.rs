@@ -118,7 +118,7 @@ impl<'c> Converter<'c> {
                 break;
             }
             if self.flags.from == Format::Text || !line.trim_ascii().is_empty() {
-                self.convert(&line, || format!("{name}: the message on line {number}"))?;
+                self.convert(line.trim_ascii_end(), || format!("{name}:{number}"))?;
             }
         }
         Ok(())
@@ -126,8 +126,12 @@ impl<'c> Converter<'c> {
 
     /// `place` says where the message is, for an error.
     fn convert(&self, input: &[u8], place: impl FnOnce() -> String) -> Result {
-        let converted = self.parse(input).and_then(|message| self.print(&message));
-        Ok(self.output.borrow_mut().write_all(&converted.map_err(|error| format!("{}: {error}", place()))?)?)
+        let converted = self.parse(input).and_then(|message| self.print(&message)).map_err(|error| {
+            let error = format!("{}: {error}", place());
+            // The parser sees each line of a stream as a first line.
+            if self.flags.delimited { error.replace(" at line 1, column ", " at column ") } else { error }
+        })?;
+        Ok(self.output.borrow_mut().write_all(&converted)?)
     }
 
     fn parse(&self, input: &[u8]) -> Result<DynamicMessage<'c>> {

@@ -148,7 +148,9 @@ impl<'s> Lexer<'s> {
             [b'/', b'/'] => {
                 let rest = &self.source[start..];
                 self.offset = start + memchr::memchr2(b'\n', 0, rest).unwrap_or(rest.len());
-                self.eat_newline();
+                if !self.eat_newline() && self.line == 0 && rest.trim_ascii_end().contains(&b'\r') {
+                    fail!(Syntax, start - 2, "the lines end in CR alone, so this comment would hide the rest: use LF");
+                }
                 Ok(Some(Comment::Line(&self.source[start..self.offset])))
             }
             [b'/', b'*'] => {

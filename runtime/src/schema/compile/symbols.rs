@@ -152,6 +152,8 @@ pub(super) struct EnumInfo {
     pub(super) symbol: SymbolId,
     pub(super) first_number: i32,
     pub(super) is_closed: bool,
+    /// The earliest edition that introduces one of its values, and the latest that deprecate and remove one.
+    pub(super) value_lifetimes: Lifetime,
     pub(super) is_local: bool,
 }
 
@@ -195,6 +197,7 @@ impl FieldInfo {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lifetime {
     pub(super) introduced: Option<Edition>,
+    pub(super) deprecated: Option<Edition>,
     pub(super) removed: Option<Edition>,
 }
 

@@ -38,6 +38,15 @@ impl Linker<'_, '_> {
                 "{} is a closed enum, which a field of proto3 or with implicit presence cannot hold",
                 quoted(self.symbols.full_name(enumeration.symbol))
             );
+            let (field, values) = (info.lifetime, enumeration.value_lifetimes);
+            let precedes = |first: Option<Edition>, second| first.is_some() && first < second;
+            refuse_if!(
+                precedes(values.introduced, field.introduced)
+                    || precedes(field.deprecated, values.deprecated)
+                    || precedes(field.removed, values.removed),
+                site(),
+                "the `feature_support` of a value of this enum goes beyond that of the field"
+            );
             let is_in_map = info.owner.is_some_and(|owner| self.symbols[owner].is_map_entry);
             refuse_if!(
                 is_in_map && enumeration.first_number != 0,

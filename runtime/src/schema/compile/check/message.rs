@@ -40,7 +40,7 @@ impl Linker<'_, '_> {
         )?;
         check_declarations(proto, at)?;
         #[allow(deprecated, reason = "files may still set the option")]
-        if !proto.options.as_ref().is_some_and(|options| options.deprecated_legacy_json_field_conflicts == Some(true)) {
+        if proto.options.as_ref().is_none_or(|options| options.deprecated_legacy_json_field_conflicts != Some(true)) {
             check_json_names(&proto.field, self.nodes[at.index].features.json_format == JsonFormat::Allow, at)?;
         }
         Ok(())

@@ -34,11 +34,6 @@ impl Linker<'_, '_> {
     }
 
     fn check_file(&self, proto: &FileDescriptorProto, at: Visit<'_>) -> Result {
-        refuse_if!(
-            self.edition == Edition::Unstable && !proto.name().starts_with("google/protobuf/"),
-            at.site(&[file::SYNTAX]),
-            "the edition `UNSTABLE` is only for protobuf's own tests"
-        );
         let is_lite = self.symbols[self.file].is_lite;
         for (index, &import) in (0..).zip(self.imports) {
             refuse_if!(
@@ -62,7 +57,7 @@ impl Linker<'_, '_> {
             "`LEGACY_REQUIRED` cannot be the default of a file"
         );
         refuse_if!(
-            self.edition >= Edition::Edition2023 && options.java_string_check_utf8.is_some(),
+            self.edition >= Edition::Edition2023 && options.java_string_check_utf8(),
             site(),
             "editions have no `java_string_check_utf8`: set `features.(pb.java).utf8_validation`"
         );

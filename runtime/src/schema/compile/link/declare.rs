@@ -67,6 +67,7 @@ impl Linker<'_, '_> {
                     symbol,
                     first_number,
                     is_closed: false,
+                    value_lifetimes: Lifetime::default(),
                     is_local: false,
                 }))
             }

@@ -102,7 +102,11 @@ impl Linker<'_, '_> {
             }
             (Element::EnumValue(proto), SymbolKind::EnumValue(id, number)) => {
                 let support = proto.options.as_ref().and_then(|options| options.feature_support.as_ref());
-                symbols.enum_numbers.entry((id, number)).or_insert(lifetime(support));
+                let own = lifetime(support);
+                symbols.enum_numbers.entry((id, number)).or_insert(own);
+                let all = &mut symbols[id].value_lifetimes;
+                all.introduced = all.introduced.into_iter().chain(own.introduced).min();
+                (all.deprecated, all.removed) = (all.deprecated.max(own.deprecated), all.removed.max(own.removed));
             }
             (Element::Field(proto), SymbolKind::Field(id)) => self.complete_field(proto, id, features),
             _ => {}
@@ -138,6 +142,7 @@ impl Linker<'_, '_> {
 fn lifetime(support: Option<&FeatureSupport>) -> Lifetime {
     support.map_or_else(Lifetime::default, |it| Lifetime {
         introduced: it.edition_introduced,
+        deprecated: it.edition_deprecated,
         removed: it.edition_removed,
     })
 }

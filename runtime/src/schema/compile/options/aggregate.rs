@@ -15,7 +15,7 @@ use crate::schema::compile::symbols::{FieldId, MessageId, SymbolId, SymbolKind, 
 use crate::well_known::descriptor::field_descriptor_proto::Type;
 
 pub(super) struct Aggregate<'o, 'l, 'a> {
-    setter: &'o Setter<'o, 'l, 'a>,
+    setter: Setter<'o, 'l, 'a>,
     symbols: &'o Symbols<'a>,
     lexer: Lexer<'o>,
     depth: usize,
@@ -24,7 +24,7 @@ pub(super) struct Aggregate<'o, 'l, 'a> {
 impl<'o, 'l, 'a> Aggregate<'o, 'l, 'a> {
     /// Reads the message whose opening brace is at `offset`, and which is `depth` messages below the options.
     pub(super) fn parse(
-        setter: &'o Setter<'o, 'l, 'a>,
+        setter: Setter<'o, 'l, 'a>,
         id: MessageId,
         offset: usize,
         depth: usize,
@@ -85,6 +85,11 @@ impl<'o, 'l, 'a> Aggregate<'o, 'l, 'a> {
 
     fn field(&mut self, message: &mut OptionMessage) -> Result {
         let (symbols, offset) = (self.symbols, self.lexer.token.offset);
+        refuse_if!(
+            self.lexer.is("#"),
+            offset,
+            "a comment in a .proto file starts with `//`, even in the value of an option"
+        );
         let id = if self.lexer.eat("[")? {
             let name = self.lexer.dotted_name("the name of an extension", false)?;
             if self.lexer.is("/") && symbols.full_name(symbols[message.id].symbol) == "google.protobuf.Any" {
@@ -157,7 +162,10 @@ impl<'o, 'l, 'a> Aggregate<'o, 'l, 'a> {
         let SymbolKind::Message(id) = symbols[symbol].kind else {
             fail!(Invalid, offset, "{} is not a message", quoted(name));
         };
+        // To the options this message is only bytes, so the `targets` of its fields do not apply.
+        let target = self.setter.target.take();
         let value = Encoder::encode(symbols, &self.whole_message(id)?, false).bytes;
+        self.setter.target = target;
         for (field, bytes) in [("type_url", format!("{domain}/{name}").into_bytes()), ("value", value)] {
             let symbol = symbols.field_named(any.id, field).map(|field| symbols[field].symbol);
             let field = self.setter.admit(any.id, symbol, field, offset)?;

@@ -13,6 +13,7 @@ use std::prelude::rust_2024::*;
 
 use self::setter::Setter;
 use self::tree::{Encoder, OptionMessage};
+use super::builtin::DESCRIPTOR;
 use super::element::{Element, Visit};
 use super::error::Result;
 use super::lexer::Lexer;
@@ -78,8 +79,9 @@ impl<'s> Options<'s> {
         setter.check_required(&message, sites[0].offset)?;
         let Encoder { bytes, mut stripped, .. } = Encoder::encode(linker.symbols, &message, true);
         if has_custom || !stripped.is_empty() {
-            // Options that only stripping has made empty go altogether.
-            let is_gone = bytes.is_empty() && !stripped.is_empty();
+            // Options that only stripping has made empty go altogether, unless descriptor.proto has another path.
+            let declaring_file = linker.symbols[linker.symbols[message.id].symbol].file;
+            let is_gone = bytes.is_empty() && !stripped.is_empty() && linker.symbols[declaring_file].name == DESCRIPTOR;
             store(element, (!is_gone).then_some(&bytes), sites)?;
             stripped.extend(is_gone.then(Vec::new));
             self.stripped.extend(stripped.iter().map(|steps| [at.path, &[element.options_step()], steps].concat()));

@@ -18,6 +18,7 @@ use crate::wire::varint::zigzag;
 pub(super) const MAX_DEPTH: usize = 64;
 
 /// Sets the options of one element.
+#[derive(Clone, Copy)]
 pub(super) struct Setter<'o, 'l, 'a> {
     pub(super) linker: &'o Linker<'l, 'a>,
     pub(super) source: &'o [u8],
@@ -60,7 +61,7 @@ impl Setter<'_, '_, '_> {
         steps.push(symbols[field].number);
         let value = match (symbols[field].message(), value) {
             (Some(id), Constant::Aggregate(offset)) => {
-                OptionValue::Message(Aggregate::parse(self, id, offset, steps.len())?)
+                OptionValue::Message(Aggregate::parse(*self, id, offset, steps.len())?)
             }
             (Some(_), _) => {
                 fail!(Invalid, value_offset, "{} is a message: give its fields in braces", quoted(&last.text))
@@ -111,7 +112,7 @@ impl Setter<'_, '_, '_> {
         Ok(id)
     }
 
-    fn check_lifetime(&self, Lifetime { introduced, removed }: Lifetime, name: &str, offset: usize) -> Result {
+    fn check_lifetime(&self, Lifetime { introduced, removed, .. }: Lifetime, name: &str, offset: usize) -> Result {
         let edition = self.linker.edition;
         refuse_if!(introduced.is_some_and(|first| edition < first), offset, "{} needs a later edition", quoted(name));
         refuse_if!(

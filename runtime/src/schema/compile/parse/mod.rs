@@ -94,7 +94,6 @@ impl<'s> Parser<'s> {
             (false, b"proto3") => Edition::Proto3,
             (true, b"2023") => Edition::Edition2023,
             (true, b"2024") => Edition::Edition2024,
-            (true, b"UNSTABLE") => Edition::Unstable,
             (false, _) => fail!(Syntax, start, "the syntax {} is unknown: it is proto2 or proto3", quoted(name)),
             (true, _) => fail!(Syntax, start, "the edition {} is not supported: 2023 and 2024 are", quoted(name)),
         };
