@@ -14,7 +14,8 @@ NUMBERS = words("""0 1 2 3 7 100 700 19000 536870911 536870912 2147483647 214748
 STRINGS = ['""', '"a"', '"[a]"', '"proto2"', '"proto3"', '"2023"', '"2024"', r'"\0"', r'"\u12"', "'.a.b'", '"int32"']
 GAPS = [" ", "\t", "\n", "\n\n", "\r\n", "// c\n", "//\n", "/* c */", "/**/", "/* c\n * d\n*/", "\n// e\n\n", ";", "\f"]
 SYMBOLS = list("{}[]()<>;,.=-:/+\\") + ["\x00", "\x01", "\u00a0"]
-OPTIONS = words("""packed=true packed=false lazy=true unverified_lazy=true weak=true ctype=CORD jstype=JS_NUMBER default=1
+# `weak` is not among these, as protoc drops the value of an option whose field has it.
+OPTIONS = words("""packed=true packed=false lazy=true unverified_lazy=true ctype=CORD jstype=JS_NUMBER default=1
 json_name="id" retention=RETENTION_SOURCE targets=TARGET_TYPE_FILE features.field_presence=IMPLICIT
 features.field_presence=LEGACY_REQUIRED features.field_presence=EXPLICIT features.message_encoding=DELIMITED
 features.repeated_field_encoding=PACKED features.utf8_validation=VERIFY features.enum_type=CLOSED features={}

@@ -41,7 +41,7 @@ class Job:
 def compile_jobs() -> Iterator[Job]:
     trees = {
         "googleapis": [*GOOGLEAPIS.flags(), *GOOGLEAPIS.files()],
-        "Envoy's bootstrap": [*ENVOY.flags(), "envoy/config/bootstrap/v3/bootstrap.proto"],
+        "Envoy": [*ENVOY.flags(), *ENVOY.files()],
         "Substrait": [*SUBSTRAIT.flags(), *SUBSTRAIT.files()],
     }
     for name, arguments in trees.items():

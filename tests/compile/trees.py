@@ -29,14 +29,22 @@ def installed(variable: str, below: str = "") -> Path:
 
 
 GOOGLEAPIS = Tree("googleapis", [installed("GOOGLEAPIS")])
-ENVOY_IMPORTS = [installed("XDS", "deps/xds"), installed("XDS", "deps/protoc-gen-validate"), installed("GOOGLEAPIS")]
-ENVOY = Tree("Envoy", [installed("XDS", "deps/envoy-api"), *ENVOY_IMPORTS], is_consistent=False)
+ENVOY_FOLDERS = [
+    "data-plane-api",
+    "xds",
+    "protoc-gen-validate",
+    "cel-spec/proto",
+    "client_model",
+    "opentelemetry-proto",
+]
+ENVOY = Tree("Envoy", [*(installed("ENVOY", f"proto/{folder}") for folder in ENVOY_FOLDERS), installed("GOOGLEAPIS")])
+XDS = [installed("XDS", "deps/xds"), installed("XDS", "deps/protoc-gen-validate"), installed("GOOGLEAPIS")]
 SUBSTRAIT = Tree("Substrait", [installed("SUBSTRAIT", "substrait/proto")])
 TREES = [
     GOOGLEAPIS,
     ENVOY,
-    Tree("xDS", ENVOY_IMPORTS, is_consistent=False),
-    Tree("protoc-gen-validate", ENVOY_IMPORTS[1:], is_consistent=False),
+    Tree("xDS", XDS, is_consistent=False),
+    Tree("protoc-gen-validate", XDS[1:], is_consistent=False),
     Tree("Kubernetes CRI", [installed("KUBERNETES", "proto")]),
     Tree("TensorFlow", [installed("TENSORFLOW", "protos")]),
     SUBSTRAIT,

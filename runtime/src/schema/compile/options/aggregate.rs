@@ -121,6 +121,7 @@ impl<'o, 'l, 'a> Aggregate<'o, 'l, 'a> {
                 Some(child) => OptionValue::Message(this.message(child)?),
                 None => this.scalar(id)?,
             };
+            this.setter.check_use(id, Some(&value), offset)?;
             if field.is_repeated || field.has_presence || !value.is_zero() {
                 message.values(symbols, id).push(value);
             }

@@ -51,6 +51,7 @@ impl Setter<'_, '_, '_> {
             let Some(child) = symbols[field].message().and_then(|id| message.child(symbols, field, id)) else {
                 fail!(Invalid, part.offset, "{} is not a message, and so has no fields", quoted(&part.text));
             };
+            self.check_use(field, None, part.offset)?;
             steps.push(symbols[field].number);
             message = child;
         }
@@ -68,6 +69,7 @@ impl Setter<'_, '_, '_> {
             }
             (None, value) => self.scalar(field, value, value_offset)?,
         };
+        self.check_use(field, Some(&value), last.offset)?;
         message.values(symbols, field).push(value);
         Ok((steps, is_repeated))
     }
@@ -80,7 +82,7 @@ impl Setter<'_, '_, '_> {
         self.admit(message, field, &part.text, part.offset)
     }
 
-    /// Checks that `symbol`, which is what `name` means, is a field of `message` that this element may set.
+    /// Checks that `symbol`, which is what `name` means, is a field or an extension of `message`.
     pub(super) fn admit(
         &self,
         message: MessageId,
@@ -100,6 +102,17 @@ impl Setter<'_, '_, '_> {
         let field = &symbols[id];
         let is_too_early = field.is_extension && !self.is_custom_pass && symbols[field.symbol].file == self.linker.file;
         refuse_if!(is_too_early, offset, "the feature {} cannot be used in the file that defines it", quoted(name));
+        Ok(id)
+    }
+
+    /// Checks that this element, in this edition, may give `field` a value. As in protoc, a value that leaves the field
+    /// unset is never refused, and a number that its enum does not list is allowed in any edition.
+    pub(super) fn check_use(&self, field: FieldId, value: Option<&OptionValue>, offset: usize) -> Result {
+        let symbols = &*self.linker.symbols;
+        let (field, name) = (&symbols[field], symbols[symbols[field].symbol].name);
+        if !field.has_presence && !field.is_repeated && value.is_some_and(OptionValue::is_zero) {
+            return Ok(());
+        }
         if let Some((target, noun)) = self.target.filter(|_| field.option_targets != 0) {
             refuse_if!(
                 field.option_targets & 1 << target as u16 == 0,
@@ -108,8 +121,12 @@ impl Setter<'_, '_, '_> {
                 quoted(name)
             );
         }
-        self.check_lifetime(field.lifetime, name, offset)?;
-        Ok(id)
+        match (field.enumeration(), value) {
+            (Some(id), Some(&OptionValue::Number(bits))) if !symbols.enum_numbers.contains_key(&(id, bits as i32)) => {
+                Ok(())
+            }
+            _ => self.check_lifetime(field.lifetime, name, offset),
+        }
     }
 
     fn check_lifetime(&self, Lifetime { introduced, removed, .. }: Lifetime, name: &str, offset: usize) -> Result {
