@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from compilers import PROTOC, TAGWIRE, protoc_once
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from trees import ENVOY, GOOGLEAPIS, SUBSTRAIT
 
 BUF = os.environ["BUF"]
@@ -91,7 +92,10 @@ def convert_jobs(folder: Path) -> Iterator[Job]:
         seconds([PROTOC, f"--descriptor_set_in={schema}", "--encode=Log"], text, binary)
         yield from conversions("events", schema, "Log", binary)
     binary = folder / "descriptors.bin"
-    binary.write_bytes(protoc_once([*GOOGLEAPIS.flags(), *GOOGLEAPIS.files()[::4]]).output or b"")
+    files = FileDescriptorSet.FromString(protoc_once([*GOOGLEAPIS.flags(), *GOOGLEAPIS.files()[::4]]).output or b"")
+    # Custom options are unknown fields here, and no parser reads those back from text.
+    files.DiscardUnknownFields()
+    binary.write_bytes(files.SerializeToString())
     yield from conversions("descriptors", descriptor, "google.protobuf.FileDescriptorSet", binary)
 
 

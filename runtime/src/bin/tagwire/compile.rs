@@ -49,7 +49,7 @@ impl Compile {
         )?;
         let mut output = Output::open_binary(self.out.as_deref())?;
         set.write_to(&mut output)?;
-        // The process ends now, and freeing a large set piece by piece would take a tenth of the run.
+        // The process ends now, and freeing a large set piece by piece would only delay that.
         std::mem::forget(set);
         output.finish()
     }

@@ -126,7 +126,7 @@ impl<'c> Converter<'c> {
 
     /// `place` says where the message is, for an error.
     fn convert(&self, input: &[u8], place: impl FnOnce() -> String) -> Result {
-        let converted = self.parse(input).and_then(|message| self.print(&message)).map_err(|error| {
+        let converted = self.parse(input).and_then(|message| self.print(message)).map_err(|error| {
             let error = format!("{}: {error}", place());
             // The parser sees each line of a stream as a first line.
             if self.flags.delimited { error.replace(" at line 1, column ", " at column ") } else { error }
@@ -149,7 +149,7 @@ impl<'c> Converter<'c> {
         })
     }
 
-    fn print(&self, message: &DynamicMessage<'_>) -> Result<Vec<u8>> {
+    fn print(&self, message: DynamicMessage<'_>) -> Result<Vec<u8>> {
         let (flags, mut bytes) = (self.flags, Vec::new());
         match flags.to {
             Format::Binary if flags.delimited => message.write_delimited_to(&mut bytes)?,
@@ -160,14 +160,18 @@ impl<'c> Converter<'c> {
                     .proto_names(flags.proto_names)
                     .print_defaults(flags.print_defaults)
                     .enums_as_numbers(flags.enums_as_numbers);
-                bytes = json::to_string_with(message, &options)?.into_bytes();
+                bytes = json::to_string_with(&message, &options)?.into_bytes();
                 bytes.push(b'\n');
             }
             Format::Text => {
                 let options = text::PrintOptions::new().registry(self.registry).single_line(flags.delimited);
-                bytes = text::to_string_with(message, &options)?.into_bytes();
+                bytes = text::to_string_with(&message, &options)?.into_bytes();
                 bytes.extend(flags.delimited.then_some(b'\n'));
             }
+        }
+        if !flags.delimited {
+            // The process ends after its one message, so freeing a large one piece by piece would only delay that.
+            std::mem::forget(message);
         }
         Ok(bytes)
     }
