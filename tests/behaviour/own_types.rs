@@ -218,6 +218,7 @@ fn a_compact_string_is_a_string() {
 }
 
 #[test]
+#[cfg(target_pointer_width = "64")]
 fn a_short_compact_string_is_decoded_without_allocating() {
     let bytes = delimited(1, &[b'x'; 24]);
     let measured =
