@@ -27,11 +27,11 @@ with Peer("export") as peer:
             expect_same(ours, official, ours.keys() - scopes | {kind.full_name})
 
     with check("Google's types are in Google's files, with the options that find its generated code"):
-        originals = {file.name: file.options for file in official_files().file}
+        options = {file.name: file.options for file in official_files().file}
         for name in ("google.rpc.Status", *(name for name in DOCUMENTED if name.startswith("google."))):
             for file in derived(peer, name).file:
                 for option in ("go_package", "java_package", "java_outer_classname", "csharp_namespace"):
-                    expect_equal(getattr(file.options, option), getattr(originals[file.name], option), file.name)
+                    expect_equal(getattr(file.options, option), getattr(options[file.name], option), file.name)
 
     with check("descriptor.proto is complete"):
         ours = facts(derived(peer, "descriptor"))
