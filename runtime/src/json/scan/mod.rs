@@ -133,8 +133,7 @@ impl<'de> Scanner<'de> {
         keys: &'p [JsonKey],
         next: usize,
     ) -> Option<(usize, &'p JsonKey)> {
-        for index in next..keys.len().min(next + GUESSES) {
-            let key = &keys[index];
+        for (index, key) in (next..).zip(keys.get(next..keys.len().min(next + GUESSES))?) {
             if key.may_start(window) && key.starts(window) {
                 return (usize::from(key.len) <= window.len() || self.has_end_of(key, offset)).then_some((index, key));
             }
