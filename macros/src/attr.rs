@@ -4,7 +4,8 @@ use crate::errors::Errors;
 use proc_macro2::{Span, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Expr, Ident, LitInt, LitStr, Path, Token, Type, parenthesized};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Expr, Ident, LitInt, LitStr, Path, Token, Type, WherePredicate, parenthesized};
 
 /// A number as it was written.
 #[derive(Clone, Copy)]
@@ -69,7 +70,8 @@ pub(crate) struct TypeOptions {
     /// `parent` or `extends`.
     pub(crate) parent: Option<Path>,
     pub(crate) field: Option<Ident>,
-    pub(crate) limits: Option<Type>,
+    pub(crate) limits: Option<Type>, pub(crate) validate: Option<Path>,
+pub(crate) bound: Vec<WherePredicate>,
     pub(crate) keys: Keys,
 }
 
@@ -79,7 +81,9 @@ pub(crate) struct FieldOptions {
     pub(crate) number: Option<Number>,
     pub(crate) oneof: Vec<Number>,
     pub(crate) with: Option<Type>,
-    pub(crate) key: Option<Ident>,
+    pub(crate) key: Option<Ident>, pub(crate) key_with: Option<Type>,
+/// The value that `skip` gives.
+pub(crate) skip: Option<Expr>,
     pub(crate) default: Option<Expr>,
     pub(crate) name: Option<LitStr>,
     pub(crate) json_name: Option<LitStr>,
@@ -110,16 +114,16 @@ impl Keys {
     }
 }
 
-const FIELD: &str = "sint fixed group with key unpacked required default name json_name alias redact any accessor optional repeated map oneof skip unknown";
+const FIELD: &str = "sint fixed group with key key_with unpacked required default name json_name alias redact any accessor optional repeated map oneof skip unknown";
 
 /// The options that each attribute takes.
 fn known(attribute: &str) -> &'static str {
     match attribute {
         "message" => {
-            "package name file options reserved extensions message_set deny_unknown legacy_json_conflicts builder no_builder serde transparent crate"
+            "package name file options reserved extensions message_set deny_unknown legacy_json_conflicts builder no_builder no_accessors debug validate bound serde transparent crate"
         }
-        "oneof" => "parent field legacy_json_conflicts builder no_builder crate",
-        "enumeration" => "package name file options closed prefix reserved crate",
+        "oneof" => "parent field legacy_json_conflicts builder no_builder no_accessors debug bound crate",
+        "enumeration" => "package name file options closed prefix reserved no_conversions crate",
         "extension" => "extends package name file options crate",
         "value" => "name alias",
         "service" => "package name limits no_client no_server no_transport default_stubs crate",
@@ -128,8 +132,11 @@ fn known(attribute: &str) -> &'static str {
     }
 }
 
-/// Calls `option` for each option of each `#[name(..)]`, with the input after its key; or with no key, for a number.
-/// After an error it goes on with the next option.
+/// The long spelling of every attribute.
+pub(crate) const LONG: &str = "tagwire";
+
+/// Calls `option` for each option of each `#[name(..)]` and `#[tagwire(..)]`, with the input after its key; or with no key,
+/// for a number. After an error it goes on with the next option.
 fn each_option(
     attributes: &[Attribute],
     name: &str,
@@ -154,8 +161,7 @@ fn each_option(
         keys.0.push(key);
         option(Some(&text), input)
     };
-    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(name)) {
-        let parsed = attribute.parse_args_with(|input: ParseStream| {
+    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(name) || attribute.path().is_ident(LONG)) { let parsed = attribute.parse_args_with(|input: ParseStream| {
             while !input.is_empty() {
                 let ended = |()| {
                     if input.is_empty() || input.peek(Token![,]) { Ok(()) } else { Err(input.error("expected `,`")) }
@@ -207,6 +213,8 @@ impl TypeOptions {
                 "parent" | "extends" => this.parent = value(input)?,
                 "limits" => this.limits = value(input)?,
                 "field" => this.field = value(input)?,
+"validate" => this.validate = value(input)?,
+"bound" => if let Some(text) = value::<LitStr>(input)? { this.bound.extend(text.parse_with(Punctuated::<WherePredicate, Token![,]>::parse_terminated)?); },
                 "crate" if input.peek2(LitStr) => {
                     this.krate = value::<LitStr>(input)?.map(|path| path.parse()).transpose()?
                 }
@@ -234,7 +242,9 @@ impl FieldOptions {
                 Some("oneof") => list(input, |item| item.parse().map(|number| this.oneof.push(number)))?,
                 Some("with") => this.with = value(input)?,
                 Some("key") => this.key = value(input)?,
-                Some("default") => this.default = value(input)?,
+                Some("key_with") => this.key_with = value(input)?,
+Some("default") if input.peek(Token![=]) => this.default = value(input)?,
+Some("skip") if input.peek(Token![=]) => this.skip = value(input)?,
                 Some("name") => this.name = value(input)?,
                 Some("json_name") => this.json_name = value(input)?,
                 Some("alias") => this.aliases.extend(value(input)?),

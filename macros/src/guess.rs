@@ -1,14 +1,17 @@
-//! Guesses what a field's type is from its tokens. A guess only chooses convenience methods and bounds: a wrong one
-//! never changes the bytes, which the compiler decides from the real type.
+//! Guesses what a field's type is from its tokens. A guess chooses accessors, bounds, the words of an error and the variant
+//! that is an enum's placeholder. A wrong one may fail to compile, but the bytes come from the real type.
 
+use syn::visit::{self, Visit};
 use syn::{GenericArgument, PathArguments, Type};
 
 pub(crate) enum Guess<'a> {
     Bare,
     Optional(&'a Type),
     List(&'a Type),
-    /// `&[T]`.
-    Slice(&'a Type),
+    /// `&[T]`, `[T; N]`, or a pointer to `[T]`.
+Slice(&'a Type),
+/// A set, a `VecDeque` or another list that can only be appended to.
+Collection { item: &'a Type, hasher: Option<&'a Type>, name: String },
     Map {
         key: &'a Type,
         value: &'a Type,
@@ -44,12 +47,8 @@ pub(crate) fn parts(ty: &Type) -> (String, Vec<&Type>) {
 
 pub(crate) fn shape(ty: &Type) -> Guess<'_> {
     let is_byte = |ty| parts(ty).0 == "u8";
-    if let Type::Reference(reference) = peel(ty)
-        && let Type::Slice(slice) = peel(&reference.elem)
-        && !is_byte(&slice.elem)
-    {
-        return Guess::Slice(&slice.elem);
-    }
+    if let (_, Type::Slice(syn::TypeSlice { elem, .. })) | (Type::Array(syn::TypeArray { elem, .. }), _) = (peel(ty), pointee(ty)) && !is_byte(elem) {
+return Guess::Slice(elem); }
     let (name, arguments) = parts(ty);
     match (&*name, &*arguments) {
         ("Option", [inner]) => Guess::Optional(inner),
@@ -57,7 +56,9 @@ pub(crate) fn shape(ty: &Type) -> Guess<'_> {
         ("BTreeMap" | "HashMap" | "IndexMap" | "MapRef", [key, value, rest @ ..]) => {
             Guess::Map { key, value, hasher: rest.first().copied(), name }
         }
-        _ => Guess::Bare,
+        ("HashSet" | "BTreeSet" | "IndexSet" | "VecDeque" | "LinkedList", [item, rest @ ..]) => Guess::Collection { item, hasher: rest.first().copied(), name },
+("SmallVec", [Type::Array(array)]) if !is_byte(&array.elem) => Guess::Collection { item: &array.elem, hasher: None, name },
+_ => Guess::Bare,
     }
 }
 
@@ -77,7 +78,7 @@ pub(crate) fn unboxed(ty: &Type) -> &Type {
 pub(crate) fn pointee(ty: &Type) -> &Type {
     match (peel(ty), parts(ty)) {
         (Type::Reference(reference), _) => pointee(&reference.elem),
-        (_, (name, arguments)) if matches!(&*name, "Box" | "Arc") && arguments.len() == 1 => pointee(arguments[0]),
+        (_, (name, arguments)) if matches!(&*name, "Box" | "Arc" | "Rc") && arguments.len() == 1 => pointee(arguments[0]),
         (ty, _) => ty,
     }
 }
@@ -87,15 +88,42 @@ pub(crate) fn is_basic(ty: &Type) -> bool {
     is_number(ty) || parts(ty).0 == "String"
 }
 
+const NUMBERS: &str = "bool char i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64";
+
 /// Whether the type is a number or a `bool`. At the end of a path, such a name may be any type's.
 pub(crate) fn is_number(ty: &Type) -> bool {
     let is_one_name = matches!(peel(ty), Type::Path(path) if path.qself.is_none() && path.path.get_ident().is_some());
-    is_one_name && matches!(&*parts(ty).0, "bool" | "i32" | "i64" | "u32" | "u64" | "f32" | "f64")
+    is_one_name && NUMBERS.split(' ').any(|name| name == parts(ty).0)
 }
 
 /// Whether the type is plainly not a message.
 pub(crate) fn is_scalar(ty: &Type) -> bool {
-    const SCALARS: &str = "bool i32 i64 u32 u64 f32 f64 str String Cow Vec Bytes SharedStr CompactString Open";
+    const SCALARS: &str = "str String Cow Vec Bytes SharedStr CompactString Open";
     let (ty, (name, _)) = (pointee(ty), parts(pointee(ty)));
-    matches!(ty, Type::Array(_) | Type::Slice(_)) || SCALARS.split(' ').any(|scalar| scalar == name)
+    matches!(ty, Type::Array(_) | Type::Slice(_)) || NUMBERS.split(' ').chain(SCALARS.split(' ')).any(|scalar| scalar == name)
+}
+
+/// Whether `test` holds for the type or for any type in it.
+pub(crate) fn holds(ty: &Type, test: impl Fn(&Type) -> bool) -> bool {
+    struct Search<F>(F, bool);
+    impl<F: Fn(&Type) -> bool> Visit<'_> for Search<F> {
+        fn visit_type(&mut self, ty: &Type) {
+            self.1 |= self.0(ty);
+            visit::visit_type(self, ty);
+        }
+    }
+    let mut search = Search(test, false);
+    search.visit_type(ty);
+    search.1
+}
+
+/// Whether the type is a `Cow<'static, _>`.
+pub(crate) fn is_static_cow(ty: &Type) -> bool {
+    let Type::Path(path) = ty else { return false };
+    path.path.segments.last().is_some_and(|last| match &last.arguments {
+        PathArguments::AngleBracketed(list) if last.ident == "Cow" => {
+            matches!(list.args.first(), Some(GenericArgument::Lifetime(lifetime)) if lifetime.ident == "static")
+        }
+        _ => false,
+    })
 }

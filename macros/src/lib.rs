@@ -5,6 +5,7 @@
 
 mod attr;
 mod bounds;
+mod encoding;
 mod errors;
 mod expand;
 mod guess;
@@ -13,6 +14,7 @@ mod model;
 mod names;
 #[cfg(feature = "service")]
 mod service;
+mod tokens;
 mod valid;
 
 use errors::Errors;
@@ -36,7 +38,7 @@ fn derive(
 /// | `#[message(..)]` | `package`, `name`, `file`, `options`, `reserved(..)`, `extensions(..)`, `message_set`, `deny_unknown`, `legacy_json_conflicts`, `builder`, `no_builder`, `serde`, `transparent`, `crate` |
 /// | `#[field(N, ..)]` | `sint`, `fixed`, `group`, `with`, `key`, `unpacked`, `required`, `default`, `name`, `json_name`, `alias`, `redact`, `any(..)`, `accessor`; and `optional`, `repeated` or `map` on a type alias |
 /// | `#[field(..)]` with no number | `oneof(N, ..)`, `skip`, `unknown` |
-#[proc_macro_derive(Message, attributes(message, field))]
+#[proc_macro_derive(Message, attributes(message, field, tagwire))]
 pub fn derive_message(input: TokenStream) -> TokenStream {
     derive(input, expand::message)
 }
@@ -45,7 +47,7 @@ pub fn derive_message(input: TokenStream) -> TokenStream {
 ///
 /// `#[oneof(parent = Order, field = payment)]` also gives the parent and its builder accessors for the members. If the
 /// parent has `builder = Name` or `no_builder`, repeat that here.
-#[proc_macro_derive(Oneof, attributes(oneof, field))]
+#[proc_macro_derive(Oneof, attributes(oneof, field, tagwire))]
 pub fn derive_oneof(input: TokenStream) -> TokenStream {
     derive(input, expand::oneof)
 }
@@ -54,7 +56,7 @@ pub fn derive_oneof(input: TokenStream) -> TokenStream {
 ///
 /// `#[enumeration(..)]` takes `package`, `name`, `file`, `options`, `closed`, `prefix`, `reserved(..)` and `crate`. `#[value(..)]` takes `name` and
 /// any number of `alias`.
-#[proc_macro_derive(Enumeration, attributes(enumeration, value))]
+#[proc_macro_derive(Enumeration, attributes(enumeration, value, tagwire))]
 pub fn derive_enumeration(input: TokenStream) -> TokenStream {
     derive(input, expand::enumeration)
 }
@@ -62,7 +64,7 @@ pub fn derive_enumeration(input: TokenStream) -> TokenStream {
 /// Makes a tuple struct with one `#[field(N)]` an extension of another message.
 ///
 /// `#[extension(..)]` takes `extends = Message`, `package`, `name`, `file`, `options` and `crate`.
-#[proc_macro_derive(Extension, attributes(extension, field))]
+#[proc_macro_derive(Extension, attributes(extension, field, tagwire))]
 pub fn derive_extension(input: TokenStream) -> TokenStream {
     derive(input, expand::extension)
 }

@@ -1,18 +1,20 @@
-//! The model of a derive's input. Building it reports what is wrong with single fields; `valid` checks them together.
+//! The model of a derive's input. Building it reports what cannot be parsed, and `valid` checks the rest.
 
-use crate::attr::{About, FieldOptions, Number, TypeOptions, ValueOptions};
+use crate::attr::{About, FieldOptions, LONG, Number, TypeOptions, ValueOptions};
 use crate::errors::Errors;
-use crate::{names, valid};
+use crate::tokens::SpellSelf;
+use crate::{guess, names};
 use heck::ToShoutySnakeCase;
 use quote::ToTokens;
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::visit_mut::{self, VisitMut};
-use syn::{Data, DeriveInput, Fields, Ident, Member, Type, Visibility, parse_quote};
+use syn::visit_mut::VisitMut;
+use syn::{Attribute, Data, DeriveInput, Fields, Ident, Member, Type, Variant, Visibility, parse_quote};
 
-/// A type with a derive on it.
+/// A type with a derive on it, or one of its variants that has fields of its own and so is a message too.
 pub(crate) struct Item<'a> {
     pub(crate) input: &'a DeriveInput,
-    /// Its name with its generic arguments.
+    /// The type's name with its generic arguments.
     pub(crate) ty: Type,
     pub(crate) options: TypeOptions,
     pub(crate) about: About,
@@ -21,6 +23,12 @@ pub(crate) struct Item<'a> {
     pub(crate) name: String,
     /// A struct's fields or an enum's variants, as they are declared.
     pub(crate) fields: Vec<Field>,
+    /// The variants that have fields of their own.
+    pub(crate) variants: Vec<Item<'a>>,
+    /// The name and the number of the variant, if it is one.
+    pub(crate) variant: Option<(Ident, u32)>,
+    /// Whether the type uses `#[tagwire(..)]`, and so leaves `#[field]` and `#[value]` to other derives.
+    is_long: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,8 +44,10 @@ pub(crate) enum Role {
 /// A struct's field, or a variant of a oneof.
 pub(crate) struct Field {
     pub(crate) member: Member,
-    /// With `Self` spelt out. `None` for a unit variant.
+    /// With `Self` spelt out. `None` for a unit variant. For a variant with fields of its own, it is the enum.
     pub(crate) value: Option<Type>,
+    /// Whether it is a variant with fields of its own.
+    pub(crate) has_fields: bool,
     pub(crate) vis: Visibility,
     pub(crate) role: Role,
     pub(crate) options: FieldOptions,
@@ -49,13 +59,23 @@ pub(crate) struct Field {
     pub(crate) position: u32,
 }
 
+/// The attributes of a type, of its variants and of all their fields.
+pub(crate) fn all_attributes(input: &DeriveInput) -> impl Iterator<Item = &Attribute> {
+    let (variants, fields): (Vec<_>, Vec<_>) = match &input.data {
+        Data::Struct(data) => (Vec::new(), data.fields.iter().collect()),
+        Data::Enum(data) => (data.variants.iter().collect(), data.variants.iter().flat_map(|variant| &variant.fields).collect()),
+        Data::Union(_) => Default::default(),
+    };
+    let inner = variants.into_iter().flat_map(|variant| &variant.attrs).chain(fields.into_iter().flat_map(|field| &field.attrs));
+    input.attrs.iter().chain(inner)
+}
+
 impl<'a> Item<'a> {
     /// The type alone, with the options in `#[attribute]`.
     pub(crate) fn new(input: &'a DeriveInput, attribute: &str, errors: &mut Errors) -> Self {
         let options = TypeOptions::parse(&input.attrs, attribute, errors);
-        valid::type_names(&options, errors);
         let (ident, (_, arguments, _)) = (&input.ident, input.generics.split_for_impl());
-        let rust_name = syn::ext::IdentExt::unraw(ident).to_string();
+        let rust_name = ident.unraw().to_string();
         let own_name = if attribute == "extension" { names::variant_stem(&rust_name) } else { rust_name };
         Self {
             input,
@@ -65,32 +85,17 @@ impl<'a> Item<'a> {
             name: options.name.as_ref().map_or(own_name, syn::LitStr::value),
             options,
             fields: Vec::new(),
+            variants: Vec::new(),
+            variant: None,
+            is_long: all_attributes(input).any(|attribute| attribute.path().is_ident(LONG)),
         }
     }
 
     /// Adds the fields of a struct, or the variants of an enum.
     pub(crate) fn with_fields(mut self, errors: &mut Errors) -> Option<Self> {
         match &self.input.data {
-            Data::Struct(data) => {
-                for (field, member) in data.fields.iter().zip(data.fields.members()) {
-                    if let Some((_, value)) = &field.default {
-                        errors.on(value, "decoding ignores this value; for a default, write `#[field(N, default = ..)]` on an `Option`");
-                    }
-                    self.add(member, Some(&field.ty), &field.vis, &field.attrs, errors);
-                }
-            }
-            Data::Enum(data) => {
-                for variant in &data.variants {
-                    let value = variant.fields.iter().next().map(|field| &field.ty);
-                    let fits = matches!(variant.fields, Fields::Unit)
-                        || matches!(&variant.fields, Fields::Unnamed(f) if f.unnamed.len() == 1);
-                    self.add(variant.ident.clone().into(), value, &self.input.vis, &variant.attrs, errors);
-                    if let (false, Some(field)) = (fits, self.fields.last_mut()) {
-                        errors.on(&variant.fields, "a variant holds one unnamed value or none; move these fields into a struct that derives `Message`");
-                        field.role = Role::Broken;
-                    }
-                }
-            }
+            Data::Struct(data) => self.add_fields(&data.fields, errors),
+            Data::Enum(data) => data.variants.iter().for_each(|variant| self.add_variant(variant, errors)),
             Data::Union(data) => {
                 errors.on(data.union_token, "a union cannot be a message; use a struct or an enum");
                 return None;
@@ -99,16 +104,57 @@ impl<'a> Item<'a> {
         Some(self)
     }
 
-    fn add(
-        &mut self,
-        member: Member,
-        value: Option<&Type>,
-        vis: &Visibility,
-        attributes: &[syn::Attribute],
-        errors: &mut Errors,
-    ) {
+    /// Those of `attributes` that are ours, if `short` is their short spelling.
+    fn ours(&self, attributes: &[Attribute], short: &str) -> Vec<Attribute> {
+        let name = if self.is_long { LONG } else { short };
+        attributes.iter().filter(|attribute| attribute.path().is_ident(name)).cloned().collect()
+    }
+
+    fn add_fields(&mut self, fields: &Fields, errors: &mut Errors) {
+        for (field, member) in fields.iter().zip(fields.members()) {
+            if let Some((_, value)) = &field.default {
+                errors.on(value, "decoding ignores this value; for a default, write `#[field(N, default = ..)]`");
+            }
+            let mut made = self.field(member, Some(&field.ty), &field.vis, &field.attrs, errors);
+            if guess::parts(&field.ty).0 == "PhantomData" && self.ours(&field.attrs, "field").is_empty() {
+                made.role = Role::Skip;
+            }
+            self.fields.push(made);
+        }
+    }
+
+    fn add_variant(&mut self, variant: &Variant, errors: &mut Errors) {
+        let first = variant.fields.iter().next();
+        let has_fields = match &variant.fields {
+            Fields::Unit => false,
+            Fields::Unnamed(list) => list.unnamed.len() != 1 || !self.ours(&list.unnamed[0].attrs, "field").is_empty(),
+            Fields::Named(_) => true,
+        };
+        let value = if has_fields { Some(&self.ty) } else { first.map(|field| &field.ty) };
+        let field = self.field(variant.ident.clone().into(), value, &self.input.vis, &variant.attrs, errors);
+        if has_fields && field.role == Role::Numbered {
+            let own: Vec<_> = variant.attrs.iter().filter(|attribute| attribute.path().is_ident("message")).cloned().collect();
+            let mut item = Self {
+                input: self.input,
+                ty: self.ty.clone(),
+                options: TypeOptions::parse(&own, "message", errors),
+                about: About::parse(&variant.attrs),
+                package: String::new(),
+                name: variant.ident.unraw().to_string(),
+                fields: Vec::new(),
+                variants: Vec::new(),
+                variant: Some((variant.ident.clone(), field.number())),
+                is_long: self.is_long,
+            };
+            item.add_fields(&variant.fields, errors);
+            self.variants.push(item);
+        }
+        self.fields.push(Field { has_fields, ..field });
+    }
+
+    fn field(&self, member: Member, value: Option<&Type>, vis: &Visibility, attributes: &[Attribute], errors: &mut Errors) -> Field {
         let before = errors.count();
-        let options = FieldOptions::parse(attributes, errors);
+        let mut options = FieldOptions::parse(&self.ours(attributes, "field"), errors);
         let own = match &member {
             Member::Named(ident) if self.is_enum() => names::variant_stem(&ident.to_string()),
             Member::Named(ident) => names::stem(&ident.to_string()).to_owned(),
@@ -117,31 +163,33 @@ impl<'a> Item<'a> {
                 options.name.as_ref().map_or_else(numbered, syn::LitStr::value)
             }
         };
-        let mut value = value.cloned();
-        value.iter_mut().for_each(|ty| SpellSelf(&self.ty).visit_type_mut(ty));
+        let (mut value, mut spell) = (value.cloned(), SpellSelf(&self.ty));
+        value.iter_mut().chain(&mut options.with).chain(&mut options.key_with).for_each(|ty| spell.visit_type_mut(ty));
+        options.default.iter_mut().chain(&mut options.skip).for_each(|value| spell.visit_expr_mut(value));
         let roles = [("skip", Role::Skip), ("unknown", Role::Unknown), ("oneof", Role::Oneof)];
-        let mut field = Field {
+        let role = roles.into_iter().find(|(key, _)| options.keys.has(key)).map_or(Role::Numbered, |(_, role)| role);
+        Field {
             member,
             value,
+            has_fields: false,
             vis: vis.clone(),
-            role: roles.into_iter().find(|(key, _)| options.keys.has(key)).map_or(Role::Numbered, |(_, role)| role),
+            role: if errors.count() > before { Role::Broken } else { role },
             about: About::parse(attributes),
             name: options.name.as_ref().map_or(own.clone(), syn::LitStr::value),
-            stem: options.accessor.as_ref().map_or(own, |accessor| syn::ext::IdentExt::unraw(accessor).to_string()),
+            stem: options.accessor.as_ref().map_or(own, |accessor| accessor.unraw().to_string()),
             position: self.fields.len() as u32,
             options,
-        };
-        if errors.count() == before {
-            valid::field(&field, self, errors);
         }
-        if errors.count() > before {
-            field.role = Role::Broken;
-        }
-        self.fields.push(field);
     }
 
+    /// Whether its [`fields`](Self::fields) are variants.
     pub(crate) fn is_enum(&self) -> bool {
-        matches!(self.input.data, Data::Enum(_))
+        matches!(self.input.data, Data::Enum(_)) && self.variant.is_none()
+    }
+
+    pub(crate) fn is_packed(&self) -> bool {
+        let mut lists = self.input.attrs.iter().filter(|attribute| attribute.path().is_ident("repr"));
+        lists.any(|attribute| attribute.meta.to_token_stream().to_string().contains("packed"))
     }
 
     pub(crate) fn has(&self, option: &str) -> bool {
@@ -154,6 +202,19 @@ impl<'a> Item<'a> {
 
     pub(crate) fn unknown(&self) -> Option<&Field> {
         self.with_role(Role::Unknown).next()
+    }
+
+    /// The message that the variant `field` is, if it has fields of its own.
+    pub(crate) fn variant(&self, field: &Field) -> Option<&Self> {
+        let is_it = |item: &&Self| matches!((&item.variant, &field.member), (Some((own, _)), Member::Named(name)) if own == name);
+        self.variants.iter().find(is_it)
+    }
+
+    /// Its fields and those of its variants, each with the item that it is in. The variants that stand for their fields,
+    /// or are skipped, are left out.
+    pub(crate) fn all_fields(&self) -> impl Iterator<Item = (&Self, &Field)> {
+        let all = [self].into_iter().chain(&self.variants).flat_map(|item| item.fields.iter().map(move |field| (item, field)));
+        all.filter(|(item, field)| !(field.has_fields || item.is_enum() && field.role == Role::Skip))
     }
 
     /// Each declared number with the field or the oneof that has it, in ascending order.
@@ -193,7 +254,10 @@ impl Field {
         self.value.clone().unwrap_or_else(|| parse_quote!(__p::Unit))
     }
 
-    pub(crate) fn json_name(&self) -> String {
+    /// Whether its type is an `Option`, as far as the tokens tell.
+pub(crate) fn is_optional(&self) -> bool { self.has("optional") || self.value.as_ref().is_some_and(|ty| matches!(guess::shape(ty), guess::Guess::Optional(_))) }
+
+pub(crate) fn json_name(&self) -> String {
         self.options.json_name.as_ref().map_or_else(|| names::json_name(&self.name), syn::LitStr::value)
     }
 
@@ -212,18 +276,6 @@ impl Field {
     }
 }
 
-/// Replaces `Self`, which would mean something else inside a builder.
-struct SpellSelf<'a>(&'a Type);
-
-impl VisitMut for SpellSelf<'_> {
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        match ty {
-            Type::Path(path) if path.qself.is_none() && path.path.is_ident("Self") => *ty = self.0.clone(),
-            _ => visit_mut::visit_type_mut(self, ty),
-        }
-    }
-}
-
 /// A variant of an enumeration.
 pub(crate) struct EnumValue {
     pub(crate) ident: Ident,
@@ -234,8 +286,8 @@ pub(crate) struct EnumValue {
 }
 
 impl EnumValue {
-    pub(crate) fn new(variant: &syn::Variant, item: &Item, errors: &mut Errors) -> Self {
-        let options = ValueOptions::parse(&variant.attrs, errors);
+    /// `next` is the number that Rust gives the variant if none is written.
+pub(crate) fn new(variant: &Variant, item: &Item, next: i64, errors: &mut Errors) -> Self { let options = ValueOptions::parse(&item.ours(&variant.attrs, "value"), errors);
         let written = variant.discriminant.as_ref().map(|(_, value)| syn::parse2::<Number>(value.to_token_stream()));
         let number = written.and_then(Result::ok).filter(|number| i32::try_from(number.value).is_ok());
         if !matches!(variant.fields, Fields::Unit) {
@@ -245,7 +297,7 @@ impl EnumValue {
             );
         } else if number.is_none() {
             let ident = &variant.ident;
-            errors.on(variant, format_args!("write the value's number as a literal that fits `i32`: `{ident} = 1`"));
+            errors.on(variant, format_args!("write the value's number as a literal that fits `i32`: `{ident} = {next}`"));
         }
         let own = || {
             let (enum_name, variant) = (item.short_name(), variant.ident.to_string());

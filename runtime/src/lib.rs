@@ -60,6 +60,8 @@ pub mod stream;
 #[cfg(feature = "tonic")]
 pub mod grpc;
 
+#[cfg(feature = "serde")]
+mod beside_serde;
 mod serde_impls;
 
 #[doc(hidden)]
@@ -71,13 +73,16 @@ pub use bytes::{self, Bytes};
 pub use compact_str::CompactString;
 pub use field::adapter::Adapter;
 pub use field::convert::{IntoField, Ref};
-pub use field::enumeration::{Enumeration, Open};
+pub use field::enumeration::{Enumeration, Open, UnknownEnumValue};
 #[cfg(feature = "uuid")]
 pub use field::foreign::uuid::UuidString;
 pub use field::map_ref::{MapRef, MapRefIter};
+pub use field::stock::{AsString, Via};
 pub use message::api::{Decode, DecodeOwned, Message};
+pub use message::described::{DecodeFieldType, FieldType};
 pub use message::encode::EncodeOptions;
 pub use message::extension::{Extendable, Extension};
+pub use message::instance::DefaultInstance;
 pub use message::oneof::Oneof;
 pub use message::options::DecodeOptions;
 pub use message::required::MissingField;

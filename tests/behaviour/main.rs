@@ -30,6 +30,9 @@ mod placeholders;
 mod properties;
 mod read_write;
 mod reflection;
+#[path = "../fixtures/rust_types.rs"]
+mod rows;
+mod rust_types;
 mod schema;
 mod stack;
 mod support;

@@ -7,7 +7,7 @@ struct Readings<'a>(#[field(1)] &'a [u32]);
 
 fn main() {
     #[cfg(decode)]
-    let _ = Readings::decode(b"");
+    let _ = <Readings as Message>::decode(b"");
     #[cfg(merge)]
     let _ = Readings::empty().merge(b"");
     #[cfg(merge_from)]

@@ -1,7 +1,8 @@
 //! The builder of a struct: a wrapper that derefs to the message, with the setters of `accessors`.
 
-use super::accessors::Methods;
-use super::ident;
+use super::accessors::{Methods, parameter_names};
+use super::scope::{allowed, runtime};
+use crate::tokens::ident;
 use crate::bounds::{self, Level};
 use crate::model::Item;
 use proc_macro2::{Ident, TokenStream};
@@ -25,7 +26,7 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
     };
     let (builder, predicates, own_clause) =
         (quote!(#name #arguments), clause.map(|clause| &clause.predicates), &declared.where_clause);
-    let krate = super::runtime(item);
+    let (krate, allowed, shield) = (runtime(item), allowed(item), parameter_names(item));
     let docs = format!("Builds a `{}`, and derefs to it.", item.input.ident.unraw());
     let hidden =
         item.input.attrs.iter().filter(|a| {
@@ -35,7 +36,7 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
         #[doc = #docs]
         #(#hidden)*
         #[must_use = "a builder does nothing until `build` is called"]
-        #[allow(deprecated, dead_code)]
+        #allowed
         #vis struct #name #declared #own_clause { __m: #message, __s: #krate::__private::Progress }
     };
     let unknown = item.unknown().map(|field| {
@@ -43,11 +44,11 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
         quote! {
             /// Replaces the unknown fields.
             #[inline]
-            #vis fn set_unknown_fields(mut self, __fields: #ty) -> Self { self.__m.#member = __fields; self }
+            #vis fn set_unknown_fields(mut self, fields: #ty) -> Self { self.__m.#member = fields; self }
             /// Appends to the unknown fields.
             #[inline]
-            #vis fn merge_unknown_fields(mut self, __fields: &#ty) -> Self {
-                __p::merge_unknown(&mut self.__m.#member, __fields);
+            #vis fn merge_unknown_fields(mut self, fields: &#ty) -> Self {
+                __p::merge_unknown(&mut self.__m.#member, fields);
                 self
             }
         }
@@ -56,6 +57,7 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
     let input = (!declared.params.is_empty()).then(|| quote!('__de));
     let (de, decodes) = input.as_ref().map(|de| (quote!(<#de>), quote!(where #message: __p::Decode<#de>))).unzip();
     let impls = quote! {
+        #shield
         impl #parameters #message #clause {
             /// A builder that starts from the empty message.
             #[inline]
@@ -76,9 +78,9 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
             /// The message, once it is checked.
             ///
             /// # Errors
-            /// Fails if a field is not set that is `required` or has no zero, at any depth.
+            /// Fails if a field is not set that is `required` or has no zero, or a `validate` function objects, at any depth.
             #[inline]
-            #vis fn try_build(self) -> __p::Result<#message, __p::MissingField> { self.__s.try_build(self.__m) }
+            #vis fn try_build(self) -> __p::Result<#message, __p::MissingField> { __p::Progress::try_build(self.__s, self.__m) }
             /// Unsets every field.
             #[inline]
             #vis fn clear(self) -> Self { __p::Builder::empty() }
@@ -87,13 +89,14 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
             /// # Errors
             /// Fails if they are not a valid message.
             #[inline]
-            #vis fn merge #de (mut self, __bytes: &#input [u8]) -> __p::Result<Self, __p::DecodeError> #decodes {
-                self.__s.merge(&mut self.__m, __bytes).map(|()| self)
+            #vis fn merge #de (mut self, bytes: &#input [u8]) -> __p::Result<Self, __p::DecodeError> #decodes {
+                __p::Progress::merge(&mut self.__s, &mut self.__m, bytes)?;
+                __p::Ok(self)
             }
             /// Merges another message in, as `Message::merge_from` does.
             #[inline]
-            #vis fn merge_from #de (mut self, __other: &#message) -> Self #decodes {
-                self.__s.merge_from(&mut self.__m, __other);
+            #vis fn merge_from #de (mut self, other: &#message) -> Self #decodes {
+                __p::Progress::merge_from(&mut self.__s, &mut self.__m, other);
                 self
             }
             #unknown
@@ -121,7 +124,7 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
         }
         impl #parameters __p::DerefMut for #builder #clause {
             #[inline]
-            fn deref_mut(&mut self) -> &mut #message { self.__s.lend(); &mut self.__m }
+            fn deref_mut(&mut self) -> &mut #message { __p::Progress::lend(&mut self.__s); &mut self.__m }
         }
         impl #parameters __p::Clone for #builder where for<'__x> #message: __p::Clone, #predicates {
             #[inline]

@@ -1,6 +1,6 @@
 //! `Enumeration` for an enum.
 
-use super::unreachable;
+use crate::tokens::unreachable;
 use crate::model::{EnumValue, Item};
 use quote::quote;
 
@@ -20,7 +20,22 @@ pub(super) fn expand(item: &Item, all: &[EnumValue]) -> proc_macro2::TokenStream
     let others = (values.len() < all.len()).then(|| quote!(_ => #unreachable));
     let number = if others.is_some() { unreachable } else { quote!(self as i32) };
     let open = (!closed).then(|| quote!(#[automatically_derived] impl __p::NotClosed for #ty {}));
-    quote! {
+    let conversions = (!item.has("no_conversions")).then(|| quote! {
+#[automatically_derived]
+impl __p::From<#ty> for ::core::primitive::i32 { #[inline] fn from(__value: #ty) -> Self { __p::Enumeration::number(__value) } }
+#[automatically_derived]
+impl __p::TryFrom<::core::primitive::i32> for #ty {
+    type Error = __p::UnknownEnumValue;
+    #[inline]
+    fn try_from(__number: ::core::primitive::i32) -> __p::Result<Self, __p::UnknownEnumValue> { __p::listed(__number) }
+}
+#[automatically_derived]
+impl ::core::cmp::PartialEq<__p::Open<#ty>> for #ty {
+    #[inline]
+    fn eq(&self, __other: &__p::Open<#ty>) -> bool { *__other == *self }
+}
+});
+quote! {
         #[automatically_derived]
         impl __p::Enumeration for #ty {
             const VALUES: &'static [Self] = &[#(Self::#idents),*];
@@ -37,7 +52,8 @@ pub(super) fn expand(item: &Item, all: &[EnumValue]) -> proc_macro2::TokenStream
             fn name(self) -> &'static str { match self { #(Self::#idents => #names,)* #others } }
         }
         #[automatically_derived]
-        impl __p::AsValue for #ty { type Codec = __p::Enums; }
+        impl<__E: __p::NoOption> __p::AsValue<__p::As<__E>> for #ty { type Codec = __p::Enums; }
+        #conversions
         #open
     }
 }

@@ -1,12 +1,13 @@
 //! A struct's list of fields: the tuples that the runtime walks to encode, decode and reflect.
 
-use super::encoding::of_field;
-use super::message::placed_extensions;
+use super::ranges::placed_extensions;
+use super::scope::{Subject, message_type};
+use crate::encoding::of_field;
 use crate::model::{Field, Item, Role};
 use crate::valid::MAX_NUMBER;
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::Member;
+
 
 /// The longest tuple that the runtime walks.
 const LONGEST: usize = 12;
@@ -56,33 +57,36 @@ pub(super) fn lists(item: &Item) -> (TokenStream, TokenStream) {
         let (last, codec) = match step {
             Step::Extensions(_, last) => (last, quote!(__p::Extensions::<#first, #last>::CODEC)),
             Step::Members(_, low, high) if numbers().any(|number| !(low..=high).contains(&number)) => {
-                let codec = of_field(field, "CODEC");
+                let codec = of_field(item, field, "CODEC");
                 (high, quote!(__p::members_between::<#low, #high, _>(#codec)))
             }
-            Step::Members(_, _, high) => (high, of_field(field, "CODEC")),
-            Step::Field(_) => (first, of_field(field, "CODEC")),
+            Step::Members(_, _, high) => (high, of_field(item, field, "CODEC")),
+            Step::Field(_) => (first, of_field(item, field, "CODEC")),
         };
         // A field can be lent mutably only once, so a oneof stands where its first member does.
         if let Some(most) = numbers().max().filter(|_| numbers().min() == Some(first)) {
-            mutable.push((&field.member, most, of_field(field, "CODEC")));
+            mutable.push((field, most, of_field(item, field, "CODEC")));
         }
-        shared.push((&field.member, last, codec));
+        shared.push((field, last, codec));
     }
-    let block = |entries: &[Entry]| {
-        let entries = entries.iter().map(|(member, last, codec)| quote!(&self.#member, #last, #codec));
-        let block = quote!(__p::Block((#((#entries),)*)));
+    let lent = |entries: &[Entry], mutable: TokenStream| {
+let each = entries.iter().map(|(field, last, codec)| { let value = Subject::This.lend(item, field, mutable.clone()); quote!((#value, #last, #codec)) });
+quote!((#(#each,)*)) };
+let block = |entries: &[Entry]| { let entries = lent(entries, quote!());
+        let block = quote!(__p::Block(#entries));
         if shared.len() > WIDE { quote!(__p::Sparse(#block)) } else { block }
     };
     let block_mut = |entries: &[Entry]| {
-        let members = entries.iter().map(|(member, ..)| member);
-        let entries = entries.iter().map(|(member, last, codec)| quote!(&mut self.#member, #last, #codec));
-        quote!(__p::BlockMut((#((#entries),)*), |__other: &'__a Self| (#(&__other.#members,)*)))
-    };
-    (tree(&shared, LONGEST, &block), tree(&mutable, LONGEST, &block_mut))
+        let others = entries.iter().map(|(field, ..)| Subject::Other.lend(item, field, quote!()));
+let (entries, this) = (lent(entries, quote!(mut)), message_type(item));
+let open = Subject::Other.open(item).map(|open| quote!(let __other = &__other.0; #open));
+quote!(__p::BlockMut(#entries, |__other: &'__a #this| { #open (#(#others,)*) })) };
+let (open, shared_list, mutable_list) = (Subject::This.open(item), tree(&shared, LONGEST, &block), tree(&mutable, LONGEST, &block_mut));
+(quote!(#open #shared_list), quote!(#open #mutable_list))
 }
 
 /// A field, its last number and its codec.
-type Entry<'a> = (&'a Member, u32, TokenStream);
+type Entry<'a> = (&'a Field, u32, TokenStream);
 
 /// One `block` if there are at `most` so many `entries`, and otherwise a balanced tree of them.
 fn tree(entries: &[Entry], most: usize, block: &dyn Fn(&[Entry]) -> TokenStream) -> TokenStream {

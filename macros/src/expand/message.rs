@@ -1,113 +1,70 @@
-//! `Message` and `Decode` for a struct, and what all messages have.
+//! `Message` and `Decode` for a struct or a variant with fields, and what all messages have.
 
-use super::encoding::{copy_skipped, empty, of_field};
 use super::list::lists;
-use super::{header, reflect, shown_at, with_static};
-use crate::attr::Range;
-use crate::bounds::{self, Level, Mentions};
+use super::outline::outline;
+use super::ranges::{most, placed_extensions, ranges};
+use super::reflect;
+use super::scope::{Subject, copy_skipped, header, message_type};
+use crate::bounds::{self, Level};
+use crate::encoding::{self, empty, of_field};
 use crate::guess::{self, Guess};
 use crate::model::{Field, Item, Role};
+use crate::tokens::{Mentions, with_static};
 use crate::valid::MAX_NUMBER;
-use proc_macro2::{Literal, TokenStream};
-use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
+use proc_macro2::TokenStream;
+use quote::quote;
 
-/// `[a..=b, ..]`, in which an open range ends at `most`.
-pub(super) fn ranges(ranges: &[Range], most: i64) -> TokenStream {
-    let each = ranges.iter().map(|range| {
-        let [start, end] = [range.start.value, range.end.unwrap_or(most)].map(Literal::i64_unsuffixed);
-        quote!(#start..=#end)
-    });
-    quote!([#(#each),*])
-}
-
-/// The largest number that the message's ranges can reach.
-pub(super) fn most(item: &Item) -> i64 {
-    if item.has("message_set") { i64::from(i32::MAX) - 1 } else { MAX_NUMBER }
-}
-
-pub(super) fn outline(item: &Item) -> TokenStream {
-    let numbered = item.numbered();
-    let numbers = numbered.iter().map(|(number, _)| number);
-    let low_numbers = numbers.clone().filter_map(|&number| 1u64.checked_shl(number)).sum::<u64>();
-    let own_name = |field: &Field| if field.role == Role::Oneof { String::new() } else { field.name.clone() };
-    let names: String = numbered.iter().map(|(_, field)| own_name(field) + " ").collect();
-    let oneofs = item.with_role(Role::Oneof).map(|field| {
-        let (codec, span) = (of_field(field, "CODEC"), shown_at(field.options.oneof[0].span));
-        let numbers = numbered.iter().filter(|(_, other)| other.position == field.position).map(|(number, _)| number);
-        let message = format!("`oneof(..)` on `{}` must list exactly the numbers of its enum's variants", field.name);
-        let check = quote_spanned!(span=> ::core::assert!(__p::members(#codec).fits(&[#(#numbers),*]), #message));
-        quote!({ #check; __p::members(#codec) })
-    });
-    let undeclared = match item.unknown() {
-        Some(_) => quote!(Keep),
-        None if item.has("deny_unknown") => quote!(Deny),
-        None if item.is_enum() => quote!(SkipBesideMember),
-        None => quote!(Skip),
-    };
-    let (package, oneofs) = (&item.package, oneofs.collect::<Vec<_>>());
-    let extras = if item.has("extensions") || !oneofs.is_empty() {
-        let package = if item.has("extensions") { quote!(__p::Some(#package)) } else { quote!(__p::None) };
-        let checks = reflect::json_key_checks(item);
-        quote!(__p::Some(const { #checks &__p::Extras { extendee_package: #package, oneofs: &[#(#oneofs),*] } }))
-    } else {
-        quote!(__p::None)
-    };
-    let (count, has_required) = (numbered.len() as u32, item.fields.iter().any(|field| field.has("required")));
-    let mut bytes: Vec<_> = numbers.flat_map(|number| number.to_le_bytes()).collect();
-    bytes.extend_from_slice(format!("{} {names}", item.name).as_bytes());
-    let bytes = Literal::byte_string(&bytes);
-    quote! {
-        &__p::Outline {
-            low_numbers: #low_numbers,
-            extras: #extras,
-            count: #count,
-            undeclared: __p::Undeclared::#undeclared,
-            has_required: #has_required,
-            bytes: *#bytes,
-        }
-    }
-}
-
-pub(super) fn of_struct(item: &Item) -> TokenStream {
+/// The impls for `item`, which is the type `whole` or one of its variants.
+pub(super) fn of_struct(item: &Item, whole: &Item) -> TokenStream {
     let (fields, fields_mut) = lists(item);
     // A map's hasher may panic. What was made before it would be kept aside to be dropped, and then slowly copied.
     let is_map = |field: &&Field| field.value.as_ref().is_some_and(|ty| matches!(guess::shape(ty), Guess::Map { .. }));
     let (maps, others): (Vec<_>, Vec<_>) = item.fields.iter().partition(is_map);
-    let empty = maps.into_iter().chain(others).map(|field| {
-        let (member, empty) = (&field.member, empty(field));
+    let values = maps.into_iter().chain(others).map(|field| {
+        let (member, empty) = (&field.member, empty(item, field));
         quote!(#member: #empty)
     });
-
+    let (open, open_other) = (Subject::This.open(item), Subject::Other.open(item));
     let unknown = item.unknown().map(|field| {
-        let (member, [stored, keeper]) = (&field.member, ["stored", "keeper"].map(|name| of_field(field, name)));
+        let [stored, keeper] = ["stored", "keeper"].map(|name| of_field(item, field, name));
+        let (own, other) = (Subject::This.field(item, field), Subject::Other.field(item, field));
         let may_borrow = item.input.generics.lifetimes().next().is_some();
-        let merge_from = may_borrow.then(|| of_field(field, "merge_from_field"));
+        let merge_from = may_borrow.then(|| of_field(item, field, "merge_from_field"));
         UnknownParts {
-            bytes: quote!(#stored(&self.#member)),
-            store: quote!(#keeper(&mut self.#member)),
-            merge_from: merge_from.map(|merge_from| quote!(#merge_from(&mut self.#member, &__other.#member, __how))),
+            bytes: quote!(#open #stored(&#own)),
+            store: quote!(#open #keeper(&mut #own)),
+            merge_from: merge_from.map(|merge_from| quote!(#open #open_other #merge_from(&mut #own, &#other, __how))),
         }
     });
     let reset = item.with_role(Role::Skip).map(|field| {
-        let (member, empty) = (&field.member, super::encoding::empty(field));
-        quote!(self.#member = #empty;)
+        let (place, empty) = (Subject::This.field(item, field), empty(item, field));
+        quote!(#open #place = #empty;)
     });
-    let impls = Impls {
-        outline: outline(item),
-
-        empty: quote!(Self { #(#empty),* }),
-        fields,
-        fields_mut,
-        unknown,
-        reset: reset.collect(),
-    };
-    impls.expand(item)
+    let variant = item.variant.as_ref().map(|(variant, _)| quote!(::#variant));
+    let empty = quote!(Self #variant { #(#values),* });
+    let impls = Impls { outline: outline(item), empty, fields, fields_mut, unknown, reset: reset.collect() };
+    [impls.expand(item, whole), defaults(item, whole)].into_iter().collect()
 }
 
-/// The ranges of extensions that are encoded among the message's own fields.
-pub(super) fn placed_extensions<'a>(item: &'a Item) -> &'a [Range] {
-    if item.unknown().is_some() && !item.is_enum() && !item.has("message_set") { &item.options.extensions } else { &[] }
+/// The impls that make the defaults of bare fields.
+fn defaults(item: &Item, whole: &Item) -> TokenStream {
+    let each = item.fields.iter().filter(|field| encoding::is_defaulted(item, field)).map(|field| {
+        let (mut ty, id) = (field.ty(), encoding::default_id(item, field));
+        // An expression whose own type is inferred cannot be converted as well.
+        let is_inferred = |value: &syn::Expr| matches!(value, syn::Expr::Call(_) | syn::Expr::MethodCall(_))
+            && ["default()", "into()", "new()", "collect()"].iter().any(|end| quote!(#value).to_string().replace(' ', "").ends_with(end));
+        let mut value = match &field.options.default {
+            None => quote!(__p::Default::default()),
+            Some(value) if is_inferred(value) => quote!(#value),
+            Some(value) => quote!(__p::IntoField::<#ty, _>::into_field(#value)),
+        };
+        if encoding::is_unaligned(item, field) {
+            (ty, value) = (syn::parse_quote!(__p::Unaligned<#ty>), quote!(__p::Unaligned(#value)));
+        }
+        let header = header(whole, Level::Encode, quote!(__p::FieldDefault<#ty, #id>));
+        quote!(#header { #[inline] fn make() -> #ty { #value } })
+    });
+    each.collect()
 }
 
 /// The bodies of `unknown_bytes`, `unknown_store` and, unless a copy of the bytes serves, `merge_from_unknown`.
@@ -145,23 +102,31 @@ pub(super) struct Impls {
 }
 
 impl Impls {
-    pub(super) fn expand(self, item: &Item) -> TokenStream {
+    /// The impls for `item`, which is the type `whole` or one of its variants.
+pub(super) fn expand(self, item: &Item, whole: &Item) -> TokenStream {
         let Self { outline, empty, fields, fields_mut, unknown, reset } = self;
         let reset = (!reset.is_empty()).then(|| quote!(#[inline] fn reset_skipped(&mut self) { #reset }));
-        let message = header(item, Level::Encode, quote!(__p::Message));
-        let decode = header(item, Level::Decode, quote!(__p::Decode<'__de>));
+        let (message, decode) = match &item.variant {
+Some((_, number)) => (quote!(__p::Layout<__p::Variant<#number>>), quote!(__p::DecodeLayout<'__de, __p::Variant<#number>>)),
+None => (quote!(__p::Message), quote!(__p::Decode<'__de>)), };
+let (message, decode, this) = (header(whole, Level::Encode, message), header(whole, Level::Decode, decode), message_type(item));
         // Naming the outline makes a wrong `oneof(..)` an error even if the message is never used.
-        let checked = (has_only_lifetimes(item) && item.with_role(Role::Oneof).next().is_some()).then(|| {
+        let checked = (item.variant.is_none() && has_only_lifetimes(item) && item.with_role(Role::Oneof).next().is_some()).then(|| {
             let ty = with_static(item.ty.clone());
             quote!(const _: &__p::Outline = <#ty as __p::Message>::OUTLINE;)
         });
-        let copy_skipped = (!item.is_enum()).then(|| copy_skipped(item));
+        let copy_skipped = copy_skipped(item);
+let validator = item.options.validate.as_ref().map(|path| quote! {
+    const IS_VALIDATED: bool = true;
+    #[inline]
+    fn run_validator(&self) -> __p::Result<(), __p::String> { __p::validated(#path(self)) }
+});
         let extensions = Some(placed_extensions(item)).filter(|all| !all.is_empty()).map(|all| {
             let ranges = ranges(all, MAX_NUMBER);
             quote!(const EXTENSIONS: &'static [::core::ops::RangeInclusive<u32>] = &#ranges;)
         });
         let (on_message, on_decode) = unknown.map(UnknownParts::expand).unzip();
-        let (spec, (instances, own_instances)) = (reflect::message(item), instances(item));
+        let (spec, (instances, own_instances)) = (reflect::message(item), item.variant.is_none().then(|| instances(item)).unzip());
         // `inline(always)` spares a debug build a code generation unit for each module of messages. But it would leave a
         // wide message's temporaries in the frame of each level of nesting.
         let inline = if item.fields.len() > 24 {
@@ -175,7 +140,8 @@ impl Impls {
                 const OUTLINE: &'static __p::Outline = #outline;
                 #extensions
                 #spec
-                type Instances = #instances;
+                #instances
+#validator
                 #inline
                 fn empty() -> Self { #empty }
                 #inline
@@ -184,7 +150,7 @@ impl Impls {
             }
             #decode {
                 #inline
-                fn field_list_mut<'__a>(&'__a mut self) -> impl __p::FieldListMut<'__de, &'__a Self> { #fields_mut }
+                fn field_list_mut<'__a>(&'__a mut self) -> impl __p::FieldListMut<'__de, &'__a #this> { #fields_mut }
                 #on_decode
                 #reset
                 #copy_skipped
@@ -198,12 +164,12 @@ fn has_only_lifetimes(item: &Item) -> bool {
     item.input.generics.params.len() == item.input.generics.lifetimes().count()
 }
 
-/// The type that lends the default instance, and its impl if that is the message itself.
+/// The item that names what lends the default instance, and its impl if that is the message itself.
 fn instances(item: &Item) -> (TokenStream, TokenStream) {
     // One instance serves every lifetime only if the type is covariant, which a skipped field need not be.
     let is_covariant = item.with_role(Role::Skip).all(|field| Mentions::of(&field.ty()).lifetimes.is_empty());
     if item.input.generics.params.is_empty() || !has_only_lifetimes(item) || !is_covariant {
-        return (quote!(__p::Table), quote!());
+        return (quote!(type Instances = __p::Table;), quote!());
     }
     let (ty, family) = (&item.ty, with_static(item.ty.clone()));
     let (parameters, _, predicates) = item.input.generics.split_for_impl();
@@ -216,7 +182,7 @@ fn instances(item: &Item) -> (TokenStream, TokenStream) {
             fn get<'__a>() -> &'__a Self { <__p::Table as __p::Instances<#family>>::get() }
         }
     };
-    (quote!(Self), own)
+    (quote!(type Instances = Self;), own)
 }
 
 /// What a struct and an enum have alike: being a value, extension ranges and serde.
@@ -245,35 +211,30 @@ pub(super) fn common(item: &Item) -> TokenStream {
         let parameters = parameters.get(1..parameters.len().saturating_sub(1)).unwrap_or_default();
         quote!(__p::impl_serde! { [#(#parameters)*] [#ty] [#predicates] })
     });
-    quote!(#value #extendable #serde)
-}
+    let without_arena = without_arena(item);
+quote!(#value #extendable #serde #without_arena) }
 
-/// The extendee of an extension, with `'static` lifetimes.
-pub(super) fn extendee(item: &Item) -> Option<syn::Type> {
-    item.options.parent.as_ref().map(|path| with_static(syn::parse_quote!(#path)))
-}
-
-pub(super) fn extension(item: &Item) -> TokenStream {
-    let (field, extendee) = (&item.fields[0], extendee(item));
-    let (header, member, ty, number) =
-        (header(item, Level::Encode, quote!(__p::Extension)), &field.member, field.ty(), field.number());
-    let span = shown_at(field.options.number.map_or(ty.span(), |number| number.span));
-    let check = quote_spanned! {span=>
-        ::core::assert!(
-            __p::in_ranges(<#extendee as __p::Extendable>::RANGES, #number),
-            "this number is outside the extendee's `extensions(..)`"
-        )
-    };
-    quote! {
-        const _: () = #check;
-        #header {
-            type Extendee = #extendee;
-            type Value = #ty;
-            const NUMBER: u32 = #number;
+/// For a message with a field that may live in an arena, a `decode` that hides the trait's. The trait's own finds the
+/// mistake only when code is generated, which `cargo check` does not do.
+fn without_arena(item: &Item) -> Option<TokenStream> {
+    item.input.generics.lifetimes().next()?;
+    let decoded = item.all_fields().filter(|(_, field)| matches!(field.role, Role::Numbered | Role::Unknown) && !field.has("with"));
+    let mut types = decoded.filter_map(|(_, field)| field.value.as_ref()).map(|ty| if let Guess::Optional(inner) = guess::shape(ty) { inner } else { ty });
+    let borrowed = types.find(|ty| match guess::peel(ty) {
+        syn::Type::Reference(to) => !matches!(&*quote!(#to).to_string().replace(' ', ""), text if text.ends_with("str") || text.ends_with("[u8]")),
+        _ => matches!(&*guess::parts(ty).0, "MapRef" | "UnknownFieldsRef"),
+    })?;
+    let (generics, ty, vis) = (bounds::generics(item, Level::Encode), &item.ty, &item.input.vis);
+    let (parameters, _, predicates) = generics.split_for_impl();
+    Some(quote! {
+        impl #parameters #ty #predicates {
+            #[doc(hidden)]
             #[inline]
-            fn from_value(__value: #ty) -> Self { Self { #member: __value } }
-            #[inline]
-            fn into_value(self) -> #ty { self.#member }
+            #vis fn decode<'__de>(__bytes: &'__de [u8]) -> __p::Result<Self, __p::DecodeError>
+            where Self: __p::Decode<'__de>, for<'__x> #borrowed: __p::WithoutArena {
+                <Self as __p::Message>::decode(__bytes)
+            }
         }
-    }
+    })
 }
+

@@ -1,46 +1,59 @@
 //! From the model to code. Generated code is a list of fields, not an algorithm: all logic is in the runtime.
 //!
-//! It has no `unsafe`, needs no prelude, and reaches the runtime through the alias `__p`. Its locals start with `__`,
-//! because hygiene does not keep a user's constant from turning a binding into a pattern.
+//! It needs no prelude, and reaches the runtime through the alias `__p`. Its locals start with `__`, because hygiene does
+//! not keep a user's constant from turning a binding into a pattern. It calls functions by their paths, because a user's
+//! trait could take over a method call.
 
 mod accessors;
 mod builder;
-pub(crate) mod encoding;
+mod debug;
 mod enumeration;
+mod extension;
 mod list;
 mod message;
 mod newtype;
+mod on_parent;
 mod oneof;
+mod outline;
+mod ranges;
 pub(crate) mod reflect;
+mod scope;
+mod variants;
 
-use crate::bounds::{self, Level};
 use crate::errors::Errors;
 use crate::model::{EnumValue, Item, Role};
 use crate::valid;
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
-use syn::visit_mut::VisitMut;
-use syn::{Data, DeriveInput, Lifetime, Type};
+use scope::scoped;
+use syn::{Data, DeriveInput};
+
+/// The type with its fields, each of which is checked on its own.
+fn parse<'a>(input: &'a DeriveInput, attribute: &str, errors: &mut Errors) -> Option<Item<'a>> {
+    let mut item = Item::new(input, attribute, errors).with_fields(errors)?;
+    valid::each(&mut item, errors);
+    Some(item)
+}
 
 pub(crate) fn message(input: &DeriveInput, errors: &mut Errors) -> Option<TokenStream> {
-    let mut item = Item::new(input, "message", errors).with_fields(errors)?;
+    let mut item = parse(input, "message", errors)?;
     if item.has("transparent") {
-        return valid::transparent(&item, errors).then(|| scoped(&item, newtype::expand(&item)));
+        return valid::transparent(&item, errors).then(|| scoped(&item, [newtype::expand(&item), debug::expand(&item)]));
     }
-    if item.is_enum() && item.fields.is_empty() {
+    if item.is_enum() && item.fields.iter().all(|field| field.role == Role::Skip) {
         errors.on(&input.ident, "an enum with no variants has no values; add one, or use a struct with no fields");
         return None;
     }
     valid::fields(&mut item, errors);
     valid::message(&item, errors);
-    let common = message::common(&item);
+    let (common, debug) = (message::common(&item), debug::expand(&item));
     if item.is_enum() {
-        let parts = [oneof::members(&item, true), oneof::as_message(&item), common, reflect::members(&item)];
-        return Some(scoped(&item, parts.into_iter().collect()));
+        let parts = [oneof::members(&item, true), oneof::as_message(&item), common, reflect::members(&item), debug];
+        return Some(scoped(&item, parts));
     }
     let methods = accessors::of_struct(&item, errors);
     let (builder_type, builder) = builder::expand(&item, methods);
-    let impls = scoped(&item, [message::of_struct(&item), common, builder].into_iter().collect());
+    let impls = scoped(&item, [message::of_struct(&item, &item), common, builder, debug]);
     Some(quote!(#builder_type #impls))
 }
 
@@ -49,14 +62,14 @@ pub(crate) fn oneof(input: &DeriveInput, errors: &mut Errors) -> Option<TokenStr
         errors.on(&input.ident, "a oneof is an enum; for a struct, derive `Message`");
         return None;
     }
-    let mut item = Item::new(input, "oneof", errors).with_fields(errors)?;
+    let mut item = parse(input, "oneof", errors)?;
     for field in item.fields.iter_mut().filter(|field| field.role == Role::Unknown) {
         errors.on(field.place(), "unknown members go to the parent's `#[field(unknown)]`; remove this variant");
         field.role = Role::Broken;
     }
     valid::fields(&mut item, errors);
-    let (case, on_parent) = accessors::on_parent(&item, errors).unwrap_or_default();
-    let impls = scoped(&item, [oneof::members(&item, false), reflect::members(&item), on_parent].into_iter().collect());
+    let (case, on_parent) = on_parent::expand(&item, errors).unwrap_or_default();
+    let impls = scoped(&item, [oneof::members(&item, false), reflect::members(&item), on_parent, debug::expand(&item)]);
     Some(quote!(#case #impls))
 }
 
@@ -67,16 +80,17 @@ pub(crate) fn enumeration(input: &DeriveInput, errors: &mut Errors) -> Option<To
         errors.on(&input.ident, "an enumeration is an enum with at least one variant and no generic parameters");
         return None;
     }
-    let values: Vec<_> = variants.into_iter().map(|variant| EnumValue::new(variant, &item, errors)).collect();
+    let (mut values, mut next) = (Vec::new(), 0);
+for variant in variants { let value = EnumValue::new(variant, &item, next, errors); next = 1 + if value.is_sound() { value.number.value } else { next }; values.push(value); }
     valid::enumeration(&item, &values, errors);
     Some(scoped(
         &item,
-        [enumeration::expand(&item, &values), reflect::enumeration(&item, &values)].into_iter().collect(),
+        [enumeration::expand(&item, &values), reflect::enumeration(&item, &values)],
     ))
 }
 
 pub(crate) fn extension(input: &DeriveInput, errors: &mut Errors) -> Option<TokenStream> {
-    let mut item = Item::new(input, "extension", errors).with_fields(errors)?;
+    let mut item = parse(input, "extension", errors)?;
     let name = item.short_name().to_owned();
     match (item.is_enum(), &mut *item.fields, &item.options.parent) {
         (false, [field], Some(_)) if field.role == Role::Numbered => field.name = name,
@@ -89,57 +103,6 @@ pub(crate) fn extension(input: &DeriveInput, errors: &mut Errors) -> Option<Toke
             return None;
         }
     }
-    Some(scoped(&item, [message::of_struct(&item), message::extension(&item)].into_iter().collect()))
+    Some(scoped(&item, [message::of_struct(&item, &item), extension::expand(&item), debug::expand(&item)]))
 }
 
-/// The path of the runtime crate.
-fn runtime(item: &Item) -> TokenStream {
-    item.options.krate.as_ref().map_or_else(|| quote!(::tagwire), |path| quote!(#path))
-}
-
-/// Puts impls where `__p` is the runtime's hidden module.
-fn scoped(item: &Item, impls: TokenStream) -> TokenStream {
-    let krate = runtime(item);
-    quote! {
-        #[allow(deprecated, dead_code, rustdoc::all, clippy::missing_errors_doc)]
-        const _: () = {
-            use #krate::__private as __p;
-            #impls
-        };
-    }
-}
-
-/// `impl<..> Trait for Item<..> where ..`, with the bounds of `level`.
-fn header(item: &Item, level: Level, of_trait: TokenStream) -> TokenStream {
-    let (generics, ty) = (bounds::generics(item, level), &item.ty);
-    let (parameters, _, predicates) = generics.split_for_impl();
-    quote!(#[automatically_derived] impl #parameters #of_trait for #ty #predicates)
-}
-
-/// The macro's own span, shown at `place`: errors point at the user's code, and lints know that it is generated.
-fn shown_at(place: Span) -> Span {
-    Span::call_site().located_at(place)
-}
-
-/// An identifier for a generated item, raw if it has to be.
-fn ident(name: &str, place: Span) -> Ident {
-    let is_keyword = !name.contains('_') && (name == "gen" || syn::parse_str::<Ident>(name).is_err());
-    if is_keyword { Ident::new_raw(name, shown_at(place)) } else { Ident::new(name, shown_at(place)) }
-}
-
-/// `ty` with `'static` for each lifetime.
-fn with_static(mut ty: Type) -> Type {
-    struct Static;
-    impl VisitMut for Static {
-        fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-            *lifetime = Lifetime::new("'static", Span::call_site());
-        }
-    }
-    Static.visit_type_mut(&mut ty);
-    ty
-}
-
-/// The body of what is never run, because an error was reported.
-fn unreachable() -> TokenStream {
-    quote!(__p::unexpanded())
-}

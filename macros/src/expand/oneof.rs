@@ -1,51 +1,23 @@
 //! `Oneof` for an enum, and `Message` for an enum that is a whole message.
 
-use super::encoding::{of_field, of_value, value_codec};
-use super::message::{Impls, UnknownParts, outline};
-use super::{header, unreachable};
+use super::message::{Impls, UnknownParts, of_struct};
+use super::outline::outline;
+use super::scope::header;
+use super::variants::{each_member, member};
 use crate::bounds::{self, Level};
-use crate::guess;
+use crate::encoding::{of_field, value_codec};
+use crate::guess::{self, Guess};
 use crate::model::{Field, Item, Role};
+use crate::tokens::{Mentions, unreachable};
 use proc_macro2::TokenStream;
-use quote::quote;
-
-/// The pattern of a variant of `oneof`, and the expression for a reference to the value that it binds.
-pub(super) fn pattern(oneof: &TokenStream, field: &Field) -> (TokenStream, TokenStream) {
-    let variant = &field.member;
-    match field.value {
-        Some(_) => (quote!(#oneof::#variant(__value)), quote!(__value)),
-        None => (quote!(#oneof::#variant), quote!(__p::Unit::lend())),
-    }
-}
-
-/// The `Member` for a variant of `oneof`.
-pub(super) fn member(oneof: &TokenStream, field: &Field) -> TokenStream {
-    let (variant, (pattern, value)) = (&field.member, pattern(oneof, field));
-    let wrap = if field.value.is_some() { quote!(#oneof::#variant) } else { quote!(|_| #oneof::#variant) };
-    quote!(__p::Member(#wrap, |__oneof| match __oneof { #pattern => __p::Some(#value), _ => __p::None }))
-}
-
-/// `match subject { .. }`, with `arm` for each member and `others` for an unknown or a broken variant.
-pub(super) fn each_member(
-    item: &Item,
-    subject: TokenStream,
-    arm: impl Fn(&Field, TokenStream, TokenStream) -> TokenStream,
-    others: TokenStream,
-) -> TokenStream {
-    let arms = item.with_role(Role::Numbered).map(|field| {
-        let (pattern, value) = pattern(&quote!(Self), field);
-        let body = arm(field, value_codec(field), value);
-        quote!(#pattern => #body,)
-    });
-    quote!(match #subject { #(#arms)* _ => #others })
-}
+use quote::{ToTokens, quote};
 
 /// The impls of a oneof. `is_message` says that it is a whole message.
 pub(super) fn members(item: &Item, is_message: bool) -> TokenStream {
     // Naming the constant also turns a placeholder that would recurse for ever into a compile error.
     let empty_heap = placeholder(item).filter(|_| is_message && item.unknown().is_none()).and_then(|field| {
-        let (ty, encoding) = (field.value.as_ref()?, of_value(field));
-        Some(quote!(const EMPTY_HEAP: usize = __p::empty_heap::<#ty, #encoding>();))
+        let (ty, codec) = (field.value.as_ref()?, value_codec(field));
+        Some(quote!(const EMPTY_HEAP: usize = __p::empty_heap::<#ty, _>(#codec);))
     });
     let this = quote!(Self);
     // A oneof with an error fits any list, so that its parent adds no second error.
@@ -54,13 +26,14 @@ pub(super) fn members(item: &Item, is_message: bool) -> TokenStream {
         let (variant, number) = (&field.member, field.number());
         quote!(Self::#variant { .. } => #number,)
     });
-    let put = |field: &Field, codec, value| {
+    let encode = |field: &Field, codec, value| {
         let number = field.number();
         quote!(__p::encode_member(#codec, #value, #number, __at, __w))
     };
-    let put = each_member(item, quote!(self), put, quote!(__at));
+    let encode = each_member(item, quote!(self), encode, |_| quote!(__p::encode_skipped(__at, __w)), quote!(__at));
     let check = |_: &Field, codec, value| quote!(__p::check_member(#codec, #value, __check));
-    let check = each_member(item, quote!(self), check, quote!(false));
+    let refuse = |field: &Field| { let name = field.member.to_token_stream().to_string(); quote!(__p::check_skipped(#name, __check)) };
+let check = each_member(item, quote!(self), check, refuse, quote!(false));
     let vacant = item
         .unknown()
         .map(vacant)
@@ -69,21 +42,23 @@ pub(super) fn members(item: &Item, is_message: bool) -> TokenStream {
         let member = member(&this, field);
         quote!(__p::merge_from_member::<__A, _, _, _>(#codec, __holder, #member, #value, __how))
     };
-    let merge_from = each_member(item, quote!(__other), merge_from, quote!({}));
-    let takes = item.with_role(Role::Numbered).map(|field| {
+    let copy = |_: &Field| quote!({ use __p::NotCloned as _; __p::set_skipped(__holder, __p::Skipped(__other).copy_variant()) });
+let merge_from = each_member(item, quote!(__other), merge_from, copy, quote!({}));
+    let decodes = item.with_role(Role::Numbered).map(|field| {
         let (codec, member, number) = (value_codec(field), member(&this, field), field.number());
         quote!(#number => __p::decode_member::<__A, _, _, _, _>(#codec, __holder, #member, #number, __at, __cx),)
     });
     let oneof = header(item, Level::Encode, quote!(__p::Oneof));
     let decode = header(item, Level::Decode, quote!(__p::DecodeOneof<'__de>));
-    quote! {
-        #oneof {
+    let variants = item.with_role(Role::Numbered).filter_map(|field| item.variant(field)).map(|variant| of_struct(variant, item));
+quote! { #(#variants)*
+#oneof {
             const MEMBERS: &'static __p::Outline = #outline;
             #empty_heap
             #[inline]
             fn field_number(&self) -> u32 { match self { #(#numbers)* _ => 0 } }
             #[inline]
-            fn encode_member<'__a, __W: __p::Sink<'__a>>(&'__a self, __at: __W::At, __w: &mut __W) -> __W::At { #put }
+            fn encode_member<'__a, __W: __p::Sink<'__a>>(&'__a self, __at: __W::At, __w: &mut __W) -> __W::At { #encode }
             #[inline]
             fn check_member(&self, __check: &mut __p::Check) -> bool { #check }
             #vacant
@@ -95,7 +70,7 @@ pub(super) fn members(item: &Item, is_message: bool) -> TokenStream {
                 __at: &mut __p::Cursor<'__de>,
                 __cx: &mut __p::Context<'__de, '_>,
             ) {
-                match __at.number() { #(#takes)* _ => {} }
+                match __p::Cursor::number(__at) { #(#decodes)* _ => {} }
             }
             fn merge_from_member<__A: __p::Memory>(
                 __holder: &mut impl __p::Holder<Self>,
@@ -110,13 +85,18 @@ pub(super) fn members(item: &Item, is_message: bool) -> TokenStream {
 
 /// The variant that stands in until a member is decoded: the one least likely to hold the enum itself.
 fn placeholder<'a>(item: &'a Item) -> Option<&'a Field> {
-    item.with_role(Role::Numbered).min_by_key(|field| match &field.value {
-        None => 0,
-        Some(ty) if guess::is_scalar(ty) => 1,
-        Some(ty) if std::ptr::eq(guess::pointee(ty), guess::peel(ty)) => 2,
-        Some(_) => 3,
-    })
-}
+    let rank = |field: &Field| match &field.value {
+None => 0,
+// These have a placeholder only if the type has a `Default`.
+Some(_) if field.options.with.as_ref().is_some_and(|adapter| matches!(&*guess::parts(adapter).0, "AsString" | "Via")) => 4,
+Some(ty) if guess::is_scalar(ty) && !matches!(ty, syn::Type::Array(_)) || !matches!(guess::shape(ty), Guess::Bare | Guess::Slice(_)) => 1,
+Some(ty) if Mentions::of(ty).has(&item.input.ident) => 5,
+Some(ty) if guess::is_scalar(ty) => 1,
+Some(ty) if std::ptr::eq(guess::pointee(ty), guess::peel(ty)) => 2,
+Some(_) => 3, };
+item.with_role(Role::Numbered).min_by_key(|field| match item.variant(field) {
+Some(variant) => variant.with_role(Role::Numbered).map(rank).max().unwrap_or(0),
+None => rank(field), }) }
 
 /// The unknown variant with nothing in it.
 fn vacant(unknown: &Field) -> TokenStream {
@@ -130,8 +110,8 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
         (Some(unknown), _) => vacant(unknown),
         (None, Some(Field { member, value: None, .. })) => quote!(Self::#member),
         (None, Some(field @ Field { member, value: Some(ty), .. })) => {
-            let encoding = of_value(field);
-            quote!(Self::#member(__p::empty::<#ty, #encoding>()))
+            let codec = value_codec(field); let value = quote!(__p::maker::<#ty, _>(#codec)());
+if field.has_fields { value } else { quote!(Self::#member(#value)) }
         }
         (None, None) => unreachable(),
     };
@@ -142,7 +122,7 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
             keep = Some(quote!(__p::discard_unknown(__cx)));
             return UnknownParts { bytes: quote!(&[]), store, merge_from: None };
         }
-        let [stored, merge_from_field] = ["stored", "merge_from_field"].map(|name| of_field(unknown, name));
+        let [stored, merge_from_field] = ["stored", "merge_from_field"].map(|name| of_field(item, unknown, name));
         // A known member wins over unknown fields, whichever came first.
         let merge_from = quote! {
             if let (Self::#member(__store), Self::#member(__from)) = (self, __other) { #merge_from_field(__store, __from, __how) }
@@ -185,5 +165,5 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
         (quote!(__p::Block(#entries)), quote!(__p::BlockMut(#entries, |__other: &'__a Self| (__other,))));
     let outline = quote!(<Self as __p::Oneof>::MEMBERS);
     let impls = Impls { outline, empty, fields, fields_mut, unknown, reset: quote!() };
-    impls.expand(item).into_iter().chain(keep.into_iter().flatten()).collect()
+    impls.expand(item, item).into_iter().chain(keep.into_iter().flatten()).collect()
 }

@@ -1,8 +1,10 @@
 //! Descriptors and reflection. The runtime's `if_reflect!` drops all of it when that feature is off.
 
-use super::encoding::{of_field, of_value, value_codec};
-use super::message::{extendee, most, ranges};
-use super::{header, oneof};
+use super::ranges::{most, ranges};
+use super::scope::{header, message_type};
+use super::variants;
+use crate::encoding::{is_defaulted, of_field, of_value, value_codec};
+use crate::tokens::{shown_at, with_static};
 use crate::attr::{About, Range, TypeOptions};
 use crate::bounds::{self, Level};
 use crate::model::{EnumValue, Field, Item, Role};
@@ -23,22 +25,32 @@ pub(crate) fn source_file(options: &TypeOptions) -> TokenStream {
     quote!(#(.file(#file))* #(.options(&#table))*)
 }
 
-/// The function that gives a field's `default`, if it has one.
-fn default(field: &Field, is_member: bool) -> Option<TokenStream> {
+/// The extendee of an extension, with `'static` lifetimes.
+pub(super) fn extendee(item: &Item) -> Option<syn::Type> {
+    item.options.parent.as_ref().map(|path| with_static(syn::parse_quote!(#path)))
+}
+
+/// The call that adds a field's `default` to its `FieldSpec`, if it has one.
+fn default(item: &Item, field: &Field) -> Option<TokenStream> {
+    if is_defaulted(item, field) {
+        let codec = of_field(item, field, "CODEC");
+        let make = quote!(|| { static __KEPT: __p::KeptDefault = __p::KeptDefault::new(); __p::bare_default(#codec, &__KEPT) });
+        return Some(quote!(.default_of_kind(__p::bare_kind(#codec), #make)));
+    }
     let default = field.options.default.as_ref()?;
-    let (ty, encoding) = (super::with_static(field.ty()), of_value(field));
-    let value = if is_member { quote!(#ty) } else { quote!(<#ty as __p::IsOption>::Inner) };
-    Some(quote!(|| __p::ToDefault::to_default(__p::get_or::<#value, #encoding, _>(__p::None, #default))))
+    let (ty, encoding) = (with_static(field.ty()), of_value(field));
+    let value = if item.is_enum() { quote!(#ty) } else { quote!(<#ty as __p::IsOption>::Inner) };
+    Some(quote!(.default(|| __p::ToDefault::to_default(__p::get_or::<#value, #encoding, _>(__p::None, #default)))))
 }
 
 /// The `FieldSpec` of a struct's field or a variant, without its type.
-fn field_spec(field: &Field, is_member: bool) -> TokenStream {
+fn field_spec(item: &Item, field: &Field) -> TokenStream {
     let (name, json_name, number, position) = (&field.name, field.json_name(), field.number(), field.position);
     let (docs, aliases) = (&field.about.docs, &field.options.aliases);
-    let any_types: Vec<_> = field.options.any.iter().cloned().map(super::with_static).collect();
+    let any_types: Vec<_> = field.options.any.iter().cloned().map(with_static).collect();
     let options = [
         (!docs.is_empty()).then(|| quote!(.docs(#docs))),
-        default(field, is_member).map(|default| quote!(.default(#default))),
+        default(item, field),
         (!aliases.is_empty()).then(|| quote!(.aliases(&[#(#aliases),*]))),
         (!any_types.is_empty())
             .then(|| quote!(.any_types(&[#(__p::Link::Static(<#any_types as __p::Message>::def)),*]))),
@@ -63,13 +75,13 @@ pub(super) fn json_key_checks(item: &Item) -> TokenStream {
     let mut earlier: Vec<_> = has_fields.then(|| (json_keys(item), "another field".to_owned())).into_iter().collect();
     let mut checks = TokenStream::new();
     for oneof in item.with_role(Role::Oneof).filter(|_| !item.has("legacy_json_conflicts")) {
-        let (codec, name) = (of_field(oneof, "CODEC"), &oneof.name);
+        let (codec, name) = (of_field(item, oneof, "CODEC"), &oneof.name);
         let keys = quote!(__p::json_keys(#codec));
         for (other_keys, other) in &earlier {
             let message = format!(
                 "a member of `{name}` has the same name, JSON name or alias as {other}; rename one, or give it another `json_name`"
             );
-            let span = super::shown_at(oneof.place().span());
+            let span = shown_at(oneof.place().span());
             checks.extend(quote_spanned!(span=> ::core::assert!(__p::are_disjoint(#keys, #other_keys), #message);));
         }
         earlier.push((keys, format!("a member of `{name}`")));
@@ -91,16 +103,18 @@ pub(super) fn members(item: &Item) -> TokenStream {
                 quote!(__p::member_type::<#ty, _>(#codec))
             }
         };
-        let spec = field_spec(field, true);
-        quote!(#spec.typed(#typed))
+        let spec = field_spec(item, field);
+if item.with_role(Role::Skip).next().is_none() { return quote!(#spec.typed(#typed)); }
+let constraint = quote!(const { &__p::Constraint::All(&[*#typed.constraint, __p::Constraint::BesideSkipped]) });
+quote!(#spec.typed(__p::FieldTypeDef { constraint: #constraint, ..#typed }))
     });
     let view = |field: &Field, codec, value| match field.value {
         Some(_) => quote!(__p::view_member(#codec, #value)),
         None => quote!(__p::view_unit::<Self>(self)),
     };
-    let view = oneof::each_member(item, quote!(self), view, quote!(__p::None));
+    let view = variants::each_member(item, quote!(self), view, |_| quote!(__p::None), quote!(__p::None));
     let arms = item.numbered().into_iter().enumerate().map(|(rank, (number, field))| {
-        let (codec, member, variant) = (value_codec(field), oneof::member(&quote!(Self), field), &field.member);
+        let (codec, member, variant) = (value_codec(field), variants::member(&quote!(Self), field), &field.member);
         (
             quote!(Self::#variant { .. } => #rank,),
             quote!(#number => __p::edit_member(#codec, __holder, #member, __edit, __source),),
@@ -144,7 +158,7 @@ pub(super) fn message(item: &Item) -> TokenStream {
         match (0u32..).zip(&oneofs).find(|(_, oneof)| oneof.position == position) {
             _ if item.is_enum() => quote!(__p::FieldSpec::member(#number, 0, 0)),
             Some((oneof, _)) => quote!(__p::FieldSpec::member(#number, #oneof, #position)),
-            None => field_spec(field, false),
+            None => field_spec(item, field),
         }
     });
     let count = numbered.len();
@@ -161,13 +175,11 @@ pub(super) fn message(item: &Item) -> TokenStream {
         }
         oneof_defs.push(oneof_def(&name, "", &|_| true));
     }
-    let mut header = header_spec(&item.package, &item.name, &item.about, quote!(Self));
-    header.extend(source_file(&item.options));
-    let (types, encodings): (Vec<_>, Vec<_>) = bounds::arguments(item).into_iter().collect();
-    if !types.is_empty() {
-        header =
-            quote!(__p::HeaderSpec { arguments: const { &[#(__p::kind_of::<#types, #encodings>()),*] }, ..#header });
-    }
+    let this = message_type(item);
+let mut header = header_spec(&item.package, &item.name, &item.about, this.clone());
+header.extend(source_file(&item.options));
+let arguments = if item.variant.is_some() { Vec::new() } else { bounds::arguments(item) };
+if !arguments.is_empty() { header = quote!(__p::HeaderSpec { arguments: const { &[#(#arguments),*] }, ..#header }); }
     let ranged = |name: TokenStream, list: &[Range]| {
         (!list.is_empty()).then(|| ranges(list, most(item))).map(|ranges| quote!(#name: &#ranges,))
     };
@@ -178,14 +190,16 @@ pub(super) fn message(item: &Item) -> TokenStream {
         ranged(quote!(extension_ranges), &item.options.extensions),
         (!reserved_names.is_empty()).then(|| quote!(reserved_names: &[#(#reserved_names),*],)),
         (item.is_enum() && item.unknown().is_none()).then(|| quote!(needs_member: true,)),
-        item.has("message_set").then(|| quote!(message_set: true,)),
+        item.variant.as_ref().map(|_| quote!(unit: true,)),
+item.options.validate.as_ref().map(|path| { let name = quote!(#path).to_string().replace(' ', ""); quote!(validator: __p::Some(#name),) }),
+item.has("message_set").then(|| quote!(message_set: true,)),
         item.has("legacy_json_conflicts").then(|| quote!(json_conflicts: true,)),
         extendee(item).map(|ty| quote!(extendee: __p::Some(__p::Link::Static(<#ty as __p::Message>::def)),)),
     ];
     quote! {
         __p::if_reflect! {
             const SPEC: __p::MessageSpec = {
-                let __fields = __p::field_defs::<Self, #count>([#(#specs),*]);
+                let __fields = __p::field_defs::<#this, #count>([#(#specs),*]);
                 __p::MessageSpec {
                     undeclared: __fields.undeclared,
                     json_keys: &__fields.json_keys(),

@@ -26,6 +26,8 @@ pub enum Constraint {
     Present,
     /// The field must be present unless this function says that it has a zero, which only an adapter's code can tell.
     PresentUnless(fn() -> bool),
+    /// The field is a member of an enum that also has a variant with `skip`, which cannot be written.
+    BesideSkipped,
     /// This holds for the keys of a map, and not for its values.
     Keys(&'static Constraint),
 }
@@ -34,10 +36,10 @@ impl Constraint {
     /// Any value will do.
     pub const NONE: Self = Self::All(&[]);
 
-    /// Whether a value or a key is converted. Only then can the Rust type hold a value that cannot be written.
+    /// Whether a value or a key is converted, or a variant skipped. Only then can the Rust type hold a value that cannot be written.
     pub(super) const fn has_conversion(&self) -> bool {
         match *self {
-            Self::Conversion(_) => true,
+            Self::Conversion(_) | Self::BesideSkipped => true,
             Self::Keys(inner) => inner.has_conversion(),
             Self::All([first, rest @ ..]) => first.has_conversion() || Self::All(rest).has_conversion(),
             _ => false,

@@ -39,7 +39,7 @@ impl Header {
     pub(crate) fn name_from(&self, start: usize) -> Cow<'_, str> {
         let mut name = Cow::Borrowed(&self.full_name[start..]);
         if let Origin::Derived { arguments, .. } = self.origin {
-            arguments.iter().for_each(|argument| push_argument(name.to_mut(), argument.resolve(None)));
+            arguments.iter().flatten().for_each(|argument| push_argument(name.to_mut(), argument.resolve(None)));
         }
         name
     }

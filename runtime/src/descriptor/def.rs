@@ -54,8 +54,8 @@ pub struct HeaderSpec {
     pub full_name: &'static str,
     /// A prefix of `full_name`, or empty.
     pub package: &'static str,
-    /// The type arguments, each of which adds `_Name` to the name.
-    pub arguments: &'static [KindDef],
+    /// The type arguments, each of which adds `_Name` to the name if it has a protobuf type.
+    pub arguments: &'static [Option<KindDef>],
     /// `core::any::type_name::<Self>`. Constants have no stable address, so this is a derived type's identity.
     pub rust_name: fn() -> &'static str,
     /// Lines joined by `\n`, without the space that follows `///`.
@@ -122,16 +122,12 @@ pub(crate) struct Header {
 pub(crate) enum Origin {
     Derived {
         rust_name: fn() -> &'static str,
-        arguments: &'static [KindDef],
+        arguments: &'static [Option<KindDef>],
         file: &'static str,
         options: OptionsDef,
     },
     /// `position` is its place among those of its kind in its parent's proto, or in its file's.
-    Loaded {
-        file: u32,
-        parent: Option<u32>,
-        position: u32,
-    },
+    Loaded { file: u32, parent: Option<u32>, position: u32 },
 }
 
 impl Header {
@@ -196,8 +192,8 @@ pub struct MessageSpec {
     pub json_conflicts: bool,
     /// Set on the one-field message that stands for an extension, whose name is the extension's.
     pub extendee: Option<Link<MessageDef>>,
-    /// The empty message of a unit variant. It is exported inside the message that has the variant as a field, so
-    /// only the last part of its name counts.
+    /// Whether tagwire made it up, for a variant, a tuple or a nested shape. It is then exported inside the message that
+    /// has it as a field.
     pub unit: bool,
     /// What it does with a number that it does not declare.
     pub undeclared: Undeclared,
@@ -451,6 +447,11 @@ impl FieldSpec {
     /// The variant that `default` gives must be that of the field's kind.
     pub const fn default(self, default: fn() -> DefaultValue<'static>) -> Self {
         Self { default: Some(default), ..self }
+    }
+
+    /// A default that only scalars and enums can show. Others have none in their descriptors.
+    pub const fn default_of_kind(self, kind: KindDef, default: fn() -> DefaultValue<'static>) -> Self {
+        if matches!(kind, KindDef::Scalar(_) | KindDef::Enum(_)) { self.default(default) } else { self }
     }
 
     pub const fn docs(self, docs: &'static str) -> Self {

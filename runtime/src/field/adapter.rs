@@ -1,15 +1,18 @@
 //! `with = Adapter`: any Rust type as a field, by converting it to and from a supported one.
 
 use super::encoding::With;
+use super::key::Key;
+use super::kind::Single;
 use super::{AsValue, Check, DecodeValue, Empty, EncodeValue, Memory};
 use super::{Merging, check};
+use crate::raw::arena::Arena;
 use crate::raw::place::{Overwrite, Place};
 use crate::wire::WireType;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::Reader;
 use crate::wire::sink::{Counter, Sink, Tag, Unreadable};
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 use core::{fmt::Display, marker::PhantomData};
 
 /// Converts `T` to and from a type that protobuf supports. One impl serves every format, and `T` bare or in an
@@ -80,19 +83,50 @@ pub trait Adapter<T> {
 /// A value whose encoding has at most this many bytes is converted again for each of its pieces.
 const SMALL: usize = 64;
 
-/// The codec of types that `D` converts to a type with codec `C`.
-pub struct Adapted<D, C>(PhantomData<(D, C)>);
+/// The codec of types that `D` converts to a type with codec `C`. `P` makes their placeholders.
+pub struct Adapted<D, C, P = FromAdapter>(PhantomData<(D, C, P)>);
 
-impl<T, E, D: Adapter<T, Proto: AsValue<E>>> AsValue<With<D, E>> for T {
+/// Makes the placeholder of a type that `D` converts.
+pub trait Placeholder<D, T>: 'static {
+    /// The placeholder.
+    fn make() -> T;
+}
+
+/// By [`Adapter::empty`].
+pub enum FromAdapter {}
+/// By `Default`.
+pub enum FromDefault {}
+
+impl<D: Adapter<T>, T> Placeholder<D, T> for FromAdapter {
+    #[inline]
+    fn make() -> T {
+        D::empty()
+    }
+}
+
+impl<D, T: Default> Placeholder<D, T> for FromDefault {
+    #[inline]
+    fn make() -> T {
+        T::default()
+    }
+}
+
+impl<T, E, D: Adapter<T, Proto: AsValue<E>> + 'static> AsValue<With<D, E>> for T {
     type Codec = Adapted<D, <D::Proto as AsValue<E>>::Codec>;
 }
 
-impl<T, D: Adapter<T>, C: EncodeValue<D::Proto>> EncodeValue<T> for Adapted<D, C> {
+impl<T, D: Adapter<T> + 'static, C: EncodeValue<D::Proto>, P: 'static> EncodeValue<T> for Adapted<D, C, P> {
+    type Kind = Single;
     const WIRE: WireType = C::WIRE;
     const HAS_ZERO: bool = D::HAS_ZERO && C::HAS_ZERO;
     const IS_CLOSED_ENUM: bool = C::IS_CLOSED_ENUM;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
     const SEARCHED: bool = true;
+
+    #[inline]
+    fn owned_key(value: &T) -> Option<Key<String>> {
+        C::owned_key(&D::to_proto(value))
+    }
 
     #[inline]
     fn is_zero(value: &T) -> bool {
@@ -128,7 +162,7 @@ impl<T, D: Adapter<T>, C: EncodeValue<D::Proto>> EncodeValue<T> for Adapted<D, C
     }
 }
 
-impl<T, D: Adapter<T>, C: Empty<D::Proto>> Empty<T> for Adapted<D, C> {
+impl<T, D: Adapter<T> + 'static, C: Empty<D::Proto>, P: Placeholder<D, T>> Empty<T> for Adapted<D, C, P> {
     const HAS_PLACEHOLDER: bool = !Self::HAS_ZERO || !D::ACCEPTS_ZERO || C::HAS_PLACEHOLDER;
 
     #[inline]
@@ -139,20 +173,20 @@ impl<T, D: Adapter<T>, C: Empty<D::Proto>> Empty<T> for Adapted<D, C> {
     #[inline]
     fn empty() -> T {
         if Self::HAS_ZERO && C::has_zero() {
-            D::from_proto(C::empty()).unwrap_or_else(|_| D::empty())
+            D::from_proto(C::empty()).unwrap_or_else(|_| P::make())
         } else {
-            D::empty()
+            P::make()
         }
     }
 }
 
-impl<D, C> Adapted<D, C> {
+impl<D, C, P> Adapted<D, C, P> {
     /// Fails unless `proto`, which was read at `r`, has every field that must be present. The conversion must see no
     /// placeholder, and would lose sight of a `required` field. It is called before `proto` moves.
     #[inline]
-    fn complete<'de, P>(proto: &P, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()>
+    fn complete<'de, Proto>(proto: &Proto, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()>
     where
-        C: EncodeValue<P>,
+        C: EncodeValue<Proto>,
     {
         if const { C::CHECKED && C::IS_MESSAGE } && !cx.is_plain() {
             return check::fail_if_missing(&|check: &mut Check| C::check(proto, check), Some(cx.offset(r)), r, cx);
@@ -170,7 +204,16 @@ impl<D, C> Adapted<D, C> {
     }
 }
 
-impl<'de, T, D: Adapter<T>, C: DecodeValue<'de, D::Proto>> DecodeValue<'de, T> for Adapted<D, C> {
+impl<'de, T, D: Adapter<T> + 'static, C: DecodeValue<'de, D::Proto>, P: 'static> DecodeValue<'de, T>
+    for Adapted<D, C, P>
+{
+    const ZERO_HEAP: usize = C::ZERO_HEAP;
+
+    #[inline]
+    fn zero(arena: Option<&'de Arena>) -> Option<T> {
+        D::from_proto(D::HAS_ZERO.then(|| C::zero(arena))??).ok()
+    }
+
     #[inline]
     fn decode<A: Memory>(
         place: &mut impl Place<T>,
@@ -203,7 +246,7 @@ impl<'de, T, D: Adapter<T>, C: DecodeValue<'de, D::Proto>> DecodeValue<'de, T> f
         let later = if size > SMALL && C::WIRE == WireType::Len { cx.take_later_pieces(number, r) } else { Vec::new() };
         let rest = C::merge::<A>(&mut proto, number, r, cx)?;
         for piece in later {
-            C::merge::<A>(&mut proto, number, piece, cx)?;
+            C::merge::<A>(&mut proto, number, piece.value, cx)?;
         }
         Self::complete(&proto, r, cx)?;
         *value = Self::convert(proto, r, cx)?;

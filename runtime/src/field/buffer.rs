@@ -1,9 +1,11 @@
 //! Strings and bytes, in each of the Rust types that hold them.
 
 use super::Merging;
-use super::encoding::{As, Plain};
-use super::map::{Key, KeyCodec};
+use super::encoding::{As, Owned, Plain};
+use super::key::Key;
+use super::kind::Single;
 use super::{AsValue, DecodeValue, Empty, EncodeValue, Heap, Memory};
+use crate::raw::arena::Arena;
 use crate::raw::budget::Budget;
 use crate::raw::copy::CopyFrom;
 use crate::raw::place::{Overwrite, Place};
@@ -13,7 +15,7 @@ use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::Reader;
 use crate::wire::sink::{MaxLen, Sink, Tag};
-use alloc::{borrow::Cow, borrow::ToOwned, boxed::Box, string::String, sync::Arc, vec::Vec};
+use alloc::{borrow::Cow, borrow::ToOwned, boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
 use bytes::Bytes;
 use core::ops::Deref;
 
@@ -21,6 +23,11 @@ use core::ops::Deref;
 pub trait Content: AsRef<[u8]> + ToOwned + 'static {
     /// The content of no bytes.
     const EMPTY: &Self;
+    /// Whether it is `str`.
+    const IS_TEXT: bool;
+
+    /// The content as a key, if it is text.
+    fn to_key(&self) -> Option<Key<&str>>;
 
     /// Reads a length and that much content.
     fn read<'de>(r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<(&'de Self, Reader<'de>)>;
@@ -28,6 +35,12 @@ pub trait Content: AsRef<[u8]> + ToOwned + 'static {
 
 impl Content for str {
     const EMPTY: &Self = "";
+    const IS_TEXT: bool = true;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn to_key(&self) -> Option<Key<&str>> {
+        Some(Key::Text(self))
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'de>(r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<(&'de Self, Reader<'de>)> {
@@ -37,6 +50,12 @@ impl Content for str {
 
 impl Content for [u8] {
     const EMPTY: &Self = &[];
+    const IS_TEXT: bool = false;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn to_key(&self) -> Option<Key<&str>> {
+        None
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'de>(r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<(&'de Self, Reader<'de>)> {
@@ -68,7 +87,14 @@ pub trait Buffer<'de>: Deref<Target: Content> + Clone {
 pub struct Buffers;
 
 impl<T: Deref<Target: Content>> EncodeValue<T> for Buffers {
+    type Kind = Single;
     const WIRE: WireType = WireType::Len;
+    const ORDERED_AS_KEYS: bool = T::Target::IS_TEXT;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn key(value: &T) -> Option<Key<&str>> {
+        (**value).to_key()
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &T) -> bool {
@@ -141,6 +167,11 @@ impl<'de, T: Buffer<'de>> DecodeValue<'de, T> for Buffers {
     }
 
     #[inline]
+    fn zero(_: Option<&'de Arena>) -> Option<T> {
+        Some(T::from_input(Content::EMPTY, None))
+    }
+
+    #[inline]
     fn duplicate<A: Memory>(value: &T, _: &Merging<'de, '_, A>) -> T {
         value.clone()
     }
@@ -151,23 +182,20 @@ impl<'de, T: Buffer<'de>> DecodeValue<'de, T> for Buffers {
     }
 }
 
-impl<T: Deref<Target = str>> KeyCodec<T> for Buffers {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn key(value: &T) -> Key<'_> {
-        Key::Text(value)
-    }
-}
-
 macro_rules! values {
     ($($type:ty),*) => {$(
         impl AsValue<As<Plain>> for $type {
             type Codec = Buffers;
         }
+
+        impl AsValue<As<Owned>> for $type {
+            type Codec = Buffers;
+        }
     )*};
 }
 
-values!(String, Box<str>, Arc<str>, &str, Cow<'_, str>, SharedStr);
-values!(Vec<u8>, Box<[u8]>, Arc<[u8]>, &[u8], Cow<'_, [u8]>, Bytes);
+values!(String, Box<str>, Arc<str>, Rc<str>, &str, SharedStr);
+values!(Vec<u8>, Box<[u8]>, Arc<[u8]>, Rc<[u8]>, &[u8], Bytes);
 
 macro_rules! growable {
     ($($type:ty),*) => {$(
@@ -208,7 +236,7 @@ macro_rules! converted {
 }
 
 converted!(true: &'a str, &'a [u8], Cow<'a, str>, Cow<'a, [u8]>);
-converted!(false: Box<str>, Box<[u8]>, Arc<str>, Arc<[u8]>);
+converted!(false: Box<str>, Box<[u8]>, Arc<str>, Arc<[u8]>, Rc<str>, Rc<[u8]>);
 
 impl<'de> Buffer<'de> for Bytes {
     #[inline]
@@ -231,7 +259,12 @@ impl<const N: usize> AsValue for [u8; N] {
     type Codec = Arrays;
 }
 
+impl<const N: usize> AsValue<As<Owned>> for [u8; N] {
+    type Codec = Arrays;
+}
+
 impl<const N: usize> EncodeValue<[u8; N]> for Arrays {
+    type Kind = Single;
     const WIRE: WireType = WireType::Len;
     const HAS_ZERO: bool = N == 0;
     const MAX_LEN: MaxLen = MaxLen::of(N).delimited();
@@ -268,6 +301,11 @@ impl<'de, const N: usize> DecodeValue<'de, [u8; N]> for Arrays {
         };
         place.store(array);
         Some(rest)
+    }
+
+    #[inline]
+    fn zero(_: Option<&'de Arena>) -> Option<[u8; N]> {
+        (N == 0).then_some([0; N])
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,10 +1,8 @@
 //! The search of a message for what keeps it from being read or written: a placeholder, a `required` field that is not
 //! set, or a value that its adapter refuses. It runs only after something has hinted at one, and gives the path.
 
-use super::EncodeValue;
-
 use crate::wire::context::Context;
-use crate::wire::error::{DecodeErrorKind, ErrorPath, shortened};
+use crate::wire::error::{DecodeErrorKind, ErrorPath, REDACTED, shortened};
 use crate::wire::presence::{FieldId, Placeholders};
 use crate::wire::reader::Reader;
 use alloc::string::String;
@@ -13,7 +11,7 @@ use core::fmt::Display;
 /// One search. Its default looks for nothing.
 #[derive(Default)]
 pub struct Check<'r> {
-    /// Whether to look for a `required` `Option` that is not set.
+    /// Whether to look for a `required` `Option` that is not set, and for a message that its validator refuses.
     pub(crate) unset: bool,
     /// Whether to look for a value that cannot be written.
     pub(crate) values: bool,
@@ -41,17 +39,17 @@ pub(crate) enum Found {
     Refused(String),
 }
 
-impl Found {
-    pub(crate) fn into_reason(self) -> Option<String> {
-        if let Self::Refused(reason) = self { Some(reason) } else { None }
-    }
-}
-
 impl Check<'_> {
     /// Whether `field` is one of the placeholders.
     pub(crate) fn finds_placeholder(&mut self, field: FieldId, number: u32) -> bool {
         let offset = self.placeholders.and_then(|noted| noted.get(field));
         offset.map(|offset| self.found = Found::Placeholder { offset, number }).is_some()
+    }
+
+    /// Why what was found is refused, unless it is only absent.
+    pub(crate) fn reason(&self) -> Option<String> {
+        let Found::Refused(reason) = &self.found else { return None };
+        Some(if self.path.is_redacted() { REDACTED.into() } else { reason.clone() })
     }
 
     /// Ends the search at a value that cannot be written.
@@ -71,15 +69,6 @@ impl<F: Fn(&mut Check) -> bool> Search for F {
     fn search(&self, check: &mut Check) -> bool {
         self(check)
     }
-}
-
-/// Fails if `value`, which was decoded from `r` on and can get no more pieces, holds a placeholder.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn complete<'de, T, C: EncodeValue<T>>(value: &T, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-    if const { C::CHECKED && C::IS_MESSAGE } && cx.may_have_placeholders(r) {
-        return fail_if_missing(&|check: &mut Check| C::check(value, check), None, r, cx);
-    }
-    Some(())
 }
 
 /// Fails if the search of `value` finds a placeholder in what was decoded from `r` on or, if there is an offset to report it at, a
@@ -122,6 +111,9 @@ pub(crate) fn fail_if_missing<'de>(
             cx.record(DecodeErrorKind::MissingField, offset, Some(&"none of the enum's variants is present"));
         }
         (Found::Placeholder { offset, .. }, _) => cx.record(DecodeErrorKind::MissingField, offset, None),
+        (Found::Refused(reason), _) => {
+            cx.record(DecodeErrorKind::InvalidValue, unset.unwrap_or_default(), Some(&reason))
+        }
         _ => cx.record(DecodeErrorKind::MissingField, unset.unwrap_or_default(), None),
     }
     None

@@ -2,16 +2,20 @@
 
 use super::Merging;
 use super::buffer::{Arrays, Buffers, Content};
+use super::cow::Copied;
 use super::encoding::{As, Plain};
 use super::enumeration::{Enumeration, Enums, Open};
+use super::int128::Int128s;
+use super::narrow::{Narrow, Narrowed};
 use super::newtype::{Newtype, Newtypes};
+
 use super::pointer::Pointers;
 use super::scalar::{Bits, Fixeds, Varint, Varints};
 use super::singular::Optional;
 use super::{AsValue, DecodeElement, DecodeValue, Element, Empty, Heap};
 use crate::raw::shared_str::SharedStr;
 use crate::wire::error::ErrorPath;
-use alloc::{borrow::Cow, boxed::Box, string::String, sync::Arc, vec::Vec};
+use alloc::{borrow::Cow, boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
 use bytes::Bytes;
 use core::{marker::PhantomData, ops::Deref};
 
@@ -66,7 +70,7 @@ macro_rules! wrappers {
     )*};
 }
 
-wrappers!(Option, Box, Arc);
+wrappers!(Option, Box, Arc, Rc);
 
 impl<E: Enumeration> IntoField<Open<E>, Converted> for E {
     #[inline]
@@ -103,7 +107,7 @@ macro_rules! from_bytes {
     )*};
 }
 
-from_text!(String, Box<str>, Arc<str>, Cow<'a, str>, SharedStr);
+from_text!(String, Box<str>, Arc<str>, Rc<str>, Cow<'a, str>, SharedStr);
 from_bytes!(Vec<u8>, Box<[u8]>, Arc<[u8]>, Bytes);
 conversions!(|text| text.into(); [] String => Box<str>);
 conversions!(|text| text.into(); [] String => Arc<str>);
@@ -124,6 +128,10 @@ pub trait Get<T> {
         T: 's;
     /// Lends `value`.
     fn get(value: &T) -> Self::Ref<'_>;
+}
+
+/// The rest of [`Get`]. It is apart because a message has it only if it is `Send` and `Sync`.
+pub trait Unset<T>: Get<T> {
     /// What a getter gives for a field that is not set.
     fn unset<'s>() -> Self::Ref<'s>
     where
@@ -131,55 +139,70 @@ pub trait Get<T> {
 }
 
 /// A value that has a getter.
+///
+/// `Later` is always `()`. A getter is generic over it so that the compiler proves the bound only where the getter is
+/// called: in a long chain of types, the proof of `Send` is deeper than its limit.
 #[diagnostic::on_unimplemented(message = "`{Self}` has no default value to give: read the `Option` itself")]
-pub trait Gettable<E>: AsValue<E, Codec: Get<Self>> {}
+pub trait Gettable<Later = (), E = As<Plain>>: AsValue<E, Codec: Get<Self>> {
+    /// The value of an optional field, or else protobuf's default.
+    fn get(value: Option<&Self>) -> Ref<'_, Self, E>;
+}
 
-impl<E, T: AsValue<E, Codec: Get<T>>> Gettable<E> for T {}
+impl<E, T: AsValue<E, Codec: Unset<T>>> Gettable<(), E> for T {
+    #[inline]
+    fn get(value: Option<&T>) -> Ref<'_, T, E> {
+        match value {
+            Some(value) => T::Codec::get(value),
+            None => T::Codec::unset(),
+        }
+    }
+}
 
 /// What the getter of an `Option<T>` gives: a number, `bool` or enum by value, and `&str`, `&[u8]` or a reference to a
 /// message for the rest.
 pub type Ref<'s, T, E = As<Plain>> = <<T as AsValue<E>>::Codec as Get<T>>::Ref<'s>;
 
-/// The value of an optional field, or else protobuf's default.
+/// [`Gettable::get`] for a field with no options.
 #[inline]
-pub fn get<T: Gettable<E>, E>(value: Option<&T>) -> Ref<'_, T, E> {
-    match value {
-        Some(value) => T::Codec::get(value),
-        None => T::Codec::unset(),
-    }
+pub fn get_plain<T: Gettable>(field: &Option<T>) -> Ref<'_, T> {
+    T::get(field.as_ref())
 }
 
-/// [`get`] for a struct's field with no options.
-#[inline]
-pub fn get_plain<T: Gettable<As<Plain>>>(field: &Option<T>) -> Ref<'_, T> {
-    get(field.as_ref())
-}
-
-/// The value of such a field, which is first set to protobuf's default if it is not set.
-#[inline]
-pub fn plain_mut<T: Element>(field: &mut Option<T>) -> &mut T {
-    field.get_or_insert_with(T::Codec::empty)
-}
-
-/// The same for a field of any type, whose codec is an argument so that a wrong type gets no second error.
+/// The value of an optional field, which is first made empty if it is not set. With a codec for an argument, an accessor
+/// needs no bounds.
 #[inline]
 pub fn get_or_insert<T, C: Empty<T>>(_: PhantomData<Optional<C, false>>, field: &mut Option<T>) -> &mut T {
     field.get_or_insert_with(C::empty)
 }
 
-/// Merges `other` into that value.
+/// Merges `other` into an optional field.
 #[inline]
-pub fn merge_optional<'de, T, C: Empty<T> + DecodeValue<'de, T>>(
-    codec: PhantomData<Optional<C, false>>,
+pub fn merge_optional<'de, T, C: DecodeValue<'de, T>>(
+    _: PhantomData<Optional<C, false>>,
     field: &mut Option<T>,
     other: &T,
 ) {
-    C::merge_from::<Heap>(get_or_insert(codec, field), other, &Merging::new(None));
+    match field {
+        Some(value) => C::merge_from::<Heap>(value, other, &Merging::new(None)),
+        None => *field = Some(C::duplicate::<Heap>(other, &Merging::new(None))),
+    }
+}
+
+/// The function that makes the value which an accessor inserts into an unset field.
+#[inline]
+pub fn maker<T, C: Empty<T>>(_: PhantomData<C>) -> fn() -> T {
+    C::empty
+}
+
+/// Merges `other` into `value`.
+#[inline]
+pub fn merge_value<'de, T: DecodeElement<'de, E>, E>(value: &mut T, other: &T) {
+    T::Codec::merge_from::<Heap>(value, other, &Merging::new(None));
 }
 
 /// The value of an optional field, or else `default`.
 #[inline]
-pub fn get_or<'s, T: Gettable<E>, E, How>(
+pub fn get_or<'s, T: AsValue<E, Codec: Get<T>>, E, How>(
     value: Option<&'s T>,
     default: impl IntoField<Ref<'s, T, E>, How>,
 ) -> Ref<'s, T, E> {
@@ -189,13 +212,13 @@ pub fn get_or<'s, T: Gettable<E>, E, How>(
     }
 }
 
-/// The value that an accessor inserts into an unset field.
+/// The empty value of a type.
 #[inline]
 pub fn empty<T: Element<E>, E>() -> T {
     T::Codec::empty()
 }
 
-/// Appends that value to a list, and lends it.
+/// Appends an empty value to a list, and lends it.
 #[inline]
 pub fn push_empty<T: Element<E>, E>(list: &mut Vec<T>) -> &mut T {
     let index = list.len();
@@ -203,15 +226,9 @@ pub fn push_empty<T: Element<E>, E>(list: &mut Vec<T>) -> &mut T {
     &mut list[index]
 }
 
-/// The bytes that this value allocates.
-pub const fn empty_heap<T: Element<E>, E>() -> usize {
-    <T::Codec as Empty<T>>::EMPTY_HEAP
-}
-
-/// Merges `other` into `value`.
-#[inline]
-pub fn merge_value<'de, T: DecodeElement<'de, E>, E>(value: &mut T, other: &T) {
-    T::Codec::merge_from::<Heap>(value, other, &Merging::new(None));
+/// The bytes that an empty value allocates.
+pub const fn empty_heap<T, C: Empty<T>>(_: PhantomData<C>) -> usize {
+    C::EMPTY_HEAP
 }
 
 /// Finds the `T` of an alias of `Option<T>`.
@@ -233,7 +250,9 @@ macro_rules! by_value {
             fn get(value: &T) -> T {
                 *value
             }
+        }
 
+        impl<$($generics)*> Unset<T> for $codec {
             #[inline]
             fn unset<'s>() -> Self::Ref<'s> where T: 's {
                 $unset
@@ -243,9 +262,11 @@ macro_rules! by_value {
 }
 
 by_value! {
-    [E, T: Varint<E>] Varints<E> => Self::empty();
+    [E: 'static, T: Varint<E>] Varints<E> => Self::empty();
     [const N: usize, T: Bits<N>] Fixeds<N> => Self::empty();
     [T: Enumeration] Enums => T::VALUES[0];
+    [E, K, T: Narrow + Default] Narrowed<E, K> => T::default();
+    [T: Copy + Default] Int128s => T::default();
 }
 
 impl<T: Deref<Target: Content>> Get<T> for Buffers {
@@ -258,7 +279,9 @@ impl<T: Deref<Target: Content>> Get<T> for Buffers {
     fn get(value: &T) -> &T::Target {
         value
     }
+}
 
+impl<T: Deref<Target: Content>> Unset<T> for Buffers {
     #[inline]
     fn unset<'s>() -> Self::Ref<'s>
     where
@@ -275,32 +298,83 @@ impl<const N: usize> Get<[u8; N]> for Arrays {
     fn get(value: &[u8; N]) -> &[u8] {
         value
     }
+}
 
+impl<const N: usize> Unset<[u8; N]> for Arrays {
     #[inline]
     fn unset<'s>() -> Self::Ref<'s> {
         &[]
     }
 }
 
-macro_rules! forwarded {
-    ($([$bound:path] $codec:ident: $inner:ident, $get:path;)*) => {$(
-        impl<T: $bound, C: Get<T::$inner>> Get<T> for $codec<C> where T::$inner: Sized {
-            type Ref<'s> = C::Ref<'s> where T: 's;
+impl<P: Deref<Target: Sized>, C: Get<P::Target>> Get<P> for Pointers<C> {
+    type Ref<'s>
+        = C::Ref<'s>
+    where
+        P: 's;
 
-            #[inline]
-            fn get(value: &T) -> C::Ref<'_> {
-                C::get($get(value))
-            }
-
-            #[inline]
-            fn unset<'s>() -> Self::Ref<'s> where T: 's {
-                C::unset()
-            }
-        }
-    )*};
+    #[inline]
+    fn get(value: &P) -> C::Ref<'_> {
+        C::get(value)
+    }
 }
 
-forwarded! {
-    [Deref] Pointers: Target, Deref::deref;
-    [Newtype] Newtypes: Inner, Newtype::inner;
+impl<P: Deref<Target: Sized>, C: Unset<P::Target>> Unset<P> for Pointers<C> {
+    #[inline]
+    fn unset<'s>() -> Self::Ref<'s>
+    where
+        P: 's,
+    {
+        C::unset()
+    }
+}
+
+impl<N: Newtype, C: Get<N::Inner>> Get<N> for Newtypes<C> {
+    type Ref<'s>
+        = C::Ref<'s>
+    where
+        N: 's;
+
+    #[inline]
+    fn get(value: &N) -> C::Ref<'_> {
+        C::get(value.inner())
+    }
+}
+
+impl<N: Newtype, C: Unset<N::Inner>> Unset<N> for Newtypes<C> {
+    #[inline]
+    fn unset<'s>() -> Self::Ref<'s>
+    where
+        N: 's,
+    {
+        C::unset()
+    }
+}
+
+impl<T> Get<T> for Newtypes<Buffers, Copied>
+where
+    Buffers: Get<T>,
+{
+    type Ref<'s>
+        = <Buffers as Get<T>>::Ref<'s>
+    where
+        T: 's;
+
+    #[inline]
+    fn get(value: &T) -> Self::Ref<'_> {
+        Buffers::get(value)
+    }
+}
+
+impl<T> Unset<T> for Newtypes<Buffers, Copied>
+where
+    Buffers: Unset<T>,
+{
+    #[inline]
+    fn unset<'s>() -> Self::Ref<'s>
+    where
+        T: 's,
+    {
+        Buffers::unset()
+    }
 }

@@ -1,9 +1,12 @@
 //! Enums: bare, where the field holds only listed numbers, and [`Open`], where it holds any.
 
 use super::Merging;
-use super::encoding::Plain;
+use super::encoding::{As, NoOption, Plain};
+use super::key::Key;
+use super::kind::Single;
 use super::scalar::{Varint, Varints};
 use super::{AsValue, DecodeValue, Empty, EncodeValue, Memory};
+use crate::raw::arena::Arena;
 use crate::raw::place::{Place, Slot};
 use crate::wire::WireType;
 use crate::wire::bounded::BoundedReader;
@@ -98,6 +101,38 @@ impl<E: Enumeration> From<E> for Open<E> {
     }
 }
 
+impl<E> From<i32> for Open<E> {
+    #[inline]
+    fn from(number: i32) -> Self {
+        Self::from_number(number)
+    }
+}
+
+impl<E> From<Open<E>> for i32 {
+    #[inline]
+    fn from(value: Open<E>) -> Self {
+        value.0
+    }
+}
+
+/// A number that an enum does not list, from its `TryFrom<i32>`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UnknownEnumValue(pub i32);
+
+impl fmt::Display for UnknownEnumValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the enum does not list the number {}", self.0)
+    }
+}
+
+impl core::error::Error for UnknownEnumValue {}
+
+/// The value with this number, for an enum's `TryFrom<i32>`.
+#[inline]
+pub fn listed<E: Enumeration>(number: i32) -> Result<E, UnknownEnumValue> {
+    E::from_number(number).ok_or(UnknownEnumValue(number))
+}
+
 impl<E> Clone for Open<E> {
     fn clone(&self) -> Self {
         *self
@@ -163,7 +198,7 @@ impl<E: Enumeration> fmt::Display for Open<E> {
     }
 }
 
-impl<E: NotClosed> AsValue for Open<E> {
+impl<E: NotClosed, P: NoOption> AsValue<As<P>> for Open<E> {
     type Codec = Varints<Plain>;
 }
 
@@ -181,16 +216,27 @@ impl<E> Varint<Plain> for Open<E> {
     fn from_varint(varint: u64) -> Self {
         Self::from_number(varint as i32)
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn to_key(self) -> Key<&'static str> {
+        Key::Number(self.0.into())
+    }
 }
 
 /// The codec of bare enums.
 pub struct Enums;
 
 impl<E: Enumeration> EncodeValue<E> for Enums {
+    type Kind = Single;
     const WIRE: WireType = WireType::Varint;
     const HAS_ZERO: bool = E::HAS_ZERO;
     const IS_CLOSED_ENUM: bool = E::CLOSED;
     const MAX_LEN: MaxLen = MaxLen::of(10);
+
+    #[inline]
+    fn key(value: &E) -> Option<Key<&str>> {
+        Some(Key::Number(value.number().into()))
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &E) -> bool {
@@ -256,6 +302,11 @@ impl<'de, E: Enumeration> DecodeValue<'de, E> for Enums {
             None => return cx.fail_with(DecodeErrorKind::UnlistedEnum, r, &(varint as i32)),
         }
         Some(rest)
+    }
+
+    #[inline]
+    fn zero(_: Option<&'de Arena>) -> Option<E> {
+        E::from_number(0)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

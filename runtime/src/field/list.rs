@@ -2,7 +2,8 @@
 //!
 //! A run of records with one tag is counted first, so that it is allocated once and decoded in place.
 
-use super::encoding::Unpacked;
+use super::encoding::{OfParameter, Unpacked};
+use super::kind::NotByte;
 use super::{
     AsField, AsValue, Check, Compound, DecodeField, DecodeValue, EncodeField, EncodeValue, Heap, Memory, arena_of,
 };
@@ -19,7 +20,7 @@ use alloc::vec::Vec;
 use core::{marker::PhantomData, ops::Deref};
 
 /// A type that holds a repeated field.
-pub trait List: Deref<Target = [Self::Item]> + Default {
+pub trait List: Deref<Target = [Self::Item]> + AsRef<[Self::Item]> + Default {
     /// The type of its elements.
     type Item;
 }
@@ -111,12 +112,26 @@ impl<'de: 'a, 'a, T> Growable<'de> for &'a [T] {
 pub struct Repeated<C, const PACKED: bool>(PhantomData<C>);
 
 #[diagnostic::do_not_recommend]
-impl<E, L: List<Item: AsValue<E>>> AsField<E, Compound<Repeated<(), true>>> for L {
+impl<E, L: List<Item = T>, T: AsValue<E, Codec: EncodeValue<T, Kind: NotByte>>> AsField<E, Compound<Repeated<(), true>>>
+    for L
+{
     type Codec = Repeated<<L::Item as AsValue<E>>::Codec, true>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<E, L: List<Item: AsValue<E>>> AsField<Unpacked<E>, Compound<Repeated<(), false>>> for L {
+impl<E, L: List<Item = T>, T: AsValue<E, Codec: EncodeValue<T, Kind: NotByte>>>
+    AsField<Unpacked<E>, Compound<Repeated<(), false>>> for L
+{
+    type Codec = Repeated<<L::Item as AsValue<E>>::Codec, false>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E, L: List<Item: AsValue<E>>> AsField<OfParameter<E>, Compound<OfParameter<()>>> for L {
+    type Codec = Repeated<<L::Item as AsValue<E>>::Codec, true>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E, L: List<Item: AsValue<E>>> AsField<Unpacked<OfParameter<E>>, OfParameter<Unpacked<()>>> for L {
     type Codec = Repeated<<L::Item as AsValue<E>>::Codec, false>;
 }
 
@@ -173,7 +188,7 @@ impl<L: List, C: EncodeValue<L::Item>, const PACKED: bool> EncodeField<L> for Re
 }
 
 /// Whether `check` finds anything in the elements from `index` on.
-fn find<T, C: EncodeValue<T>>(values: &[T], mut index: usize, check: &mut Check) -> bool {
+pub(super) fn find<T, C: EncodeValue<T>>(values: &[T], mut index: usize, check: &mut Check) -> bool {
     // A plain loop: an iterator would be compiled once for each type of message.
     while index < values.len() {
         if C::check(&values[index], check) {
@@ -187,7 +202,7 @@ fn find<T, C: EncodeValue<T>>(values: &[T], mut index: usize, check: &mut Check)
 
 /// Fails if an element from `first` on, which was decoded from `r` on, holds a placeholder.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn complete<'de, T, C: EncodeValue<T>>(
+pub(super) fn complete<'de, T, C: EncodeValue<T>>(
     values: &[T],
     first: usize,
     r: Reader<'de>,
@@ -240,7 +255,7 @@ impl<'de> Run<'de> {
 
 /// Decodes the value at `r`, and the rest of its run.
 #[inline(never)]
-fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
+pub(super) fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
     list: &mut L,
     number: u32,
     r: Reader<'de>,
@@ -292,7 +307,7 @@ fn decode_run_in_place<'de, T, C: DecodeValue<'de, T>>(
 
 /// Decodes the packed list at `r`. Most lists come whole and are short, and for those the set-up is most of the work.
 #[inline(never)]
-fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
+pub(super) fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
     list: &mut L,
     number: u32,
     r: Reader<'de>,

@@ -1,11 +1,10 @@
 //! Map fields. On the wire a map is a list of entries: messages with a key as field 1 and a value as field 2.
 
-use super::encoding::{As, Keyed, Plain};
+use super::encoding::{Encoding, Keyed, OfParameter};
+use super::key;
 use super::list::Run;
 use super::map_order::{SHORT_RUN, sort_long};
-use super::{
-    AsField, AsValue, Check, Compound, DecodeField, DecodeValue, Element, Empty, EncodeField, EncodeValue, Heap, Memory,
-};
+use super::{AsField, AsValue, Check, Compound, DecodeField, DecodeValue, EncodeField, EncodeValue, Heap, Memory};
 use super::{Merging, check};
 use crate::raw::budget::Budget;
 use crate::wire::context::Context;
@@ -13,45 +12,8 @@ use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{Sink, Tag};
 use crate::wire::{WireType, skip};
-use alloc::{collections::BTreeMap, vec::Vec};
-use core::{fmt, marker::PhantomData, ops::RangeInclusive};
-
-/// A key as protobuf sees it, for sorting and for error messages.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Key<'a> {
-    /// A `bool`.
-    Bool(bool),
-    /// An integer.
-    Number(i128),
-    /// A string.
-    Text(&'a str),
-}
-
-impl fmt::Debug for Key<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Bool(flag) => flag.fmt(f),
-            // Formatting 128 bits would add a function to every program.
-            Self::Number(number @ 0..) => (*number as u64).fmt(f),
-            Self::Number(number) => (*number as i64).fmt(f),
-            Self::Text(text) => text.fmt(f),
-        }
-    }
-}
-
-/// The codec of a type that can be a map's key.
-pub trait KeyCodec<T> {
-    /// Whether the type's own `Ord` is the order of its [`Key`]s.
-    const ORDERED_AS_KEYS: bool = true;
-
-    /// What protobuf sees of `value`.
-    fn key(value: &T) -> Key<'_>;
-}
-
-/// The bound on a type parameter that is a map's key.
-pub trait MapKey<E = As<Plain>>: AsValue<E, Codec: Empty<Self> + KeyCodec<Self>> {}
-
-impl<E, T: AsValue<E, Codec: Empty<T> + KeyCodec<T>>> MapKey<E> for T {}
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use core::{marker::PhantomData, ops::RangeInclusive};
 
 /// A type that holds a map field.
 pub trait Map: Default {
@@ -95,8 +57,11 @@ pub trait MapMut: Map<Memory = Heap> {
         false
     }
     /// Puts each of `entries`, in their order, once there is room. Tells whether `memory` had what that takes besides.
-    fn put_all<KC: KeyCodec<Self::Key>>(&mut self, entries: Vec<(Self::Key, Self::Value)>, memory: &mut Budget)
-    -> bool;
+    fn put_all<KC: EncodeValue<Self::Key>>(
+        &mut self,
+        entries: Vec<(Self::Key, Self::Value)>,
+        memory: &mut Budget,
+    ) -> bool;
 }
 
 impl<K: Ord, V> Map for BTreeMap<K, V> {
@@ -118,6 +83,11 @@ impl<K: Ord, V> Map for BTreeMap<K, V> {
     }
 }
 
+/// About the bytes that a B-tree takes for `extra` more of `T`. Its first node is for eleven, and later ones are half full.
+pub(crate) fn tree_size<T>(is_empty: bool, extra: usize) -> usize {
+    extra.saturating_mul(2).saturating_add(if is_empty { 11 } else { 0 }).saturating_mul(size_of::<T>() + 2)
+}
+
 /// For so many entries, a tree is built sooner from a sorted list.
 const SORTED_FIRST: RangeInclusive<usize> = 4 * SHORT_RUN..=u32::MAX as usize;
 
@@ -137,9 +107,7 @@ impl<K: Ord, V> MapMut for BTreeMap<K, V> {
 
     #[inline]
     fn reserve(&mut self, extra: usize, memory: &mut Budget) -> bool {
-        // The first entry allocates a node for eleven, and later nodes are about half full.
-        let slots = extra.saturating_mul(2).saturating_add(if self.is_empty() { 11 } else { 0 });
-        memory.spend(slots, size_of::<(K, V)>() + 2)
+        memory.spend(1, tree_size::<(K, V)>(self.is_empty(), extra))
     }
 
     #[inline]
@@ -147,7 +115,7 @@ impl<K: Ord, V> MapMut for BTreeMap<K, V> {
         self.is_empty() && SORTED_FIRST.contains(&count)
     }
 
-    fn put_all<KC: KeyCodec<K>>(&mut self, mut entries: Vec<(K, V)>, memory: &mut Budget) -> bool {
+    fn put_all<KC: EncodeValue<K>>(&mut self, mut entries: Vec<(K, V)>, memory: &mut Budget) -> bool {
         if !self.prefers_all(entries.len()) {
             self.extend(entries);
         } else if entries.len().saturating_mul(size_of::<u128>()) <= memory.left() {
@@ -239,7 +207,7 @@ macro_rules! hash_map {
                 true
             }
 
-            fn put_all<KC: $crate::field::map::KeyCodec<K>>(
+            fn put_all<KC: $crate::field::EncodeValue<K>>(
                 &mut self,
                 entries: alloc::vec::Vec<(K, V)>,
                 _: &mut $crate::raw::budget::Budget,
@@ -264,17 +232,24 @@ hash_map!(HashMap, extra: 0, remove: remove);
 pub struct MapField<KC, VC, M>(PhantomData<(KC, VC, M)>);
 
 #[diagnostic::do_not_recommend]
-impl<E, M: Map<Key: MapKey, Value: Element<E>>> AsField<E, Compound<MapField<(), (), ()>>> for M {
-    type Codec = MapField<<M::Key as AsValue>::Codec, <M::Value as AsValue<E>>::Codec, M::Memory>;
+impl<E: Encoding, M: Map<Key: AsValue<E::Key>, Value: AsValue<E>>> AsField<E, Compound<MapField<(), (), ()>>> for M {
+    type Codec = MapField<<M::Key as AsValue<E::Key>>::Codec, <M::Value as AsValue<E>>::Codec, M::Memory>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<K, E, M: Map<Key: MapKey<K>, Value: Element<E>>> AsField<Keyed<K, E>, Compound<MapField<K, (), Heap>>> for M {
+impl<E, M: Map + AsField<E, Compound<MapField<(), (), ()>>>>
+    AsField<OfParameter<E>, Compound<OfParameter<MapField<(), (), ()>>>> for M
+{
+    type Codec = M::Codec;
+}
+
+#[diagnostic::do_not_recommend]
+impl<K, E, M: Map<Key: AsValue<K>, Value: AsValue<E>>> AsField<Keyed<K, E>, Compound<MapField<K, (), Heap>>> for M {
     type Codec = MapField<<M::Key as AsValue<K>>::Codec, <M::Value as AsValue<E>>::Codec, M::Memory>;
 }
 
 #[inline(never)]
-fn encode_entries<'a, M: Map, KC: EncodeValue<M::Key> + KeyCodec<M::Key>, VC: EncodeValue<M::Value>, W: Sink<'a>>(
+fn encode_entries<'a, M: Map, KC: EncodeValue<M::Key>, VC: EncodeValue<M::Value>, W: Sink<'a>>(
     map: &'a M,
     tag: Tag,
     at: W::At,
@@ -289,15 +264,13 @@ fn encode_entries<'a, M: Map, KC: EncodeValue<M::Key> + KeyCodec<M::Key>, VC: En
     };
     if !M::SORTED && sort {
         let mut entries: Vec<_> = map.entries().collect();
-        entries.sort_unstable_by(|a, b| KC::key(a.0).cmp(&KC::key(b.0)));
+        key::sort::<_, M::Key, KC>(&mut entries, |entry| entry.0);
         return entries.into_iter().fold(at, put);
     }
     map.entries().fold(at, put)
 }
 
-impl<M: Map, KC: EncodeValue<M::Key> + KeyCodec<M::Key>, VC: EncodeValue<M::Value>, S> EncodeField<M>
-    for MapField<KC, VC, S>
-{
+impl<M: Map, KC: EncodeValue<M::Key>, VC: EncodeValue<M::Value>, S> EncodeField<M> for MapField<KC, VC, S> {
     const SEARCHED: bool = KC::SEARCHED || VC::SEARCHED;
     const CHECKED: bool = KC::CHECKED || VC::CHECKED;
 
@@ -323,19 +296,16 @@ impl<M: Map, KC: EncodeValue<M::Key> + KeyCodec<M::Key>, VC: EncodeValue<M::Valu
     #[inline]
     fn check(field: &M, number: u32, check: &mut Check) -> Option<u32> {
         let (key, _) = field.entries().find(|(key, value)| KC::check(key, check) || VC::check(value, check))?;
-        check.path.element(&KC::key(key));
+        if let Some(key) = KC::owned_key(key) {
+            check.path.element(&key);
+        }
         Some(number)
     }
 }
 
-/// Decodes the keys `K` of a map.
-pub trait DecodeKey<'de, K>: DecodeValue<'de, K> + Empty<K> + KeyCodec<K> {}
-
-impl<'de, K, C: DecodeValue<'de, K> + Empty<K> + KeyCodec<K>> DecodeKey<'de, K> for C {}
-
 /// Decodes the entry at `r` of the map field `number`, and hands it to `put`, unless it has to be set aside.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn read_entry<'de, A: Memory, K, V, KC: DecodeKey<'de, K>, VC: DecodeValue<'de, V> + Empty<V>>(
+pub(super) fn read_entry<'de, A: Memory, K, V, KC: DecodeValue<'de, K>, VC: DecodeValue<'de, V>>(
     number: u32,
     r: Reader<'de>,
     cx: &mut Context<'de, '_>,
@@ -344,45 +314,59 @@ pub(super) fn read_entry<'de, A: Memory, K, V, KC: DecodeKey<'de, K>, VC: Decode
     let (body, rest) = r.delimited(cx)?;
     cx.descend_into(size_of::<V>(), body)?;
     let (mut key, mut value, mut unlisted) = (None, None, false);
-    let mut at = body.tag(0, cx);
+    let (mut at, mut has_unlisted_key) = (body.tag(0, cx), false);
     while !at.is_end() {
         if let Some(r) = at.enter(1, KC::WIRE) {
-            at = KC::decode::<A>(&mut key, 1, r, cx)?.tag(0, cx);
+            let held = if KC::IS_CLOSED_ENUM { cx.unknown_enums() } else { 0 };
+            at = KC::decode_optional::<A>(&mut key, 1, r, cx)?.tag(0, cx);
+            has_unlisted_key = KC::IS_CLOSED_ENUM && cx.truncate_unknown_enums(held);
         } else if at.enter(2, VC::WIRE).is_none() {
             at = skip::value(at.tag(), at.rest(), cx)?.tag(0, cx);
         }
         if let Some(r) = at.enter(2, VC::WIRE) {
             let unknown_enums = if VC::IS_CLOSED_ENUM { cx.unknown_enums() } else { 0 };
             let Some(next) = VC::decode_optional::<A>(&mut value, 2, r, cx) else {
-                return failed_in_value(key.as_ref().map(KC::key), cx);
+                return failed_in_value(key.as_ref().and_then(KC::owned_key), cx);
             };
             unlisted = VC::IS_CLOSED_ENUM && cx.truncate_unknown_enums(unknown_enums);
             at = next.tag(0, cx);
         }
     }
     cx.ascend();
-    if unlisted {
+    if unlisted || has_unlisted_key {
         cx.hold_unknown_enum_entry(number, body.bytes());
         return Some(rest);
     }
-    let has_value = match &value {
-        Some(value) => check::complete::<V, VC>(value, body, cx),
-        None if VC::has_zero() => cx.charge(VC::EMPTY_HEAP, body),
+    if key.is_none() || value.is_none() {
+        cx.charge(KC::ZERO_HEAP + VC::ZERO_HEAP, body)?;
+        (key, value) = (key.or_else(|| KC::zero(cx.arena)), value.or_else(|| VC::zero(cx.arena)));
+    }
+    let Some(own_key) = &key else { return cx.fail_with(DecodeErrorKind::MissingField, body, &"the entry has no key") };
+
+    let is_complete = match &value {
+        Some(value) if const { KC::IS_MESSAGE || VC::IS_MESSAGE && VC::CHECKED } && cx.may_have_placeholders(body) => {
+            check::fail_if_missing(
+                &|check: &mut Check| KC::check(own_key, check) || VC::check(value, check),
+                None,
+                body,
+                cx,
+            )
+        }
+        Some(_) => Some(()),
         None => cx.fail_with(DecodeErrorKind::MissingField, body, &"the entry has no value"),
     };
-    if has_value.is_none() {
-        return failed_in_value(key.as_ref().map(KC::key), cx);
+    if is_complete.is_none() {
+        return failed_in_value(KC::owned_key(own_key), cx);
     }
-    if key.is_none() && !KC::has_zero() {
-        return cx.fail_with(DecodeErrorKind::MissingField, body, &"the entry has no key");
+    if let (Some(key), Some(value)) = (key, value) {
+        put(key, value);
     }
-    put(key.unwrap_or_else(KC::empty), value.unwrap_or_else(VC::empty));
     Some(rest)
 }
 
 #[cold]
 #[inline(never)]
-fn failed_in_value<'de>(key: Option<Key<'_>>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
+fn failed_in_value<'de>(key: Option<key::Key<String>>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
     if let Some(key) = key {
         cx.path().element(&key);
     }
@@ -390,13 +374,7 @@ fn failed_in_value<'de>(key: Option<Key<'_>>, cx: &mut Context<'de, '_>) -> Opti
 }
 
 #[inline(never)]
-fn read_entries<
-    'de,
-    A: Memory,
-    M: MapMut,
-    KC: DecodeKey<'de, M::Key>,
-    VC: DecodeValue<'de, M::Value> + Empty<M::Value>,
->(
+fn read_entries<'de, A: Memory, M: MapMut, KC: DecodeValue<'de, M::Key>, VC: DecodeValue<'de, M::Value>>(
     map: &mut M,
     number: u32,
     r: Reader<'de>,
@@ -429,14 +407,14 @@ fn read_entries<
     Some(rest)
 }
 
-impl<'de, M: MapMut, KC: DecodeKey<'de, M::Key>, VC: DecodeValue<'de, M::Value> + Empty<M::Value>> DecodeField<'de, M>
+impl<'de, M: MapMut, KC: DecodeValue<'de, M::Key>, VC: DecodeValue<'de, M::Value>> DecodeField<'de, M>
     for MapField<KC, VC, Heap>
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<A: Memory>(field: &mut M, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         if let Some(r) = at.enter(number, WireType::Len) {
             let rest = read_entries::<A, M, KC, VC>(field, number, r, cx);
-            at.resume(number, rest, VC::IS_CLOSED_ENUM, cx);
+            at.resume(number, rest, KC::IS_CLOSED_ENUM || VC::IS_CLOSED_ENUM, cx);
         }
     }
 

@@ -3,7 +3,8 @@
 //! Comparing strings costs a call and a cache miss, so a long run is sorted by integers instead: twelve bytes of the key
 //! above the entry's index. Only keys that tie are looked at again.
 
-use super::map::{Key, KeyCodec};
+use super::EncodeValue;
+use super::key::Key;
 
 /// The longest run that is sorted by insertion.
 pub(super) const SHORT_RUN: usize = 16;
@@ -29,9 +30,9 @@ pub(super) fn sort_short<K: Ord, V>(entries: &mut [(K, V)]) {
 /// Sorts `entries`, with no memory but `order`, which holds the numbers from 0, one for each entry. Tells whether
 /// a key may be there twice.
 #[inline(never)]
-pub(super) fn sort_long<K: Ord, V, KC: KeyCodec<K>>(entries: &mut [(K, V)], order: &mut [u128]) -> bool {
+pub(super) fn sort_long<K: Ord, V, KC: EncodeValue<K>>(entries: &mut [(K, V)], order: &mut [u128]) -> bool {
     let repeats = if KC::ORDERED_AS_KEYS {
-        sort_indices(&|index| KC::key(&entries[index].0), order, 0)
+        sort_indices(&|index| KC::key(&entries[index].0).unwrap_or(Key::Bool(false)), order, 0)
     } else {
         order.sort_unstable_by_key(|&item| (&entries[index(item)].0, item));
         true
@@ -57,7 +58,7 @@ fn index(item: u128) -> usize {
 }
 
 /// Sorts the indices of entries whose keys agree in their first `depth` bytes. Tells whether two keys may be equal.
-fn sort_indices<'k>(key: &dyn Fn(usize) -> Key<'k>, mut order: &mut [u128], mut depth: usize) -> bool {
+fn sort_indices<'k>(key: &dyn Fn(usize) -> Key<&'k str>, mut order: &mut [u128], mut depth: usize) -> bool {
     let mut repeats = false;
     loop {
         sort_by(order, |index| digit(key(index), depth));
@@ -94,13 +95,13 @@ fn sort_by(order: &mut [u128], number: impl Fn(usize) -> u128) {
 }
 
 /// The length of `key`, if it is text.
-fn length(key: Key<'_>) -> usize {
+fn length(key: Key<&str>) -> usize {
     if let Key::Text(text) = key { text.len() } else { 0 }
 }
 
 /// The twelve bytes of `key` from `depth` on, as a number that sorts as they do.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn digit(key: Key<'_>, depth: usize) -> u128 {
+fn digit(key: Key<&str>, depth: usize) -> u128 {
     let text = match key {
         Key::Bool(flag) => return flag.into(),
         Key::Number(number) => return (number - i128::from(i64::MIN)) as u128,

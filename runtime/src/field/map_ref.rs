@@ -5,9 +5,9 @@
 //! and makes the total work n log n. A map that arrives in one run, as nearly all do, has one level.
 
 use super::list::Run;
-use super::map::{DecodeKey, KeyCodec, Map, MapField, read_entry};
+use super::map::{Map, MapField, read_entry};
 use super::map_order::{SHORT_RUN, is_ascending, sort_long, sort_short};
-use super::{DecodeField, DecodeValue, Empty, InArena, Memory, arena_of};
+use super::{DecodeField, DecodeValue, EncodeValue, InArena, Memory, arena_of};
 use super::{Merging, pointer::reserve};
 use crate::raw::arena::Arena;
 use crate::raw::budget::Budget;
@@ -158,7 +158,7 @@ fn keep_last<K: Ord, V>(entries: &mut [(K, V)]) -> &[(K, V)] {
 
 /// Sorts `entries` and drops all but the last for each key, with no memory but the arena's.
 #[inline(never)]
-fn settle<'a, K: Ord, V, KC: KeyCodec<K>>(
+fn settle<'a, K: Ord, V, KC: EncodeValue<K>>(
     entries: &'a mut [(K, V)],
     arena: &Arena,
     memory: &mut Budget,
@@ -330,8 +330,8 @@ impl<KC, VC> MapField<KC, VC, InArena> {
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>>
     where
-        KC: DecodeKey<'de, K>,
-        VC: DecodeValue<'de, V> + Empty<V>,
+        KC: DecodeValue<'de, K>,
+        VC: DecodeValue<'de, V>,
     {
         let mut run = Run::at(r, number, WireType::Len, None, 0);
         run.left = run.left.min(u32::MAX as usize);
@@ -359,14 +359,14 @@ impl<KC, VC> MapField<KC, VC, InArena> {
     }
 }
 
-impl<'de: 'a, 'a, K: Ord, V, KC: DecodeKey<'de, K>, VC: DecodeValue<'de, V> + Empty<V>>
-    DecodeField<'de, MapRef<'a, K, V>> for MapField<KC, VC, InArena>
+impl<'de: 'a, 'a, K: Ord, V, KC: DecodeValue<'de, K>, VC: DecodeValue<'de, V>> DecodeField<'de, MapRef<'a, K, V>>
+    for MapField<KC, VC, InArena>
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<A: Memory>(field: &mut MapRef<'a, K, V>, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         if let Some(r) = at.enter(number, WireType::Len) {
             let rest = Self::read_run::<A, K, V>(field, number, r, cx);
-            at.resume(number, rest, VC::IS_CLOSED_ENUM, cx);
+            at.resume(number, rest, KC::IS_CLOSED_ENUM || VC::IS_CLOSED_ENUM, cx);
         }
     }
 

@@ -60,6 +60,12 @@ impl<T: Clone> Skipped<'_, T> {
     pub fn copy_skipped_to(self, target: &mut T) {
         target.clone_from(self.0);
     }
+
+    /// A clone of a skipped variant.
+    #[inline]
+    pub fn copy_variant(self) -> T {
+        self.0.clone()
+    }
 }
 
 /// The method of a `skip` field that cannot be cloned.
@@ -67,6 +73,12 @@ pub trait NotCloned<T>: Sized {
     /// Leaves `target` with the value that decoding gives.
     #[inline]
     fn copy_skipped_to(self, _target: &mut T) {}
+
+    /// Panics, as encoding the variant would.
+    #[cold]
+    fn copy_variant(self) -> T {
+        panic!("a variant with `skip` cannot be merged, unless its enum is `Clone`")
+    }
 }
 
 impl<T> NotCloned<T> for Skipped<'_, T> {}

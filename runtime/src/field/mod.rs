@@ -8,20 +8,33 @@
 //! overlap and the derive never has to guess what a type is.
 
 pub(crate) mod adapter;
+pub(crate) mod array;
 pub(crate) mod buffer;
 pub(crate) mod check;
+pub(crate) mod collection;
 pub(crate) mod convert;
+pub(crate) mod cow;
+pub(crate) mod default;
+pub(crate) mod encoding;
 pub(crate) mod enumeration;
 pub(crate) mod foreign;
+pub(crate) mod hints;
+pub(crate) mod int128;
+pub(crate) mod key;
+pub(crate) mod kind;
 pub(crate) mod list;
 pub(crate) mod map;
 mod map_order;
 pub(crate) mod map_ref;
 pub(crate) mod merging;
+pub(crate) mod narrow;
 pub(crate) mod newtype;
 pub(crate) mod pointer;
+pub(crate) mod pointer_field;
 pub(crate) mod scalar;
 pub(crate) mod singular;
+pub(crate) mod stock;
+pub(crate) mod unaligned;
 
 use crate::raw::arena::Arena;
 use crate::raw::budget::Budget;
@@ -37,31 +50,11 @@ use core::marker::PhantomData;
 
 pub use {check::Check, merging::Merging};
 
-/// The encodings, one for each combination of a field's options.
-pub(crate) mod encoding {
-    use core::marker::PhantomData;
-
-    /// A type's own encoding `E`, as opposed to [`With`] an adapter.
-    pub struct As<E>(PhantomData<E>);
-    /// No option.
-    pub enum Plain {}
-    /// `sint`.
-    pub enum Sint {}
-    /// `fixed`.
-    pub enum Fixed {}
-    /// `group`.
-    pub enum Group {}
-    /// `with = A`, whose protobuf side has encoding `E`.
-    pub struct With<A, E>(PhantomData<(A, E)>);
-    /// `required`.
-    pub struct Required<E>(PhantomData<E>);
-    /// `unpacked`.
-    pub struct Unpacked<E>(PhantomData<E>);
-    /// `key = K`, on a map whose values have encoding `E`.
-    pub struct Keyed<K, E>(PhantomData<(K, E)>);
-}
-
+use crate::wire::presence::FieldId;
+use alloc::string::String;
 use encoding::{As, Plain};
+use key::Key;
+use kind::ValueKind;
 
 /// Whether a decoding call has an arena.
 pub trait Memory {
@@ -97,12 +90,9 @@ pub(crate) fn arena_of<A: Memory>(arena: Option<&Arena>) -> &Arena {
 
 /// A type that can be one protobuf value in encoding `E`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be a protobuf value with these options",
+    message = "`{Self}` cannot be a protobuf value with this field's options",
     label = "not a protobuf value",
-    note = "a value is an `i32`, `i64`, `u32`, `u64`, `f32`, `f64`, `bool`, string, bytes, or a type that derives \
-            `Message` or `Enumeration`; convert any other with `with = Adapter`",
-    note = "`sint` is for `i32` and `i64`, `fixed` for integers, and `group` for messages",
-    note = "a oneof member cannot be an `Option`, a list or a map: wrap it in a message"
+    note = "derive `Message` or `Enumeration` on it, or convert it with an adapter such as `with = tagwire::AsString`"
 )]
 pub trait AsValue<E = As<Plain>>: Sized {
     /// The logic.
@@ -112,7 +102,10 @@ pub trait AsValue<E = As<Plain>>: Sized {
 }
 
 /// Encodes values of type `T`.
-pub trait EncodeValue<T> {
+pub trait EncodeValue<T>: 'static {
+    /// What the value is as a whole field.
+    type Kind: ValueKind;
+
     /// The wire type of one value.
     const WIRE: WireType;
     /// Whether absence means something. If not, a bare field is always written, and must be present.
@@ -128,6 +121,21 @@ pub trait EncodeValue<T> {
     /// The most bytes that a value takes, without its tag. A pointer or a list to a message gives no bound: the message
     /// may hold itself, and the constant would be circular.
     const MAX_LEN: MaxLen = MaxLen::UNBOUNDED;
+
+    /// Whether the type has a [`key`](Self::key), and its own `Ord` is the order of those.
+    const ORDERED_AS_KEYS: bool = false;
+
+    /// What protobuf sees of `value`, if that is an integer, a `bool` or a string which `value` can lend.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn key(_value: &T) -> Option<Key<&str>> {
+        None
+    }
+
+    /// The same, if it must be converted first.
+    #[inline]
+    fn owned_key(value: &T) -> Option<Key<String>> {
+        Self::key(value).map(Key::into_owned)
+    }
 
     /// Whether a bare field leaves `value` out.
     fn is_zero(value: &T) -> bool;
@@ -176,6 +184,9 @@ pub trait Empty<T>: EncodeValue<T> {
 pub trait DecodeValue<'de, T>: EncodeValue<T> {
     /// Whether a value may own memory that [`decode_in_place`](Self::decode_in_place) can use again.
     const REUSES: bool = false;
+
+    /// The bytes that [`zero`](Self::zero) allocates.
+    const ZERO_HEAP: usize = 0;
 
     /// Whether it has [`read_short`](Self::read_short).
     const READS_SHORT_LISTS: bool = false;
@@ -275,6 +286,9 @@ pub trait DecodeValue<'de, T>: EncodeValue<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_short(_list: Short<'de>, _tail: &mut impl Tail<T>) {}
 
+    /// What a map's entry holds if it lacks this value, unless that is an error.
+    fn zero(arena: Option<&'de Arena>) -> Option<T>;
+
     /// A copy of what protobuf sees of `value`, with no need for `Clone`.
     fn duplicate<A: Memory>(value: &T, how: &Merging<'de, '_, A>) -> T;
 
@@ -285,26 +299,22 @@ pub trait DecodeValue<'de, T>: EncodeValue<T> {
     }
 }
 
-/// The bound on a message's type parameters.
+/// A value that has an empty one, which some accessors need.
 pub trait Element<E = As<Plain>>: AsValue<E, Codec: Empty<Self>> {}
 
 impl<E, T: AsValue<E, Codec: Empty<T>>> Element<E> for T {}
 
-/// The bound on a message's type parameters for decoding.
+/// Such a value that can be merged, from input that lives for `'de`.
 pub trait DecodeElement<'de, E = As<Plain>>: AsValue<E, Codec: Empty<Self> + DecodeValue<'de, Self>> {}
 
 impl<'de, E, T: AsValue<E, Codec: Empty<T> + DecodeValue<'de, T>>> DecodeElement<'de, E> for T {}
 
 /// A type that can be a whole field, in encoding `E` and of shape `S`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be a protobuf field with these options",
+    message = "`{Self}` is not a type that protobuf can hold",
     label = "not a protobuf field",
-    note = "a value is an `i32`, `i64`, `u32`, `u64`, `f32`, `f64`, `bool`, string, bytes, or a type that derives \
-            `Message` or `Enumeration`; widen a smaller integer, and convert any other type with `with = Adapter`",
-    note = "a field is a value, or one `Option`, `Vec` or map of values; to nest those, wrap the inner one in a message",
-    note = "a map's key is an integer, a `bool` or a string",
-    note = "`sint` is for `i32` and `i64`, `fixed` for integers, `group` for messages and `unpacked` for lists; a closed \
-            enum cannot be `Open`"
+    note = "derive `Message` or `Enumeration` on the struct or enum in it, convert that with an adapter such as \
+            `with = tagwire::AsString` or `with = tagwire::Via<P>`, or leave the field out with `skip`"
 )]
 pub trait AsField<E, S>: Sized {
     /// The logic.
@@ -348,6 +358,12 @@ pub trait EncodeField<T> {
     #[inline]
     fn may_be_absent() -> bool {
         !Self::MUST_BE_PRESENT
+    }
+
+    /// The name under which a placeholder in `field` is tracked.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn id(field: &T, number: u32) -> FieldId {
+        FieldId::of::<T, Self>(field, number)
     }
 
     /// Whether encoding writes the field.

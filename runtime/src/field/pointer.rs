@@ -1,6 +1,8 @@
-//! Values behind a `Box`, an `Arc` or a reference into the arena.
+//! Values behind a `Box`, an `Arc`, an `Rc`, a `Cow` or a reference into the arena.
 
 use super::encoding::As;
+use super::key::Key;
+use super::kind::ValueKind;
 use super::{AsValue, Check, DecodeValue, Empty, EncodeValue, Heap, Memory, Merging, arena_of};
 use crate::raw::arena::Arena;
 use crate::raw::place::{Overwrite, Place};
@@ -8,7 +10,7 @@ use crate::wire::WireType;
 use crate::wire::context::Context;
 use crate::wire::reader::Reader;
 use crate::wire::sink::{Sink, Tag};
-use alloc::{boxed::Box, sync::Arc};
+use alloc::{borrow::Cow, boxed::Box, rc::Rc, string::String, sync::Arc};
 use core::{marker::PhantomData, ops::Deref};
 
 /// The codec of pointers to values whose codec is `C`.
@@ -22,17 +24,31 @@ impl<E, T: AsValue<As<E>>> AsValue<As<E>> for Arc<T> {
     type Codec = Pointers<T::Codec>;
 }
 
+impl<E, T: AsValue<As<E>>> AsValue<As<E>> for Rc<T> {
+    type Codec = Pointers<T::Codec>;
+}
+
+impl<E, T: AsValue<As<E>> + Clone> AsValue<As<E>> for Cow<'_, T> {
+    type Codec = Pointers<T::Codec>;
+}
+
 impl<E, T: AsValue<As<E>>> AsValue<As<E>> for &T {
     type Codec = Pointers<T::Codec>;
 }
 
 impl<P: Deref<Target: Sized>, C: EncodeValue<P::Target>> EncodeValue<P> for Pointers<C> {
+    type Kind = <C::Kind as ValueKind>::InPointer;
     const WIRE: WireType = C::WIRE;
     const HAS_ZERO: bool = C::HAS_ZERO;
     const IS_CLOSED_ENUM: bool = C::IS_CLOSED_ENUM;
     const IS_MESSAGE: bool = C::IS_MESSAGE;
     const SEARCHED: bool = C::SEARCHED;
     const CHECKED: bool = C::CHECKED;
+
+    #[inline]
+    fn owned_key(value: &P) -> Option<Key<String>> {
+        C::owned_key(value)
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &P) -> bool {
@@ -51,7 +67,7 @@ impl<P: Deref<Target: Sized>, C: EncodeValue<P::Target>> EncodeValue<P> for Poin
 }
 
 /// A pointer that owns its value.
-pub(crate) trait Owner: Deref<Target: Sized> + From<Self::Target> {
+pub trait Owner: Deref<Target: Sized> + Sized {
     /// The bytes that one allocates.
     const SIZE: usize;
 
@@ -62,10 +78,7 @@ pub(crate) trait Owner: Deref<Target: Sized> + From<Self::Target> {
     }
 
     /// Allocates, and only then makes the value.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new_with(make: impl FnOnce() -> Self::Target) -> Self {
-        make().into()
-    }
+    fn new_with(make: impl FnOnce() -> Self::Target) -> Self;
 
     /// The value, unless it is shared.
     fn unique(&mut self) -> Option<&mut Self::Target>;
@@ -74,7 +87,7 @@ pub(crate) trait Owner: Deref<Target: Sized> + From<Self::Target> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn own(&mut self, copy: impl FnOnce(&Self::Target) -> Self::Target) -> &mut Self::Target {
         if self.unique().is_none() {
-            *self = copy(self).into();
+            *self = Self::new_with(|| copy(self));
         }
         self.unique().expect("a new pointer is not shared")
     }
@@ -99,17 +112,42 @@ impl<T> Owner for Box<T> {
     }
 }
 
-impl<T> Owner for Arc<T> {
-    const SIZE: usize = size_of::<(usize, usize, T)>();
+macro_rules! counted {
+    ($($pointer:ident),*) => {$(
+        impl<T> Owner for $pointer<T> {
+            const SIZE: usize = size_of::<(usize, usize, T)>();
+
+            #[inline]
+            fn share(&self) -> Option<Self> {
+                Some(self.clone())
+            }
+
+            #[inline]
+            fn new_with(make: impl FnOnce() -> T) -> Self {
+                Self::new(make())
+            }
+
+            #[inline]
+            fn unique(&mut self) -> Option<&mut T> {
+                Self::get_mut(self)
+            }
+        }
+    )*};
+}
+
+counted!(Arc, Rc);
+
+impl<T: Clone> Owner for Cow<'_, T> {
+    const SIZE: usize = 0;
 
     #[inline]
-    fn share(&self) -> Option<Self> {
-        Some(self.clone())
+    fn new_with(make: impl FnOnce() -> T) -> Self {
+        Self::Owned(make())
     }
 
     #[inline]
     fn unique(&mut self) -> Option<&mut T> {
-        Self::get_mut(self)
+        if let Self::Owned(value) = self { Some(value) } else { None }
     }
 }
 
@@ -129,10 +167,10 @@ impl<P: Owner, Q: Place<P>> Place<P::Target> for Allocating<'_, P, Q> {
 }
 
 macro_rules! owners {
-    ($($pointer:ident),*) => {$(
-        impl<T, C: Empty<T>> Empty<$pointer<T>> for Pointers<C> {
+    ($([$($generics:tt)*] $pointer:ty),*) => {$(
+        impl<$($generics)*, C: Empty<T>> Empty<$pointer> for Pointers<C> {
             const HAS_PLACEHOLDER: bool = C::HAS_PLACEHOLDER;
-            const EMPTY_HEAP: usize = <$pointer<T>>::SIZE + C::EMPTY_HEAP;
+            const EMPTY_HEAP: usize = <$pointer>::SIZE + C::EMPTY_HEAP;
 
             #[inline]
             fn has_zero() -> bool {
@@ -140,27 +178,28 @@ macro_rules! owners {
             }
 
             #[inline]
-            fn empty() -> $pointer<T> {
-                C::empty().into()
+            fn empty() -> $pointer {
+                Owner::new_with(C::empty)
             }
         }
 
-        impl<'de, T, C: DecodeValue<'de, T>> DecodeValue<'de, $pointer<T>> for Pointers<C> {
+        impl<'de, $($generics)*, C: DecodeValue<'de, T>> DecodeValue<'de, $pointer> for Pointers<C> {
             const REUSES: bool = C::REUSES;
+            const ZERO_HEAP: usize = <$pointer>::SIZE + C::ZERO_HEAP;
 
             #[inline]
             fn decode<A: Memory>(
-                place: &mut impl Place<$pointer<T>>,
+                place: &mut impl Place<$pointer>,
                 number: u32,
                 r: Reader<'de>,
                 cx: &mut Context<'de, '_>,
             ) -> Option<Reader<'de>> {
-                cx.charge(<$pointer<T>>::SIZE, r)?;
-                C::decode::<A>(&mut Allocating::<$pointer<T>, _>(place, PhantomData), number, r, cx)
+                cx.charge(<$pointer>::SIZE, r)?;
+                C::decode::<A>(&mut Allocating::<$pointer, _>(place, PhantomData), number, r, cx)
             }
 
             fn merge<A: Memory>(
-                value: &mut $pointer<T>,
+                value: &mut $pointer,
                 number: u32,
                 r: Reader<'de>,
                 cx: &mut Context<'de, '_>,
@@ -170,7 +209,7 @@ macro_rules! owners {
 
             #[inline]
             fn decode_in_place(
-                value: &mut $pointer<T>,
+                value: &mut $pointer,
                 number: u32,
                 r: Reader<'de>,
                 cx: &mut Context<'de, '_>,
@@ -181,18 +220,22 @@ macro_rules! owners {
                 }
             }
 
-            fn duplicate<A: Memory>(value: &$pointer<T>, how: &Merging<'de, '_, A>) -> $pointer<T> {
-                value.share().filter(|_| how.replaces).unwrap_or_else(|| C::duplicate::<A>(value, how).into())
+            fn zero(arena: Option<&'de Arena>) -> Option<$pointer> {
+                C::zero(arena).map(|zero| Owner::new_with(|| zero))
             }
 
-            fn merge_from<A: Memory>(value: &mut $pointer<T>, other: &$pointer<T>, how: &Merging<'de, '_, A>) {
+            fn duplicate<A: Memory>(value: &$pointer, how: &Merging<'de, '_, A>) -> $pointer {
+                value.share().filter(|_| how.replaces).unwrap_or_else(|| Owner::new_with(|| C::duplicate::<A>(value, how)))
+            }
+
+            fn merge_from<A: Memory>(value: &mut $pointer, other: &$pointer, how: &Merging<'de, '_, A>) {
                 C::merge_from::<A>(value.own(|shared| C::duplicate::<A>(shared, &Merging::replacing(how.arena))), other, how);
             }
         }
     )*};
 }
 
-owners!(Box, Arc);
+owners!([T] Box<T>, [T] Arc<T>, [T] Rc<T>, ['a, T: Clone] Cow<'a, T>);
 
 /// A codec whose empty value can be lent for any lifetime.
 #[diagnostic::on_unimplemented(message = "`{T}` has no default instance, so a reference to it must be in an `Option`")]
@@ -242,6 +285,8 @@ impl<T> Place<T> for InArena<'_, T> {
 }
 
 impl<'de: 'a, 'a, T, C: DecodeValue<'de, T>> DecodeValue<'de, &'a T> for Pointers<C> {
+    const ZERO_HEAP: usize = size_of::<T>() + C::ZERO_HEAP;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<A: Memory>(
         place: &mut impl Place<&'a T>,
@@ -270,6 +315,11 @@ impl<'de: 'a, 'a, T, C: DecodeValue<'de, T>> DecodeValue<'de, &'a T> for Pointer
         let rest = C::merge::<A>(copy, number, r, cx);
         *value = copy;
         rest
+    }
+
+    #[inline]
+    fn zero(arena: Option<&'de Arena>) -> Option<&'a T> {
+        Some(arena?.alloc(C::zero(arena)?))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

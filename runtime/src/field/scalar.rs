@@ -1,9 +1,11 @@
-//! Numbers and `bool`. `u8` is left out on purpose: that is what makes `Vec<u8>` bytes and not a list.
+//! Numbers and `bool`.  Those that hold less than their protobuf type are in `narrow`.
 
 use super::Merging;
-use super::encoding::{As, Fixed, Plain, Sint};
-use super::map::{Key, KeyCodec};
+use super::encoding::{As, Fixed, Owned, Plain, Sint};
+use super::key::Key;
+use super::kind::Single;
 use super::{AsValue, DecodeValue, Empty, EncodeValue, Memory};
+use crate::raw::arena::Arena;
 use crate::raw::place::{self, Place, Slot, Tail};
 use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
@@ -24,14 +26,23 @@ pub trait Varint<E>: Word {
     fn to_varint(self) -> u64;
     /// The value of a varint that was read. Excess bits are dropped.
     fn from_varint(varint: u64) -> Self;
+    /// The value as a key.
+    fn to_key(self) -> Key<&'static str>;
 }
 
 /// The codec of [`Varint`] types.
 pub struct Varints<E>(PhantomData<E>);
 
-impl<E, T: Varint<E>> EncodeValue<T> for Varints<E> {
+impl<E: 'static, T: Varint<E>> EncodeValue<T> for Varints<E> {
+    type Kind = Single;
     const WIRE: WireType = WireType::Varint;
     const MAX_LEN: MaxLen = MaxLen::of(T::MAX_LEN);
+    const ORDERED_AS_KEYS: bool = true;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn key(value: &T) -> Option<Key<&str>> {
+        Some(value.to_key())
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(value: &T) -> bool {
@@ -58,14 +69,14 @@ impl<E, T: Varint<E>> EncodeValue<T> for Varints<E> {
     }
 }
 
-impl<E, T: Varint<E>> Empty<T> for Varints<E> {
+impl<E: 'static, T: Varint<E>> Empty<T> for Varints<E> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty() -> T {
         T::from_varint(0)
     }
 }
 
-impl<'de, E, T: Varint<E>> DecodeValue<'de, T> for Varints<E> {
+impl<'de, E: 'static, T: Varint<E>> DecodeValue<'de, T> for Varints<E> {
     const READS_SHORT_LISTS: bool = true;
     const IS_BOUNDED: bool = true;
 
@@ -109,6 +120,11 @@ impl<'de, E, T: Varint<E>> DecodeValue<'de, T> for Varints<E> {
         list.read(T::from_varint, tail);
     }
 
+    #[inline]
+    fn zero(_: Option<&'de Arena>) -> Option<T> {
+        Some(T::from_varint(0))
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn duplicate<A: Memory>(value: &T, _: &Merging<'de, '_, A>) -> T {
         *value
@@ -116,7 +132,7 @@ impl<'de, E, T: Varint<E>> DecodeValue<'de, T> for Varints<E> {
 }
 
 macro_rules! varints {
-    ($($type:ty, $encoding:ty, $most:literal: |$value:ident| $to:expr, |$varint:ident| $from:expr;)*) => {$(
+    ($($key:ident $type:ty, $encoding:ty, $most:literal: |$value:ident| $to:expr, |$varint:ident| $from:expr;)*) => {$(
         impl AsValue<As<$encoding>> for $type {
             type Codec = Varints<$encoding>;
         }
@@ -134,34 +150,51 @@ macro_rules! varints {
             fn from_varint($varint: u64) -> Self {
                 $from
             }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn to_key(self) -> Key<&'static str> {
+                Key::$key(self.into())
+            }
         }
     )*};
 }
 
 varints! {
-    bool, Plain, 1: |value| value.into(), |varint| varint != 0;
-    i32, Plain, 10: |value| value as u64, |varint| varint as i32;
-    i64, Plain, 10: |value| value as u64, |varint| varint as i64;
-    u32, Plain, 5: |value| value.into(), |varint| varint as u32;
-    u64, Plain, 10: |value| value, |varint| varint;
-    i32, Sint, 5: |value| zigzag(value.into()), |varint| unzigzag(u64::from(varint as u32)) as i32;
-    i64, Sint, 10: |value| zigzag(value), |varint| unzigzag(varint);
+    Bool bool, Plain, 1: |value| value.into(), |varint| varint != 0;
+    Number i32, Plain, 10: |value| value as u64, |varint| varint as i32;
+    Number i64, Plain, 10: |value| value as u64, |varint| varint as i64;
+    Number u32, Plain, 5: |value| value.into(), |varint| varint as u32;
+    Number u64, Plain, 10: |value| value, |varint| varint;
+    Number i32, Sint, 5: |value| zigzag(value.into()), |varint| unzigzag(u64::from(varint as u32)) as i32;
+    Number i64, Sint, 10: |value| zigzag(value), |varint| unzigzag(varint);
 }
 
 /// A type of `N` little-endian bytes.
 pub trait Bits<const N: usize>: Copy {
+    /// Whether it is not a float.
+    const IS_INTEGER: bool;
+
     /// The bytes to write.
     fn to_bytes(self) -> [u8; N];
     /// The value of the bytes that were read.
     fn from_bytes(bytes: [u8; N]) -> Self;
+    /// The value as a key, unless it is a float.
+    fn to_key(self) -> Option<Key<&'static str>>;
 }
 
 /// The codec of [`Bits`] types.
 pub struct Fixeds<const N: usize>;
 
 impl<const N: usize, T: Bits<N>> EncodeValue<T> for Fixeds<N> {
+    type Kind = Single;
     const WIRE: WireType = if N == 4 { WireType::Fixed32 } else { WireType::Fixed64 };
     const MAX_LEN: MaxLen = MaxLen::of(N);
+    const ORDERED_AS_KEYS: bool = T::IS_INTEGER;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn key(value: &T) -> Option<Key<&str>> {
+        value.to_key()
+    }
 
     /// By its bits, so that `-0.0` is written.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -233,6 +266,11 @@ impl<'de, const N: usize, T: Bits<N>> DecodeValue<'de, T> for Fixeds<N> {
         if torn.is_empty() { Some(()) } else { Reader::new(torn).fixed::<N>(cx).map(drop) }
     }
 
+    #[inline]
+    fn zero(_: Option<&'de Arena>) -> Option<T> {
+        Some(T::from_bytes([0; N]))
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn duplicate<A: Memory>(value: &T, _: &Merging<'de, '_, A>) -> T {
         *value
@@ -240,12 +278,19 @@ impl<'de, const N: usize, T: Bits<N>> DecodeValue<'de, T> for Fixeds<N> {
 }
 
 macro_rules! fixeds {
-    ($($type:ty, $encoding:ty, $size:literal;)*) => {$(
+    ($($type:ty, $encoding:ty, $size:literal, $is_integer:literal;)*) => {$(
         impl AsValue<As<$encoding>> for $type {
             type Codec = Fixeds<$size>;
         }
 
         impl Bits<$size> for $type {
+            const IS_INTEGER: bool = $is_integer;
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn to_key(self) -> Option<Key<&'static str>> {
+                $is_integer.then_some(Key::Number(self as i128))
+            }
+
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn to_bytes(self) -> [u8; $size] {
                 self.to_le_bytes()
@@ -260,29 +305,20 @@ macro_rules! fixeds {
 }
 
 fixeds! {
-    f32, Plain, 4;
-    f64, Plain, 8;
-    i32, Fixed, 4;
-    i64, Fixed, 8;
-    u32, Fixed, 4;
-    u64, Fixed, 8;
+    f32, Plain, 4, false;
+    f64, Plain, 8, false;
+    i32, Fixed, 4, true;
+    i64, Fixed, 8, true;
+    u32, Fixed, 4, true;
+    u64, Fixed, 8, true;
 }
 
-macro_rules! keys {
-    ($($variant:ident $type:ty: $($codec:ty),*;)*) => {$($(
-        impl KeyCodec<$type> for $codec {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn key(value: &$type) -> Key<'_> {
-                Key::$variant((*value).into())
-            }
+macro_rules! owned {
+    ($($type:ty),*) => {$(
+        impl AsValue<As<Owned>> for $type {
+            type Codec = <Self as AsValue>::Codec;
         }
-    )*)*};
+    )*};
 }
 
-keys! {
-    Bool bool: Varints<Plain>;
-    Number i32: Varints<Plain>, Varints<Sint>, Fixeds<4>;
-    Number i64: Varints<Plain>, Varints<Sint>, Fixeds<8>;
-    Number u32: Varints<Plain>, Fixeds<4>;
-    Number u64: Varints<Plain>, Fixeds<8>;
-}
+owned!(bool, i32, i64, u32, u64, f32, f64);

@@ -1,14 +1,14 @@
 //! Fields of at most one value: bare, with implicit presence, and `Option`, with explicit presence.
 
 use super::Merging;
-use super::encoding::Required;
+use super::encoding::{OfParameter, Parameter, Required, ToParameter};
+use super::kind::{IsBare, WholeField};
 use super::{
     AsField, AsValue, Check, Compound, DecodeField, DecodeValue, Element, Empty, EncodeField, EncodeValue, Heap, Memory,
 };
 use crate::raw::place::Overwrite;
 use crate::wire::bounded::{BoundedReader, add_lens};
 use crate::wire::context::Context;
-use crate::wire::presence::FieldId;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{MaxLen, Sink, Tag, Unreadable};
 use core::marker::PhantomData;
@@ -17,13 +17,38 @@ use core::marker::PhantomData;
 pub struct Bare<C, const REQUIRED: bool>(PhantomData<C>);
 
 #[diagnostic::do_not_recommend]
-impl<E, T: Element<E>> AsField<E, Bare<(), false>> for T {
+impl<E, T: AsValue<E, Codec: Empty<T, Kind: IsBare>>> AsField<E, Bare<(), false>> for T {
     type Codec = Bare<T::Codec, false>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<E, T: Element<E>> AsField<Required<E>, Bare<(), true>> for T {
+impl<E, T: AsValue<E, Codec: Empty<T, Kind: IsBare>>> AsField<Required<E>, Bare<(), true>> for T {
     type Codec = Bare<T::Codec, true>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E, T: AsValue<E, Codec: WholeField<T>>> AsField<Parameter<E>, Parameter<()>> for T {
+    type Codec = <T::Codec as WholeField<T>>::Field;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E, T: Element<E>> AsField<Required<Parameter<E>>, Parameter<Required<()>>> for T {
+    type Codec = Bare<T::Codec, true>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E, T: Element<E>> AsField<ToParameter<E>, ToParameter<()>> for T {
+    type Codec = Bare<T::Codec, false>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E, T: AsValue<E, Codec: Empty<T, Kind: IsBare>>> AsField<OfParameter<E>, OfParameter<Bare<(), false>>> for T {
+    type Codec = Bare<T::Codec, false>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E, T: AsValue<E>> AsField<OfParameter<E>, Compound<OfParameter<Optional<(), false>>>> for Option<T> {
+    type Codec = Optional<T::Codec, false>;
 }
 
 impl<T, C: Empty<T>, const REQUIRED: bool> EncodeField<T> for Bare<C, REQUIRED> {
@@ -60,7 +85,7 @@ impl<T, C: Empty<T>, const REQUIRED: bool> EncodeField<T> for Bare<C, REQUIRED> 
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn check(field: &T, number: u32, check: &mut Check) -> Option<u32> {
-        if const { Self::HAS_PLACEHOLDER } && check.finds_placeholder(FieldId::of::<T, Self>(field, number), number) {
+        if const { Self::HAS_PLACEHOLDER } && check.finds_placeholder(Self::id(field, number), number) {
             return Some(number);
         }
         if C::check(field, check) { Some(number) } else { None }
@@ -85,10 +110,10 @@ impl<'de, T, C: Empty<T> + DecodeValue<'de, T>, const REQUIRED: bool> DecodeFiel
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         let Some(r) = at.enter(number, C::WIRE) else { return };
-        let rest = if const { Self::HAS_PLACEHOLDER } && cx.awaits(FieldId::of::<T, Self>(field, number)) {
+        let rest = if const { Self::HAS_PLACEHOLDER } && cx.awaits(Self::id(field, number)) {
             let rest = C::decode::<A>(&mut Overwrite(field), number, r, cx);
             if !C::IS_CLOSED_ENUM || cx.unknown_enums() == 0 {
-                cx.saw(FieldId::of::<T, Self>(field, number));
+                cx.saw(Self::id(field, number));
             }
             rest
         } else {
@@ -110,10 +135,10 @@ impl<'de, T, C: Empty<T> + DecodeValue<'de, T>, const REQUIRED: bool> DecodeFiel
     fn merge_from<A: Memory>(field: &mut T, number: u32, other: &T, how: &Merging<'de, '_, A>) {
         let mut fresh = how.fresh;
         if const { Self::HAS_PLACEHOLDER } {
-            if how.is_placeholder(FieldId::of::<T, Self>(other, number)) {
+            if how.is_placeholder(Self::id(other, number)) {
                 return;
             }
-            fresh |= how.is_placeholder(FieldId::of::<T, Self>(field, number));
+            fresh |= how.is_placeholder(Self::id(field, number));
         }
         if fresh && (C::IS_MESSAGE || Self::HAS_PLACEHOLDER || how.replaces) {
             *field = C::duplicate::<A>(other, how);

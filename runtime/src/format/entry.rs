@@ -158,7 +158,10 @@ macro_rules! entry_points {
         ) -> Result<(), Error> {
             let (descriptor, arena) = (message.detached_descriptor(), message.paired_arena());
             let target = $crate::format::Target { descriptor, arena, merging: true };
-            parse(input, options, target, |source| source.message(message))
+            parse(input, options, target, |source| {
+                source.message(message)?;
+                message.check_whole()
+            })
         }
 
         #[inline]

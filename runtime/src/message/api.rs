@@ -1,8 +1,8 @@
 //! The traits of a message. The derive writes the hidden items, and all that users call is provided here.
 
 use super::codec::{encode_fields, merge_from_fields};
+use super::described::{FieldList, FieldListMut};
 use super::encode::EncodeOptions;
-use super::fields::{FieldList, FieldListMut};
 use super::instance::DefaultInstance;
 use super::options::DecodeOptions;
 use super::outline::Outline;
@@ -13,7 +13,7 @@ use crate::raw::arena::Arena;
 use crate::wire::error::{DecodeError, EncodeError};
 
 use crate::wire::sink::Counter;
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 use bytes::{BufMut, Bytes};
 use core::ops::RangeInclusive;
 #[cfg(feature = "std")]
@@ -47,6 +47,9 @@ pub trait Message: Sized {
     #[cfg(feature = "reflect")]
     #[doc(hidden)]
     const SPEC: crate::descriptor::def::MessageSpec;
+    /// Whether it has a `validate` option.
+    #[doc(hidden)]
+    const IS_VALIDATED: bool = false;
     /// Where its default instance comes from.
     #[doc(hidden)]
     type Instances;
@@ -64,6 +67,13 @@ pub trait Message: Sized {
     #[inline]
     fn def() -> &'static crate::descriptor::def::MessageDef {
         const { &crate::descriptor::def::MessageDef::new(Self::SPEC) }
+    }
+
+    /// Calls the function of the `validate` option, and gives its error as text.
+    #[doc(hidden)]
+    #[inline]
+    fn run_validator(&self) -> Result<(), String> {
+        Ok(())
     }
 
     /// The encoded fields that the type does not declare. Empty if it has no `#[field(unknown)]`.
@@ -236,7 +246,7 @@ pub trait Message: Sized {
         EncodeOptions::new().write_delimited_to(self, writer)
     }
 
-    /// Whether every `required` field is set, at any depth.
+    /// Whether every `required` field is set, and every `validate` function is satisfied, at any depth.
     #[must_use]
     fn is_initialized(&self) -> bool {
         required::find_unset(self).is_none()

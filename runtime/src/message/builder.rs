@@ -139,7 +139,7 @@ impl Progress {
             fn visit<T, C: EncodeField<T>>(&mut self, field: &T, number: u32) {
                 let is_unchanged = || !self.0.was_lent || encoding::<T, C>(field) == encoding::<T, C>(&C::empty());
                 if self.0.awaited.contains(number) && !C::may_be_absent() && is_unchanged() {
-                    self.1.push((number, FieldId::of::<T, C>(field, number)));
+                    self.1.push((number, C::id(field, number)));
                 }
             }
         }
@@ -160,17 +160,18 @@ impl Progress {
     /// Gives `message` back if it has every field that must be present.
     pub fn try_build<M: Message>(self, message: M) -> Result<M, MissingField> {
         let placeholder = if self.is_complete() { None } else { self.find_placeholder(&message) };
-        let path = placeholder.map(|path| path.join(M::OUTLINE.name())).or_else(|| find_unset(&message));
-        path.map_or(Ok(message), |path| Err(MissingField::new(path)))
+        let placeholder = placeholder.map(|path| MissingField::new(path.join(M::OUTLINE.name()), None));
+        placeholder.or_else(|| find_unset(&message)).map_or(Ok(message), Err)
     }
 
     /// Merges `bytes` into `message`. They need not bring the fields that it still lacks.
     pub fn merge<'de, M: Decode<'de>>(&mut self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
-        if const { !has_placeholder::<M>() } {
+        if const { !has_placeholder::<M>() && !M::IS_VALIDATED } {
             return message.merge(bytes);
         }
         DecodeOptions::DEFAULT.admit(bytes, M::OUTLINE)?;
         let (body, cx) = (Reader::new(bytes), &mut DecodeOptions::DEFAULT.context(bytes));
+        cx.merges = true;
         let placeholders = self.placeholders(message);
         placeholders.iter().for_each(|&(_, field)| cx.placeholders_mut().insert(field, 0));
         let decoded = merge_fields::<Heap, M>(message, false, body, cx);
@@ -180,7 +181,12 @@ impl Progress {
                 self.awaited.insert(number);
             }
         }
-        conclude(decoded, M::OUTLINE, &|check: &mut Check| required::search(message, check), body, cx)
+        // The builder's own validator waits for `try_build`.
+        let search = |check: &mut Check| {
+            let number = message.field_list().check(check);
+            required::conclude(M::OUTLINE, number, &[], check)
+        };
+        conclude(decoded, M::OUTLINE, &search, body, cx)
     }
 
     /// Merges `other`, which has every field, into `message`.

@@ -7,10 +7,12 @@ use super::fields::{Fields, FieldsMut, Summary, max_len, may_be_absent, usual_le
 use super::instance::DefaultInstance;
 use super::outline::Undeclared;
 use super::required;
-use crate::field::convert::Get;
-use crate::field::encoding::{Group, Plain};
+use crate::field::convert::{Get, Unset};
+use crate::field::encoding::{Group, Owned, Plain};
+use crate::field::kind::Single;
 use crate::field::pointer::SharedEmpty;
 use crate::field::{Check, DecodeValue, Empty, EncodeValue, Memory, Merging};
+use crate::raw::arena::Arena;
 
 use crate::raw::place::{Place, Slot};
 use crate::raw::unlikely;
@@ -18,17 +20,21 @@ use crate::wire::WireType;
 use crate::wire::bounded::BoundedReader;
 use crate::wire::context::{Context, framed};
 use crate::wire::reader::Reader;
-use crate::wire::sink::{MaxLen, Sink, Tag};
+use crate::wire::sink::{MaxLen, Sink, Tag, Unreadable};
 use core::marker::PhantomData;
 
 /// The encodings that a message can have.
 #[diagnostic::on_unimplemented(message = "a message cannot be `sint` or `fixed`")]
-pub trait Framing {
+pub trait Framing: 'static {
     /// Whether it is a group.
     const GROUP: bool;
 }
 
 impl Framing for Plain {
+    const GROUP: bool = false;
+}
+
+impl Framing for Owned {
     const GROUP: bool = false;
 }
 
@@ -39,6 +45,10 @@ impl Framing for Group {
 /// Puts the fields of `message`, with nothing around them.
 #[inline]
 pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, at: W::At, w: &mut W) -> W::At {
+    if const { M::IS_VALIDATED } && message.run_validator().is_err() {
+        // Like an unset `required` field, it keeps the message from being read, but not from being merged.
+        w.note(Unreadable::MissingField);
+    }
     let at = message.field_list().encode(at, w);
     match message.unknown_bytes() {
         [] => at,
@@ -49,7 +59,7 @@ pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, at: W::
 
 /// Whether `M` is so small that it is written with one check of the capacity. One that keeps unknown fields has no bound.
 pub(super) const fn fits_room<M: Message>() -> bool {
-    !matches!(M::OUTLINE.undeclared, Undeclared::Keep) && max_len(M::field_list).fits_room()
+    !M::IS_VALIDATED && !matches!(M::OUTLINE.undeclared, Undeclared::Keep) && max_len(M::field_list).fits_room()
 }
 
 /// A function that puts a tag and a message.
@@ -84,11 +94,13 @@ pub(crate) fn merge_from_fields<'de, A: Memory, M: Decode<'de>>(message: &mut M,
 pub struct Messages<F>(PhantomData<F>);
 
 impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
+    type Kind = Single;
     const WIRE: WireType = if F::GROUP { WireType::StartGroup } else { WireType::Len };
     const HAS_ZERO: bool = !Summary::of(M::field_list).must_be_present && !M::OUTLINE.has_required;
     const IS_MESSAGE: bool = true;
     const SEARCHED: bool = true;
-    const CHECKED: bool = M::OUTLINE.extendee_package().is_some() || Summary::of(M::field_list).searched;
+    const CHECKED: bool =
+        M::IS_VALIDATED || M::OUTLINE.extendee_package().is_some() || Summary::of(M::field_list).searched;
     const MAX_LEN: MaxLen =
         if !F::GROUP && fits_room::<M>() { max_len(M::field_list).delimited() } else { MaxLen::UNBOUNDED };
 
@@ -115,16 +127,23 @@ impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
         let number = value.field_list().check(check);
         let unknown = if const { M::OUTLINE.extendee_package().is_some() } { value.unknown_bytes() } else { &[] };
         required::conclude(M::OUTLINE, number, unknown, check)
+            || const { M::IS_VALIDATED }
+                && check.unset
+                && value.run_validator().is_err_and(|reason| check.refuse(&reason))
     }
 }
 
 impl<M: Message, F: Framing> Empty<M> for Messages<F> {
-    const HAS_PLACEHOLDER: bool = !<Self as EncodeValue<M>>::HAS_ZERO || Summary::of(M::field_list).has_placeholder;
+    const HAS_PLACEHOLDER: bool =
+        M::IS_VALIDATED || !<Self as EncodeValue<M>>::HAS_ZERO || Summary::of(M::field_list).has_placeholder;
     const EMPTY_HEAP: usize = Summary::of(M::field_list).empty_heap;
 
     #[inline]
     fn has_zero() -> bool {
-        !<Self as Empty<M>>::HAS_PLACEHOLDER || <Self as EncodeValue<M>>::HAS_ZERO && may_be_absent(M::field_list)
+        !<Self as Empty<M>>::HAS_PLACEHOLDER
+            || <Self as EncodeValue<M>>::HAS_ZERO
+                && may_be_absent(M::field_list)
+                && (!M::IS_VALIDATED || M::empty().run_validator().is_ok())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -140,7 +159,7 @@ impl<M: DefaultInstance, F> SharedEmpty<M> for Messages<F> {
     }
 }
 
-impl<M: DefaultInstance, F> Get<M> for Messages<F> {
+impl<M, F> Get<M> for Messages<F> {
     type Ref<'s>
         = &'s M
     where
@@ -150,7 +169,9 @@ impl<M: DefaultInstance, F> Get<M> for Messages<F> {
     fn get(value: &M) -> &M {
         value
     }
+}
 
+impl<M: DefaultInstance, F> Unset<M> for Messages<F> {
     #[inline]
     fn unset<'s>() -> Self::Ref<'s>
     where
@@ -175,6 +196,7 @@ macro_rules! merge_value {
 
 impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
     const REUSES: bool = true;
+    const ZERO_HEAP: usize = <Self as Empty<M>>::EMPTY_HEAP;
     const IS_BOUNDED: bool = !F::GROUP && is_bounded::<M>();
     const USUAL_LEN: Option<usize> = if <Self as DecodeValue<'de, M>>::IS_BOUNDED {
         match usual_len(M::field_list_mut) {
@@ -270,6 +292,11 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_in_place(value: &mut M, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
         framed!(F::GROUP, number, r, cx, |body| decode_fields_in_place(value, body, cx))
+    }
+
+    #[inline]
+    fn zero(_: Option<&'de Arena>) -> Option<M> {
+        <Self as Empty<M>>::has_zero().then(M::empty)
     }
 
     fn duplicate<A: Memory>(value: &M, how: &Merging<'de, '_, A>) -> M {

@@ -65,6 +65,10 @@ macro_rules! decode_piece {
         if const { M::OUTLINE.has_required } && $message.field_list().has_unset_required() {
             $cx.suspect_unset();
         }
+        // The validator sees only a whole message. If this may not be one, or if it fails, the search at the end calls it.
+        if const { M::IS_VALIDATED } && (!$fresh || !$cx.is_plain() || $message.run_validator().is_err()) {
+            $cx.suspect_unset();
+        }
         $cx.ascend();
         Some(())
     }};

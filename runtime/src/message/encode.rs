@@ -93,7 +93,8 @@ impl EncodeOptions {
     fn explain(self, len: usize, find: &dyn Fn(&mut Check) -> String) -> EncodeError {
         let mut check = Check { unset: !self.partial, values: true, ..Check::default() };
         let root = find(&mut check);
-        EncodeError::in_field(len, check.path.join(&root), check.found.into_reason())
+        let reason = check.reason();
+        EncodeError::in_field(len, check.path.join(&root), reason)
     }
 
     /// [`encode_with`](Self::encode_with) for a derived message.

@@ -473,9 +473,3 @@ impl<'a, F: Fields<'a>> Fields<'a> for Sparse<F> {
         self.0.check(check)
     }
 }
-
-// A list's type has no name, so its bound must say all that will be asked of it, reflection included.
-#[cfg(feature = "reflect")]
-pub use crate::reflect::typed::{EditFields as FieldListMut, ViewFields as FieldList};
-#[cfg(not(feature = "reflect"))]
-pub use {Fields as FieldList, FieldsMut as FieldListMut};

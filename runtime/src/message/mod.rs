@@ -3,11 +3,14 @@
 pub(crate) mod api;
 pub(crate) mod builder;
 pub(crate) mod codec;
+pub(crate) mod debug;
 pub(crate) mod decode;
+pub(crate) mod described;
 pub(crate) mod encode;
 pub(crate) mod extension;
 pub(crate) mod fields;
 pub(crate) mod instance;
+pub(crate) mod layout;
 pub(crate) mod oneof;
 pub(crate) mod options;
 pub(crate) mod outline;

@@ -210,7 +210,7 @@ impl DecodeOptions<'_> {
     ) -> Result<(), DecodeError> {
         self.admit(input.body, M::OUTLINE)?;
         let (body, cx) = (Reader::new(input.body), &mut self.context(input.whole));
-        (cx.arena, cx.shared) = (input.arena, input.shared);
+        (cx.arena, cx.shared, cx.merges) = (input.arena, input.shared, !fresh);
         finish(merge_fields::<A, M>(message, fresh, body, cx), message, body, cx)
     }
 }

@@ -37,8 +37,23 @@ pub struct Outline<Bytes: ?Sized = [u8]> {
 pub struct Extras {
     /// The package, if the message can be extended.
     pub extendee_package: Option<&'static str>,
+    /// The numbers of its own fields that are `redact`.
+    pub redacted: &'static [u32],
     /// The outlines of the oneofs.
     pub oneofs: &'static [&'static Outline],
+}
+
+impl Outline<[u8; 192]> {
+    /// The outline of a message whose numbers count from 1. `names` are its own and its fields', each followed by a space.
+    pub(crate) const fn counting(count: u32, names: &str, undeclared: Undeclared) -> Self {
+        let (mut bytes, mut index) = ([0; 192], 0);
+        while index < count as usize {
+            bytes[4 * index] = index as u8 + 1;
+            index += 1;
+        }
+        bytes.split_at_mut(4 * index).1.split_at_mut(names.len()).0.copy_from_slice(names.as_bytes());
+        Self { low_numbers: (2 << count) - 2, extras: None, count, undeclared, has_required: false, bytes }
+    }
 }
 
 impl Outline {
@@ -121,11 +136,20 @@ impl Outline {
         error.with_path(self.name().into())
     }
 
+    fn is_redacted(&self, number: u32) -> bool {
+        self.extras.is_some_and(|extras| {
+            extras.redacted.contains(&number) || extras.oneofs.iter().any(|oneof| oneof.is_redacted(number))
+        })
+    }
+
     /// Adds field `number` to a path, if it is declared.
     #[cold]
     #[inline(never)]
     pub(crate) fn trace(&self, number: u32, path: &mut ErrorPath) {
         if let Some(name) = self.name_of(number) {
+            if self.is_redacted(number) {
+                path.redact();
+            }
             path.field(&name);
         }
     }

@@ -5,7 +5,6 @@ use super::api::Message;
 use super::fields::{Fields, PlaceholderVisitor, Summary};
 use crate::field::EncodeField;
 use crate::wire::context::Context;
-use crate::wire::presence::FieldId;
 use crate::wire::reader::Reader;
 use alloc::vec::Vec;
 
@@ -25,7 +24,7 @@ struct Piece<'c, 'de, 'o> {
 impl PlaceholderVisitor for Piece<'_, '_, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit<T, C: EncodeField<T>>(&mut self, field: &T, number: u32) {
-        let (id, cx) = (FieldId::of::<T, C>(field, number), &mut *self.cx);
+        let (id, cx) = (C::id(field, number), &mut *self.cx);
         if !self.is_ending && id.bit() != 0 {
             cx.awaited |= id.bit();
         } else if self.is_ending && (!cx.awaits(id) || C::may_be_absent()) {

@@ -25,37 +25,48 @@ pub(crate) fn conclude(outline: &Outline, number: Option<u32>, unknown: &[u8], c
     true
 }
 
-/// The path to the first `required` field of `message` that is not set.
-pub(crate) fn find_unset<M: Message>(message: &M) -> Option<String> {
+/// The first `required` field of `message` that is not set, or the first message in it that its validator refuses.
+pub(crate) fn find_unset<M: Message>(message: &M) -> Option<MissingField> {
     let mut check = Check { unset: true, ..Check::default() };
-    search(message, &mut check).then(|| check.path.join(M::OUTLINE.name()))
+    search(message, &mut check).then(|| {
+        let reason = check.reason();
+        MissingField::new(check.path.join(M::OUTLINE.name()), reason)
+    })
 }
 
 /// Whether `message` holds what `check` looks for.
 #[inline(always)]
 pub(crate) fn search<M: Message>(message: &M, check: &mut Check) -> bool {
-    if const { <Messages<Plain> as EncodeValue<M>>::CHECKED } { Messages::<Plain>::check(message, check) } else { false }
+    if const { <Messages<Plain> as EncodeValue<M>>::CHECKED } {
+        Messages::<Plain>::check(message, check)
+    } else {
+        false
+    }
 }
 
-/// A field that must be present and is not set, found by a builder's `try_build`.
+/// Why a builder's `try_build` failed: a field that must be present is not set, or a `validate` function refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(clippy::box_collection, reason = "errors are one word wide")]
-pub struct MissingField(Box<String>);
+pub struct MissingField(Box<(String, Option<String>)>);
 
 impl MissingField {
-    pub(crate) fn new(path: String) -> Self {
-        Self(Box::new(path))
+    pub(crate) fn new(path: String, reason: Option<String>) -> Self {
+        Self(Box::new((path, reason)))
+    }
+
+    /// What the `validate` function said, if that is the cause.
+    pub fn reason(&self) -> Option<&str> {
+        self.0.1.as_deref()
     }
 
     /// The message's name and the fields that lead to the missing one, such as `Tile.layers[0].name`.
     pub fn path(&self) -> &str {
-        &self.0
+        &self.0.0
     }
 }
 
 impl fmt::Display for MissingField {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: missing required field", self.0)
+        write!(f, "{}: {}", self.path(), self.reason().unwrap_or("missing required field"))
     }
 }
 

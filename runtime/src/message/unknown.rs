@@ -5,6 +5,7 @@ use crate::wire::error::DecodeError;
 use crate::wire::reader::Reader;
 use crate::wire::{CodedWriter, WireType, skip};
 use alloc::{boxed::Box, vec::Vec};
+use core::cmp::Ordering;
 use core::{fmt, hash::Hash, hash::Hasher};
 
 /// The fields that a message does not declare, so that data from a newer schema survives a round trip. Declare it as
@@ -27,7 +28,7 @@ use core::{fmt, hash::Hash, hash::Hasher};
 pub struct UnknownFields(Option<Box<Vec<u8>>>);
 
 /// [`UnknownFields`] for arena structs: `Copy`, and borrowed from the input or the arena.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnknownFieldsRef<'a>(pub(super) &'a [u8]);
 
 /// One unknown field.
@@ -228,6 +229,19 @@ impl PartialEq for UnknownFields {
 }
 
 impl Eq for UnknownFields {}
+
+impl PartialOrd for UnknownFields {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// In the order of the encoded bytes.
+impl Ord for UnknownFields {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_bytes().cmp(other.as_bytes())
+    }
+}
 
 impl Hash for UnknownFields {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -16,6 +16,8 @@ pub(crate) mod spare;
 pub(crate) mod stack;
 #[cfg(feature = "json")]
 pub(crate) mod string;
+pub(crate) mod tagged;
+pub(crate) mod unaligned;
 #[cfg(feature = "json")]
 pub(crate) mod window;
 

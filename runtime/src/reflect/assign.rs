@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 use core::ops::ControlFlow;
 
+use super::collections::Elements;
 use super::compare::require_same_type;
 use super::edit::InArena;
 use super::stack::Stack;
@@ -29,7 +30,7 @@ pub(crate) struct ValueSource<'v, 'de> {
 
 enum State<'v> {
     Whole(&'v Value<'v>),
-    Element { list: &'v dyn ListAccess, index: usize, element: Value<'v> },
+    Element { rest: Elements<'v>, index: usize, element: Value<'v> },
     Entry { entries: Vec<(Value<'v>, Value<'v>)>, index: usize, step: MapStep },
 }
 
@@ -154,13 +155,18 @@ impl<'de> Source<'de> for ValueSource<'_, 'de> {
     }
 
     fn next_element(&mut self) -> Result<bool, ReflectError> {
-        let (list, index) = match self.state {
-            State::Whole(Value::List(list)) => (*list, 0),
-            State::Element { list, index, .. } => (list, index + 1),
+        match &mut self.state {
+            State::Whole(Value::List(list)) => {
+                let mut rest = Elements::of(*list);
+                let Some(element) = rest.next() else { return Ok(false) };
+                self.state = State::Element { rest, index: 0, element };
+            }
+            State::Element { rest, index, element } => {
+                let Some(next) = rest.next() else { return Ok(false) };
+                (*index, *element) = (*index + 1, next);
+            }
             _ => return Err(self.mismatch("a list")),
-        };
-        let Some(element) = list.get(index) else { return Ok(false) };
-        self.state = State::Element { list, index, element };
+        }
         Ok(true)
     }
 

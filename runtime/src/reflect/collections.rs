@@ -22,6 +22,11 @@ pub trait ListAccess {
         None
     }
 
+    /// All the elements, if [`get`](Self::get) must step through those before the one that it gives, as in a set.
+    fn gather(&self) -> Option<Vec<Value<'_>>> {
+        None
+    }
+
     /// Passes each element to `visitor`, with its index, until it breaks.
     fn visit_elements(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
         visit_by_index(self, visitor)
@@ -29,6 +34,9 @@ pub trait ListAccess {
 }
 
 pub(super) fn visit_by_index(list: &(impl ListAccess + ?Sized), visitor: &mut dyn Visitor) -> ControlFlow<()> {
+    if let Some(elements) = list.gather() {
+        return elements.into_iter().enumerate().try_for_each(|(index, element)| element.visit(index, visitor));
+    }
     let mut elements = (0..).map_while(|index| Some((index, list.get(index)?)));
     elements.try_for_each(|(index, element)| element.visit(index, visitor))
 }
@@ -42,13 +50,21 @@ impl dyn ListAccess + '_ {
     /// The elements, in order.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Value<'_>> {
-        Elements { list: self, index: 0 }
+        Elements::of(self)
     }
 }
 
-struct Elements<'a> {
+pub(super) struct Elements<'a> {
     list: &'a dyn ListAccess,
     index: usize,
+    gathered: Option<alloc::vec::IntoIter<Value<'a>>>,
+}
+
+impl<'a> Elements<'a> {
+    #[inline]
+    pub(super) fn of(list: &'a dyn ListAccess) -> Self {
+        Self { list, index: 0, gathered: list.gather().map(Vec::into_iter) }
+    }
 }
 
 impl<'a> Iterator for Elements<'a> {
@@ -57,7 +73,10 @@ impl<'a> Iterator for Elements<'a> {
     #[inline]
     fn next(&mut self) -> Option<Value<'a>> {
         self.index += 1;
-        self.list.get(self.index - 1)
+        match &mut self.gathered {
+            Some(gathered) => gathered.next(),
+            None => self.list.get(self.index - 1),
+        }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -10,6 +10,9 @@ use alloc::vec::Vec;
 use serde_json::{Map, Number, Value as Json};
 
 use super::stack::Stack;
+use crate::field::AsValue;
+use crate::field::adapter::{Adapted, Adapter};
+use crate::field::encoding::{As, NoOption};
 use crate::reflect::{ReflectError, ReflectErrorKind};
 use crate::well_known::{ListValue, NullValue, Struct, Value, borrowed, value};
 
@@ -160,4 +163,47 @@ fn from_double(double: f64) -> Result<Number, ReflectError> {
     whole
         .or_else(|| Number::from_f64(double))
         .ok_or_else(|| ReflectError::invalid_value(format_args!("JSON has no number {double}")))
+}
+
+/// The adapter that makes `serde_json`'s value and its object fields.
+pub enum Document {}
+
+macro_rules! fields {
+    ($($type:ty as $proto:ty, $from:expr;)*) => {$(
+        impl<P: NoOption> AsValue<As<P>> for $type {
+            type Codec = Adapted<Document, <$proto as AsValue>::Codec>;
+        }
+
+        impl Adapter<$type> for Document {
+            type Proto = $proto;
+            type Error = ReflectError;
+            const ACCEPTS_ZERO: bool = true;
+
+            fn empty() -> $type {
+                <$type>::default()
+            }
+
+            /// What a double cannot hold is left out. It fails to encode.
+            fn to_proto(json: &$type) -> $proto {
+                Self::try_to_proto(json).unwrap_or_default()
+            }
+
+            fn try_to_proto(json: &$type) -> Result<$proto, ReflectError> {
+                json.clone().try_into()
+            }
+
+            fn from_proto(proto: $proto) -> Result<$type, ReflectError> {
+                $from(proto)
+            }
+
+            fn duplicate(json: &$type) -> $type {
+                json.clone()
+            }
+        }
+    )*};
+}
+
+fields! {
+    Json as Value, |value: Value| if value.kind.is_none() { Ok(Json::Null) } else { Json::try_from(&value) };
+    Map<String, Json> as Struct, |object: Struct| members(object.fields.iter().map(|(key, value)| (key.clone(), value)), Stack::here());
 }

@@ -109,7 +109,7 @@ pub trait ReflectExt {
     fn missing_field(&self) -> Option<MissingField> {
         let message = self.as_reflect();
         let path = required::find_unset(message, &mut |_| None)?;
-        Some(MissingField::new(path.join(&message.descriptor_for_type().name_in_package())))
+        Some(MissingField::new(path.join(&message.descriptor_for_type().name_in_package()), None))
     }
 
     /// A new, empty message of the same protobuf type.

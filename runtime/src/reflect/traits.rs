@@ -78,6 +78,12 @@ pub trait ReflectMut<'de>: Reflect {
         run(&mut DynamicMessage::new(self.detached_descriptor()))
     }
 
+    /// Calls the function of its `validate` option. A parser asks once it has merged all its input into the message.
+    #[doc(hidden)]
+    fn check_whole(&self) -> Result<(), ReflectError> {
+        Ok(())
+    }
+
     /// The arena that [`InArena`](super::InArena) pairs with its message.
     #[doc(hidden)]
     fn paired_arena(&self) -> Option<&'de Arena> {

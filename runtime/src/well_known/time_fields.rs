@@ -6,10 +6,11 @@
 
 use crate::field::AsValue;
 use crate::field::adapter::{Adapted, Adapter};
+use crate::field::encoding::{As, NoOption};
 use crate::well_known::{self, TimeError};
 
 /// The `Timestamp` at a sum whose `nanos` may be negative, or over a second as in chrono's leap seconds.
-#[cfg(any(feature = "std", feature = "jiff", feature = "chrono"))]
+#[cfg(any(feature = "std", feature = "jiff", feature = "chrono", feature = "time"))]
 fn timestamp(seconds: i64, nanos: i32) -> well_known::Timestamp {
     const NANOS_PER_SECOND: i32 = 1_000_000_000;
     let seconds = seconds.saturating_add(nanos.div_euclid(NANOS_PER_SECOND).into());
@@ -62,7 +63,7 @@ macro_rules! time {
             }
         }
 
-        impl AsValue for $type {
+        impl<P: NoOption> AsValue<As<P>> for $type {
             type Codec = Adapted<Time, <well_known::$proto as AsValue>::Codec>;
         }
 
@@ -159,5 +160,29 @@ time! {
     chrono::TimeDelta as Duration, has_zero: true, empty: chrono::TimeDelta::zero(),
     to: |span| Self { seconds: span.num_seconds(), nanos: span.subsec_nanos() },
     from: |seconds, nanos| Self::try_seconds(seconds).and_then(|span| span.checked_add(&Self::nanoseconds(nanos.into()))),
+    refusal: Unrepresentable,
+}
+
+#[cfg(feature = "time")]
+time! {
+    ::time::OffsetDateTime as Timestamp, has_zero: false, empty: ::time::OffsetDateTime::UNIX_EPOCH,
+    to: |time| timestamp(time.unix_timestamp(), time.nanosecond() as i32),
+    from: |seconds, nanos| Self::from_unix_timestamp(seconds).and_then(|time| time.replace_nanosecond(nanos as u32)).ok(),
+    refusal: Unrepresentable,
+}
+
+#[cfg(feature = "time")]
+time! {
+    ::time::UtcDateTime as Timestamp, has_zero: false, empty: ::time::UtcDateTime::UNIX_EPOCH,
+    to: |time| timestamp(time.unix_timestamp(), time.nanosecond() as i32),
+    from: |seconds, nanos| Self::from_unix_timestamp(seconds).and_then(|time| time.replace_nanosecond(nanos as u32)).ok(),
+    refusal: Unrepresentable,
+}
+
+#[cfg(feature = "time")]
+time! {
+    ::time::Duration as Duration, has_zero: true, empty: ::time::Duration::ZERO,
+    to: |span| Self { seconds: span.whole_seconds(), nanos: span.subsec_nanoseconds() },
+    from: |seconds, nanos| Self::seconds(seconds).checked_add(Self::nanoseconds(nanos.into())),
     refusal: Unrepresentable,
 }

@@ -102,6 +102,8 @@ pub struct Context<'de, 'o> {
     pub(crate) extensions: Option<&'o dyn ExtensionCheck>,
     /// One bit for each number below 64 whose field, in the piece being decoded, still holds a placeholder.
     pub(crate) awaited: u64,
+    /// Whether the call merges into a message that exists.
+    pub(crate) merges: bool,
     /// Freed by `drop`, which then is small enough to inline.
     pub(super) rare: ManuallyDrop<Option<Box<Rare>>>,
     group: Group,
@@ -151,6 +153,7 @@ impl<'de, 'o> Context<'de, 'o> {
             shared: None,
             extensions: None,
             awaited: 0,
+            merges: false,
             rare: ManuallyDrop::new(None),
             group: Group::default(),
         }
@@ -270,7 +273,9 @@ impl<'de, 'o> Context<'de, 'o> {
     #[inline(never)]
     pub(crate) fn take_error(&mut self, root: &str) -> DecodeError {
         let Rare { error, path, .. } = *self.rare.take().unwrap_or_default();
-        error.unwrap_or_else(|| DecodeError::new(Kind::InvalidValue, 0, String::new())).with_path(path.join(root))
+        let error = error.unwrap_or_else(|| DecodeError::new(Kind::InvalidValue, 0, String::new()));
+        let error = if path.is_redacted() { error.redacted() } else { error };
+        error.with_path(path.join(root))
     }
 
     /// Goes one level down, into the record at `at`.

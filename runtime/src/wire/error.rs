@@ -104,24 +104,40 @@ pub(crate) fn path_element(key: &dyn fmt::Debug) -> String {
 
 /// The way from a message down to one of its values, collected from the inside out.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct ErrorPath(Vec<String>);
+pub(crate) struct ErrorPath {
+    parts: Vec<String>,
+    is_redacted: bool,
+}
+
+/// What an error says in place of anything about the value of a `redact` field.
+pub(crate) const REDACTED: &str = "[REDACTED]";
 
 impl ErrorPath {
+    /// Tells that the field which is added next is `redact`. The keys of its maps are dropped with the rest.
+    #[cold]
+    pub(crate) fn redact(&mut self) {
+        *self = Self { parts: Vec::new(), is_redacted: true };
+    }
+
+    pub(crate) fn is_redacted(&self) -> bool {
+        self.is_redacted
+    }
+
     #[cold]
     pub(crate) fn field(&mut self, name: &dyn fmt::Display) {
-        self.0.push(format!(".{name}"));
+        self.parts.push(format!(".{name}"));
     }
 
     /// Adds a list index or a map key.
     #[cold]
     pub(crate) fn element(&mut self, key: &dyn fmt::Debug) {
-        self.0.push(path_element(key));
+        self.parts.push(path_element(key));
     }
 
     /// The whole path, starting from the message named `root`.
     #[cold]
     pub(crate) fn join(self, root: &str) -> String {
-        shortened_path(core::iter::once(root).chain(self.0.iter().rev().map(String::as_str)).collect())
+        shortened_path(core::iter::once(root).chain(self.parts.iter().rev().map(String::as_str)).collect())
     }
 }
 
@@ -169,6 +185,14 @@ impl DecodeError {
         let mut this = Self::new(DecodeErrorKind::Io, offset, format!("{error}"));
         this.0.source = Some(error.into());
         this
+    }
+
+    /// The same error, with nothing that could quote a value.
+    pub(crate) fn redacted(mut self) -> Self {
+        if matches!(self.0.kind, DecodeErrorKind::InvalidValue | DecodeErrorKind::UnlistedEnum) {
+            self.0.detail = REDACTED.into();
+        }
+        self
     }
 
     pub(crate) fn with_path(mut self, path: String) -> Self {

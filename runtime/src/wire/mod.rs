@@ -11,7 +11,7 @@ pub(crate) mod error;
 mod insertions;
 pub(crate) mod output;
 pub(crate) mod packed;
-mod pieces;
+pub(crate) mod pieces;
 pub(crate) mod presence;
 pub(crate) mod reader;
 pub(crate) mod room;

@@ -1,4 +1,5 @@
-//! Finds the later pieces of a message, so that an adapter converts its value once for all of them and not once for each.
+//! Finds the later pieces of a message, so that an adapter converts its value once for all of them and not once for each;
+//! and the later elements of a list that is costly to extend, or must have a certain length.
 //!
 //! A singular message may come in any number of records, and so may each message around it. Once a large adapted value
 //! has had a second piece, decoding keeps a list of the open messages that are not in their first piece. The value's
@@ -18,6 +19,8 @@ struct Piece {
     /// The levels of nesting that its parent has left.
     depth: usize,
     number: u32,
+    /// The wire type of its records, besides a length.
+    wire: WireType,
     body: Range<usize>,
     /// The rest of its parent's piece.
     rest: Range<usize>,
@@ -35,6 +38,21 @@ pub(super) struct Pieces {
     merged: BTreeSet<usize>,
     /// The records that searches have stepped over.
     steps: usize,
+}
+
+/// A record that comes later in the input.
+pub(crate) struct Later<'de> {
+    pub(crate) tag: u32,
+    /// Its value, and nothing after that.
+    pub(crate) value: Reader<'de>,
+    body: Range<usize>,
+}
+
+impl Pieces {
+    fn open(&mut self, piece: Piece) {
+        while self.open.pop_if(|other| other.depth <= piece.depth).is_some() {}
+        self.open.push(piece);
+    }
 }
 
 impl<'de> Context<'de, '_> {
@@ -67,8 +85,7 @@ impl<'de> Context<'de, '_> {
         let (depth, offset, body, rest) = (self.depth(), self.offset(r), self.range(body), self.range(rest));
         let pieces = &mut self.rare().pieces;
         let oneof = pieces.member.filter(|member| member.0 == offset).map(|member| member.1);
-        while pieces.open.pop_if(|piece| piece.depth <= depth).is_some() {}
-        pieces.open.push(Piece { depth, number, body, rest, oneof });
+        pieces.open(Piece { depth, number, wire: WireType::Len, body, rest, oneof });
         Some(())
     }
 
@@ -76,7 +93,7 @@ impl<'de> Context<'de, '_> {
         self.offset(r)..self.offset(r).wrapping_add(r.len())
     }
 
-    /// Whether the piece at `r` was given by [`take_later_pieces`](Self::take_later_pieces).
+    /// Whether the record whose value is at `r` was taken ahead of its turn.
     #[inline]
     pub(crate) fn was_merged(&mut self, r: Reader<'de>) -> bool {
         let offset = self.offset(r);
@@ -85,37 +102,52 @@ impl<'de> Context<'de, '_> {
 
     /// Pieces of the message in field `number` that come after the one at `r`, in order. The caller merges them now.
     #[cold]
-    pub(crate) fn take_later_pieces(&mut self, number: u32, r: Reader<'de>) -> Vec<Reader<'de>> {
+    pub(crate) fn take_later_pieces(&mut self, number: u32, r: Reader<'de>) -> Vec<Later<'de>> {
         let was_watching = core::mem::replace(&mut self.rare().pieces.is_watching, true);
         if !was_watching || self.open_piece(number, r).is_none() {
             return Vec::new();
         }
-        let (input, offset) = (self.input(), self.offset(r));
+        self.take_later(self.offset(r))
+    }
+
+    /// The records of the list `number`, whose elements have wire type `wire`, from `rest` on. The caller decodes them now.
+    #[cold]
+    pub(crate) fn take_later_elements(&mut self, number: u32, wire: WireType, rest: Reader<'de>) -> Vec<Later<'de>> {
+        let (depth, rest) = (self.depth(), self.range(rest));
+        // The end of the last record is within each message around it.
+        let (offset, pieces) = (rest.start.wrapping_sub(1), &mut self.rare().pieces);
+        pieces.is_watching = true;
+        pieces.open(Piece { depth, number, wire, body: 0..0, rest, oneof: None });
+        self.take_later(offset)
+    }
+
+    /// The later records of the innermost open field, which is at `offset`.
+    fn take_later(&mut self, offset: usize) -> Vec<Later<'de>> {
+        let input = self.input();
         let pieces = &mut self.rare().pieces;
         let is_parent = |pair: &&[Piece]| pair[0].depth == pair[1].depth + 1 && pair[0].body.contains(&offset);
         let outermost = pieces.open.len() - 1 - pieces.open.windows(2).rev().take_while(is_parent).count();
-        let mut found: Vec<(Reader<'de>, Range<usize>)> = Vec::new();
+        let mut found: Vec<Later<'de>> = Vec::new();
         for piece in &pieces.open[outermost..] {
             let mut regions = vec![piece.rest.clone()];
-            regions.extend(found.drain(..).map(|(_, body)| body));
+            regions.extend(found.drain(..).map(|record| record.body));
             piece.find_later(&regions, input, &mut pieces.steps, &mut found);
         }
-        let later: Vec<_> = found.into_iter().map(|(r, _)| r).collect();
-        let offsets: Vec<_> = later.iter().map(|&r| self.offset(r)).collect();
+        let offsets: Vec<_> = found.iter().map(|record| self.offset(record.value)).collect();
         self.rare().pieces.merged.extend(offsets);
-        later
+        found
     }
 }
 
 impl Piece {
-    /// Adds this message's records in `regions` to `found`, each with the range of its body. It stops at anything
+    /// Adds this message's records in `regions` to `found`. It stops at anything
     /// malformed, at another member of the oneof, and once the searches of a call have had a few steps for each byte.
     fn find_later<'de>(
         &self,
         regions: &[Range<usize>],
         input: &'de [u8],
         steps: &mut usize,
-        found: &mut Vec<(Reader<'de>, Range<usize>)>,
+        found: &mut Vec<Later<'de>>,
     ) -> Option<()> {
         let cx = &mut Context::new(input, &Limits::DEFAULT);
         for region in regions {
@@ -126,9 +158,11 @@ impl Piece {
                 let is_group = at.tag() & 7 == WireType::StartGroup as u32;
                 *steps += if is_group { r.len() - rest.len() } else { 1 };
                 (*steps / 16 <= input.len()).then_some(())?;
-                if at.tag() == WireType::Len.tag(self.number) {
-                    let (body, _) = at.rest().delimited(cx)?;
-                    found.push((at.rest(), cx.range(body)));
+                let is_delimited = at.tag() == WireType::Len.tag(self.number) && self.wire != WireType::StartGroup;
+                if is_delimited || at.tag() == self.wire.tag(self.number) {
+                    let value = at.rest().split_at(at.rest().len() - rest.len())?.0;
+                    let body = if is_delimited { value.delimited(cx)?.0 } else { value };
+                    found.push(Later { tag: at.tag(), value, body: cx.range(body) });
                 } else if self.oneof.is_some_and(|is_member| is_member(at.number())) {
                     return None;
                 }

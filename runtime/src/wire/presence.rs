@@ -11,7 +11,7 @@ use alloc::{collections::BTreeMap, vec::Vec};
 
 /// Names a field in memory. A message can share its address with its first field, so the address is not enough.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct FieldId {
+pub struct FieldId {
     address: usize,
     number: u32,
     types: &'static str,

@@ -63,6 +63,11 @@ impl MaxLen {
         Self(self.0.saturating_add(next.0))
     }
 
+    /// The bound on `count` of them.
+    pub(crate) const fn times(self, count: usize) -> Self {
+        Self(self.0.saturating_mul(count))
+    }
+
     /// The bound on a value with its tag, taking the tag for two bytes. Few have more, and a [`Room`] allows for those.
     pub(crate) const fn tagged(self) -> Self {
         self.and(Self(2))

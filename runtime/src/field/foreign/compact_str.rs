@@ -3,11 +3,12 @@
 use crate::field::AsValue;
 use crate::field::buffer::{Buffer, Buffers};
 use crate::field::convert::conversions;
+use crate::field::encoding::{As, NoOption};
 use alloc::string::String;
 use bytes::Bytes;
 use compact_str::CompactString;
 
-impl AsValue for CompactString {
+impl<P: NoOption> AsValue<As<P>> for CompactString {
     type Codec = Buffers;
 }
 

@@ -6,5 +6,8 @@
 mod compact_str;
 #[cfg(feature = "indexmap")]
 mod indexmap;
+#[cfg(feature = "smallvec")]
+mod smallvec;
+mod text;
 #[cfg(feature = "uuid")]
 pub(crate) mod uuid;

@@ -2,6 +2,7 @@
 
 use crate::field::AsValue;
 use crate::field::adapter::{Adapted, Adapter};
+use crate::field::encoding::{As, NoOption};
 use alloc::string::String;
 use core::convert::Infallible;
 use uuid::Uuid;
@@ -9,7 +10,7 @@ use uuid::Uuid;
 /// The bytes of a UUID in the order of its text.
 pub enum UuidBytes {}
 
-impl AsValue for Uuid {
+impl<P: NoOption> AsValue<As<P>> for Uuid {
     type Codec = Adapted<UuidBytes, <[u8; 16] as AsValue>::Codec>;
 }
 

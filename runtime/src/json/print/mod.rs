@@ -164,6 +164,8 @@ impl Printer<'_> {
             Some(Scalars::F64(values)) => self.out.literals(values, literal::double),
             // A visitor would add two calls to each level of nesting.
             None if field.is_message() => {
+                let gathered = list.gather();
+                let list = gathered.as_ref().map_or(list, |elements| elements);
                 for index in 0..list.len() {
                     self.out.line();
                     match &list.get(index) {

@@ -8,7 +8,6 @@ use crate::message::api::Message;
 use crate::message::outline::{Outline, Undeclared};
 use crate::wire::MAX_FIELD_NUMBER;
 use crate::wire::context::Context;
-use crate::wire::presence::FieldId;
 use crate::wire::reader::Cursor;
 use crate::wire::sink::Sink;
 use core::marker::PhantomData;
@@ -41,7 +40,14 @@ impl<O: Oneof, const LOW: u32, const HIGH: u32> Members<O, LOW, HIGH> {
     #[inline(always)]
     pub(crate) fn among(field: &Option<O>) -> Option<&O> {
         match field {
-            Some(oneof) if LOW == 0 || (LOW <= oneof.field_number() && oneof.field_number() <= HIGH) => Some(oneof),
+            // A skipped variant has number 0. It goes with the first members, which then refuse to encode it.
+            Some(oneof)
+                if LOW == 0
+                    || (Self::BEFORE == 0 && oneof.field_number() == 0)
+                    || (LOW <= oneof.field_number() && oneof.field_number() <= HIGH) =>
+            {
+                Some(oneof)
+            }
             _ => None,
         }
     }
@@ -150,7 +156,7 @@ impl<O: Oneof + Message> EncodeField<O> for Whole {
 
     #[inline(always)]
     fn check(value: &O, _: u32, check: &mut Check) -> Option<u32> {
-        if check.finds_placeholder(FieldId::of::<O, Self>(value, 0), 0) {
+        if check.finds_placeholder(Self::id(value, 0), 0) {
             return Some(0);
         }
         if value.check_member(check) { Some(value.field_number()) } else { None }
@@ -161,7 +167,7 @@ impl<'de, O: DecodeOneof<'de> + Message> DecodeField<'de, O> for Whole {
     /// An enum that must have a member waits for it as field number 0.
     #[inline(always)]
     fn decode<A: Memory>(value: &mut O, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
-        let id = FieldId::of::<O, Self>(value, 0);
+        let id = Self::id(value, 0);
         let awaited = const { <Self as EncodeField<O>>::HAS_PLACEHOLDER } && cx.awaits(id);
         let mut holder = Sole { value, vacant: awaited };
         O::decode_member::<A>(&mut holder, at, cx);
@@ -172,7 +178,7 @@ impl<'de, O: DecodeOneof<'de> + Message> DecodeField<'de, O> for Whole {
 
     #[inline]
     fn merge_from<A: Memory>(value: &mut O, _: u32, other: &O, how: &Merging<'de, '_, A>) {
-        if !how.is_placeholder(FieldId::of::<O, Self>(other, 0)) {
+        if !how.is_placeholder(Self::id(other, 0)) {
             O::merge_from_member::<A>(&mut Sole { value, vacant: how.fresh }, other, how);
         }
     }

@@ -7,7 +7,7 @@ use crate::field::{Check, DecodeValue, EncodeValue, Memory};
 use crate::raw::place::{Place, Slot, not_stored};
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{Sink, Tag, Unreadable};
 use alloc::boxed::Box;
 use core::marker::PhantomData;
 
@@ -124,6 +124,25 @@ pub fn merge_from_member<'de, A: Memory, O, T, C: DecodeValue<'de, T>>(
         Some(value) => C::merge_from::<A>(value, other, how),
         None => _ = member.set(holder, C::duplicate::<A>(other, how)),
     }
+}
+
+/// Notes that a variant with `skip` is set, which cannot be written.
+#[cold]
+pub fn encode_skipped<'a, W: Sink<'a>>(at: W::At, w: &mut W) -> W::At {
+    w.note(Unreadable::InvalidValue);
+    at
+}
+
+/// Makes such a variant the one that is set.
+#[inline]
+pub fn set_skipped<O>(holder: &mut impl Holder<O>, variant: O) {
+    holder.store(variant);
+}
+
+/// Whether `check` looks for such a variant, whose name is `name`.
+#[cold]
+pub fn check_skipped(name: &str, check: &mut Check) -> bool {
+    check.values && check.refuse(&format_args!("the variant `{name}` has `skip`"))
 }
 
 /// The empty message that a unit variant holds.

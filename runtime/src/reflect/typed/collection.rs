@@ -1,43 +1,36 @@
-//! Viewing and editing lists and maps. Those in an arena are edited as a `Vec` or a `BTreeMap`, and then copied there.
+//! Viewing and editing lists. Any but a `Vec` is edited as one, and then takes its elements.
 
 use super::{EditField, EditValue, Edited, ViewField, ViewValue, arena, pull_new};
-use crate::MapRef;
 use crate::descriptor::def::{Constraint, KindDef, Shape};
+use crate::field::array::{Array, WrongCount};
+use crate::field::collection::{self, Collected, Collection, Storage};
 use crate::field::list::{Growable, List, Repeated};
-use crate::field::map::{Key, KeyCodec, Map, MapField, MapMut};
-use crate::field::{Empty, Heap, InArena};
-
-use crate::field::Merging;
-use crate::raw::place::{self, Place};
-use crate::reflect::ReflectErrorKind;
+use crate::field::{Empty, InArena, Merging};
+use crate::raw::place;
+use crate::raw::tagged::Tagged;
 use crate::reflect::source::{make_room, spend};
-use crate::reflect::{
-    Edit, EntryVisitor, ListAccess, MapAccess, MapStep, ReflectError, Scalars, Source, Value, Visitor,
-};
-use alloc::{collections::BTreeMap, vec::Vec};
-use core::{marker::PhantomData, mem::discriminant, ops::ControlFlow};
-use ref_cast::RefCast;
+use crate::reflect::{Edit, ListAccess, ReflectError, Scalars, Source, Value, Visitor};
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
-/// A field together with the codecs of its values, so that one reference carries both.
-#[derive(RefCast)]
-#[repr(transparent)]
-struct WithCodec<F, C>(F, PhantomData<C>);
+/// Tags a list that is in one block, and whose elements are `T` with codec `C`.
+struct Sliced<T, C>(core::marker::PhantomData<(T, C)>);
 
-impl<L: List, C: ViewValue<L::Item>> ListAccess for WithCodec<L, C> {
+impl<L: AsRef<[T]>, T, C: ViewValue<T>> ListAccess for Tagged<L, Sliced<T, C>> {
     fn len(&self) -> usize {
-        self.0.len()
+        self.0.as_ref().len()
     }
 
     fn get(&self, index: usize) -> Option<Value<'_>> {
-        Some(C::view(self.0.get(index)?))
+        Some(C::view(self.0.as_ref().get(index)?))
     }
 
     fn as_scalars(&self) -> Option<Scalars<'_>> {
-        C::view_all(&self.0)
+        C::view_all(self.0.as_ref())
     }
 
     fn visit_elements(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
-        for (index, element) in self.0.iter().enumerate() {
+        for (index, element) in self.0.as_ref().iter().enumerate() {
             C::view(element).visit(index, visitor)?;
         }
         ControlFlow::Continue(())
@@ -50,7 +43,7 @@ impl<L: List, C: ViewValue<L::Item>, const PACKED: bool> ViewField<L> for Repeat
 
     #[inline]
     fn view(field: &L) -> Option<Value<'_>> {
-        if field.is_empty() { None } else { Some(Value::List(WithCodec::<L, C>::ref_cast(field))) }
+        if field.is_empty() { None } else { Some(Value::List(Tagged::<L, Sliced<L::Item, C>>::from_ref(field))) }
     }
 }
 
@@ -96,9 +89,7 @@ impl<'de: 'a, 'a, T, C: EditValue<'de, T>, const PACKED: bool> EditField<'de, &'
         }
         let arena = Some(arena(source)?);
         let copy = |value: &T| C::duplicate::<InArena>(value, &Merging::replacing(arena));
-        let mut edited =
-            if matches!(edit, Edit::Merge | Edit::Set) { Vec::new() } else { list.iter().map(copy).collect() };
-        <Self as EditField<'de, Vec<T>>>::edit(&mut edited, 0, edit, source)?;
+        let edited = edit_as_vec::<T, C>(|| list.iter().map(copy).collect(), edit, source)?;
         let mut new = if edit == Edit::Merge { *list } else { &[] };
         spend(source, |memory| {
             let capacity = edited.capacity();
@@ -111,174 +102,93 @@ impl<'de: 'a, 'a, T, C: EditValue<'de, T>, const PACKED: bool> EditField<'de, &'
     }
 }
 
-fn key_of<'v>(value: &'v Value<'_>) -> Option<Key<'v>> {
-    Some(match *value {
-        Value::Bool(key) => Key::Bool(key),
-        Value::I32(key) => Key::Number(key.into()),
-        Value::I64(key) => Key::Number(key.into()),
-        Value::U32(key) => Key::Number(key.into()),
-        Value::U64(key) => Key::Number(key.into()),
-        _ => Key::Text(value.as_str()?),
-    })
+/// Applies `edit` to a `Vec`. Gives the elements to append for a merge, and otherwise all of them. `copy` gives the old ones.
+pub(super) fn edit_as_vec<'de, T, C: EditValue<'de, T>>(
+    copy: impl FnOnce() -> Vec<T>,
+    edit: Edit,
+    source: &mut dyn Source<'de>,
+) -> Result<Vec<T>, ReflectError> {
+    let mut edited = if matches!(edit, Edit::Merge | Edit::Set | Edit::Clear) { Vec::new() } else { copy() };
+    <Repeated<C, true> as EditField<'de, Vec<T>>>::edit(&mut edited, 0, edit, source).map(|()| edited)
 }
 
-impl<M: Map, KC: ViewValue<M::Key> + KeyCodec<M::Key>, VC: ViewValue<M::Value>> MapAccess for WithCodec<M, (KC, VC)> {
+impl<T, C: Empty<T> + ViewValue<T>, const PACKED: bool, const N: usize> ViewField<[T; N]> for Array<C, PACKED> {
+    const TYPE: (KindDef, Shape) = (C::KIND, Shape::Repeated { packed: PACKED });
+    const CONSTRAINT: Constraint = Constraint::All(&[Constraint::ElementCount(N), C::CONSTRAINT]);
+
+    #[inline]
+    fn view(field: &[T; N]) -> Option<Value<'_>> {
+        (N > 0).then(|| Value::List(Tagged::<[T; N], Sliced<T, C>>::from_ref(field)))
+    }
+}
+
+impl<'de, T, C: Empty<T> + EditValue<'de, T>, const PACKED: bool, const N: usize> EditField<'de, [T; N]>
+    for Array<C, PACKED>
+{
+    /// A merge replaces the array, since it cannot be appended to.
+    fn edit(array: &mut [T; N], _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        let how = Merging::<InArena>::replacing(source.arena());
+        let edited =
+            edit_as_vec::<T, C>(|| array.iter().map(|value| C::duplicate(value, &how)).collect(), edit, source)?;
+        if let Some(memory) = source.budget() {
+            memory.refund(edited.capacity(), size_of::<T>());
+        }
+        let wrong = |list: Vec<T>| ReflectError::invalid_value(WrongCount { expected: N, found: Some(list.len()) });
+        edited.try_into().map(|edited| *array = edited).map_err(wrong)
+    }
+}
+
+/// The elements of `collection` in the order that reflection gives them. A hash set's are sorted, so that it has one.
+fn listed<L: Collection, C: ViewValue<L::Item>>(collection: &L) -> Vec<&L::Item> {
+    if L::STORAGE == Storage::HashSet {
+        collection::sorted::<L, C>(collection)
+    } else {
+        collection.elements().collect()
+    }
+}
+
+impl<L: Collection, C: ViewValue<L::Item>> ListAccess for Tagged<L, Collected<C, true>> {
     fn len(&self) -> usize {
         self.0.count()
     }
 
-    fn lookup(&self, key: &Value<'_>) -> Option<Value<'_>> {
-        if let Some(key) = KC::key_from(key) {
-            return self.0.lookup(&key).map(VC::view);
+    fn get(&self, index: usize) -> Option<Value<'_>> {
+        match self.0.as_slice() {
+            Some(elements) => elements.get(index).map(C::view),
+            None => listed::<L, C>(&self.0).get(index).map(|&element| C::view(element)),
         }
-        let same_type = discriminant(&KC::view(self.0.entries().next()?.0)) == discriminant(key);
-        let key = key_of(key).filter(|_| same_type)?;
-        self.0.search(|other| KC::key(other).cmp(&key)).map(VC::view)
     }
 
-    fn visit_entries<'a>(&'a self, visitor: &mut EntryVisitor<'_, 'a>) -> ControlFlow<()> {
-        self.0.entries().try_for_each(|(key, value)| visitor(KC::view(key), VC::view(value)))
+    fn as_scalars(&self) -> Option<Scalars<'_>> {
+        C::view_all(self.0.as_slice()?)
+    }
+
+    fn gather(&self) -> Option<Vec<Value<'_>>> {
+        self.0.as_slice().is_none().then(|| listed::<L, C>(&self.0).into_iter().map(C::view).collect())
     }
 }
 
-impl<M: Map, KC: ViewValue<M::Key> + KeyCodec<M::Key>, VC: ViewValue<M::Value>, S> ViewField<M>
-    for MapField<KC, VC, S>
-{
-    const TYPE: (KindDef, Shape) = match KC::KIND {
-        KindDef::Scalar(key) => (VC::KIND, Shape::Map { key }),
-        _ => panic!("a key is a scalar"),
+impl<L: Collection, C: ViewValue<L::Item>, const PACKED: bool> ViewField<L> for Collected<C, PACKED> {
+    const TYPE: (KindDef, Shape) = (C::KIND, Shape::Repeated { packed: PACKED });
+    const CONSTRAINT: Constraint = match L::STORAGE {
+        Storage::Set | Storage::HashSet => Constraint::All(&[Constraint::Distinct, C::CONSTRAINT]),
+        Storage::List | Storage::Slice => C::CONSTRAINT,
     };
-    const CONSTRAINT: Constraint = Constraint::All(&[Constraint::Keys(&KC::CONSTRAINT), VC::CONSTRAINT]);
 
     #[inline]
-    fn view(field: &M) -> Option<Value<'_>> {
-        if field.count() == 0 { None } else { Some(Value::Map(WithCodec::<M, (KC, VC)>::ref_cast(field))) }
+    fn view(field: &L) -> Option<Value<'_>> {
+        (field.count() > 0).then(|| Value::List(Tagged::<L, Collected<C, true>>::from_ref(field)))
     }
 }
 
-/// Pulls the keys or the values `T` of a map.
-pub trait EditPart<'de, T>: EditValue<'de, T> + Empty<T> {}
-
-impl<'de, T, C: EditValue<'de, T> + Empty<T>> EditPart<'de, T> for C {}
-
-fn insert_all<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: EditPart<'de, M::Value>>(
-    map: &mut M,
-    source: &mut dyn Source<'de>,
-) -> Edited {
-    // A map that knows how many entries are coming can be built at once.
-    let (mut entries, before) = (Vec::new(), map.count());
-    let pulled = pull_entries::<_, _, KC, VC>(&mut entries, source);
-    let (count, capacity) = (entries.len(), entries.capacity());
-    pulled?;
-    if count > 0 {
-        spend(source, |memory| (map.reserve(count, memory) && map.put_all::<KC>(entries, memory)).then_some(()))?;
-    }
-    if let Some(memory) = source.budget() {
-        memory.refund(capacity, size_of::<(M::Key, M::Value)>());
-    }
-    if map.count() < before + count { source.repeated_key() } else { Ok(()) }
-}
-
-/// Appends an entry when its value is put, so that a message is filled where it lies.
-struct Pairing<'e, K, V>(&'e mut Vec<(K, V)>, Option<K>);
-
-impl<K, V> Place<V> for Pairing<'_, K, V> {
-    #[inline]
-    fn store(&mut self, value: V) -> &mut V {
-        &mut self.0.store((self.1.take().expect("a place is for one value"), value)).1
-    }
-}
-
-fn pull_entries<'de, K, V, KC: EditPart<'de, K>, VC: EditPart<'de, V>>(
-    entries: &mut Vec<(K, V)>,
-    source: &mut dyn Source<'de>,
-) -> Edited {
-    // The pending entry is past `inserted` once it has a value. Until then its key is here.
-    let (mut key, mut has_key, mut inserted) = (None, false, 0);
-    let absent = |part| ReflectError::new(ReflectErrorKind::MissingField, format_args!("the entry has no {part}"));
-    let mut pull = || loop {
-        match (source.next_in_map()?, entries.get_mut(inserted)) {
-            (MapStep::Key, None) => KC::pull(&mut key, source)?,
-            (MapStep::Key, Some((key, _))) => {
-                *key = pull_new::<K, KC>(source)?;
-                has_key = true;
-            }
-            (MapStep::Value, None) => {
-                make_room(entries, 1, source)?;
-                has_key = key.is_some();
-                VC::pull(&mut Pairing(entries, Some(key.take().unwrap_or_else(KC::empty))), source)?;
-            }
-            (MapStep::Value, Some((_, value))) => VC::pull_into(value, source)?,
-            (MapStep::Insert, pending)
-                if !(if pending.is_some() { has_key } else { key.is_some() }) && !KC::has_zero() =>
-            {
-                return Err(absent("key"));
-            }
-            (MapStep::Insert, Some(_)) => inserted += 1,
-            (MapStep::Insert, None) if VC::has_zero() => {
-                source.charge(VC::EMPTY_HEAP)?;
-                make_room(entries, 1, source)?;
-                entries.push((key.take().unwrap_or_else(KC::empty), VC::empty()));
-                inserted += 1;
-            }
-            (MapStep::Insert, None) => return Err(absent("value")),
-            (MapStep::End, _) => return Ok(()),
+impl<'de, L: Collection, C: EditValue<'de, L::Item>, const PACKED: bool> EditField<'de, L> for Collected<C, PACKED> {
+    fn edit(field: &mut L, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        let how = Merging::<InArena>::replacing(source.arena());
+        let copy = |value: &L::Item| C::duplicate(value, &how);
+        let edited = edit_as_vec::<_, C>(|| listed::<L, C>(field).into_iter().map(copy).collect(), edit, source)?;
+        if edit != Edit::Merge {
+            *field = L::default();
         }
-    };
-    let pulled = pull();
-    entries.truncate(inserted);
-    pulled
-}
-
-impl<'de, M: MapMut, KC: EditPart<'de, M::Key> + KeyCodec<M::Key>, VC: EditPart<'de, M::Value>> EditField<'de, M>
-    for MapField<KC, VC, Heap>
-{
-    fn edit(map: &mut M, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
-        match edit {
-            Edit::Merge => insert_all::<M, KC, VC>(map, source)?,
-            Edit::Set => {
-                let mut new = M::default();
-                insert_all::<M, KC, VC>(&mut new, source)?;
-                *map = new;
-            }
-            Edit::Clear => *map = M::default(),
-            Edit::RemoveEntry => map.delete(&pull_new::<_, KC>(source)?),
-            Edit::EditEntry if VC::IS_MESSAGE => {
-                let key = pull_new::<_, KC>(source)?;
-                match map.lookup_mut(&key) {
-                    Some(value) => VC::pull_into(value, source)?,
-                    None => _ = map.put(key, pull_new::<_, VC>(source)?),
-                }
-            }
-            _ => return Err(ReflectError::wrong_shape(edit)),
-        }
-        Ok(())
-    }
-}
-
-impl<'de: 'a, 'a, K: Ord, V, KC: EditPart<'de, K> + KeyCodec<K>, VC: EditPart<'de, V>> EditField<'de, MapRef<'a, K, V>>
-    for MapField<KC, VC, InArena>
-{
-    fn edit(map: &mut MapRef<'a, K, V>, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
-        if edit == Edit::Clear {
-            *map = MapRef::default();
-            return Ok(());
-        }
-        let arena = arena(source)?;
-        let mut edited = BTreeMap::new();
-        if !matches!(edit, Edit::Merge | Edit::Set) {
-            edited.extend(map.iter().map(|entry| Self::copy(entry, arena)));
-        }
-        <MapField<KC, VC, Heap>>::edit(&mut edited, 0, edit, source)?;
-        let below = if edit == Edit::Merge { *map } else { MapRef::default() };
-        *map = spend(source, |memory| {
-            arena.reserve::<(K, V)>(edited.len(), memory).then_some(())?;
-            // What the tree was charged for its entries.
-            let slots = if edited.is_empty() { 0 } else { 2 * edited.len() + 11 };
-            let newer = arena.alloc_iter(edited);
-            memory.refund(slots, size_of::<(K, V)>());
-            below.with_level(newer, arena, memory, |(k, v)| Self::copy((k, v), arena))
-        })?;
-        Ok(())
+        spend(source, |memory| collection::append(field, edited, memory, copy))
     }
 }

@@ -171,7 +171,10 @@ pub const fn field_defs<M: Message, const N: usize>(specs: [FieldSpec; N]) -> In
         index -= 1;
         (fields[index].by_name, fields[index].by_json_name) = (by_name[index], by_json_name[index]);
     }
-    IndexedFields { fields,
-#[cfg(feature = "json")]
-json_keys, undeclared: M::OUTLINE.undeclared }
+    IndexedFields {
+        fields,
+        #[cfg(feature = "json")]
+        json_keys,
+        undeclared: M::OUTLINE.undeclared,
+    }
 }

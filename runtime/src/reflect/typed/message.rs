@@ -43,7 +43,7 @@ impl<M: Message> Reflect for M {
 
 #[cold]
 fn unwritable(check: Check<'_>) -> ReflectError {
-    let (reason, path) = (check.found.into_reason().unwrap_or_default(), check.path.join(""));
+    let (reason, path) = (check.reason().unwrap_or_default(), check.path.join(""));
     ReflectError::invalid_value(format_args!("the value cannot be written: {reason}"))
         .in_field(path.trim_start_matches('.'))
 }
@@ -56,6 +56,10 @@ impl<'de, M: Decode<'de>> ReflectMut<'de> for M {
     fn apply_edit(&mut self, index: usize, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         let edited = M::OUTLINE.number(index).and_then(|number| self.field_list_mut().edit(number, edit, source));
         edited.unwrap_or_else(|| no_field_at(index))
+    }
+
+    fn check_whole(&self) -> Edited {
+        validate(self)
     }
 
     fn edit_unknown_fields(&mut self, arena: Option<&'de Arena>, edit: &mut dyn FnMut(&mut UnknownFields)) -> Edited {
@@ -71,7 +75,8 @@ impl<'de, M: Decode<'de>> ReflectMut<'de> for M {
     }
 }
 
-impl<M: Message, F: Framing + 'static> ViewValue<M> for Messages<F> {
+impl<M: Message, F: Framing> ViewValue<M> for Messages<F> {
+    const ARGUMENT: Option<KindDef> = if let [only] = M::SPEC.header.arguments { *only } else { None };
     const KIND: KindDef =
         if F::GROUP { KindDef::Group(Link::Static(M::def)) } else { KindDef::Message(Link::Static(M::def)) };
 
@@ -88,7 +93,7 @@ impl<M: Message, F: Framing + 'static> ViewValue<M> for Messages<F> {
     }
 }
 
-impl<'de, M: Decode<'de>, F: Framing + 'static> EditValue<'de, M> for Messages<F> {
+impl<'de, M: Decode<'de>, F: Framing> EditValue<'de, M> for Messages<F> {
     #[inline]
     fn pull(place: &mut impl Place<M>, source: &mut dyn Source<'de>) -> Edited {
         fill_empty(place.store_with(M::empty), source)
@@ -96,7 +101,8 @@ impl<'de, M: Decode<'de>, F: Framing + 'static> EditValue<'de, M> for Messages<F
 
     #[inline]
     fn pull_into(value: &mut M, source: &mut dyn Source<'de>) -> Edited {
-        source.message(value)
+        source.message(value)?;
+        validate(value)
     }
 }
 
@@ -107,14 +113,19 @@ pub(crate) fn fill_empty<'de, M: Decode<'de>>(message: &mut M, source: &mut dyn 
         source.charge(const { Summary::of(M::field_list).empty_heap })?;
     }
     if const { !has_placeholder::<M>() } {
-        return source.message(message);
+        source.message(message)?;
+        return validate(message);
     }
     let mut awaiting = Awaiting { awaited: Awaited::of(message), message, outline: M::OUTLINE };
     source.message(&mut awaiting)?;
-    match awaiting.awaited {
-        awaited if awaited.is_empty() => Ok(()),
-        awaited => awaited.first_missing(message).map_or(Ok(()), |number| Err(missing(M::OUTLINE, number))),
-    }
+    let awaited = awaiting.awaited;
+    let first_missing = if awaited.is_empty() { None } else { awaited.first_missing(message) };
+    first_missing.map_or_else(|| validate(message), |number| Err(missing(M::OUTLINE, number)))
+}
+
+#[inline]
+fn validate<M: Message>(message: &M) -> Edited {
+    if const { M::IS_VALIDATED } { message.run_validator().map_err(ReflectError::invalid_value) } else { Ok(()) }
 }
 
 #[cold]

@@ -4,7 +4,9 @@
 
 mod collection;
 mod fields;
+mod map;
 mod message;
+mod narrow;
 mod oneof;
 mod singular;
 pub(crate) mod value;
@@ -13,12 +15,13 @@ pub use fields::{EditFields, Types, ViewFields, field_defs};
 #[cfg(any(feature = "json", feature = "text"))]
 pub(crate) use message::fill_empty;
 pub use oneof::*;
+pub use singular::{KeptDefault, bare_default, bare_kind};
 pub use value::ToDefault;
 
 use super::{Edit, EnumDescriptor, ReflectError, Scalars, ScalarsMut, Source, Value, Visitor};
 use crate::descriptor::def::{Constraint, EnumDef, EnumSpec, FieldSpec, KindDef, Shape};
-use crate::field::encoding::{As, Plain};
-use crate::field::{AsValue, DecodeField, DecodeValue, Empty, EncodeField, EncodeValue};
+
+use crate::field::{AsValue, DecodeField, DecodeValue, EncodeField, EncodeValue};
 use crate::raw::place::Place;
 use crate::{Arena, Enumeration};
 use alloc::vec::Vec;
@@ -51,6 +54,9 @@ pub trait ViewValue<T>: EncodeValue<T> + Sized + 'static {
 
     /// The values of that type which `T` refuses. A codec that wraps another passes on its constraint.
     const CONSTRAINT: Constraint = Constraint::NONE;
+
+    /// The protobuf type of its one type argument, which a generic message around it is named after.
+    const ARGUMENT: Option<KindDef> = None;
 
     /// Lends `value`.
     fn view(value: &T) -> Value<'_>;
@@ -105,16 +111,6 @@ fn arena<'de>(source: &dyn Source<'de>) -> Result<&'de Arena, ReflectError> {
     source.arena().ok_or_else(ReflectError::needs_arena)
 }
 
-/// The bound on a message's type parameters for reading.
-pub trait ViewElement<E = As<Plain>>: AsValue<E, Codec: Empty<Self> + ViewValue<Self>> {}
-
-impl<E, T: AsValue<E, Codec: Empty<T> + ViewValue<T>>> ViewElement<E> for T {}
-
-/// The bound on a message's type parameters for editing.
-pub trait EditElement<'de, E = As<Plain>>: AsValue<E, Codec: Empty<Self> + EditValue<'de, Self>> {}
-
-impl<'de, E, T: AsValue<E, Codec: Empty<T> + EditValue<'de, T>>> EditElement<'de, E> for T {}
-
 /// Describes and reads fields of type `T`.
 pub trait ViewField<T>: EncodeField<T> {
     /// The type of its values, and how many it holds.
@@ -160,6 +156,11 @@ pub trait EditField<'de, T>: ViewField<T> + DecodeField<'de, T> {
 /// The protobuf type of a type argument.
 pub const fn kind_of<T: AsValue<E, Codec: ViewValue<T>>, E>() -> KindDef {
     <T::Codec as ViewValue<T>>::KIND
+}
+
+/// The same for the one type argument of the generic type `T`, if that has a protobuf type.
+pub const fn argument_of<T: AsValue<E, Codec: ViewValue<T>>, E>() -> Option<KindDef> {
+    <T::Codec as ViewValue<T>>::ARGUMENT
 }
 
 /// The error for an index past the last field.

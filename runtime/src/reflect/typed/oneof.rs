@@ -3,12 +3,15 @@
 use super::{EditField, EditValue, Edited, ViewField, ViewValue, pull_new};
 use crate::Message;
 use crate::descriptor::def::{Constraint, FieldSpec, FieldTypeDef, KindDef, Link, MessageDef, Scalar, Shape};
+use crate::field::Empty;
 use crate::message::extension::Extensions;
+use crate::message::layout::Either;
 use crate::message::oneof::codec::{Members, Whole};
 use crate::message::oneof::holder::{Holder, Sole};
 use crate::message::oneof::member::{Member, Selecting};
 use crate::message::oneof::{DecodeOneof, Oneof};
 use crate::message::store::UnknownStore;
+use crate::raw::tagged::Tagged;
 use crate::reflect::{Edit, MessageDescriptor, MessageRef, ReflectError, Source, Value};
 use core::marker::PhantomData;
 
@@ -122,6 +125,35 @@ impl<'de, O: EditOneof<'de> + Message> EditField<'de, O> for Whole {
             *value = O::vacant().ok_or_else(refusal)?;
         }
         Ok(())
+    }
+}
+
+impl<T, E, TC: Empty<T> + ViewValue<T>, EC: ViewValue<E>> ViewOneof for Tagged<Result<T, E>, Either<TC, EC>> {
+    const SPECS: &[FieldSpec] = &[
+        FieldSpec::new(1, "ok", "ok", 0).typed(member_type::<T, TC>(PhantomData)),
+        FieldSpec::new(2, "err", "err", 1).typed(member_type::<E, EC>(PhantomData)),
+    ];
+    const JSON_KEYS: &[&str] = &["ok", "err"];
+
+    #[inline]
+    fn rank(&self) -> usize {
+        self.0.is_err().into()
+    }
+
+    #[inline]
+    fn view_member(&self) -> Option<Value<'_>> {
+        Some(self.0.as_ref().map_or_else(EC::view, TC::view))
+    }
+}
+
+impl<'de, T, E, TC: Empty<T> + EditValue<'de, T>, EC: EditValue<'de, E>> EditOneof<'de>
+    for Tagged<Result<T, E>, Either<TC, EC>>
+{
+    fn edit_member(holder: &mut impl Holder<Self>, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        match number {
+            1 => edit_member(PhantomData::<TC>, holder, Self::OK, edit, source),
+            _ => edit_member(PhantomData::<EC>, holder, Self::ERR, edit, source),
+        }
     }
 }
 

@@ -1,11 +1,19 @@
-//! Viewing and editing bare fields, `Option`s, and newtypes around whole fields.
+//! Viewing and editing bare fields, `Option`s, and newtypes and pointers around whole fields.
 
 use super::{EditField, EditValue, Edited, ViewField, ViewValue, pull_new};
+use crate::descriptor::def::DefaultValue;
 use crate::descriptor::def::{Constraint, KindDef, Shape};
+use crate::field::default::{MakeDefault, WithDefault};
 use crate::field::newtype::{Newtype, Newtypes};
+use crate::field::pointer::Owner;
+use crate::field::pointer_field::{PointerField, own};
 use crate::field::singular::{Bare, Optional};
 use crate::field::{Empty, EncodeField};
+use crate::field::{InArena, Merging};
 use crate::reflect::{Edit, ReflectError, ReflectErrorKind, Source, Value};
+use alloc::boxed::Box;
+use core::marker::PhantomData;
+use once_cell::race::OnceBox;
 
 impl<T, C: Empty<T> + ViewValue<T>, const REQUIRED: bool> ViewField<T> for Bare<C, REQUIRED> {
     const TYPE: (KindDef, Shape) = match (Self::MUST_BE_PRESENT, C::IS_MESSAGE) {
@@ -81,5 +89,71 @@ impl<'de, N: Newtype, C: EditField<'de, N::Inner>> EditField<'de, N> for Newtype
     #[inline]
     fn edit(field: &mut N, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         C::edit(field.inner_mut(), number, edit, source)
+    }
+}
+
+impl<P: Owner, F: ViewField<P::Target>> ViewField<P> for PointerField<F> {
+    const TYPE: (KindDef, Shape) = F::TYPE;
+    const CONSTRAINT: Constraint = F::CONSTRAINT;
+
+    #[inline]
+    fn view(field: &P) -> Option<Value<'_>> {
+        F::view(field)
+    }
+}
+
+impl<'de, P: Owner, F: EditField<'de, P::Target>> EditField<'de, P> for PointerField<F> {
+    fn edit(field: &mut P, number: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        F::edit(own::<InArena, P, F>(field, number, &Merging::new(source.arena())), number, edit, source)
+    }
+}
+
+impl<T, C: ViewValue<T>, D: MakeDefault<T>> ViewField<T> for WithDefault<C, D> {
+    const TYPE: (KindDef, Shape) = (C::KIND, Shape::Optional);
+    const CONSTRAINT: Constraint = C::CONSTRAINT;
+
+    #[inline]
+    fn view(field: &T) -> Option<Value<'_>> {
+        Some(C::view(field))
+    }
+}
+
+impl<'de, T, C: EditValue<'de, T>, D: MakeDefault<T>> EditField<'de, T> for WithDefault<C, D> {
+    fn edit(field: &mut T, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
+        match edit {
+            Edit::Merge if C::IS_MESSAGE => C::pull_into(field, source)?,
+            Edit::Merge | Edit::Set => *field = pull_new::<T, C>(source)?,
+            Edit::Clear => *field = D::make(),
+            _ => return Err(ReflectError::wrong_shape(edit)),
+        }
+        Ok(())
+    }
+}
+
+/// The text of a bare field's default, which a descriptor lends for ever. The derive declares one for each field.
+pub type KeptDefault = OnceBox<Box<[u8]>>;
+
+/// The protobuf type of a bare field with a default.
+pub const fn bare_kind<T, C: ViewValue<T>, D>(_: PhantomData<WithDefault<C, D>>) -> KindDef {
+    C::KIND
+}
+
+/// That default, as a descriptor has it. The field is a scalar or an enum.
+pub fn bare_default<T, C: ViewValue<T>, D: MakeDefault<T>>(
+    _: PhantomData<WithDefault<C, D>>,
+    kept: &'static KeptDefault,
+) -> DefaultValue<'static> {
+    let keep = |bytes: &[u8]| &**kept.get_or_init(|| Box::new(bytes.into()));
+    match C::view(&D::make()) {
+        Value::Bool(value) => DefaultValue::Bool(value),
+        Value::I32(value) => DefaultValue::I32(value),
+        Value::I64(value) => DefaultValue::I64(value),
+        Value::U32(value) => DefaultValue::U32(value),
+        Value::U64(value) => DefaultValue::U64(value),
+        Value::F32(value) => DefaultValue::F32(value),
+        Value::F64(value) => DefaultValue::F64(value),
+        Value::Enum(number) => DefaultValue::Enum(number),
+        Value::String(text) => DefaultValue::String(str::from_utf8(keep(text.as_bytes())).unwrap_or_default()),
+        other => DefaultValue::Bytes(keep(other.as_bytes().unwrap_or_default())),
     }
 }

@@ -4,20 +4,22 @@ use super::{DescribedEnum, EditValue, Edited, ViewValue, arena, pull_new};
 use crate::descriptor::def::{Constraint, DefaultValue, KindDef, Link, Scalar};
 use crate::field::adapter::{Adapted, Adapter};
 use crate::field::buffer::{Arrays, Buffer, Buffers, Content, WrongLength};
+use crate::field::cow::Copied;
 use crate::field::encoding::{Plain, Sint};
 use crate::field::enumeration::Enums;
-use crate::field::newtype::{Newtype, Newtypes, Wrapping};
+use crate::field::newtype::{Newtypes, Unwrap, Wrapping};
 use crate::field::pointer::{Allocating, Owner, Pointers};
 use crate::field::scalar::{Fixeds, Varints};
 use crate::field::{DecodeValue, InArena, Merging};
 use crate::raw::place::{Overwrite, Place};
+use crate::raw::tagged::Tagged;
 use crate::reflect::source::spend;
 use crate::reflect::{
     MessageDescriptor, MessageRef, Reflect, ReflectError, Scalars, ScalarsMut, Source, Value, Visitor,
 };
 use crate::wire::sink::{Counter, Tag};
 use crate::{Bytes, Enumeration, Open, SharedStr};
-use alloc::{borrow::Cow, boxed::Box, string::String, sync::Arc, vec::Vec};
+use alloc::{borrow::Cow, boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
 use core::{marker::PhantomData, ops::ControlFlow, ops::Deref};
 
 /// What a getter gives, as a descriptor's default.
@@ -40,6 +42,11 @@ macro_rules! scalars {
             #[inline]
             fn view(value: &$type) -> Value<'_> {
                 Value::$variant(*value)
+            }
+
+            #[inline]
+            fn into_view<'a>(value: $type) -> Value<'a> where $type: 'a {
+                Value::$variant(value)
             }
 
             #[inline]
@@ -218,7 +225,7 @@ macro_rules! owned_buffers {
     )*};
 }
 
-owned_buffers!(String, Box<str>, Arc<str>, SharedStr, Vec<u8>, Box<[u8]>, Arc<[u8]>, Bytes);
+owned_buffers!(String, Box<str>, Arc<str>, Rc<str>, Rc<[u8]>, SharedStr, Vec<u8>, Box<[u8]>, Arc<[u8]>, Bytes);
 #[cfg(feature = "compact_str")]
 owned_buffers!(compact_str::CompactString);
 
@@ -253,6 +260,19 @@ where
             Cow::Borrowed(content) => Cow::Borrowed(content),
             Cow::Owned(content) => Cow::Owned(content),
         })
+    }
+}
+
+impl<C: ViewContent + ?Sized> ViewBuffer for Tagged<Cow<'_, C>, Copied> {
+    fn copy_of(content: &C) -> Option<Self> {
+        Some(Buffer::from_input(content, None))
+    }
+}
+
+impl<'de, C: ViewContent + ?Sized> PullBuffer<'de> for Tagged<Cow<'_, C>, Copied> {
+    #[inline]
+    fn pull(source: &mut dyn Source<'de>) -> Result<Self, ReflectError> {
+        Ok(Self::new(Cow::Owned(C::pull(source)?.into_owned())))
     }
 }
 
@@ -295,6 +315,7 @@ impl<'de, const N: usize> EditValue<'de, [u8; N]> for Arrays {
 }
 
 impl<P: Deref<Target: Sized>, C: ViewValue<P::Target>> ViewValue<P> for Pointers<C> {
+    const ARGUMENT: Option<KindDef> = C::ARGUMENT;
     const KIND: KindDef = C::KIND;
     const CONSTRAINT: Constraint = C::CONSTRAINT;
 
@@ -305,22 +326,22 @@ impl<P: Deref<Target: Sized>, C: ViewValue<P::Target>> ViewValue<P> for Pointers
 }
 
 macro_rules! owners {
-    ($($pointer:ident),*) => {$(
-        impl<'de, T, C: EditValue<'de, T>> EditValue<'de, $pointer<T>> for Pointers<C> {
+    ($([$($generics:tt)*] $pointer:ty),*) => {$(
+        impl<'de, $($generics)*, C: EditValue<'de, T>> EditValue<'de, $pointer> for Pointers<C> {
             #[inline]
-            fn pull(place: &mut impl Place<$pointer<T>>, source: &mut dyn Source<'de>) -> Edited {
-                source.charge(<$pointer<T>>::SIZE)?;
-                C::pull(&mut Allocating::<$pointer<T>, _>(place, PhantomData), source)
+            fn pull(place: &mut impl Place<$pointer>, source: &mut dyn Source<'de>) -> Edited {
+                source.charge(<$pointer>::SIZE)?;
+                C::pull(&mut Allocating::<$pointer, _>(place, PhantomData), source)
             }
 
-            fn pull_into(value: &mut $pointer<T>, source: &mut dyn Source<'de>) -> Edited {
+            fn pull_into(value: &mut $pointer, source: &mut dyn Source<'de>) -> Edited {
                 C::pull_into(value.own(|shared| C::duplicate::<InArena>(shared, &Merging::replacing(source.arena()))), source)
             }
         }
     )*};
 }
 
-owners!(Box, Arc);
+owners!([T] Box<T>, [T] Arc<T>, [T] Rc<T>, ['a, T: Clone] Cow<'a, T>);
 
 impl<'de: 'a, 'a, T, C: EditValue<'de, T>> EditValue<'de, &'a T> for Pointers<C> {
     fn pull(place: &mut impl Place<&'a T>, source: &mut dyn Source<'de>) -> Edited {
@@ -340,33 +361,34 @@ impl<'de: 'a, 'a, T, C: EditValue<'de, T>> EditValue<'de, &'a T> for Pointers<C>
     }
 }
 
-impl<N: Newtype, C: ViewValue<N::Inner>> ViewValue<N> for Newtypes<C> {
+impl<N, U: Unwrap<N>, C: ViewValue<U::Inner>> ViewValue<N> for Newtypes<C, U> {
+    const ARGUMENT: Option<KindDef> = Some(C::KIND);
     const KIND: KindDef = C::KIND;
     const CONSTRAINT: Constraint = C::CONSTRAINT;
 
     #[inline]
     fn view(value: &N) -> Value<'_> {
-        C::view(value.inner())
+        C::view(U::inner(value))
     }
 
     fn key_from(value: &Value<'_>) -> Option<N> {
-        C::key_from(value).map(N::wrap)
+        C::key_from(value).map(U::wrap)
     }
 }
 
-impl<'de, N: Newtype, C: EditValue<'de, N::Inner>> EditValue<'de, N> for Newtypes<C> {
+impl<'de, N, U: Unwrap<N>, C: EditValue<'de, U::Inner>> EditValue<'de, N> for Newtypes<C, U> {
     #[inline]
     fn pull(place: &mut impl Place<N>, source: &mut dyn Source<'de>) -> Edited {
-        C::pull(&mut Wrapping::<N, _>(place, PhantomData), source)
+        C::pull(&mut Wrapping::<N, U, _>(place, PhantomData), source)
     }
 
     #[inline]
     fn pull_into(value: &mut N, source: &mut dyn Source<'de>) -> Edited {
-        C::pull_into(value.inner_mut(), source)
+        C::pull_into(U::inner_mut(value), source)
     }
 }
 
-impl<T, D: Adapter<T, Proto: 'static> + 'static, C: ViewValue<D::Proto>> ViewValue<T> for Adapted<D, C> {
+impl<T, D: Adapter<T, Proto: 'static> + 'static, C: ViewValue<D::Proto>, P: 'static> ViewValue<T> for Adapted<D, C, P> {
     const KIND: KindDef = C::KIND;
     const CONSTRAINT: Constraint = Constraint::All(&[Constraint::conversion::<D, T, D::Error>(), C::CONSTRAINT]);
 
@@ -381,9 +403,14 @@ impl<T, D: Adapter<T, Proto: 'static> + 'static, C: ViewValue<D::Proto>> ViewVal
     {
         C::into_view(D::to_proto(&value))
     }
+
+    fn key_from(value: &Value<'_>) -> Option<T> {
+        D::from_proto(C::key_from(value)?).ok()
+    }
 }
 
-impl<'de, T, D: Adapter<T, Proto: 'static> + 'static, C: EditValue<'de, D::Proto>> EditValue<'de, T> for Adapted<D, C>
+impl<'de, T, D: Adapter<T, Proto: 'static> + 'static, C: EditValue<'de, D::Proto>, P: 'static> EditValue<'de, T>
+    for Adapted<D, C, P>
 where
     Self: DecodeValue<'de, T>,
 {

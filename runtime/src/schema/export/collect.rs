@@ -10,7 +10,7 @@ use super::options::{self, Encoded, SourceFile, TablePools};
 use super::{Result, compare, official};
 use crate::descriptor::def::Header;
 use crate::descriptor::load::MAX_NESTING;
-use crate::descriptor::names::{join, split};
+use crate::descriptor::names::{camel_case, join, split};
 use crate::descriptor::{
     EnumDescriptor, ExtensionDescriptor, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor, ServiceDescriptor,
 };
@@ -88,7 +88,7 @@ impl<'p> Named<'p> {
             Kind::Scalar(_) => return None,
             Kind::Enum(enumeration) => Self::new(Item::Enum(enumeration)),
             Kind::Message(unit) if unit.is_unit_variant() => Self {
-                full_name: join(&self.full_name, split(&unit.def.header.full_name).1),
+                full_name: join(&self.full_name, &nested_name(unit, field)),
                 package: self.package,
                 item: Item::Message(unit),
             },
@@ -116,6 +116,13 @@ impl<'p> Named<'p> {
 }
 
 /// All that `roots` reach through their fields and methods.
+/// The name of a message that tagwire made up, inside the message that has it as `field`. A variant's is its own. Others
+/// are named after the field, as protoc names the entry of a map: a `Vec<Vec<u32>>` called `rows` has a `RowsList`.
+fn nested_name(message: MessageDescriptor<'_>, field: FieldDescriptor<'_>) -> String {
+    let own = split(&message.def.header.full_name).1;
+    if message.name() == own { own.into() } else { camel_case(field.name(), true).chain(own.chars()).collect() }
+}
+
 pub(crate) fn collect<'p>(roots: &[Item<'p>]) -> Result<Vec<Named<'p>>> {
     collect_with(roots, |_| Ok(Vec::new()))
 }

@@ -177,6 +177,8 @@ impl Printer<'_> {
             Some(Scalars::F32(values)) => self.out.lines(name, values, Output::float),
             Some(Scalars::F64(values)) => self.out.lines(name, values, Output::double),
             None => {
+                let gathered = list.gather();
+                let list = gathered.as_ref().map_or(list, |elements| elements);
                 for index in 0..list.len() {
                     let Some(value) = &list.get(index) else { break };
                     self.line(name, field, value).map_err(|error| error.in_element(index))?;
