@@ -8,8 +8,10 @@
 pub enum Constraint {
     /// All of these hold.
     All(&'static [Constraint]),
-    /// An integer, or the seconds of a `Timestamp` or a `Duration`, is between these bounds, which are inclusive.
+    /// An integer is between these bounds, which are inclusive.
     Range(i64, u64),
+    /// A `Timestamp` or a `Duration` is converted to a time type, whose seconds are between these bounds.
+    Seconds(i64, u64),
     /// An integer is not between these bounds, which are inclusive: zero for `NonZero`, or the surrogates for `char`.
     Outside(u32, u32),
     /// There are exactly this many bytes.
@@ -39,7 +41,7 @@ impl Constraint {
     /// Whether a value or a key is converted, or a variant skipped. Only then can the Rust type hold a value that cannot be written.
     pub(super) const fn has_conversion(&self) -> bool {
         match *self {
-            Self::Conversion(_) | Self::BesideSkipped => true,
+            Self::Conversion(_) | Self::Seconds(..) | Self::BesideSkipped => true,
             Self::Keys(inner) => inner.has_conversion(),
             Self::All([first, rest @ ..]) => first.has_conversion() || Self::All(rest).has_conversion(),
             _ => false,

@@ -161,7 +161,7 @@ impl FieldRules {
         match *constraint {
             Constraint::All(all) => all.iter().for_each(|constraint| self.add(constraint, on_keys)),
             Constraint::Keys(constraint) => self.add(constraint, true),
-            Constraint::Range(min, max) => {
+            Constraint::Range(min, max) | Constraint::Seconds(min, max) => {
                 value.min = Some(value.min.map_or(min, |earlier| earlier.max(min)));
                 value.max = Some(value.max.map_or(max, |earlier| earlier.min(max)));
             }

@@ -52,6 +52,9 @@ pub trait Adapter<T> {
     /// Whether `from_proto` is known to accept zero, which spares decoding from tracking the field.
     #[doc(hidden)]
     const ACCEPTS_ZERO: bool = false;
+    /// For a time type, the least and the most seconds that it holds, by which the compatibility check compares it.
+    #[doc(hidden)]
+    const SECONDS: Option<(i64, u64)> = None;
 
     /// A placeholder, for a bare field with no zero that has decoded nothing yet. Decoding and `try_build` never give
     /// it out; [`Message::empty`](crate::Message::empty) and a builder's `build` do.

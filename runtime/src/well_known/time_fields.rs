@@ -35,6 +35,7 @@ trait FromParts: Sized {
 macro_rules! time {
     (
         $type:ty as $proto:ident, has_zero: $has_zero:literal, empty: $empty:expr,
+        seconds: $min:expr => $max:expr,
         to: |$value:ident| $to:expr,
         from: |$seconds:ident, $nanos:ident| $from:expr,
         refusal: $refusal:ident,
@@ -72,6 +73,7 @@ macro_rules! time {
             type Error = TimeError;
             const HAS_ZERO: bool = $has_zero;
             const ACCEPTS_ZERO: bool = true;
+            const SECONDS: Option<(i64, u64)> = Some(($min, $max as u64));
 
             fn empty() -> $type {
                 $empty
@@ -106,6 +108,8 @@ macro_rules! time {
 
 time! {
     core::time::Duration as Duration, has_zero: true, empty: core::time::Duration::ZERO,
+    seconds: i64::MIN => i64::MAX,
+    seconds: 0 => i64::MAX,
     to: |span| Self { seconds: span.as_secs().try_into().unwrap_or(i64::MAX), nanos: span.subsec_nanos() as i32 },
     from: |seconds, nanos| (seconds >= 0 && nanos >= 0).then(|| Self::new(whole_seconds(seconds), nanos as u32)),
     refusal: NegativeDuration,
@@ -114,6 +118,7 @@ time! {
 #[cfg(feature = "std")]
 time! {
     std::time::SystemTime as Timestamp, has_zero: false, empty: std::time::UNIX_EPOCH,
+    seconds: i64::MIN => i64::MAX,
     to: |time| match time.duration_since(std::time::UNIX_EPOCH).map(well_known::Duration::from) {
         Ok(after) => timestamp(after.seconds, after.nanos),
         Err(error) => {
@@ -132,6 +137,7 @@ time! {
 #[cfg(feature = "jiff")]
 time! {
     jiff::Timestamp as Timestamp, has_zero: false, empty: jiff::Timestamp::UNIX_EPOCH,
+    seconds: -377_705_023_201 => 253_402_207_200_i64,
     to: |time| timestamp(time.as_second(), time.subsec_nanosecond()),
     from: |seconds, nanos| Self::new(seconds, nanos).ok(),
     refusal: Unrepresentable,
@@ -140,6 +146,7 @@ time! {
 #[cfg(feature = "jiff")]
 time! {
     jiff::SignedDuration as Duration, has_zero: true, empty: jiff::SignedDuration::ZERO,
+    seconds: i64::MIN => i64::MAX,
     to: |span| Self { seconds: span.as_secs(), nanos: span.subsec_nanos() },
     from: |seconds, nanos| Self::from_secs(seconds).checked_add(Self::from_nanos(nanos.into())),
     refusal: Unrepresentable,
@@ -149,6 +156,7 @@ time! {
 time! {
     chrono::DateTime<chrono::Utc> as Timestamp, has_zero: false,
     empty: chrono::DateTime::UNIX_EPOCH,
+    seconds: chrono::DateTime::<chrono::Utc>::MIN_UTC.timestamp() => chrono::DateTime::<chrono::Utc>::MAX_UTC.timestamp(),
     to: |time| timestamp(time.timestamp(), time.timestamp_subsec_nanos() as i32),
     from: |seconds, nanos| Self::from_timestamp(seconds, nanos as u32),
     refusal: Unrepresentable,
@@ -158,6 +166,7 @@ time! {
 #[cfg(feature = "chrono")]
 time! {
     chrono::TimeDelta as Duration, has_zero: true, empty: chrono::TimeDelta::zero(),
+    seconds: -i64::MAX / 1000 => i64::MAX / 1000,
     to: |span| Self { seconds: span.num_seconds(), nanos: span.subsec_nanos() },
     from: |seconds, nanos| Self::try_seconds(seconds).and_then(|span| span.checked_add(&Self::nanoseconds(nanos.into()))),
     refusal: Unrepresentable,
@@ -166,6 +175,7 @@ time! {
 #[cfg(feature = "time")]
 time! {
     ::time::OffsetDateTime as Timestamp, has_zero: false, empty: ::time::OffsetDateTime::UNIX_EPOCH,
+    seconds: ::time::UtcDateTime::MIN.unix_timestamp() => ::time::UtcDateTime::MAX.unix_timestamp(),
     to: |time| timestamp(time.unix_timestamp(), time.nanosecond() as i32),
     from: |seconds, nanos| Self::from_unix_timestamp(seconds).and_then(|time| time.replace_nanosecond(nanos as u32)).ok(),
     refusal: Unrepresentable,
@@ -174,6 +184,7 @@ time! {
 #[cfg(feature = "time")]
 time! {
     ::time::UtcDateTime as Timestamp, has_zero: false, empty: ::time::UtcDateTime::UNIX_EPOCH,
+    seconds: ::time::UtcDateTime::MIN.unix_timestamp() => ::time::UtcDateTime::MAX.unix_timestamp(),
     to: |time| timestamp(time.unix_timestamp(), time.nanosecond() as i32),
     from: |seconds, nanos| Self::from_unix_timestamp(seconds).and_then(|time| time.replace_nanosecond(nanos as u32)).ok(),
     refusal: Unrepresentable,

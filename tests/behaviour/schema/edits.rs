@@ -276,6 +276,8 @@ fn widening_passes_and_narrowing_fails_with_its_cause() {
         ("uuid string", "string", "converted by `UuidString for Uuid`"),
         ("map", "wider map", "its type changed"),
         ("system time", "timestamp", "M.a: it"),
+        ("jiff time", "system time", "it must now be a valid time of -377705023201 to 253402207200 seconds"),
+        ("duration", "signed duration", "it must now be a valid time of 0 to"),
         ("empty", "own message", "field 1 is gone"),
         ("two", "aliased", "belonged to `c`"),
         ("two", "removed", "the number 2 was reserved"),

@@ -390,7 +390,10 @@ impl<'de, N, U: Unwrap<N>, C: EditValue<'de, U::Inner>> EditValue<'de, N> for Ne
 
 impl<T, D: Adapter<T, Proto: 'static> + 'static, C: ViewValue<D::Proto>, P: 'static> ViewValue<T> for Adapted<D, C, P> {
     const KIND: KindDef = C::KIND;
-    const CONSTRAINT: Constraint = Constraint::All(&[Constraint::conversion::<D, T, D::Error>(), C::CONSTRAINT]);
+    const CONSTRAINT: Constraint = match D::SECONDS {
+        Some((min, max)) => Constraint::Seconds(min, max),
+        None => Constraint::All(&[Constraint::conversion::<D, T, D::Error>(), C::CONSTRAINT]),
+    };
 
     #[inline]
     fn view(value: &T) -> Value<'_> {
