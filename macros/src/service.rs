@@ -21,6 +21,8 @@ struct Service {
     about: About,
     comment: Vec<String>,
     methods: Vec<Method>,
+    /// The calls that give its header a file and options.
+    source: TokenStream,
 }
 
 struct Method {
@@ -160,7 +162,15 @@ impl Service {
         let about = About::parse(&item.attrs);
         let package = options.package.as_ref().map(syn::LitStr::value).unwrap_or_default();
         let name = proto_name(options, &rust_name, ident, errors)?;
-        Some(Self { rust_name, package, name, comment: comment(&about), about, methods })
+        Some(Self {
+            rust_name,
+            package,
+            name,
+            comment: comment(&about),
+            about,
+            methods,
+            source: crate::expand::reflect::source_file(options),
+        })
     }
 
     /// The constant behind its descriptor.
@@ -181,10 +191,10 @@ impl Service {
                 })
             }
         });
-        let Self { rust_name, package, name, about, .. } = self;
+        let Self { rust_name, package, name, about, source, .. } = self;
         let header = crate::expand::reflect::header_spec(package, name, about, quote!(()));
         let rust_name = quote!(|| ::core::concat!(::core::module_path!(), "::", #rust_name));
-        quote!(__p::ServiceDef::new(__p::HeaderSpec { rust_name: #rust_name, ..#header }, const { &[#(#methods),*] }))
+        quote!(__p::ServiceDef::new(__p::HeaderSpec { rust_name: #rust_name, ..#header #source }, const { &[#(#methods),*] }))
     }
 }
 

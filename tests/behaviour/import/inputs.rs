@@ -155,7 +155,7 @@ fn strings_can_be_made_bytes() {
 fn a_service_does_not_take_the_name_of_a_struct_in_tonics_server() {
     let source =
         super::import("message Cup {} service BrewSvc { rpc Brew(Cup) returns (Cup); }", |it| it.services(true));
-    assert_has(&source, "(name = \"BrewSvc\")]\npub trait BrewSvcService {");
+    assert_has(&source, "(name = \"BrewSvc\", file = \"a.proto\")]\npub trait BrewSvcService {");
 }
 
 #[test]

@@ -68,8 +68,8 @@ fn large_members_are_boxed() {
 #[test]
 fn a_float_at_any_depth_rules_out_eq_and_hash() {
     let source = import("message A { map<int32, B> b = 1; } message B { float f = 1; A a = 2; } message C {}", |it| it);
-    assert_has(&source, "PartialEq)]\npub struct A");
-    assert_has(&source, "PartialEq, Eq, Hash)]\npub struct C");
+    assert_has(&source, "PartialEq)]\n#[message(file = \"a.proto\")]\npub struct A");
+    assert_has(&source, "PartialEq, Eq, Hash)]\n#[message(file = \"a.proto\")]\npub struct C");
 }
 
 #[test]
@@ -84,7 +84,10 @@ fn options_choose_types_and_attributes() {
     let proto = "package p; message A { map<string, bytes> m = 1; }";
     assert_has(&import(proto, |it| it.inline_strings(true)), "BTreeMap<CompactString, Vec<u8>>");
     assert_has(&import(proto, |it| it.shared(true)), "BTreeMap<SharedStr, Bytes>");
-    assert_has(&import(proto, |it| it.builders(false).serde(true)), "#[message(package = \"p\", no_builder, serde)]");
+    assert_has(
+        &import(proto, |it| it.builders(false).serde(true)),
+        "#[message(package = \"p\", file = \"a.proto\", no_builder, serde)]",
+    );
     assert_has(&import(proto, |it| it.no_std(true)), "use alloc::collections::BTreeMap;");
     let error = ours(&["legacy.proto"]).borrowed(true).shared(true).generate().unwrap_err();
     assert_has(&error.to_string(), "at most one of");

@@ -2,6 +2,7 @@
 
 #[allow(dead_code, missing_docs)]
 #[derive(tagwire::Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[message(file = "awkward.proto")]
 pub struct Stream {
     /// Fields that the schema does not declare.
     #[field(unknown)]
@@ -24,6 +25,7 @@ pub mod stream {
 
 #[allow(dead_code, missing_docs)]
 #[derive(tagwire::Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[message(file = "awkward.proto")]
 pub struct Bytes {
     /// Fields that the schema does not declare.
     #[field(unknown)]
@@ -32,6 +34,7 @@ pub struct Bytes {
 
 #[allow(dead_code, missing_docs)]
 #[derive(tagwire::Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[message(file = "awkward.proto")]
 pub struct ContextClient {
     /// Fields that the schema does not declare.
     #[field(unknown)]
@@ -54,7 +57,7 @@ pub mod context_client {
 
 #[allow(dead_code, deprecated, missing_docs)]
 #[deprecated]
-#[tagwire::service(name = "Context")]
+#[tagwire::service(name = "Context", file = "awkward.proto")]
 pub trait ContextService {
     async fn connect_(request: tagwire::well_known::Empty) -> Stream<Stream>;
     async fn new_(request: Stream<stream::Result>) -> Bytes;
@@ -71,18 +74,18 @@ pub trait ContextService {
 }
 
 #[allow(dead_code, missing_docs)]
-#[tagwire::service(name = "StreamBuilder")]
+#[tagwire::service(name = "StreamBuilder", file = "awkward.proto")]
 pub trait StreamBuilderService {
 }
 
 #[allow(dead_code, missing_docs)]
-#[tagwire::service]
+#[tagwire::service(file = "awkward.proto")]
 pub trait IAMPolicy {
     async fn get(request: Bytes) -> Bytes;
 }
 
 #[allow(dead_code, missing_docs)]
-#[tagwire::service(name = "T")]
+#[tagwire::service(name = "T", file = "awkward.proto")]
 pub trait TService {
     async fn get(request: Bytes) -> Bytes;
 }
@@ -96,7 +99,7 @@ pub mod relay {
 
         /// What every call carries.
         #[derive(Message, Clone, Debug, Default, PartialEq, Eq, Hash)]
-        #[message(package = "relay.v1")]
+        #[message(package = "relay.v1", file = "relay.proto")]
         pub struct Note {
             #[field(1)]
             pub text: String,
@@ -108,7 +111,7 @@ pub mod relay {
         }
 
         /// One call of each kind.
-        #[service(package = "relay.v1")]
+        #[service(package = "relay.v1", file = "relay.proto", options = super::super::OPTIONS_AWKWARD)]
         pub trait Relay {
             /// Answers in upper case.
             async fn shout(request: Note) -> Note;
@@ -121,3 +124,9 @@ pub mod relay {
         }
     }
 }
+
+/// The options of the schema, for export and reflection. A program that has neither does not link them.
+#[allow(dead_code)]
+static OPTIONS_AWKWARD: &[(&str, &[u8])] = &[
+    ("relay.v1.Relay.Shout", b"\x90\x02\x01"),
+];

@@ -6,7 +6,7 @@ from typing import Any
 from google.protobuf.descriptor_pb2 import DescriptorProto, EnumDescriptorProto, FileDescriptorSet
 
 from harness import Mismatch
-from harness.schemas import pool_of
+from harness.schemas import new, pool_of
 
 Facts = dict[str, object]
 
@@ -89,6 +89,27 @@ def facts(files: FileDescriptorSet, only: Container[str] | None = None) -> Facts
                 types = (method.input_type.full_name, method.output_type.full_name)
                 found[method.full_name] = (types, method.client_streaming, method.server_streaming)
     return found
+
+
+def options_of(files: FileDescriptorSet) -> Facts:
+    """The options of every file and declaration outside google/protobuf, by file and name, with custom ones decoded."""
+    pool = pool_of(files)
+
+    def walk(proto: Any, name: str) -> Iterator[tuple[str, object]]:
+        fields = proto.options.ListFields()
+        # A set that lacks descriptor.proto has no custom options.
+        if any(file.name == "google/protobuf/descriptor.proto" for file in files.file):
+            options = type(new(pool.FindMessageTypeByName(proto.options.DESCRIPTOR.full_name)))
+            fields = options.FromString(proto.options.SerializeToString()).ListFields()
+        # `facts` has what these mean, whichever syntax says it.
+        in_facts = {"packed", "features", "deprecated"}
+        yield name, {field.full_name: str(value) for field, value in fields if field.name not in in_facts}
+        for kind in ("message_type", "nested_type", "enum_type", "value", "field", "extension", "service", "method"):
+            for inner in getattr(proto, kind, []):
+                yield from walk(inner, f"{name}/{inner.name}")
+
+    ours = (file for file in files.file if not file.name.startswith("google/protobuf/"))
+    return {name: options for file in ours for name, options in walk(file, file.name)}
 
 
 def expect_same(ours: Facts, theirs: Facts, names: Iterable[str]) -> None:

@@ -7,18 +7,16 @@ import math
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from google.protobuf import descriptor_pool
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from harness import INTEROP, check, expect_equal, seeded
-from harness.facts import expect_same, facts
+from harness.facts import expect_same, facts, options_of
 from harness.filler import random_message
 from harness.peer import Peer
 from harness.samples import SAMPLES, compile_sample
-from harness.schemas import DOCUMENTED, compile_protos, new, pool_of, protoc
+from harness.schemas import DOCUMENTED, compile_protos, new, protoc
 
 # Each root in src/bin/export/awkward.rs, and the files that it should give, with their syntax.
 AWKWARD = {
@@ -52,30 +50,6 @@ def run(*command: str | Path) -> None:
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         raise RuntimeError(f"{command[0]} failed:\n{result.stdout}{result.stderr}")
-
-
-def options_of(files: FileDescriptorSet) -> dict[str, object]:
-    """The options of every file and declaration outside google/protobuf, by file and name, with custom ones decoded."""
-    pool = pool_of(files)
-
-    def walk(proto: Any, name: str) -> Iterator[tuple[str, object]]:
-        options = type(new(pool.FindMessageTypeByName(proto.options.DESCRIPTOR.full_name)))
-        fields = options.FromString(proto.options.SerializeToString()).ListFields()
-        # A flag that is false says the same as none.
-        yield (
-            name,
-            {
-                field.full_name: str(value)
-                for field, value in fields
-                if value is not False or field.has_default_value and field.default_value
-            },
-        )
-        for kind in ("message_type", "nested_type", "enum_type", "value", "field", "extension", "service", "method"):
-            for inner in getattr(proto, kind, []):
-                yield from walk(inner, f"{name}/{inner.name}")
-
-    ours = (file for file in files.file if not file.name.startswith("google/protobuf/"))
-    return {name: options for file in ours for name, options in walk(file, file.name)}
 
 
 def check_generators(folder: Path, title: str) -> None:

@@ -14,13 +14,13 @@ from pathlib import Path
 
 from google.protobuf import descriptor_pb2
 from harness import ROOT, Mismatch, check, seeded
-from harness.facts import expect_same, facts
+from harness.facts import expect_same, facts, options_of
 from harness.imported import Toolchain, declared_types, run
 from harness.schemas import compile_protos
 
 GOOGLEAPIS = Path(os.environ["GOOGLEAPIS"])
 OURS = ROOT / "tests" / "fixtures" / "import" / "protos"
-SMALL = ["google/api/expr/v1alpha1", "google/rpc", "google/type"]
+SMALL = ["google/api/expr/v1alpha1", "google/rpc", "google/type", "google/longrunning"]
 LARGE = ["google/cloud/aiplatform/v1", "google/cloud/compute/v1"]
 SAMPLE_SIZE = 16
 
@@ -51,7 +51,9 @@ def check_output(
         library = tools.compile_library(source)
         if docs:
             tools.document(library)
-        exported = facts(descriptor_pb2.FileDescriptorSet.FromString(tools.export(library, declared_types(source))))
+        written = descriptor_pb2.FileDescriptorSet.FromString(tools.export(library, declared_types(source)))
+    exported, options = facts(written), options_of(written)
+    expect_same(options, options_of(official), options)
     for file in official.file:
         del file.service[:]
     # The built-in files may be of another version than protoc's.

@@ -230,7 +230,9 @@ impl Importer {
         let files: Vec<_> = loaded.pool.files().filter(|file| loaded.wanted.contains(file.name())).collect();
         let selection = select::Selection::new(&loaded.pool, &files, self.options);
         let tree = tree::Tree::new(&loaded.pool, &selection, self.options)?;
-        Ok((emit::source(&selection, &tree, self.options, self.service_limits.as_deref()), loaded.read))
+        let table = emit::OptionTable::new(&files, &selection, &tree)
+            .map_err(|error| ImportError::new(ImportErrorKind::Invalid, None, error))?;
+        Ok((emit::source(&selection, &tree, self.options, self.service_limits.as_deref(), &table), loaded.read))
     }
 
     fn check_services(&self) -> Result<(), ImportError> {

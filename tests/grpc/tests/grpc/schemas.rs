@@ -77,3 +77,14 @@ fn options_that_could_not_compile_are_refused() {
         assert!(error.to_string().contains(why), "{error}");
     }
 }
+
+#[test]
+fn a_service_keeps_its_file_and_its_options() {
+    let schema = tagwire::schema::Schema::new().service(imported::relay::v1::relay_server::descriptor());
+    let file = schema.to_proto_files().unwrap().remove(0);
+    assert!(
+        file.path == "relay.proto" && file.text.contains("option idempotency_level = NO_SIDE_EFFECTS;"),
+        "{}",
+        file.text
+    );
+}

@@ -14,6 +14,8 @@ impl<'t, 'p> Emitter<'t, 'p> {
         scope.docs(enumeration.docs(), enumeration.is_deprecated());
         let name = self.derive(scope, Item::Enum(enumeration), "Enumeration");
         let mut options = naming(enumeration.package(), &enumeration.name_in_package(), &name);
+        let is_nested = enumeration.parent().is_some();
+        options.extend(self.source(scope, &enumeration.full_name(), enumeration.file_name(), is_nested));
         options.extend(enumeration.is_closed().then(|| "closed".into()));
         options.extend(ranges("reserved", enumeration.reserved_ranges(), i32::MAX, enumeration.reserved_names()));
         scope.attribute("enumeration", &options);

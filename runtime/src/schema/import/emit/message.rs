@@ -15,6 +15,7 @@ impl<'t, 'p> Emitter<'t, 'p> {
         let name = self.derive(scope, Item::Message(message), "Message");
         let max = if message.is_message_set() { MAX_MESSAGE_SET_NUMBER } else { MAX_FIELD_NUMBER };
         let mut options = naming(message.package(), &message.name_in_package(), name.trim_end_matches("<'a>"));
+        options.extend(self.source(scope, &message.full_name(), message.file_name(), message.parent().is_some()));
         options.extend(ranges("reserved", message.reserved_ranges(), max, message.reserved_names()));
         options.extend(ranges("extensions", message.extension_ranges(), max, iter::empty()));
         options.extend(message.is_message_set().then(|| "message_set".into()));
@@ -82,6 +83,7 @@ impl<'t, 'p> Emitter<'t, 'p> {
         let mut options = vec![format!("extends = {}", self.type_of(scope, Item::Message(extension.extendee())))];
         let implied = derived::variant_stem(name.trim_end_matches("<'a>"));
         options.extend(naming(holder.package(), &holder.name_in_package(), &implied));
+        options.extend(self.source(scope, &holder.full_name(), holder.file_name(), false));
         scope.attribute("extension", &options);
         let (options, rust_type) = (self.field_options(scope, field, field.name()), self.field_type(scope, field));
         scope.line(&format!("pub struct {name}(#[field({})] pub {rust_type});", options.join(", ")));

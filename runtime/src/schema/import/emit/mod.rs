@@ -6,6 +6,7 @@
 mod enumeration;
 mod field;
 mod message;
+mod options;
 mod service;
 
 use std::cell::RefCell;
@@ -15,6 +16,7 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::{format, mem, prelude::rust_2024::*, vec};
 
+pub(super) use self::options::OptionTable;
 use super::Options;
 use super::identifiers::{camel_case, escape, snake_case};
 use super::layout::Layout;
@@ -32,11 +34,13 @@ pub(super) fn source<'p>(
     tree: &Tree<'p>,
     options: Options,
     service_limits: Option<&str>,
+    option_table: &OptionTable,
 ) -> String {
     let layout = Layout::new(selection, options);
     let emitter = Emitter {
         options,
         service_limits,
+        option_table,
         selection,
         tree,
         layout,
@@ -49,12 +53,14 @@ pub(super) fn source<'p>(
     if options.registry {
         emitter.outermost(&mut scope, |scope| emitter.registry(scope));
     }
+    emitter.option_table(&mut scope);
     scope.finish()
 }
 
 struct Emitter<'t, 'p> {
     options: Options,
     service_limits: Option<&'t str>,
+    option_table: &'t OptionTable,
     selection: &'t Selection<'p>,
     tree: &'t Tree<'p>,
     layout: Layout<'p>,

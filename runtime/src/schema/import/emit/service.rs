@@ -12,6 +12,7 @@ impl<'t, 'p> Emitter<'t, 'p> {
         note_acronym(scope, name);
         scope.docs(service.docs(), service.is_deprecated());
         let mut options = naming(service.package(), &service.name(), name);
+        options.extend(self.source(scope, &service.full_name(), service.file_name(), false));
         options.extend(self.service_limits.map(|path| format!("limits = {path}")));
         let attribute = scope.runtime("service");
         if options.is_empty() {
