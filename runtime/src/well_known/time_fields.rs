@@ -108,7 +108,6 @@ macro_rules! time {
 
 time! {
     core::time::Duration as Duration, has_zero: true, empty: core::time::Duration::ZERO,
-    seconds: i64::MIN => i64::MAX,
     seconds: 0 => i64::MAX,
     to: |span| Self { seconds: span.as_secs().try_into().unwrap_or(i64::MAX), nanos: span.subsec_nanos() as i32 },
     from: |seconds, nanos| (seconds >= 0 && nanos >= 0).then(|| Self::new(whole_seconds(seconds), nanos as u32)),
@@ -193,6 +192,7 @@ time! {
 #[cfg(feature = "time")]
 time! {
     ::time::Duration as Duration, has_zero: true, empty: ::time::Duration::ZERO,
+    seconds: i64::MIN => i64::MAX,
     to: |span| Self { seconds: span.whole_seconds(), nanos: span.subsec_nanoseconds() },
     from: |seconds, nanos| Self::seconds(seconds).checked_add(Self::nanoseconds(nanos.into())),
     refusal: Unrepresentable,
