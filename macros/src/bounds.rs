@@ -75,6 +75,13 @@ pub(crate) fn arguments(item: &Item) -> Vec<TokenStream> {
     .collect()
 }
 
+/// Tells the item and its variants which generic types have a bound of their own.
+pub(crate) fn find_holders(item: &mut Item) {
+if item.input.generics.type_params().next().is_some() {
+let holders = Needs::of(item).values.into_iter().filter(|value| value.is_holder);
+item.holders = holders.map(|Value { ty, .. }| quote!(#ty).to_string()).collect();
+item.variants.iter_mut().for_each(|variant| variant.holders.clone_from(&item.holders)); } }
+
 /// A generic type that must be a protobuf value.
 struct Value {
     ty: Type,

@@ -86,7 +86,8 @@ pub(crate) fn is_unaligned(item: &Item, field: &Field) -> bool {
 fn whole(item: &Item, field: &Field, ty: &Type, value: TokenStream) -> TokenStream {
     let generics = &item.input.generics;
     let is_generic = generics.type_params().next().is_some() && !field.has("with") && !Mentions::of(ty).parameters(generics).is_empty();
-    let is_pointer = is_generic && is_parameter(guess::pointee(ty), generics);
+    let is_opaque = |ty: &Type| is_generic && (is_parameter(ty, generics) || item.holders.contains(&quote!(#ty).to_string()));
+let is_pointer = is_opaque(guess::pointee(ty));
     let may_be_list = is_generic && match guess::shape(ty) {
         Guess::List(_) | Guess::Bare => true,
         Guess::Slice(_) => matches!(guess::peel(ty), Type::Array(_) | Type::Reference(_)),
@@ -102,8 +103,7 @@ fn whole(item: &Item, field: &Field, ty: &Type, value: TokenStream) -> TokenStre
     } else if field.has("key") || field.has("key_with") || has_owned_keys(field) {
         let key = of_key(field);
         quote!(__p::Keyed<#key, #value>)
-    } else if is_generic && is_parameter(ty, generics) {
-        quote!(__p::Parameter<#value>)
+    } else if is_opaque(guess::peel(ty)) { quote!(__p::Parameter<#value>)
     } else if is_pointer {
         quote!(__p::ToParameter<#value>)
     } else if may_be_list {

@@ -27,7 +27,9 @@ pub(crate) struct Item<'a> {
     pub(crate) variants: Vec<Item<'a>>,
     /// The name and the number of the variant, if it is one.
     pub(crate) variant: Option<(Ident, u32)>,
-    /// Whether the type uses `#[tagwire(..)]`, and so leaves `#[field]` and `#[value]` to other derives.
+    /// The generic types in its fields that have a bound of their own, as text. `bounds` finds them.
+pub(crate) holders: Vec<String>,
+/// Whether the type uses `#[tagwire(..)]`, and so leaves `#[field]` and `#[value]` to other derives.
     is_long: bool,
 }
 
@@ -86,7 +88,7 @@ impl<'a> Item<'a> {
             options,
             fields: Vec::new(),
             variants: Vec::new(),
-            variant: None,
+            variant: None, holders: Vec::new(),
             is_long: all_attributes(input).any(|attribute| attribute.path().is_ident(LONG)),
         }
     }
@@ -144,7 +146,7 @@ impl<'a> Item<'a> {
                 fields: Vec::new(),
                 variants: Vec::new(),
                 variant: Some((variant.ident.clone(), field.number())),
-                is_long: self.is_long,
+                holders: Vec::new(), is_long: self.is_long,
             };
             item.add_fields(&variant.fields, errors);
             self.variants.push(item);

@@ -22,7 +22,7 @@ mod variants;
 
 use crate::errors::Errors;
 use crate::model::{EnumValue, Item, Role};
-use crate::valid;
+use crate::{bounds, valid};
 use proc_macro2::TokenStream;
 use quote::quote;
 use scope::scoped;
@@ -31,7 +31,7 @@ use syn::{Data, DeriveInput};
 /// The type with its fields, each of which is checked on its own.
 fn parse<'a>(input: &'a DeriveInput, attribute: &str, errors: &mut Errors) -> Option<Item<'a>> {
     let mut item = Item::new(input, attribute, errors).with_fields(errors)?;
-    valid::each(&mut item, errors);
+    valid::each(&mut item, errors); bounds::find_holders(&mut item);
     Some(item)
 }
 

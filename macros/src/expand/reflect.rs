@@ -3,7 +3,7 @@
 use super::ranges::{most, ranges};
 use super::scope::{header, message_type};
 use super::variants;
-use crate::encoding::{is_defaulted, of_field, of_value, value_codec};
+use crate::encoding::{is_defaulted, is_unaligned, of_field, of_value, value_codec};
 use crate::tokens::{shown_at, with_static};
 use crate::attr::{About, Range, TypeOptions};
 use crate::bounds::{self, Level};
@@ -33,9 +33,10 @@ pub(super) fn extendee(item: &Item) -> Option<syn::Type> {
 /// The call that adds a field's `default` to its `FieldSpec`, if it has one.
 fn default(item: &Item, field: &Field) -> Option<TokenStream> {
     if is_defaulted(item, field) {
-        let codec = of_field(item, field, "CODEC");
-        let make = quote!(|| { static __KEPT: __p::KeptDefault = __p::KeptDefault::new(); __p::bare_default(#codec, &__KEPT) });
-        return Some(quote!(.default_of_kind(__p::bare_kind(#codec), #make)));
+        let (codec, ty) = (of_field(item, field, "CODEC"), field.ty());
+let ty = if is_unaligned(item, field) { quote!(__p::Unaligned<#ty>) } else { quote!(#ty) };
+let make = quote!(|| { static __KEPT: __p::KeptDefault = __p::KeptDefault::new(); __p::bare_default::<#ty, _, _>(#codec, &__KEPT) });
+        return Some(quote!(.default_of_kind(__p::bare_kind::<#ty, _, _>(#codec), #make)));
     }
     let default = field.options.default.as_ref()?;
     let (ty, encoding) = (with_static(field.ty()), of_value(field));

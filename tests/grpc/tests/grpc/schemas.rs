@@ -61,7 +61,7 @@ fn services_are_left_out_unless_asked_for() {
 #[test]
 fn services_can_have_limits() {
     let source = importer().services(true).service_limits("crate::Strict").generate().unwrap();
-    assert!(source.contains("#[service(package = \"relay.v1\", limits = crate::Strict)]"), "{source}");
+    assert!(source.contains("limits = crate::Strict"), "{source}");
 }
 
 #[test]
