@@ -2,7 +2,7 @@
 
 use crate::attr::{About, FieldOptions, LONG, Number, TypeOptions, ValueOptions};
 use crate::errors::Errors;
-use crate::tokens::SpellSelf;
+use crate::tokens::{SpellSelf, visibility};
 use crate::{guess, names};
 use heck::ToShoutySnakeCase;
 use quote::ToTokens;
@@ -16,6 +16,7 @@ pub(crate) struct Item<'a> {
     pub(crate) input: &'a DeriveInput,
     /// The type's name with its generic arguments.
     pub(crate) ty: Type,
+    pub(crate) vis: Visibility,
     pub(crate) options: TypeOptions,
     pub(crate) about: About,
     pub(crate) package: String,
@@ -28,8 +29,8 @@ pub(crate) struct Item<'a> {
     /// The name and the number of the variant, if it is one.
     pub(crate) variant: Option<(Ident, u32)>,
     /// The generic types in its fields that have a bound of their own, as text. `bounds` finds them.
-pub(crate) holders: Vec<String>,
-/// Whether the type uses `#[tagwire(..)]`, and so leaves `#[field]` and `#[value]` to other derives.
+    pub(crate) holders: Vec<String>,
+    /// Whether the type uses `#[tagwire(..)]`, and so leaves `#[field]` and `#[value]` to other derives.
     is_long: bool,
 }
 
@@ -65,10 +66,15 @@ pub(crate) struct Field {
 pub(crate) fn all_attributes(input: &DeriveInput) -> impl Iterator<Item = &Attribute> {
     let (variants, fields): (Vec<_>, Vec<_>) = match &input.data {
         Data::Struct(data) => (Vec::new(), data.fields.iter().collect()),
-        Data::Enum(data) => (data.variants.iter().collect(), data.variants.iter().flat_map(|variant| &variant.fields).collect()),
+        Data::Enum(data) => {
+            (data.variants.iter().collect(), data.variants.iter().flat_map(|variant| &variant.fields).collect())
+        }
         Data::Union(_) => Default::default(),
     };
-    let inner = variants.into_iter().flat_map(|variant| &variant.attrs).chain(fields.into_iter().flat_map(|field| &field.attrs));
+    let inner = variants
+        .into_iter()
+        .flat_map(|variant| &variant.attrs)
+        .chain(fields.into_iter().flat_map(|field| &field.attrs));
     input.attrs.iter().chain(inner)
 }
 
@@ -82,13 +88,15 @@ impl<'a> Item<'a> {
         Self {
             input,
             ty: parse_quote!(#ident #arguments),
+            vis: visibility(&input.vis),
             about: About::parse(&input.attrs),
             package: options.package.as_ref().map(syn::LitStr::value).unwrap_or_default(),
             name: options.name.as_ref().map_or(own_name, syn::LitStr::value),
             options,
             fields: Vec::new(),
             variants: Vec::new(),
-            variant: None, holders: Vec::new(),
+            variant: None,
+            holders: Vec::new(),
             is_long: all_attributes(input).any(|attribute| attribute.path().is_ident(LONG)),
         }
     }
@@ -135,10 +143,12 @@ impl<'a> Item<'a> {
         let value = if has_fields { Some(&self.ty) } else { first.map(|field| &field.ty) };
         let field = self.field(variant.ident.clone().into(), value, &self.input.vis, &variant.attrs, errors);
         if has_fields && field.role == Role::Numbered {
-            let own: Vec<_> = variant.attrs.iter().filter(|attribute| attribute.path().is_ident("message")).cloned().collect();
+            let own: Vec<_> =
+                variant.attrs.iter().filter(|attribute| attribute.path().is_ident("message")).cloned().collect();
             let mut item = Self {
                 input: self.input,
                 ty: self.ty.clone(),
+                vis: self.vis.clone(),
                 options: TypeOptions::parse(&own, "message", errors),
                 about: About::parse(&variant.attrs),
                 package: String::new(),
@@ -146,7 +156,8 @@ impl<'a> Item<'a> {
                 fields: Vec::new(),
                 variants: Vec::new(),
                 variant: Some((variant.ident.clone(), field.number())),
-                holders: Vec::new(), is_long: self.is_long,
+                holders: Vec::new(),
+                is_long: self.is_long,
             };
             item.add_fields(&variant.fields, errors);
             self.variants.push(item);
@@ -154,7 +165,14 @@ impl<'a> Item<'a> {
         self.fields.push(Field { has_fields, ..field });
     }
 
-    fn field(&self, member: Member, value: Option<&Type>, vis: &Visibility, attributes: &[Attribute], errors: &mut Errors) -> Field {
+    fn field(
+        &self,
+        member: Member,
+        value: Option<&Type>,
+        vis: &Visibility,
+        attributes: &[Attribute],
+        errors: &mut Errors,
+    ) -> Field {
         let before = errors.count();
         let mut options = FieldOptions::parse(&self.ours(attributes, "field"), errors);
         let own = match &member {
@@ -174,7 +192,7 @@ impl<'a> Item<'a> {
             member,
             value,
             has_fields: false,
-            vis: vis.clone(),
+            vis: visibility(vis),
             role: if errors.count() > before { Role::Broken } else { role },
             about: About::parse(attributes),
             name: options.name.as_ref().map_or(own.clone(), syn::LitStr::value),
@@ -215,7 +233,10 @@ impl<'a> Item<'a> {
     /// Its fields and those of its variants, each with the item that it is in. The variants that stand for their fields,
     /// or are skipped, are left out.
     pub(crate) fn all_fields(&self) -> impl Iterator<Item = (&Self, &Field)> {
-        let all = [self].into_iter().chain(&self.variants).flat_map(|item| item.fields.iter().map(move |field| (item, field)));
+        let all = [self]
+            .into_iter()
+            .chain(&self.variants)
+            .flat_map(|item| item.fields.iter().map(move |field| (item, field)));
         all.filter(|(item, field)| !(field.has_fields || item.is_enum() && field.role == Role::Skip))
     }
 
@@ -257,9 +278,12 @@ impl Field {
     }
 
     /// Whether its type is an `Option`, as far as the tokens tell.
-pub(crate) fn is_optional(&self) -> bool { self.has("optional") || self.value.as_ref().is_some_and(|ty| matches!(guess::shape(ty), guess::Guess::Optional(_))) }
+    pub(crate) fn is_optional(&self) -> bool {
+        self.has("optional")
+            || self.value.as_ref().is_some_and(|ty| matches!(guess::shape(ty), guess::Guess::Optional(_)))
+    }
 
-pub(crate) fn json_name(&self) -> String {
+    pub(crate) fn json_name(&self) -> String {
         self.options.json_name.as_ref().map_or_else(|| names::json_name(&self.name), syn::LitStr::value)
     }
 
@@ -289,7 +313,8 @@ pub(crate) struct EnumValue {
 
 impl EnumValue {
     /// `next` is the number that Rust gives the variant if none is written.
-pub(crate) fn new(variant: &Variant, item: &Item, next: i64, errors: &mut Errors) -> Self { let options = ValueOptions::parse(&item.ours(&variant.attrs, "value"), errors);
+    pub(crate) fn new(variant: &Variant, item: &Item, next: i64, errors: &mut Errors) -> Self {
+        let options = ValueOptions::parse(&item.ours(&variant.attrs, "value"), errors);
         let written = variant.discriminant.as_ref().map(|(_, value)| syn::parse2::<Number>(value.to_token_stream()));
         let number = written.and_then(Result::ok).filter(|number| i32::try_from(number.value).is_ok());
         if !matches!(variant.fields, Fields::Unit) {
@@ -299,7 +324,8 @@ pub(crate) fn new(variant: &Variant, item: &Item, next: i64, errors: &mut Errors
             );
         } else if number.is_none() {
             let ident = &variant.ident;
-            errors.on(variant, format_args!("write the value's number as a literal that fits `i32`: `{ident} = {next}`"));
+            errors
+                .on(variant, format_args!("write the value's number as a literal that fits `i32`: `{ident} = {next}`"));
         }
         let own = || {
             let (enum_name, variant) = (item.short_name(), variant.ident.to_string());

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, ExprPath, Generics, Lifetime, Type, parse_quote};
+use syn::{Expr, ExprPath, Generics, Lifetime, Type, Visibility, parse_quote};
 
 /// The macro's own span, shown at `place`: errors point at the user's code, and lints know that it is generated.
 pub(crate) fn shown_at(place: Span) -> Span {
@@ -15,6 +15,15 @@ pub(crate) fn shown_at(place: Span) -> Span {
 pub(crate) fn ident(name: &str, place: Span) -> Ident {
     let is_keyword = !name.contains('_') && (name == "gen" || syn::parse_str::<Ident>(name).is_err());
     if is_keyword { Ident::new_raw(name, shown_at(place)) } else { Ident::new(name, shown_at(place)) }
+}
+
+/// The same visibility in the macro's own span. An item that starts with the user's token would count as the user's dead code.
+pub(crate) fn visibility(written: &Visibility) -> Visibility {
+    let mut copy = written.clone();
+    if let Visibility::Public(token) | Visibility::Restricted(syn::VisRestricted { pub_token: token, .. }) = &mut copy {
+        token.span = shown_at(token.span);
+    }
+    copy
 }
 
 /// `ty` with `'static` for each lifetime.

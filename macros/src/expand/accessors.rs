@@ -174,7 +174,7 @@ impl<'a> Adder<'a> {
             quote!((&self) -> #inner { <#inner as __p::Gettable<() #encoding>>::get(#read) })
         } else {
             let gettable = quote!(__p::Gettable<#later #encoding>);
-            quote!(<#later>(&self) -> __p::Ref<'_, #inner #encoding> where for<'__x> #inner: #gettable { <#inner as #gettable>::get(#read) })
+            quote!(<#later>(&self) -> __p::Ref<'_, #inner, #later #encoding> where #inner: #gettable { <#inner as #gettable>::get(#read) })
         };
         self.method(GET, GET_DOCS, rest);
     }
@@ -195,7 +195,7 @@ impl<'a> Adder<'a> {
         let (encoding, default) = (of_value(self.field), &self.field.options.default);
         if let Some(default) = default {
             let body = quote!(__p::get_or::<#inner, #encoding, _>(#read, #default));
-            self.method(GET, GET_DOCS, quote!((&self) -> __p::Ref<'_, #inner, #encoding> { #body }));
+            self.method(GET, GET_DOCS, quote!((&self) -> __p::Ref<'_, #inner, (), #encoding> { #body }));
         } else if !self.field.has("with") {
             self.getter(inner, read);
         }

@@ -2,9 +2,9 @@
 
 use super::accessors::{Methods, parameter_names};
 use super::scope::{allowed, runtime};
-use crate::tokens::ident;
 use crate::bounds::{self, Level};
 use crate::model::Item;
+use crate::tokens::ident;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
@@ -17,7 +17,7 @@ pub(super) fn name(item: &Item, message: &Ident) -> Option<Ident> {
 
 /// The builder's declaration, and the impls of the builder and of the message's own methods.
 pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream) {
-    let (message, vis, declared) = (&item.ty, &item.input.vis, &item.input.generics);
+    let (message, vis, declared) = (&item.ty, &item.vis, &item.input.generics);
     let generics = bounds::generics(item, Level::Encode);
     let (parameters, arguments, clause) = generics.split_for_impl();
     let [on_message, on_builder] = [methods.on_message, methods.on_builder].map(TokenStream::from_iter);

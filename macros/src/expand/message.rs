@@ -51,8 +51,12 @@ fn defaults(item: &Item, whole: &Item) -> TokenStream {
     let each = item.fields.iter().filter(|field| encoding::is_defaulted(item, field)).map(|field| {
         let (mut ty, id) = (field.ty(), encoding::default_id(item, field));
         // An expression whose own type is inferred cannot be converted as well.
-        let is_inferred = |value: &syn::Expr| matches!(value, syn::Expr::Call(_) | syn::Expr::MethodCall(_))
-            && ["default()", "into()", "new()", "collect()"].iter().any(|end| quote!(#value).to_string().replace(' ', "").ends_with(end));
+        let is_inferred = |value: &syn::Expr| {
+            matches!(value, syn::Expr::Call(_) | syn::Expr::MethodCall(_))
+                && ["default()", "into()", "new()", "collect()"]
+                    .iter()
+                    .any(|end| quote!(#value).to_string().replace(' ', "").ends_with(end))
+        };
         let mut value = match &field.options.default {
             None => quote!(__p::Default::default()),
             Some(value) if is_inferred(value) => quote!(#value),
@@ -103,30 +107,40 @@ pub(super) struct Impls {
 
 impl Impls {
     /// The impls for `item`, which is the type `whole` or one of its variants.
-pub(super) fn expand(self, item: &Item, whole: &Item) -> TokenStream {
+    pub(super) fn expand(self, item: &Item, whole: &Item) -> TokenStream {
         let Self { outline, empty, fields, fields_mut, unknown, reset } = self;
         let reset = (!reset.is_empty()).then(|| quote!(#[inline] fn reset_skipped(&mut self) { #reset }));
         let (message, decode) = match &item.variant {
-Some((_, number)) => (quote!(__p::Layout<__p::Variant<#number>>), quote!(__p::DecodeLayout<'__de, __p::Variant<#number>>)),
-None => (quote!(__p::Message), quote!(__p::Decode<'__de>)), };
-let (message, decode, this) = (header(whole, Level::Encode, message), header(whole, Level::Decode, decode), message_type(item));
+            Some((_, number)) => {
+                (quote!(__p::Layout<__p::Variant<#number>>), quote!(__p::DecodeLayout<'__de, __p::Variant<#number>>))
+            }
+            None => (quote!(__p::Message), quote!(__p::Decode<'__de>)),
+        };
+        let (message, decode, this) =
+            (header(whole, Level::Encode, message), header(whole, Level::Decode, decode), message_type(item));
         // Naming the outline makes a wrong `oneof(..)` an error even if the message is never used.
-        let checked = (item.variant.is_none() && has_only_lifetimes(item) && item.with_role(Role::Oneof).next().is_some()).then(|| {
+        let checked = (item.variant.is_none()
+            && has_only_lifetimes(item)
+            && item.with_role(Role::Oneof).next().is_some())
+        .then(|| {
             let ty = with_static(item.ty.clone());
             quote!(const _: &__p::Outline = <#ty as __p::Message>::OUTLINE;)
         });
         let copy_skipped = copy_skipped(item);
-let validator = item.options.validate.as_ref().map(|path| quote! {
-    const IS_VALIDATED: bool = true;
-    #[inline]
-    fn run_validator(&self) -> __p::Result<(), __p::String> { __p::validated(#path(self)) }
-});
+        let validator = item.options.validate.as_ref().map(|path| {
+            quote! {
+                const IS_VALIDATED: bool = true;
+                #[inline]
+                fn run_validator(&self) -> __p::Result<(), __p::String> { __p::validated(#path(self)) }
+            }
+        });
         let extensions = Some(placed_extensions(item)).filter(|all| !all.is_empty()).map(|all| {
             let ranges = ranges(all, MAX_NUMBER);
             quote!(const EXTENSIONS: &'static [::core::ops::RangeInclusive<u32>] = &#ranges;)
         });
         let (on_message, on_decode) = unknown.map(UnknownParts::expand).unzip();
-        let (spec, (instances, own_instances)) = (reflect::message(item), item.variant.is_none().then(|| instances(item)).unzip());
+        let (spec, (instances, own_instances)) =
+            (reflect::message(item), item.variant.is_none().then(|| instances(item)).unzip());
         // `inline(always)` spares a debug build a code generation unit for each module of messages. But it would leave a
         // wide message's temporaries in the frame of each level of nesting.
         let inline = if item.fields.len() > 24 {
@@ -135,28 +149,28 @@ let validator = item.options.validate.as_ref().map(|path| quote! {
             quote!(#[inline(always)])
         };
         quote! {
-            #checked
-            #message {
-                const OUTLINE: &'static __p::Outline = #outline;
-                #extensions
-                #spec
-                #instances
-#validator
-                #inline
-                fn empty() -> Self { #empty }
-                #inline
-                fn field_list(&self) -> impl __p::FieldList<'_> { #fields }
-                #on_message
-            }
-            #decode {
-                #inline
-                fn field_list_mut<'__a>(&'__a mut self) -> impl __p::FieldListMut<'__de, &'__a #this> { #fields_mut }
-                #on_decode
-                #reset
-                #copy_skipped
-            }
-            #own_instances
-        }
+                    #checked
+                    #message {
+                        const OUTLINE: &'static __p::Outline = #outline;
+                        #extensions
+                        #spec
+                        #instances
+        #validator
+                        #inline
+                        fn empty() -> Self { #empty }
+                        #inline
+                        fn field_list(&self) -> impl __p::FieldList<'_> { #fields }
+                        #on_message
+                    }
+                    #decode {
+                        #inline
+                        fn field_list_mut<'__a>(&'__a mut self) -> impl __p::FieldListMut<'__de, &'__a #this> { #fields_mut }
+                        #on_decode
+                        #reset
+                        #copy_skipped
+                    }
+                    #own_instances
+                }
     }
 }
 
@@ -169,7 +183,12 @@ fn instances(item: &Item) -> (TokenStream, TokenStream) {
     // One instance serves every lifetime only if the type is covariant, which a skipped field need not be.
     let is_covariant = item.with_role(Role::Skip).all(|field| Mentions::of(&field.ty()).lifetimes.is_empty());
     if item.input.generics.params.is_empty() || !has_only_lifetimes(item) || !is_covariant {
-        return (quote!(type Instances = __p::Table;), quote!());
+        return (
+            quote!(
+                type Instances = __p::Table;
+            ),
+            quote!(),
+        );
     }
     let (ty, family) = (&item.ty, with_static(item.ty.clone()));
     let (parameters, _, predicates) = item.input.generics.split_for_impl();
@@ -182,7 +201,12 @@ fn instances(item: &Item) -> (TokenStream, TokenStream) {
             fn get<'__a>() -> &'__a Self { <__p::Table as __p::Instances<#family>>::get() }
         }
     };
-    (quote!(type Instances = Self;), own)
+    (
+        quote!(
+            type Instances = Self;
+        ),
+        own,
+    )
 }
 
 /// What a struct and an enum have alike: being a value, extension ranges and serde.
@@ -212,19 +236,24 @@ pub(super) fn common(item: &Item) -> TokenStream {
         quote!(__p::impl_serde! { [#(#parameters)*] [#ty] [#predicates] })
     });
     let without_arena = without_arena(item);
-quote!(#value #extendable #serde #without_arena) }
+    quote!(#value #extendable #serde #without_arena)
+}
 
 /// For a message with a field that may live in an arena, a `decode` that hides the trait's. The trait's own finds the
 /// mistake only when code is generated, which `cargo check` does not do.
 fn without_arena(item: &Item) -> Option<TokenStream> {
     item.input.generics.lifetimes().next()?;
-    let decoded = item.all_fields().filter(|(_, field)| matches!(field.role, Role::Numbered | Role::Unknown) && !field.has("with"));
-    let mut types = decoded.filter_map(|(_, field)| field.value.as_ref()).map(|ty| if let Guess::Optional(inner) = guess::shape(ty) { inner } else { ty });
+    let decoded = item
+        .all_fields()
+        .filter(|(_, field)| matches!(field.role, Role::Numbered | Role::Unknown) && !field.has("with"));
+    let mut types = decoded
+        .filter_map(|(_, field)| field.value.as_ref())
+        .map(|ty| if let Guess::Optional(inner) = guess::shape(ty) { inner } else { ty });
     let borrowed = types.find(|ty| match guess::peel(ty) {
         syn::Type::Reference(to) => !matches!(&*quote!(#to).to_string().replace(' ', ""), text if text.ends_with("str") || text.ends_with("[u8]")),
         _ => matches!(&*guess::parts(ty).0, "MapRef" | "UnknownFieldsRef"),
     })?;
-    let (generics, ty, vis) = (bounds::generics(item, Level::Encode), &item.ty, &item.input.vis);
+    let (generics, ty, vis) = (bounds::generics(item, Level::Encode), &item.ty, &item.vis);
     let (parameters, _, predicates) = generics.split_for_impl();
     Some(quote! {
         impl #parameters #ty #predicates {
@@ -237,4 +266,3 @@ fn without_arena(item: &Item) -> Option<TokenStream> {
         }
     })
 }
-

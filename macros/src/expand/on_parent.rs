@@ -25,7 +25,7 @@ pub(super) fn expand(item: &Item, errors: &mut Errors) -> Option<(TokenStream, T
             return None;
         }
     };
-    let (oneof, vis) = (item.input.ident.to_token_stream(), &item.input.vis);
+    let (oneof, vis) = (item.input.ident.to_token_stream(), &item.vis);
     let first = item.with_role(Role::Numbered).map(Field::number).min();
     let mut methods = Methods::new(item);
     for field in item.with_role(Role::Numbered) {
@@ -34,7 +34,9 @@ pub(super) fn expand(item: &Item, errors: &mut Errors) -> Option<(TokenStream, T
         adder.number();
         let is_set = quote!(match self.#slot { __p::Some(#oneof::#variant { .. }) => true, _ => false });
         let how = adder.how();
-if field.has_fields { adder.has(is_set); } else if let Some(ty) = &field.value {
+        if field.has_fields {
+            adder.has(is_set);
+        } else if let Some(ty) = &field.value {
             let (read, member) = (
                 quote!(match &self.#slot { __p::Some(#pattern) => __p::Some(__value), _ => __p::None }),
                 variants::member(&oneof, field),
@@ -71,7 +73,7 @@ if field.has_fields { adder.has(is_set); } else if let Some(ty) = &field.value {
         format!("Which member of a `{}` is set. The discriminant is its field number.", item.input.ident.unraw());
     let open = item.input.attrs.iter().filter(|attribute| attribute.path().is_ident("non_exhaustive"));
     let allowed = allowed(item);
-let declaration = quote! {
+    let declaration = quote! {
         #[doc = #docs]
         #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash)]
         #[allow(clippy::enum_variant_names, clippy::upper_case_acronyms)]

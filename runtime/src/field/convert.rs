@@ -128,10 +128,7 @@ pub trait Get<T> {
         T: 's;
     /// Lends `value`.
     fn get(value: &T) -> Self::Ref<'_>;
-}
 
-/// The rest of [`Get`]. It is apart because a message has it only if it is `Send` and `Sync`.
-pub trait Unset<T>: Get<T> {
     /// What a getter gives for a field that is not set.
     fn unset<'s>() -> Self::Ref<'s>
     where
@@ -141,16 +138,25 @@ pub trait Unset<T>: Get<T> {
 /// A value that has a getter.
 ///
 /// `Later` is always `()`. A getter is generic over it so that the compiler proves the bound only where the getter is
-/// called: in a long chain of types, the proof of `Send` is deeper than its limit.
+/// called: in a long chain of types, the proof of `Send` is deeper than its limit, and a transparent struct may hide a private type.
 #[diagnostic::on_unimplemented(message = "`{Self}` has no default value to give: read the `Option` itself")]
-pub trait Gettable<Later = (), E = As<Plain>>: AsValue<E, Codec: Get<Self>> {
+pub trait Gettable<Later = (), E = As<Plain>> {
+    /// What the getter gives.
+    type Ref<'s>
+    where
+        Self: 's;
     /// The value of an optional field, or else protobuf's default.
-    fn get(value: Option<&Self>) -> Ref<'_, Self, E>;
+    fn get(value: Option<&Self>) -> Self::Ref<'_>;
 }
 
-impl<E, T: AsValue<E, Codec: Unset<T>>> Gettable<(), E> for T {
+impl<E, T: AsValue<E, Codec: Get<T>>> Gettable<(), E> for T {
+    type Ref<'s>
+        = <T::Codec as Get<T>>::Ref<'s>
+    where
+        T: 's;
+
     #[inline]
-    fn get(value: Option<&T>) -> Ref<'_, T, E> {
+    fn get(value: Option<&T>) -> Self::Ref<'_> {
         match value {
             Some(value) => T::Codec::get(value),
             None => T::Codec::unset(),
@@ -160,7 +166,7 @@ impl<E, T: AsValue<E, Codec: Unset<T>>> Gettable<(), E> for T {
 
 /// What the getter of an `Option<T>` gives: a number, `bool` or enum by value, and `&str`, `&[u8]` or a reference to a
 /// message for the rest.
-pub type Ref<'s, T, E = As<Plain>> = <<T as AsValue<E>>::Codec as Get<T>>::Ref<'s>;
+pub type Ref<'s, T, Later = (), E = As<Plain>> = <T as Gettable<Later, E>>::Ref<'s>;
 
 /// [`Gettable::get`] for a field with no options.
 #[inline]
@@ -202,14 +208,11 @@ pub fn merge_value<'de, T: DecodeElement<'de, E>, E>(value: &mut T, other: &T) {
 
 /// The value of an optional field, or else `default`.
 #[inline]
-pub fn get_or<'s, T: AsValue<E, Codec: Get<T>>, E, How>(
+pub fn get_or<'s, T: Gettable<(), E>, E, How>(
     value: Option<&'s T>,
-    default: impl IntoField<Ref<'s, T, E>, How>,
-) -> Ref<'s, T, E> {
-    match value {
-        Some(value) => T::Codec::get(value),
-        None => default.into_field(),
-    }
+    default: impl IntoField<T::Ref<'s>, How>,
+) -> T::Ref<'s> {
+    if value.is_some() { T::get(value) } else { default.into_field() }
 }
 
 /// The empty value of a type.
@@ -250,9 +253,7 @@ macro_rules! by_value {
             fn get(value: &T) -> T {
                 *value
             }
-        }
 
-        impl<$($generics)*> Unset<T> for $codec {
             #[inline]
             fn unset<'s>() -> Self::Ref<'s> where T: 's {
                 $unset
@@ -279,9 +280,7 @@ impl<T: Deref<Target: Content>> Get<T> for Buffers {
     fn get(value: &T) -> &T::Target {
         value
     }
-}
 
-impl<T: Deref<Target: Content>> Unset<T> for Buffers {
     #[inline]
     fn unset<'s>() -> Self::Ref<'s>
     where
@@ -298,9 +297,7 @@ impl<const N: usize> Get<[u8; N]> for Arrays {
     fn get(value: &[u8; N]) -> &[u8] {
         value
     }
-}
 
-impl<const N: usize> Unset<[u8; N]> for Arrays {
     #[inline]
     fn unset<'s>() -> Self::Ref<'s> {
         &[]
@@ -317,9 +314,7 @@ impl<P: Deref<Target: Sized>, C: Get<P::Target>> Get<P> for Pointers<C> {
     fn get(value: &P) -> C::Ref<'_> {
         C::get(value)
     }
-}
 
-impl<P: Deref<Target: Sized>, C: Unset<P::Target>> Unset<P> for Pointers<C> {
     #[inline]
     fn unset<'s>() -> Self::Ref<'s>
     where
@@ -339,9 +334,7 @@ impl<N: Newtype, C: Get<N::Inner>> Get<N> for Newtypes<C> {
     fn get(value: &N) -> C::Ref<'_> {
         C::get(value.inner())
     }
-}
 
-impl<N: Newtype, C: Unset<N::Inner>> Unset<N> for Newtypes<C> {
     #[inline]
     fn unset<'s>() -> Self::Ref<'s>
     where
@@ -364,12 +357,7 @@ where
     fn get(value: &T) -> Self::Ref<'_> {
         Buffers::get(value)
     }
-}
 
-impl<T> Unset<T> for Newtypes<Buffers, Copied>
-where
-    Buffers: Unset<T>,
-{
     #[inline]
     fn unset<'s>() -> Self::Ref<'s>
     where

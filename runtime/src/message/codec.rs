@@ -7,7 +7,7 @@ use super::fields::{Fields, FieldsMut, Summary, max_len, may_be_absent, usual_le
 use super::instance::DefaultInstance;
 use super::outline::Undeclared;
 use super::required;
-use crate::field::convert::{Get, Unset};
+use crate::field::convert::Get;
 use crate::field::encoding::{Group, Owned, Plain};
 use crate::field::kind::Single;
 use crate::field::pointer::SharedEmpty;
@@ -159,7 +159,7 @@ impl<M: DefaultInstance, F> SharedEmpty<M> for Messages<F> {
     }
 }
 
-impl<M, F> Get<M> for Messages<F> {
+impl<M: DefaultInstance, F> Get<M> for Messages<F> {
     type Ref<'s>
         = &'s M
     where
@@ -169,9 +169,7 @@ impl<M, F> Get<M> for Messages<F> {
     fn get(value: &M) -> &M {
         value
     }
-}
 
-impl<M: DefaultInstance, F> Unset<M> for Messages<F> {
     #[inline]
     fn unset<'s>() -> Self::Ref<'s>
     where

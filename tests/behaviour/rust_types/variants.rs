@@ -2,7 +2,7 @@
 
 use tagwire::{Arena, Message, Oneof, UnknownFields, json, text};
 
-use super::{assert_exports, assert_round_trips};
+use super::assert_round_trips;
 use crate::rows::Change;
 use crate::support::{assert_codec, hex};
 
@@ -54,7 +54,8 @@ enum Expression<T> {
 fn variants_may_be_recursive_and_generic_and_have_every_kind_of_field() {
     let leaf = |value| Box::new(Expression::Leaf { value, base: 10, seen: 9, rest: UnknownFields::new() });
     assert_round_trips(&Expression::Sum { left: leaf(1), right: leaf(2) });
-    assert_exports::<Expression<i32>>();
+    let exported = tagwire::schema::Schema::of::<Expression<i32>>().to_proto_files().unwrap();
+    assert!(exported[0].text.contains("uint32 base = 2 [default = 10];"), "{}", exported[0].text);
     assert_eq!(Expression::decode(&hex("1200")).unwrap(), *leaf(0));
     assert_eq!(Expression::<i32>::decode(&hex("1202 2801")).unwrap().encode_to_vec(), hex("1204 100a 2801"));
     let error = Expression::<i32>::decode(&hex("0a04 0a02 1200")).unwrap_err();
