@@ -73,7 +73,11 @@ def main() -> None:
         builder = Builder(options.profile, ",".join(sorted({program.features for program in programs})))
         builder.build_together(programs, [workload for workload in corpus if workload.name in wanted])
     planned = heats.plan(builder, tables, corpus, records, wanted, options.only)
+    chosen = [workload for workload in corpus if not options.workloads or workload.name in options.workloads]
     if options.commands:
+        if options.publish:
+            cost.build_times(builder, chosen, options.only, rounds=0)
+            cost.sizes(builder, chosen, options.only)
         return print(*heats.commands(planned), sep="\n")
     effort = Effort(5, 8_000_000) if options.quick else Effort(9, 10_000_000)
 
@@ -82,7 +86,6 @@ def main() -> None:
         return Results(setting, machine(), list(heats.run(chosen, effort, allocator)))
 
     results = measured(planned, options.allocator)
-    chosen = [workload for workload in corpus if not options.workloads or workload.name in options.workloads]
     if "build_time" in jobs:
         results.rows += cost.build_times(builder, chosen, options.only, 1 if options.quick else 3)
     if "size" in jobs:
