@@ -18,7 +18,7 @@ def publish(settings: Sequence[results.Results], page: Path) -> None:
     before, begun, rest = (page.read_text() if page.exists() else "# Performance\n\n").partition(BEGIN)
     if begun and END not in rest:
         raise BenchError(f"{page} has no line '{END}' after '{BEGIN}'")
-    parts = [f"Measured on {first.machine}, with {first.setting} unless a column says otherwise.\n"]
+    parts = [f"Measured on {first.machine}. The allocator is {first.setting} unless a column says otherwise.\n"]
     if markdown.headline_tables(first):
         picture = page.with_suffix(".svg")
         picture.write_text(chart(first))
