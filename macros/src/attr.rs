@@ -70,8 +70,9 @@ pub(crate) struct TypeOptions {
     /// `parent` or `extends`.
     pub(crate) parent: Option<Path>,
     pub(crate) field: Option<Ident>,
-    pub(crate) limits: Option<Type>, pub(crate) validate: Option<Path>,
-pub(crate) bound: Vec<WherePredicate>,
+    pub(crate) limits: Option<Type>,
+    pub(crate) validate: Option<Path>,
+    pub(crate) bound: Vec<WherePredicate>,
     pub(crate) keys: Keys,
 }
 
@@ -81,9 +82,10 @@ pub(crate) struct FieldOptions {
     pub(crate) number: Option<Number>,
     pub(crate) oneof: Vec<Number>,
     pub(crate) with: Option<Type>,
-    pub(crate) key: Option<Ident>, pub(crate) key_with: Option<Type>,
-/// The value that `skip` gives.
-pub(crate) skip: Option<Expr>,
+    pub(crate) key: Option<Ident>,
+    pub(crate) key_with: Option<Type>,
+    /// The value that `skip` gives.
+    pub(crate) skip: Option<Expr>,
     pub(crate) default: Option<Expr>,
     pub(crate) name: Option<LitStr>,
     pub(crate) json_name: Option<LitStr>,
@@ -161,7 +163,10 @@ fn each_option(
         keys.0.push(key);
         option(Some(&text), input)
     };
-    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(name) || attribute.path().is_ident(LONG)) { let parsed = attribute.parse_args_with(|input: ParseStream| {
+    for attribute in
+        attributes.iter().filter(|attribute| attribute.path().is_ident(name) || attribute.path().is_ident(LONG))
+    {
+        let parsed = attribute.parse_args_with(|input: ParseStream| {
             while !input.is_empty() {
                 let ended = |()| {
                     if input.is_empty() || input.peek(Token![,]) { Ok(()) } else { Err(input.error("expected `,`")) }
@@ -213,8 +218,12 @@ impl TypeOptions {
                 "parent" | "extends" => this.parent = value(input)?,
                 "limits" => this.limits = value(input)?,
                 "field" => this.field = value(input)?,
-"validate" => this.validate = value(input)?,
-"bound" => if let Some(text) = value::<LitStr>(input)? { this.bound.extend(text.parse_with(Punctuated::<WherePredicate, Token![,]>::parse_terminated)?); },
+                "validate" => this.validate = value(input)?,
+                "bound" => {
+                    if let Some(text) = value::<LitStr>(input)? {
+                        this.bound.extend(text.parse_with(Punctuated::<WherePredicate, Token![,]>::parse_terminated)?);
+                    }
+                }
                 "crate" if input.peek2(LitStr) => {
                     this.krate = value::<LitStr>(input)?.map(|path| path.parse()).transpose()?
                 }
@@ -243,8 +252,8 @@ impl FieldOptions {
                 Some("with") => this.with = value(input)?,
                 Some("key") => this.key = value(input)?,
                 Some("key_with") => this.key_with = value(input)?,
-Some("default") if input.peek(Token![=]) => this.default = value(input)?,
-Some("skip") if input.peek(Token![=]) => this.skip = value(input)?,
+                Some("default") if input.peek(Token![=]) => this.default = value(input)?,
+                Some("skip") if input.peek(Token![=]) => this.skip = value(input)?,
                 Some("name") => this.name = value(input)?,
                 Some("json_name") => this.json_name = value(input)?,
                 Some("alias") => this.aliases.extend(value(input)?),

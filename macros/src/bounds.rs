@@ -21,11 +21,14 @@ pub(crate) fn generics(item: &Item, level: Level) -> Generics {
     let mut generics = item.input.generics.clone();
     if item.has("bound") {
         let mut written = item.options.bound.clone();
-        written.iter_mut().filter(|_| level == Level::Decode).for_each(|one| ForDecoding.visit_where_predicate_mut(one));
+        written
+            .iter_mut()
+            .filter(|_| level == Level::Decode)
+            .for_each(|one| ForDecoding.visit_where_predicate_mut(one));
         generics.make_where_clause().predicates.extend(written);
     } else if generics.type_params().next().is_some() {
         let Needs { values, others, .. } = Needs::of(item);
-        let values = values.into_iter().map(|Value { ty, encoding, .. }| match level {
+        let values = values.into_iter().map(|Bounded { ty, encoding, .. }| match level {
             Level::Encode => quote!(#ty: __p::FieldType<#encoding>),
             Level::Decode => quote!(#ty: __p::DecodeFieldType<'__de, #encoding>),
         });
@@ -61,14 +64,16 @@ pub(crate) fn arguments(item: &Item) -> Vec<TokenStream> {
     let values = Needs::of(item).values;
     let is_bounded = |ident: &Ident| {
         item.options.bound.iter().any(|predicate| match predicate {
-            WherePredicate::Type(on) => Mentions::of(&on.bounded_ty).has(ident) && quote!(#on).to_string().contains("FieldType"),
+            WherePredicate::Type(on) => {
+                Mentions::of(&on.bounded_ty).has(ident) && quote!(#on).to_string().contains("FieldType")
+            }
             _ => false,
         })
     };
     let parameters = item.input.generics.type_params().map(|parameter| &parameter.ident);
     let first = |ident| values.iter().find(|value| Mentions::of(&value.ty).has(ident));
     let each = parameters.filter(|ident| !item.has("bound") || is_bounded(ident)).filter_map(first);
-    each.map(|Value { ty, encoding, is_holder }| match is_holder {
+    each.map(|Bounded { ty, encoding, is_holder }| match is_holder {
         true => quote!(__p::argument_of::<#ty, #encoding>()),
         false => quote!(__p::Some(__p::kind_of::<#ty, #encoding>())),
     })
@@ -77,13 +82,15 @@ pub(crate) fn arguments(item: &Item) -> Vec<TokenStream> {
 
 /// Tells the item and its variants which generic types have a bound of their own.
 pub(crate) fn find_holders(item: &mut Item) {
-if item.input.generics.type_params().next().is_some() {
-let holders = Needs::of(item).values.into_iter().filter(|value| value.is_holder);
-item.holders = holders.map(|Value { ty, .. }| quote!(#ty).to_string()).collect();
-item.variants.iter_mut().for_each(|variant| variant.holders.clone_from(&item.holders)); } }
+    if item.input.generics.type_params().next().is_some() {
+        let holders = Needs::of(item).values.into_iter().filter(|value| value.is_holder);
+        item.holders = holders.map(|Bounded { ty, .. }| quote!(#ty).to_string()).collect();
+        item.variants.iter_mut().for_each(|variant| variant.holders.clone_from(&item.holders));
+    }
+}
 
 /// A generic type that must be a protobuf value.
-struct Value {
+struct Bounded {
     ty: Type,
     encoding: TokenStream,
     /// Whether it is another generic type, which alone knows what it needs of its argument.
@@ -93,7 +100,7 @@ struct Value {
 /// What the fields need of the type parameters.
 struct Needs<'a> {
     item: &'a Item<'a>,
-    values: Vec<Value>,
+    values: Vec<Bounded>,
     others: Vec<TokenStream>,
 }
 
@@ -104,10 +111,13 @@ impl<'a> Needs<'a> {
             this.field(field);
         }
         // If a parameter is in one holder and nowhere else, no circle of types can make that bound depend on itself.
-        let text = |value: &Value| { let ty = &value.ty; quote!(#ty).to_string() };
-        let is_alone = |value: &Value| {
+        let text = |value: &Bounded| {
+            let ty = &value.ty;
+            quote!(#ty).to_string()
+        };
+        let is_alone = |value: &Bounded| {
             let parameters = this.parameters(&value.ty);
-            let shares = |other: &&Value| this.parameters(&other.ty).iter().any(|ident| parameters.contains(ident));
+            let shares = |other: &&Bounded| this.parameters(&other.ty).iter().any(|ident| parameters.contains(ident));
             !item.has("bound") && this.values.iter().filter(shares).all(|other| text(other) == text(value))
         };
         let alone: Vec<_> = this.values.iter().map(|value| !value.is_holder || is_alone(value)).collect();
@@ -129,7 +139,7 @@ impl<'a> Needs<'a> {
 
     fn value(&mut self, ty: &Type, encoding: &TokenStream) {
         if !self.parameters(ty).is_empty() {
-            self.values.push(Value { ty: ty.clone(), encoding: encoding.clone(), is_holder: false });
+            self.values.push(Bounded { ty: ty.clone(), encoding: encoding.clone(), is_holder: false });
         }
     }
 
@@ -146,12 +156,15 @@ impl<'a> Needs<'a> {
             Role::Skip | Role::Unknown | Role::Broken => {}
             Role::Oneof => self.each_parameter(&ty),
             Role::Numbered => {
-                let is_whole = matches!(guess::peel(&ty), Type::Array(_) | Type::Reference(_)) || guess::parts(&ty).0 == "Vec";
+                let is_whole =
+                    matches!(guess::peel(&ty), Type::Array(_) | Type::Reference(_)) || guess::parts(&ty).0 == "Vec";
                 let is_variant = self.item.is_enum() && self.item.fields.iter().any(|own| std::ptr::eq(own, field));
                 self.shape(&ty, field, &encoding, is_whole && !is_variant);
                 if field.has("default") && !is_variant && !field.is_optional() {
                     self.other(&ty, quote!(__p::AsValue<#encoding, Codec: __p::EncodeValue<#ty, Kind: __p::IsBare>>));
-                    if field.options.default.is_none() { self.other(&ty, quote!(::core::default::Default)); }
+                    if field.options.default.is_none() {
+                        self.other(&ty, quote!(::core::default::Default));
+                    }
                 }
             }
         }
@@ -169,7 +182,9 @@ impl<'a> Needs<'a> {
             Guess::Optional(inner) => inside(self, inner),
             Guess::List(item) | Guess::Slice(item) => {
                 inside(self, item);
-                if !holds_bytes { self.not_byte(item, encoding); }
+                if !holds_bytes {
+                    self.not_byte(item, encoding);
+                }
             }
             Guess::Collection { item, hasher, name } if !is_adapted => {
                 inside(self, item);
@@ -194,10 +209,16 @@ impl<'a> Needs<'a> {
         match (leaf, &*name, &*arguments) {
             _ if is_parameter(leaf, generics) || name == "Open" => self.value(leaf, encoding),
             (Type::Tuple(tuple), ..) => tuple.elems.iter().for_each(|one| self.shape(one, field, encoding, false)),
-            (_, "Result" | "Range" | "RangeInclusive", _) => arguments.iter().for_each(|one| self.shape(one, field, encoding, false)),
+            (_, "Result" | "Range" | "RangeInclusive", _) => {
+                arguments.iter().for_each(|one| self.shape(one, field, encoding, false))
+            }
             _ if !std::ptr::eq(leaf, guess::peel(ty)) => self.shape(leaf, field, encoding, false),
-            (_, _, [only]) if is_parameter(only, generics) && self.item.input.ident != name && Mentions::of(leaf).lifetimes.is_empty() => {
-                self.values.push(Value { ty: leaf.clone(), encoding: encoding.clone(), is_holder: true });
+            (_, _, [only])
+                if is_parameter(only, generics)
+                    && self.item.input.ident != name
+                    && Mentions::of(leaf).lifetimes.is_empty() =>
+            {
+                self.values.push(Bounded { ty: leaf.clone(), encoding: encoding.clone(), is_holder: true });
             }
             _ if self.item.input.ident == name => {}
             _ => self.each_parameter(leaf),
@@ -213,7 +234,12 @@ impl<'a> Needs<'a> {
     /// Adds what the map or the set `name` needs of its keys and its hasher.
     fn key(&mut self, key: &Type, hasher: Option<&Type>, name: &str) {
         let is_sorted = name.starts_with("BTree") || name == "MapRef";
-        self.other(key, if is_sorted { quote!(::core::cmp::Ord) } else { quote!(::core::cmp::Eq + ::core::hash::Hash) });
-        if let Some(hasher) = hasher { self.other(hasher, quote!(::core::hash::BuildHasher + ::core::default::Default)); }
+        self.other(
+            key,
+            if is_sorted { quote!(::core::cmp::Ord) } else { quote!(::core::cmp::Eq + ::core::hash::Hash) },
+        );
+        if let Some(hasher) = hasher {
+            self.other(hasher, quote!(::core::hash::BuildHasher + ::core::default::Default));
+        }
     }
 }

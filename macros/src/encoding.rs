@@ -22,7 +22,10 @@ fn builtin(has: impl Fn(&str) -> bool, ty: Option<&Type>) -> TokenStream {
 fn with_depth(field: &Field, depth: TokenStream) -> TokenStream {
     let own = |ty| builtin(|option| field.has(option), ty);
     match &field.options.with {
-        Some(adapter) => { let own = own(None); quote!(__p::With<#adapter, #own #depth>) }
+        Some(adapter) => {
+            let own = own(None);
+            quote!(__p::With<#adapter, #own #depth>)
+        }
         None => own(field.value.as_ref()),
     }
 }
@@ -45,7 +48,10 @@ fn key_type(field: &Field) -> Option<&Type> {
 pub(crate) fn of_key(field: &Field) -> TokenStream {
     let own = |ty| builtin(|option| field.options.key.as_ref().is_some_and(|key| key == option), ty);
     match &field.options.key_with {
-        Some(adapter) => { let own = own(None); quote!(__p::With<#adapter, #own>) }
+        Some(adapter) => {
+            let own = own(None);
+            quote!(__p::With<#adapter, #own>)
+        }
         // Where the keys have no encoding of their own, they follow the values.
         None if field.has("key") || has_owned_keys(field) => own(key_type(field)),
         None if ["sint", "fixed", "group", "with"].iter().any(|option| field.has(option)) => own(None),
@@ -78,21 +84,28 @@ pub(crate) fn default_id(item: &Item, field: &Field) -> u64 {
 
 /// Whether the field is in a packed struct, and is read and written through a copy.
 pub(crate) fn is_unaligned(item: &Item, field: &Field) -> bool {
-    field.role == Role::Numbered && !field.has("with") && item.is_packed() && matches!(guess::shape(&field.ty()), Guess::Bare)
+    field.role == Role::Numbered
+        && !field.has("with")
+        && item.is_packed()
+        && matches!(guess::shape(&field.ty()), Guess::Bare)
 }
 
 /// The encoding of a field whose values have the encoding `value`. Generic code cannot see what a type parameter stands
 /// for, so such a field must say how to find its shape.
 fn whole(item: &Item, field: &Field, ty: &Type, value: TokenStream) -> TokenStream {
     let generics = &item.input.generics;
-    let is_generic = generics.type_params().next().is_some() && !field.has("with") && !Mentions::of(ty).parameters(generics).is_empty();
-    let is_opaque = |ty: &Type| is_generic && (is_parameter(ty, generics) || item.holders.contains(&quote!(#ty).to_string()));
-let is_pointer = is_opaque(guess::pointee(ty));
-    let may_be_list = is_generic && match guess::shape(ty) {
-        Guess::List(_) | Guess::Bare => true,
-        Guess::Slice(_) => matches!(guess::peel(ty), Type::Array(_) | Type::Reference(_)),
-        _ => false,
-    };
+    let is_generic = generics.type_params().next().is_some()
+        && !field.has("with")
+        && !Mentions::of(ty).parameters(generics).is_empty();
+    let is_opaque =
+        |ty: &Type| is_generic && (is_parameter(ty, generics) || item.holders.contains(&quote!(#ty).to_string()));
+    let is_pointer = is_opaque(guess::pointee(ty));
+    let may_be_list = is_generic
+        && match guess::shape(ty) {
+            Guess::List(_) | Guess::Bare => true,
+            Guess::Slice(_) => matches!(guess::peel(ty), Type::Array(_) | Type::Reference(_)),
+            _ => false,
+        };
     if is_defaulted(item, field) {
         let (owner, id) = (&item.ty, default_id(item, field));
         quote!(__p::Defaulted<__p::DefaultOf<#owner, #id>, #value>)
@@ -103,7 +116,8 @@ let is_pointer = is_opaque(guess::pointee(ty));
     } else if field.has("key") || field.has("key_with") || has_owned_keys(field) {
         let key = of_key(field);
         quote!(__p::Keyed<#key, #value>)
-    } else if is_opaque(guess::peel(ty)) { quote!(__p::Parameter<#value>)
+    } else if is_opaque(guess::peel(ty)) {
+        quote!(__p::Parameter<#value>)
     } else if is_pointer {
         quote!(__p::ToParameter<#value>)
     } else if may_be_list {
@@ -115,8 +129,16 @@ let is_pointer = is_opaque(guess::pointee(ty));
 
 /// The name for `AsField` under which the compiler says the most useful thing, if `ty` is not a field.
 fn hinted(item: &Item, field: &Field, ty: &Type) -> &'static str {
-    const BY_OPTION: [(&str, &str); 8] = [("with", "AsAdapted"), ("key", "AsKeyed"), ("key_with", "AsKeyed"), ("required", "AsRequired"),
-        ("unpacked", "AsUnpacked"), ("sint", "AsSint"), ("fixed", "AsFixed"), ("group", "AsGroup")];
+    const BY_OPTION: [(&str, &str); 8] = [
+        ("with", "AsAdapted"),
+        ("key", "AsKeyed"),
+        ("key_with", "AsKeyed"),
+        ("required", "AsRequired"),
+        ("unpacked", "AsUnpacked"),
+        ("sint", "AsSint"),
+        ("fixed", "AsFixed"),
+        ("group", "AsGroup"),
+    ];
     let hint_of = |ty: &Type| match (ty, &*guess::parts(ty).0) {
         (Type::FnPtr(_) | Type::TraitObject(_) | Type::Ptr(_), _) => Some("AsCode"),
         (_, "Cell" | "RefCell" | "OnceCell" | "OnceLock" | "Mutex" | "RwLock") => Some("AsCell"),
@@ -126,7 +148,10 @@ fn hinted(item: &Item, field: &Field, ty: &Type) -> &'static str {
         _ => None,
     };
     let by_type = std::cell::Cell::new(None);
-    guess::holds(ty, |ty| { by_type.set(by_type.get().or_else(|| hint_of(ty))); false });
+    guess::holds(ty, |ty| {
+        by_type.set(by_type.get().or_else(|| hint_of(ty)));
+        false
+    });
     let by_option = BY_OPTION.iter().find(|(option, _)| field.has(option)).map(|(_, name)| *name);
     by_option.or(by_type.get()).unwrap_or(if is_defaulted(item, field) { "AsDefaulted" } else { "AsField" })
 }
@@ -143,11 +168,13 @@ pub(crate) fn of_field(item: &Item, field: &Field, name: &str) -> TokenStream {
         _ if is_unaligned(item, field) => {
             let value = of_value(field);
             let encoding = whole(item, field, &syn::parse_quote!(()), quote!(__p::With<__p::Aligning<#value>, #value>));
-            quote_spanned!(span=> <__p::Unaligned<#ty> as __p::AsPacked<#encoding, _>>::#name)
+            quote_spanned!(span=> <__p::Unaligned<#ty> as __p::AsPacked<#encoding, _, _>>::#name)
         }
         _ => {
-            let (encoding, as_field) = (whole(item, field, &ty, inferred(field)), Ident::new(hinted(item, field, &ty), span));
-            quote_spanned!(span=> <#ty as __p::#as_field<#encoding, _>>::#name)
+            let (encoding, hinted) = (whole(item, field, &ty, inferred(field)), hinted(item, field, &ty));
+            let (as_field, codec) =
+                (Ident::new(hinted, span), (hinted != "AsField").then(|| quote_spanned!(span=> , _)));
+            quote_spanned!(span=> <#ty as __p::#as_field<#encoding, _ #codec>>::#name)
         }
     }
 }

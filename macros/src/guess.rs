@@ -9,9 +9,13 @@ pub(crate) enum Guess<'a> {
     Optional(&'a Type),
     List(&'a Type),
     /// `&[T]`, `[T; N]`, or a pointer to `[T]`.
-Slice(&'a Type),
-/// A set, a `VecDeque` or another list that can only be appended to.
-Collection { item: &'a Type, hasher: Option<&'a Type>, name: String },
+    Slice(&'a Type),
+    /// A set, a `VecDeque` or another list that can only be appended to.
+    Collection {
+        item: &'a Type,
+        hasher: Option<&'a Type>,
+        name: String,
+    },
     Map {
         key: &'a Type,
         value: &'a Type,
@@ -47,8 +51,12 @@ pub(crate) fn parts(ty: &Type) -> (String, Vec<&Type>) {
 
 pub(crate) fn shape(ty: &Type) -> Guess<'_> {
     let is_byte = |ty| parts(ty).0 == "u8";
-    if let (_, Type::Slice(syn::TypeSlice { elem, .. })) | (Type::Array(syn::TypeArray { elem, .. }), _) = (peel(ty), pointee(ty)) && !is_byte(elem) {
-return Guess::Slice(elem); }
+    if let (_, Type::Slice(syn::TypeSlice { elem, .. })) | (Type::Array(syn::TypeArray { elem, .. }), _) =
+        (peel(ty), pointee(ty))
+        && !is_byte(elem)
+    {
+        return Guess::Slice(elem);
+    }
     let (name, arguments) = parts(ty);
     match (&*name, &*arguments) {
         ("Option", [inner]) => Guess::Optional(inner),
@@ -56,9 +64,13 @@ return Guess::Slice(elem); }
         ("BTreeMap" | "HashMap" | "IndexMap" | "MapRef", [key, value, rest @ ..]) => {
             Guess::Map { key, value, hasher: rest.first().copied(), name }
         }
-        ("HashSet" | "BTreeSet" | "IndexSet" | "VecDeque" | "LinkedList", [item, rest @ ..]) => Guess::Collection { item, hasher: rest.first().copied(), name },
-("SmallVec", [Type::Array(array)]) if !is_byte(&array.elem) => Guess::Collection { item: &array.elem, hasher: None, name },
-_ => Guess::Bare,
+        ("HashSet" | "BTreeSet" | "IndexSet" | "VecDeque" | "LinkedList", [item, rest @ ..]) => {
+            Guess::Collection { item, hasher: rest.first().copied(), name }
+        }
+        ("SmallVec", [Type::Array(array)]) if !is_byte(&array.elem) => {
+            Guess::Collection { item: &array.elem, hasher: None, name }
+        }
+        _ => Guess::Bare,
     }
 }
 
@@ -78,7 +90,9 @@ pub(crate) fn unboxed(ty: &Type) -> &Type {
 pub(crate) fn pointee(ty: &Type) -> &Type {
     match (peel(ty), parts(ty)) {
         (Type::Reference(reference), _) => pointee(&reference.elem),
-        (_, (name, arguments)) if matches!(&*name, "Box" | "Arc" | "Rc") && arguments.len() == 1 => pointee(arguments[0]),
+        (_, (name, arguments)) if matches!(&*name, "Box" | "Arc" | "Rc") && arguments.len() == 1 => {
+            pointee(arguments[0])
+        }
         (ty, _) => ty,
     }
 }
@@ -100,7 +114,8 @@ pub(crate) fn is_number(ty: &Type) -> bool {
 pub(crate) fn is_scalar(ty: &Type) -> bool {
     const SCALARS: &str = "str String Cow Vec Bytes SharedStr CompactString Open";
     let (ty, (name, _)) = (pointee(ty), parts(pointee(ty)));
-    matches!(ty, Type::Array(_) | Type::Slice(_)) || NUMBERS.split(' ').chain(SCALARS.split(' ')).any(|scalar| scalar == name)
+    matches!(ty, Type::Array(_) | Type::Slice(_))
+        || NUMBERS.split(' ').chain(SCALARS.split(' ')).any(|scalar| scalar == name)
 }
 
 /// Whether `test` holds for the type or for any type in it.

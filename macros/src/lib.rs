@@ -9,6 +9,7 @@ mod encoding;
 mod errors;
 mod expand;
 mod guess;
+mod manual;
 mod model;
 #[cfg_attr(not(feature = "service"), allow(dead_code))]
 mod names;
@@ -32,21 +33,16 @@ fn derive(
 }
 
 /// Makes a struct or an enum a protobuf message, and gives a struct accessors and a builder.
-///
-/// | Where | Options |
-/// |---|---|
-/// | `#[message(..)]` | `package`, `name`, `file`, `options`, `reserved(..)`, `extensions(..)`, `message_set`, `deny_unknown`, `legacy_json_conflicts`, `builder`, `no_builder`, `serde`, `transparent`, `crate` |
-/// | `#[field(N, ..)]` | `sint`, `fixed`, `group`, `with`, `key`, `unpacked`, `required`, `default`, `name`, `json_name`, `alias`, `redact`, `any(..)`, `accessor`; and `optional`, `repeated` or `map` on a type alias |
-/// | `#[field(..)]` with no number | `oneof(N, ..)`, `skip`, `unknown` |
 #[proc_macro_derive(Message, attributes(message, field, tagwire))]
 pub fn derive_message(input: TokenStream) -> TokenStream {
     derive(input, expand::message)
 }
 
-/// Makes an enum a oneof: each variant is a member, with a `#[field(N)]` and one value or none.
+/// Makes an enum a oneof: each variant is a member, with a `#[field(N)]`.
 ///
 /// `#[oneof(parent = Order, field = payment)]` also gives the parent and its builder accessors for the members. If the
-/// parent has `builder = Name` or `no_builder`, repeat that here.
+/// parent has `builder = Name` or `no_builder`, repeat that here. It also takes `no_accessors`, `debug`, `bound`,
+/// `legacy_json_conflicts` and `crate`, as `#[message]` does.
 #[proc_macro_derive(Oneof, attributes(oneof, field, tagwire))]
 pub fn derive_oneof(input: TokenStream) -> TokenStream {
     derive(input, expand::oneof)
@@ -54,7 +50,7 @@ pub fn derive_oneof(input: TokenStream) -> TokenStream {
 
 /// Makes a fieldless `Copy` enum, whose discriminants are written out, a protobuf enum.
 ///
-/// `#[enumeration(..)]` takes `package`, `name`, `file`, `options`, `closed`, `prefix`, `reserved(..)` and `crate`. `#[value(..)]` takes `name` and
+/// `#[enumeration(..)]` takes `package`, `name`, `file`, `options`, `closed`, `prefix`, `reserved(..)`, `no_conversions` and `crate`. `#[value(..)]` takes `name` and
 /// any number of `alias`.
 #[proc_macro_derive(Enumeration, attributes(enumeration, value, tagwire))]
 pub fn derive_enumeration(input: TokenStream) -> TokenStream {
@@ -93,4 +89,19 @@ pub fn service(arguments: TokenStream, input: TokenStream) -> TokenStream {
 pub fn naming_rules(_: TokenStream) -> TokenStream {
     let items: Vec<_> = include_str!("names.rs").lines().filter(|line| !line.starts_with("//!")).collect();
     items.join("\n").parse().expect("this crate compiled the same text")
+}
+
+/// The text of a page in the calling crate's docs/, or of one section of it: `manual!("declaring", "Types")`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn manual(input: TokenStream) -> TokenStream {
+    let arguments = syn::parse_macro_input!(input with syn::punctuated::Punctuated::<syn::LitStr, syn::Token![,]>::parse_terminated);
+    let (name, heading) = (arguments[0].value(), arguments.get(1).map(syn::LitStr::value));
+    let path = format!("{}/docs/{name}.md", std::env::var("CARGO_MANIFEST_DIR").unwrap_or_default());
+    match std::fs::read_to_string(&path).ok().and_then(|page| manual::for_rustdoc(&name, &page, heading.as_deref())) {
+        Some(text) => quote::quote!(#text).into(),
+        None => syn::Error::new_spanned(arguments, format!("{path} cannot be read, or has no such section"))
+            .into_compile_error()
+            .into(),
+    }
 }

@@ -52,12 +52,19 @@ pub(crate) fn each(item: &mut Item, errors: &mut Errors) {
     type_names(&item.options, errors);
     for position in 0..item.fields.len() {
         let before = errors.count();
-        if item.fields[position].role != Role::Broken { field(&item.fields[position], item, errors); }
-        if errors.count() > before { item.fields[position].role = Role::Broken; }
+        if item.fields[position].role != Role::Broken {
+            field(&item.fields[position], item, errors);
+        }
+        if errors.count() > before {
+            item.fields[position].role = Role::Broken;
+        }
     }
     for variant in &mut item.variants {
         for key in variant.options.keys.0.iter().filter(|key| *key != "reserved" && *key != "deny_unknown") {
-            errors.on(key, format_args!("a variant's `#[message]` takes `reserved` and `deny_unknown`; move `{key}` to the enum"));
+            errors.on(
+                key,
+                format_args!("a variant's `#[message]` takes `reserved` and `deny_unknown`; move `{key}` to the enum"),
+            );
         }
         each(variant, errors);
         fields(variant, errors);
@@ -74,8 +81,12 @@ fn field(field: &Field, item: &Item, errors: &mut Errors) {
     }
     match field.role {
         Role::Oneof if item.is_enum() => only(field, |_| false, "a variant", errors),
-Role::Skip if item.is_enum() && options.skip.is_some() => errors.on(&options.skip, "decoding never gives a skipped variant; remove this value"),
-Role::Unknown if field.has_fields => errors.on(field.place(), "the variant for unknown members holds `UnknownFields`, or nothing"),
+        Role::Skip if item.is_enum() && options.skip.is_some() => {
+            errors.on(&options.skip, "decoding never gives a skipped variant; remove this value")
+        }
+        Role::Unknown if field.has_fields => {
+            errors.on(field.place(), "the variant for unknown members holds `UnknownFields`, or nothing")
+        }
         Role::Skip => only(field, |key| matches!(key, "skip" | "redact"), "a skipped field", errors),
         Role::Unknown => only(field, |key| key == "unknown", "the unknown fields", errors),
         Role::Oneof if options.oneof.is_empty() => errors.on(field.place(), "list the members' numbers: `oneof(7, 8)`"),
@@ -84,10 +95,21 @@ Role::Unknown if field.has_fields => errors.on(field.place(), "the variant for u
             only(field, |key| matches!(key, "sint" | "fixed" | "with"), "the field of a transparent struct", errors);
         }
         _ if options.number.is_none() => {
-            let taken = |number: &i64| item.fields.iter().flat_map(Field::numbers).any(|own| own.value == *number) || item.options.reserved.iter().any(|range| range.end.is_some() && range.contains(*number));
-let unnumbered = item.fields[..field.position as usize].iter().filter(|other| other.numbers().next().is_none() && matches!(other.role, Role::Numbered | Role::Broken));
-let free = (1..).filter(|number| !taken(number)).nth(unnumbered.count()).unwrap_or(1);
-errors.on(field.place(), format_args!("`{}` has no field number; add `#[field({free})]`, or `#[field(skip)]` to leave it out", field.name));
+            let taken = |number: &i64| {
+                item.fields.iter().flat_map(Field::numbers).any(|own| own.value == *number)
+                    || item.options.reserved.iter().any(|range| range.end.is_some() && range.contains(*number))
+            };
+            let unnumbered = item.fields[..field.position as usize].iter().filter(|other| {
+                other.numbers().next().is_none() && matches!(other.role, Role::Numbered | Role::Broken)
+            });
+            let free = (1..).filter(|number| !taken(number)).nth(unnumbered.count()).unwrap_or(1);
+            errors.on(
+                field.place(),
+                format_args!(
+                    "`{}` has no field number; add `#[field({free})]`, or `#[field(skip)]` to leave it out",
+                    field.name
+                ),
+            );
         }
         _ => numbered_field(field, item, errors),
     }
@@ -95,7 +117,12 @@ errors.on(field.place(), format_args!("`{}` has no field number; add `#[field({f
 
 fn numbered_field(field: &Field, item: &Item, errors: &mut Errors) {
     let keys = &field.options.keys;
-    for group in [&["sint", "fixed", "group"][..], &["required", "unpacked", "key"], &["required", "unpacked", "key_with"], &["optional", "repeated", "map"]] {
+    for group in [
+        &["sint", "fixed", "group"][..],
+        &["required", "unpacked", "key"],
+        &["required", "unpacked", "key_with"],
+        &["optional", "repeated", "map"],
+    ] {
         if let [first, second, ..] = &*group.iter().filter_map(|key| keys.get(key)).collect::<Vec<_>>() {
             errors.on(second, format_args!("`{first}` and `{second}` cannot be combined; remove one"));
         }
@@ -113,21 +140,29 @@ fn numbered_field(field: &Field, item: &Item, errors: &mut Errors) {
     }
     let ty = field.ty();
     if field.has_fields {
-    only(field, |key| matches!(key, "group" | "name" | "json_name" | "alias" | "redact" | "accessor"), "a variant with fields of its own", errors);
-} else if item.is_enum() {
-    let whole_field = |key: &str| matches!(key, "required" | "unpacked" | "key" | "key_with" | "optional" | "repeated" | "map");
-    only(field, |key| !whole_field(key), "a variant", errors);
-} else if let (Some(key), true) = (keys.get("group"), matches!(guess::shape(&ty), Guess::Map { .. })) {
-    errors.on(key, "a map's values cannot be groups; remove it");
-}
-let Some(key) = keys.get("default") else { return };
-if !(item.is_enum() || field.is_optional()) {
-    if field.has("required") { errors.on(key, "a `required` field is never absent, so its `default` would never be used; remove one"); }
-} else if field.has("with") {
-    errors.on(key, "an `Option` with an adapter has no getter for `default` to serve; remove it");
-} else if field.options.default.is_none() {
-    errors.on(key, "give the value that the getter returns while this is not set: `default = ..`");
-}
+        only(
+            field,
+            |key| matches!(key, "group" | "name" | "json_name" | "alias" | "redact" | "accessor"),
+            "a variant with fields of its own",
+            errors,
+        );
+    } else if item.is_enum() {
+        let whole_field =
+            |key: &str| matches!(key, "required" | "unpacked" | "key" | "key_with" | "optional" | "repeated" | "map");
+        only(field, |key| !whole_field(key), "a variant", errors);
+    } else if let (Some(key), true) = (keys.get("group"), matches!(guess::shape(&ty), Guess::Map { .. })) {
+        errors.on(key, "a map's values cannot be groups; remove it");
+    }
+    let Some(key) = keys.get("default") else { return };
+    if !(item.is_enum() || field.is_optional()) {
+        if field.has("required") {
+            errors.on(key, "a `required` field is never absent, so its `default` would never be used; remove one");
+        }
+    } else if field.has("with") {
+        errors.on(key, "an `Option` with an adapter has no getter for `default` to serve; remove it");
+    } else if field.options.default.is_none() {
+        errors.on(key, "give the value that the getter returns while this is not set: `default = ..`");
+    }
 }
 
 fn ranges(ranges: &[Range], allowed: std::ops::RangeInclusive<i64>, errors: &mut Errors) {
@@ -224,7 +259,8 @@ pub(crate) fn transparent(item: &Item, errors: &mut Errors) -> bool {
     sound
 }
 
-pub(crate) fn enumeration(item: &Item, values: &[EnumValue], errors: &mut Errors) { type_names(&item.options, errors);
+pub(crate) fn enumeration(item: &Item, values: &[EnumValue], errors: &mut Errors) {
+    type_names(&item.options, errors);
     ranges(&item.options.reserved, i32::MIN.into()..=i32::MAX.into(), errors);
     let mut names = HashMap::new();
     for value in values {

@@ -14,8 +14,12 @@
 //! # Ok::<(), tagwire::DecodeError>(())
 //! ```
 //!
-//! Start from [`Message`](trait@Message), and from [its derive](derive@Message) for the options. Without the default
-//! features `std` and `reflect` the crate is `no_std`, and needs only `alloc`.
+//! Give each field a number, and its Rust type decides the rest. There is no protoc and no build script, unless you start
+//! from .proto files. [`Message`](trait@Message) has the methods, [its derive](derive@Message) has the options, and the
+//! [`manual`] has a page for each topic.
+//!
+#![cfg_attr(all(doc, not(doctest)), doc = tagwire_macros::manual!("declaring", "Types"))]
+#![cfg_attr(all(doc, not(doctest)), doc = tagwire_macros::manual!("features", "Features"))]
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
@@ -64,6 +68,10 @@ pub mod grpc;
 mod beside_serde;
 mod serde_impls;
 
+// The examples in these pages are run by the tests' own crate, which has what they depend on.
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
+
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
@@ -89,7 +97,12 @@ pub use message::required::MissingField;
 pub use message::unknown::{UnknownField, UnknownFields, UnknownFieldsRef, UnknownValue};
 pub use raw::arena::Arena;
 pub use raw::shared_str::SharedStr;
+/// Derives [`Message`](trait@Message). The [manual](manual::declaring) has examples, and the types that a field can have.
+///
+#[cfg_attr(all(doc, not(doctest)), doc = tagwire_macros::manual!("declaring", "Field options"))]
+#[cfg_attr(all(doc, not(doctest)), doc = tagwire_macros::manual!("declaring", "Message options"))]
+pub use tagwire_macros::Message;
 #[cfg(feature = "tonic")]
 pub use tagwire_macros::service;
-pub use tagwire_macros::{Enumeration, Extension, Message, Oneof};
+pub use tagwire_macros::{Enumeration, Extension, Oneof};
 pub use wire::error::{DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind};

@@ -19,6 +19,7 @@ mod import;
 mod in_place;
 mod java_api;
 mod json;
+mod layers;
 mod limits;
 mod limits_by_format;
 mod memory;

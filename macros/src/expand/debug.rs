@@ -20,7 +20,9 @@ pub(super) fn expand(item: &Item) -> TokenStream {
             });
             each.collect()
         }
-        Data::Struct(data) => vec![arm(quote!(Self), &item.input.ident.unraw().to_string(), &data.fields, &item.fields, false)],
+        Data::Struct(data) => {
+            vec![arm(quote!(Self), &item.input.ident.unraw().to_string(), &data.fields, &item.fields, false)]
+        }
         Data::Union(_) => Vec::new(),
     };
     let (mut generics, ty) = (item.input.generics.clone(), &item.ty);

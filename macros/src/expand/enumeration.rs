@@ -1,7 +1,7 @@
 //! `Enumeration` for an enum.
 
-use crate::tokens::unreachable;
 use crate::model::{EnumValue, Item};
+use crate::tokens::unreachable;
 use quote::quote;
 
 pub(super) fn expand(item: &Item, all: &[EnumValue]) -> proc_macro2::TokenStream {
@@ -35,7 +35,7 @@ impl ::core::cmp::PartialEq<__p::Open<#ty>> for #ty {
     fn eq(&self, __other: &__p::Open<#ty>) -> bool { *__other == *self }
 }
 });
-quote! {
+    quote! {
         #[automatically_derived]
         impl __p::Enumeration for #ty {
             const VALUES: &'static [Self] = &[#(Self::#idents),*];

@@ -8,7 +8,6 @@ use crate::valid::MAX_NUMBER;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-
 /// The longest tuple that the runtime walks.
 const LONGEST: usize = 12;
 
@@ -70,19 +69,29 @@ pub(super) fn lists(item: &Item) -> (TokenStream, TokenStream) {
         shared.push((field, last, codec));
     }
     let lent = |entries: &[Entry], mutable: TokenStream| {
-let each = entries.iter().map(|(field, last, codec)| { let value = Subject::This.lend(item, field, mutable.clone()); quote!((#value, #last, #codec)) });
-quote!((#(#each,)*)) };
-let block = |entries: &[Entry]| { let entries = lent(entries, quote!());
+        let each = entries.iter().map(|(field, last, codec)| {
+            let value = Subject::This.lend(item, field, mutable.clone());
+            quote!((#value, #last, #codec))
+        });
+        quote!((#(#each,)*))
+    };
+    let block = |entries: &[Entry]| {
+        let entries = lent(entries, quote!());
         let block = quote!(__p::Block(#entries));
         if shared.len() > WIDE { quote!(__p::Sparse(#block)) } else { block }
     };
     let block_mut = |entries: &[Entry]| {
         let others = entries.iter().map(|(field, ..)| Subject::Other.lend(item, field, quote!()));
-let (entries, this) = (lent(entries, quote!(mut)), message_type(item));
-let open = Subject::Other.open(item).map(|open| quote!(let __other = &__other.0; #open));
-quote!(__p::BlockMut(#entries, |__other: &'__a #this| { #open (#(#others,)*) })) };
-let (open, shared_list, mutable_list) = (Subject::This.open(item), tree(&shared, LONGEST, &block), tree(&mutable, LONGEST, &block_mut));
-(quote!(#open #shared_list), quote!(#open #mutable_list))
+        let is_empty = entries.is_empty();
+        let (entries, this) = (lent(entries, quote!(mut)), message_type(item));
+        let open = Subject::Other.open(item).map(|open| quote!(let __other = &__other.0; #open));
+        let others = quote!((#(#others,)*));
+        let body = open.filter(|_| !is_empty).map_or_else(|| others.clone(), |open| quote!({ #open #others }));
+        quote!(__p::BlockMut(#entries, |__other: &'__a #this| #body))
+    };
+    let (open, shared_list, mutable_list) =
+        (Subject::This.open(item), tree(&shared, LONGEST, &block), tree(&mutable, LONGEST, &block_mut));
+    (quote!(#open #shared_list), quote!(#open #mutable_list))
 }
 
 /// A field, its last number and its codec.

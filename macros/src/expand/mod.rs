@@ -31,14 +31,16 @@ use syn::{Data, DeriveInput};
 /// The type with its fields, each of which is checked on its own.
 fn parse<'a>(input: &'a DeriveInput, attribute: &str, errors: &mut Errors) -> Option<Item<'a>> {
     let mut item = Item::new(input, attribute, errors).with_fields(errors)?;
-    valid::each(&mut item, errors); bounds::find_holders(&mut item);
+    valid::each(&mut item, errors);
+    bounds::find_holders(&mut item);
     Some(item)
 }
 
 pub(crate) fn message(input: &DeriveInput, errors: &mut Errors) -> Option<TokenStream> {
     let mut item = parse(input, "message", errors)?;
     if item.has("transparent") {
-        return valid::transparent(&item, errors).then(|| scoped(&item, [newtype::expand(&item), debug::expand(&item)]));
+        return valid::transparent(&item, errors)
+            .then(|| scoped(&item, [newtype::expand(&item), debug::expand(&item)]));
     }
     if item.is_enum() && item.fields.iter().all(|field| field.role == Role::Skip) {
         errors.on(&input.ident, "an enum with no variants has no values; add one, or use a struct with no fields");
@@ -81,12 +83,13 @@ pub(crate) fn enumeration(input: &DeriveInput, errors: &mut Errors) -> Option<To
         return None;
     }
     let (mut values, mut next) = (Vec::new(), 0);
-for variant in variants { let value = EnumValue::new(variant, &item, next, errors); next = 1 + if value.is_sound() { value.number.value } else { next }; values.push(value); }
+    for variant in variants {
+        let value = EnumValue::new(variant, &item, next, errors);
+        next = 1 + if value.is_sound() { value.number.value } else { next };
+        values.push(value);
+    }
     valid::enumeration(&item, &values, errors);
-    Some(scoped(
-        &item,
-        [enumeration::expand(&item, &values), reflect::enumeration(&item, &values)],
-    ))
+    Some(scoped(&item, [enumeration::expand(&item, &values), reflect::enumeration(&item, &values)]))
 }
 
 pub(crate) fn extension(input: &DeriveInput, errors: &mut Errors) -> Option<TokenStream> {
@@ -105,4 +108,3 @@ pub(crate) fn extension(input: &DeriveInput, errors: &mut Errors) -> Option<Toke
     }
     Some(scoped(&item, [message::of_struct(&item, &item), extension::expand(&item), debug::expand(&item)]))
 }
-

@@ -24,20 +24,23 @@ pub(super) fn expand(item: &Item) -> TokenStream {
         let predicates = clause.map(|clause| &clause.predicates);
         quote!(#[automatically_derived] impl #parameters #of_trait for #ty where #bounds #predicates)
     };
-    let (skipped, values): (Vec<_>, Vec<_>) = item.with_role(Role::Skip).map(|field| (&field.member, empty(item, field))).unzip();
+    let (skipped, values): (Vec<_>, Vec<_>) =
+        item.with_role(Role::Skip).map(|field| (&field.member, empty(item, field))).unzip();
     let (same, copy_skipped) = (quote!(<#inner as __p::SameAs>), copy_skipped(item));
     let newtype = header(quote!(__p::Newtype), parse_quote!(<__I>), quote!(#inner: __p::SameAs<Type = __I>,));
 
     // An encoding on the inner field is fixed; without one, the field that uses the newtype chooses.
     let is_fixed = !field.options.keys.0.is_empty() || guess::holds(&inner, guess::is_static_cow);
-    let (option, encoding) = if is_fixed { (quote!(__E: __p::NoOption), of_value(field)) } else { (quote!(__E), quote!(__p::As<__E>)) };
+    let (option, encoding) =
+        if is_fixed { (quote!(__E: __p::NoOption), of_value(field)) } else { (quote!(__E), quote!(__p::As<__E>)) };
     let value = header(
         quote!(__p::AsValue<__p::As<__E>>),
         parse_quote!(<#option, __C: __p::EncodeValue<#inner>>),
         quote!(#inner: __p::AsValue<#encoding, Codec = __C>,),
     );
     let (outer, passed) = if is_fixed { (quote!(__p::As<__E>), encoding) } else { (quote!(__E), quote!(__E)) };
-    let passes = header(quote!(__p::Passes<#outer>), parse_quote!(<#option, __I>), quote!(#passed: __p::SameAs<Type = __I>,));
+    let passes =
+        header(quote!(__p::Passes<#outer>), parse_quote!(<#option, __I>), quote!(#passed: __p::SameAs<Type = __I>,));
     quote! {
         #newtype {
             type Inner = __I;

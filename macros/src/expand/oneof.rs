@@ -32,8 +32,11 @@ pub(super) fn members(item: &Item, is_message: bool) -> TokenStream {
     };
     let encode = each_member(item, quote!(self), encode, |_| quote!(__p::encode_skipped(__at, __w)), quote!(__at));
     let check = |_: &Field, codec, value| quote!(__p::check_member(#codec, #value, __check));
-    let refuse = |field: &Field| { let name = field.member.to_token_stream().to_string(); quote!(__p::check_skipped(#name, __check)) };
-let check = each_member(item, quote!(self), check, refuse, quote!(false));
+    let refuse = |field: &Field| {
+        let name = field.member.to_token_stream().to_string();
+        quote!(__p::check_skipped(#name, __check))
+    };
+    let check = each_member(item, quote!(self), check, refuse, quote!(false));
     let vacant = item
         .unknown()
         .map(vacant)
@@ -42,61 +45,83 @@ let check = each_member(item, quote!(self), check, refuse, quote!(false));
         let member = member(&this, field);
         quote!(__p::merge_from_member::<__A, _, _, _>(#codec, __holder, #member, #value, __how))
     };
-    let copy = |_: &Field| quote!({ use __p::NotCloned as _; __p::set_skipped(__holder, __p::Skipped(__other).copy_variant()) });
-let merge_from = each_member(item, quote!(__other), merge_from, copy, quote!({}));
+    let copy = |_: &Field| {
+        quote!({
+            use __p::NotCloned as _;
+            __p::set_skipped(__holder, __p::Skipped(__other).copy_variant())
+        })
+    };
+    let merge_from = each_member(item, quote!(__other), merge_from, copy, quote!({}));
     let decodes = item.with_role(Role::Numbered).map(|field| {
         let (codec, member, number) = (value_codec(field), member(&this, field), field.number());
         quote!(#number => __p::decode_member::<__A, _, _, _, _>(#codec, __holder, #member, #number, __at, __cx),)
     });
     let oneof = header(item, Level::Encode, quote!(__p::Oneof));
     let decode = header(item, Level::Decode, quote!(__p::DecodeOneof<'__de>));
-    let variants = item.with_role(Role::Numbered).filter_map(|field| item.variant(field)).map(|variant| of_struct(variant, item));
-quote! { #(#variants)*
-#oneof {
-            const MEMBERS: &'static __p::Outline = #outline;
-            #empty_heap
-            #[inline]
-            fn field_number(&self) -> u32 { match self { #(#numbers)* _ => 0 } }
-            #[inline]
-            fn encode_member<'__a, __W: __p::Sink<'__a>>(&'__a self, __at: __W::At, __w: &mut __W) -> __W::At { #encode }
-            #[inline]
-            fn check_member(&self, __check: &mut __p::Check) -> bool { #check }
-            #vacant
-        }
-        #decode {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode_member<__A: __p::Memory>(
-                __holder: &mut impl __p::Holder<Self>,
-                __at: &mut __p::Cursor<'__de>,
-                __cx: &mut __p::Context<'__de, '_>,
-            ) {
-                match __p::Cursor::number(__at) { #(#decodes)* _ => {} }
+    let variants =
+        item.with_role(Role::Numbered).filter_map(|field| item.variant(field)).map(|variant| of_struct(variant, item));
+    quote! { #(#variants)*
+    #oneof {
+                const MEMBERS: &'static __p::Outline = #outline;
+                #empty_heap
+                #[inline]
+                fn field_number(&self) -> u32 { match self { #(#numbers)* _ => 0 } }
+                #[inline]
+                fn encode_member<'__a, __W: __p::Sink<'__a>>(&'__a self, __at: __W::At, __w: &mut __W) -> __W::At { #encode }
+                #[inline]
+                fn check_member(&self, __check: &mut __p::Check) -> bool { #check }
+                #vacant
             }
-            fn merge_from_member<__A: __p::Memory>(
-                __holder: &mut impl __p::Holder<Self>,
-                __other: &Self,
-                __how: &__p::Merging<'__de, '_, __A>,
-            ) {
-                #merge_from
+            #decode {
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn decode_member<__A: __p::Memory>(
+                    __holder: &mut impl __p::Holder<Self>,
+                    __at: &mut __p::Cursor<'__de>,
+                    __cx: &mut __p::Context<'__de, '_>,
+                ) {
+                    match __p::Cursor::number(__at) { #(#decodes)* _ => {} }
+                }
+                fn merge_from_member<__A: __p::Memory>(
+                    __holder: &mut impl __p::Holder<Self>,
+                    __other: &Self,
+                    __how: &__p::Merging<'__de, '_, __A>,
+                ) {
+                    #merge_from
+                }
             }
         }
-    }
 }
 
 /// The variant that stands in until a member is decoded: the one least likely to hold the enum itself.
 fn placeholder<'a>(item: &'a Item) -> Option<&'a Field> {
     let rank = |field: &Field| match &field.value {
-None => 0,
-// These have a placeholder only if the type has a `Default`.
-Some(_) if field.options.with.as_ref().is_some_and(|adapter| matches!(&*guess::parts(adapter).0, "AsString" | "Via")) => 4,
-Some(ty) if guess::is_scalar(ty) && !matches!(ty, syn::Type::Array(_)) || !matches!(guess::shape(ty), Guess::Bare | Guess::Slice(_)) => 1,
-Some(ty) if Mentions::of(ty).has(&item.input.ident) => 5,
-Some(ty) if guess::is_scalar(ty) => 1,
-Some(ty) if std::ptr::eq(guess::pointee(ty), guess::peel(ty)) => 2,
-Some(_) => 3, };
-item.with_role(Role::Numbered).min_by_key(|field| match item.variant(field) {
-Some(variant) => variant.with_role(Role::Numbered).map(rank).max().unwrap_or(0),
-None => rank(field), }) }
+        None => 0,
+        // These have a placeholder only if the type has a `Default`.
+        Some(_)
+            if field
+                .options
+                .with
+                .as_ref()
+                .is_some_and(|adapter| matches!(&*guess::parts(adapter).0, "AsString" | "Via")) =>
+        {
+            4
+        }
+        Some(ty)
+            if guess::is_scalar(ty) && !matches!(ty, syn::Type::Array(_))
+                || !matches!(guess::shape(ty), Guess::Bare | Guess::Slice(_)) =>
+        {
+            1
+        }
+        Some(ty) if Mentions::of(ty).has(&item.input.ident) => 5,
+        Some(ty) if guess::is_scalar(ty) => 1,
+        Some(ty) if std::ptr::eq(guess::pointee(ty), guess::peel(ty)) => 2,
+        Some(_) => 3,
+    };
+    item.with_role(Role::Numbered).min_by_key(|field| match item.variant(field) {
+        Some(variant) => variant.with_role(Role::Numbered).map(rank).max().unwrap_or(0),
+        None => rank(field),
+    })
+}
 
 /// The unknown variant with nothing in it.
 fn vacant(unknown: &Field) -> TokenStream {
@@ -110,8 +135,9 @@ pub(super) fn as_message(item: &Item) -> TokenStream {
         (Some(unknown), _) => vacant(unknown),
         (None, Some(Field { member, value: None, .. })) => quote!(Self::#member),
         (None, Some(field @ Field { member, value: Some(ty), .. })) => {
-            let codec = value_codec(field); let value = quote!(__p::maker::<#ty, _>(#codec)());
-if field.has_fields { value } else { quote!(Self::#member(#value)) }
+            let codec = value_codec(field);
+            let value = quote!(__p::maker::<#ty, _>(#codec)());
+            if field.has_fields { value } else { quote!(Self::#member(#value)) }
         }
         (None, None) => unreachable(),
     };

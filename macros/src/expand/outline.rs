@@ -27,8 +27,9 @@ pub(super) fn outline(item: &Item) -> TokenStream {
         None => quote!(Skip),
     };
     let (package, oneofs) = (&item.package, oneofs.collect::<Vec<_>>());
-    let redacted: Vec<_> = item.with_role(Role::Numbered).filter(|field| field.has("redact")).map(Field::number).collect();
-let extras = if item.has("extensions") || !oneofs.is_empty() || !redacted.is_empty() {
+    let redacted: Vec<_> =
+        item.with_role(Role::Numbered).filter(|field| field.has("redact")).map(Field::number).collect();
+    let extras = if item.has("extensions") || !oneofs.is_empty() || !redacted.is_empty() {
         let package = if item.has("extensions") { quote!(__p::Some(#package)) } else { quote!(__p::None) };
         let checks = reflect::json_key_checks(item);
         quote!(__p::Some(const { #checks &__p::Extras { extendee_package: #package, redacted: &[#(#redacted),*], oneofs: &[#(#oneofs),*] } }))
@@ -50,4 +51,3 @@ let extras = if item.has("extensions") || !oneofs.is_empty() || !redacted.is_emp
         }
     }
 }
-

@@ -24,4 +24,3 @@ pub(super) fn most(item: &Item) -> i64 {
 pub(super) fn placed_extensions<'a>(item: &'a Item) -> &'a [Range] {
     if item.unknown().is_some() && !item.is_enum() && !item.has("message_set") { &item.options.extensions } else { &[] }
 }
-

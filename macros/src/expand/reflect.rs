@@ -3,11 +3,11 @@
 use super::ranges::{most, ranges};
 use super::scope::{header, message_type};
 use super::variants;
-use crate::encoding::{is_defaulted, is_unaligned, of_field, of_value, value_codec};
-use crate::tokens::{shown_at, with_static};
 use crate::attr::{About, Range, TypeOptions};
 use crate::bounds::{self, Level};
+use crate::encoding::{is_defaulted, is_unaligned, of_field, of_value, value_codec};
 use crate::model::{EnumValue, Field, Item, Role};
+use crate::tokens::{shown_at, with_static};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -34,8 +34,8 @@ pub(super) fn extendee(item: &Item) -> Option<syn::Type> {
 fn default(item: &Item, field: &Field) -> Option<TokenStream> {
     if is_defaulted(item, field) {
         let (codec, ty) = (of_field(item, field, "CODEC"), field.ty());
-let ty = if is_unaligned(item, field) { quote!(__p::Unaligned<#ty>) } else { quote!(#ty) };
-let make = quote!(|| { static __KEPT: __p::KeptDefault = __p::KeptDefault::new(); __p::bare_default::<#ty, _, _>(#codec, &__KEPT) });
+        let ty = if is_unaligned(item, field) { quote!(__p::Unaligned<#ty>) } else { quote!(#ty) };
+        let make = quote!(|| { static __KEPT: __p::KeptDefault = __p::KeptDefault::new(); __p::bare_default::<#ty, _, _>(#codec, &__KEPT) });
         return Some(quote!(.default_of_kind(__p::bare_kind::<#ty, _, _>(#codec), #make)));
     }
     let default = field.options.default.as_ref()?;
@@ -177,10 +177,12 @@ pub(super) fn message(item: &Item) -> TokenStream {
         oneof_defs.push(oneof_def(&name, "", &|_| true));
     }
     let this = message_type(item);
-let mut header = header_spec(&item.package, &item.name, &item.about, this.clone());
-header.extend(source_file(&item.options));
-let arguments = if item.variant.is_some() { Vec::new() } else { bounds::arguments(item) };
-if !arguments.is_empty() { header = quote!(__p::HeaderSpec { arguments: const { &[#(#arguments),*] }, ..#header }); }
+    let mut header = header_spec(&item.package, &item.name, &item.about, this.clone());
+    header.extend(source_file(&item.options));
+    let arguments = if item.variant.is_some() { Vec::new() } else { bounds::arguments(item) };
+    if !arguments.is_empty() {
+        header = quote!(__p::HeaderSpec { arguments: const { &[#(#arguments),*] }, ..#header });
+    }
     let ranged = |name: TokenStream, list: &[Range]| {
         (!list.is_empty()).then(|| ranges(list, most(item))).map(|ranges| quote!(#name: &#ranges,))
     };
@@ -192,8 +194,11 @@ if !arguments.is_empty() { header = quote!(__p::HeaderSpec { arguments: const { 
         (!reserved_names.is_empty()).then(|| quote!(reserved_names: &[#(#reserved_names),*],)),
         (item.is_enum() && item.unknown().is_none()).then(|| quote!(needs_member: true,)),
         item.variant.as_ref().map(|_| quote!(unit: true,)),
-item.options.validate.as_ref().map(|path| { let name = quote!(#path).to_string().replace(' ', ""); quote!(validator: __p::Some(#name),) }),
-item.has("message_set").then(|| quote!(message_set: true,)),
+        item.options.validate.as_ref().map(|path| {
+            let name = quote!(#path).to_string().replace(' ', "");
+            quote!(validator: __p::Some(#name),)
+        }),
+        item.has("message_set").then(|| quote!(message_set: true,)),
         item.has("legacy_json_conflicts").then(|| quote!(json_conflicts: true,)),
         extendee(item).map(|ty| quote!(extendee: __p::Some(__p::Link::Static(<#ty as __p::Message>::def)),)),
     ];

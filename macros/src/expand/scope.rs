@@ -73,7 +73,8 @@ impl Subject {
     /// The statement that must come before [`field`](Self::field): it takes a variant apart.
     pub(super) fn open(self, item: &Item) -> Option<TokenStream> {
         let ((variant, _), local) = (item.variant.as_ref()?, self.local());
-        let (members, bindings) = (item.fields.iter().map(|field| &field.member), item.fields.iter().map(|field| self.binding(field)));
+        let (members, bindings) =
+            (item.fields.iter().map(|field| &field.member), item.fields.iter().map(|field| self.binding(field)));
         Some(quote!(let Self::#variant { #(#members: #bindings),* } = #local else { __p::other_variant() };))
     }
 
@@ -95,7 +96,10 @@ pub(super) fn copy_skipped(item: &Item) -> Option<TokenStream> {
     let skipped = item.with_role(Role::Skip);
     skipped.clone().next().filter(|_| !item.is_enum() && !item.is_packed())?;
     let opened = [Subject::This, Subject::Other].map(|subject| subject.open(item));
-    let (own, other) = (skipped.clone().map(|field| Subject::This.field(item, field)), skipped.map(|field| Subject::Other.field(item, field)));
+    let (own, other) = (
+        skipped.clone().map(|field| Subject::This.field(item, field)),
+        skipped.map(|field| Subject::Other.field(item, field)),
+    );
     Some(quote! {
         #[inline]
         fn copy_skipped(&mut self, __other: &Self) {

@@ -36,13 +36,6 @@ impl<'p> EnumDescriptor<'p> {
         find_name(&self.def.values, name, |value| value.by_name, |value| &value.name).map(|def| self.lend(def))
     }
 
-    /// [`value_by_name`](Self::value_by_name), as the parsers call it.
-    #[cfg(any(feature = "json", feature = "text"))]
-    #[inline]
-    pub(crate) fn recall_value(self, name: &str) -> Option<EnumValueDescriptor<'p>> {
-        self.value_by_name(name)
-    }
-
     /// The number that an unset field reads as: 0 if the enum is open, and that of its first value if it is closed.
     pub fn default_number(self) -> i32 {
         self.def.values.first().filter(|_| self.def.closed).map_or(0, |value| value.number)

@@ -8,22 +8,20 @@ macro_rules! hints {
     ($($name:ident: $message:literal, $note:literal;)*) => {$(
         #[doc = $message]
         #[diagnostic::on_unimplemented(message = $message, label = "not a protobuf field", note = $note)]
-        pub trait $name<E, S>: Sized {
-            /// [`AsField::Codec`].
-            type Codec: EncodeField<Self>;
-            /// [`AsField::CODEC`].
-            const CODEC: PhantomData<Self::Codec> = PhantomData;
+        pub trait $name<E, S, C>: Sized {
+            /// [`AsField::CODEC`]. With an associated type for `C`, the compiler would report a second error.
+            const CODEC: PhantomData<C> = PhantomData;
 
             /// [`AsField::empty_field`].
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn empty_field() -> Self {
-                Self::Codec::empty()
-            }
+            fn empty_field() -> Self;
         }
 
         #[diagnostic::do_not_recommend]
-        impl<E, S, T: AsField<E, S>> $name<E, S> for T {
-            type Codec = T::Codec;
+        impl<E, S, C: EncodeField<T>, T: AsField<E, S, Codec = C>> $name<E, S, C> for T {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn empty_field() -> T {
+                C::empty()
+            }
         }
     )*};
 }

@@ -22,6 +22,13 @@ pub(crate) use crate::{
     },
 };
 
+/// What the descriptor of a made-up message is built from.
+#[cfg(feature = "reflect")]
+pub(crate) mod parts {
+    pub(crate) use crate::descriptor::def::{FieldSpec, HeaderSpec, KindDef, MessageSpec, OneofDef, Shape};
+    pub(crate) use crate::reflect::typed::field_defs;
+}
+
 /// A type that can be the argument of a generic message: a number, a string, a message, an enum, a list of those, and so
 /// on. It is the bound for generic code that encodes such a message.
 ///

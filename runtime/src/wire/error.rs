@@ -182,7 +182,7 @@ impl DecodeError {
     #[cfg(feature = "std")]
     #[cold]
     pub(crate) fn io(error: std::io::Error, offset: usize) -> Self {
-        let mut this = Self::new(DecodeErrorKind::Io, offset, format!("{error}"));
+        let mut this = Self::new(DecodeErrorKind::Io, offset, String::new());
         this.0.source = Some(error.into());
         this
     }

@@ -20,13 +20,15 @@ struct Stored {
     text: String,
 }
 
+type Read = Result<Box<dyn Reflect>, String>;
+
 struct Version {
     name: &'static str,
     schema: Schema<'static>,
     /// The schema as it would be committed.
     pool: DescriptorPool,
     stored: Vec<Stored>,
-    read: fn(&Stored) -> [Result<Box<dyn Reflect>, String>; 3],
+    read: fn(&Stored) -> [Read; 3],
 }
 
 fn version<M: DecodeOwned + 'static>(name: &'static str, values: Vec<M>) -> Version {

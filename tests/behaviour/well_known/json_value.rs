@@ -41,7 +41,8 @@ fn an_integer_of_any_size_is_kept_or_refused() {
     ] {
         let json: Json = serde_json::from_str(digits).unwrap();
         // Without its feature `arbitrary_precision`, serde_json has made a float of the larger ones.
-        let is_float = json.to_string() != digits;
+        let printed = json.to_string();
+        let is_float = printed != digits;
         assert_eq!(Value::try_from(json).is_ok(), is_exact || is_float, "{digits}");
     }
 }

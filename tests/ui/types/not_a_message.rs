@@ -3,7 +3,7 @@ use tagwire::Message;
 #[derive(Message)]
 struct Order {
     #[field(1)]
-    path: Option<std::path::PathBuf>,
+    file: Option<std::fs::File>,
 }
 
 fn main() {}

@@ -87,7 +87,7 @@ impl<'de, T: Tokens<'de>> Parser<'de, '_, T> {
         let number = match self.tokens.peek() {
             Peek::String => {
                 let name = &*self.tokens.string("a name")?;
-                match enumeration.recall_value(name) {
+                match enumeration.value_by_name(name) {
                     Some(value) => return Ok(Some(value.number())),
                     None => name.parse().ok(),
                 }

@@ -153,7 +153,7 @@ pub fn other_variant() -> ! {
 #[cfg(feature = "reflect")]
 macro_rules! spec {
     ($layout:ty, $name:literal, $arguments:expr, [$($number:literal $field:literal $json_name:literal),*]) => {{
-        use $crate::__private::*;
+        use $crate::message::described::parts::*;
         let header = HeaderSpec { arguments: const { $arguments }, ..HeaderSpec::of::<Tagged<Self, $layout>>($name, "", "", false) };
         let fields = const { &field_defs::<Tagged<Self, $layout>, { [$($number),*].len() }>([$(FieldSpec::new($number, $field, $json_name, $number - 1)),*]) };
         MessageSpec { unit: true, ..MessageSpec::new(header, fields) }

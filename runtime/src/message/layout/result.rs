@@ -82,7 +82,7 @@ impl<T, E, TC: Empty<T> + ListedValue<T>, EC: ListedValue<E>> Layout<Either<TC, 
     const OUTLINE: &Outline = <Tagged<Self, Either<TC, EC>> as Oneof>::MEMBERS;
     #[cfg(feature = "reflect")]
     const SPEC: crate::message::described::MessageSpec = {
-        use crate::__private::*;
+        use crate::message::described::parts::*;
         let header = HeaderSpec::of::<Tagged<Self, Either<TC, EC>>>("Result", "", "", false);
         let header = HeaderSpec { arguments: const { &[Some(TC::KIND), Some(EC::KIND)] }, ..header };
         let fields = const {

@@ -27,7 +27,7 @@ impl<T, F: ListedField<T> + 'static> Layout<Wrapper<F>> for T {
     const OUTLINE: &Outline = &Outline::counting(1, "Wrapper value ", Undeclared::Skip);
     #[cfg(feature = "reflect")]
     const SPEC: crate::message::described::MessageSpec = {
-        use crate::__private::{KindDef, Shape};
+        use crate::message::described::parts::{KindDef, Shape};
         let mut spec = super::spec!(Wrapper<F>, "Optional", &[Some(F::TYPE.0)], [1 "value" "value"]);
         match F::TYPE.1 {
             Shape::Repeated { .. } => spec.header.full_name = "List",

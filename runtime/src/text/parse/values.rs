@@ -184,7 +184,7 @@ impl<'de> Source<'de> for Parser<'de, '_> {
         let Some(enumeration) = self.run.as_ref().and_then(|run| run.field.kind().as_enum()) else { return self.i32() };
         let (start, mut name) = (self.scan.at, self.scan.peek_word());
         self.scan.mark = start;
-        if let Some(value) = enumeration.recall_value(name) {
+        if let Some(value) = enumeration.value_by_name(name) {
             self.scan.advance(name.len());
             return Ok(value.number());
         }
