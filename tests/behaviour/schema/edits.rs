@@ -3,7 +3,8 @@
 
 #![allow(dead_code, reason = "the values are only encoded")]
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::net::IpAddr;
 use std::num::{NonZeroU32, TryFromIntError};
 use std::time::{Duration, SystemTime};
 
@@ -175,6 +176,8 @@ macro_rules! declared {
     };
 }
 
+fn is_zero(message: &impl Message) -> Result<(), &str> { if message.get_field(1).unwrap() == Value::U32(0) { Ok(()) } else { Err("it is not zero") } }
+
 fn versions() -> Vec<Version> {
     let year_9999 = well_known::Timestamp { seconds: 253_402_300_799, nanos: 1 };
     let typed = of_one_field! {
@@ -185,6 +188,19 @@ fn versions() -> Vec<Version> {
         "sint32" and(sint) => i32: i32::MIN, 1;
         "sint64" and(sint) => i64: i64::MIN, 1;
         "fixed32" and(fixed) => u32: u32::MAX;
+        "u8" => u8: 0, u8::MAX;
+        "i8" => i8: i8::MIN;
+        "char" => char: char::MAX;
+        "non-zero" => Option<NonZeroU32>: None, Some(NonZeroU32::MAX);
+        "array" => [u32; 2]: [0, 0];
+        "set" => BTreeSet<u32>: [].into(), [1].into();
+        "wide" => u128: 0, u128::MAX;
+        "address" => Option<IpAddr>: None, Some([1, 2, 3, 4].into());
+        "pair" => (u8, u32): (1, 2);
+        "wider pair" => (u32, u32): (u32::MAX, 2);
+        "narrow lists" => Vec<Vec<u16>>: vec![vec![], vec![1]];
+        "lists" => Vec<Vec<u32>>: vec![vec![u32::MAX]];
+        "bare default" and(default = 5) => u32: 0, 5;
         "optional" => Option<u32>: None, Some(0), Some(9);
         "required" and(required) => Option<u32>: Some(9);
         "default" and(default = 5) => Option<u32>: None, Some(0);
@@ -219,6 +235,7 @@ fn versions() -> Vec<Version> {
     };
     let whole = declared! {
         "two" struct M { #[field(1)] a: u32, #[field(2)] b_two: u32 } M { a: 1, b_two: 2 }, M { a: 0, b_two: 0 };
+        "validated" #[message(validate = is_zero)] struct M { #[field(1)] a: u32, #[field(2)] b_two: u32 } M { a: 0, b_two: 0 };
         "removed" #[message(reserved(2, "b_two"))] struct M { #[field(1)] a: u32 } M { a: 1 };
         "number reserved" #[message(reserved(2))] struct M { #[field(1)] a: u32 } M { a: 1 };
         "renamed" struct M { #[field(1)] a: u32, #[field(2)] c: u32 } M { a: 1, c: 2 };
@@ -268,7 +285,7 @@ fn widening_passes_and_narrowing_fails_with_its_cause() {
     };
     for (narrow, wide, cause) in [
         ("u32", "i64", "its type changed"),
-        ("enum", "open enum", "numbers that its enum does not list"),
+        ("u8", "u32", "255"), ("array", "list", "2 elements"), ("pair", "wider pair", "255"), ("validated", "two", "is_zero"), ("enum", "open enum", "numbers that its enum does not list"),
         ("enum with no zero", "enum", "COLOUR_UNSPECIFIED: the value is gone"),
         ("enum", "prefixed enum", "now belongs to RED"),
         ("4 bytes", "bytes", "it must now have 4 bytes"),
