@@ -137,8 +137,8 @@ fn known(attribute: &str) -> &'static str {
 /// The long spelling of every attribute.
 pub(crate) const LONG: &str = "tagwire";
 
-/// Calls `option` for each option of each `#[name(..)]` and `#[tagwire(..)]`, with the input after its key; or with no key,
-/// for a number. After an error it goes on with the next option.
+/// Calls `option` for each option of each `#[name(..)]` and `#[tagwire(..)]`, with the input after its key; or with no
+/// key, for a number. After an error it goes on with the next option.
 fn each_option(
     attributes: &[Attribute],
     name: &str,

@@ -1,5 +1,5 @@
-//! Guesses what a field's type is from its tokens. A guess chooses accessors, bounds, the words of an error and the variant
-//! that is an enum's placeholder. A wrong one may fail to compile, but the bytes come from the real type.
+//! Guesses what a field's type is from its tokens. A guess chooses accessors, bounds, the words of an error and the
+//! variant that is an enum's placeholder. A wrong one may fail to compile, but the bytes come from the real type.
 
 use syn::visit::{self, Visit};
 use syn::{GenericArgument, PathArguments, Type};

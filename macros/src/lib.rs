@@ -50,8 +50,8 @@ pub fn derive_oneof(input: TokenStream) -> TokenStream {
 
 /// Makes a fieldless `Copy` enum, whose discriminants are written out, a protobuf enum.
 ///
-/// `#[enumeration(..)]` takes `package`, `name`, `file`, `options`, `closed`, `prefix`, `reserved(..)`, `no_conversions` and `crate`. `#[value(..)]` takes `name` and
-/// any number of `alias`.
+/// `#[enumeration(..)]` takes `package`, `name`, `file`, `options`, `closed`, `prefix`, `reserved(..)`,
+/// `no_conversions` and `crate`. `#[value(..)]` takes `name` and any number of `alias`.
 #[proc_macro_derive(Enumeration, attributes(enumeration, value, tagwire))]
 pub fn derive_enumeration(input: TokenStream) -> TokenStream {
     derive(input, expand::enumeration)
@@ -68,7 +68,8 @@ pub fn derive_extension(input: TokenStream) -> TokenStream {
 /// Makes a trait a gRPC service, with a client and a server from tonic's generator. The crate must depend on `tonic`.
 ///
 /// Each method reads `async fn name(request: A) -> B;`, where either message may be `Stream<_>`. For `trait Shop` this
-/// gives the modules `shop_client` and `shop_server`, each with a `descriptor()`, and `Shop` becomes the server's trait.
+/// gives the modules `shop_client` and `shop_server`, each with a `descriptor()`, and `Shop` becomes the server's
+/// trait.
 ///
 /// | Where | Options |
 /// |---|---|

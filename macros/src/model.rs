@@ -230,8 +230,8 @@ impl<'a> Item<'a> {
         self.variants.iter().find(is_it)
     }
 
-    /// Its fields and those of its variants, each with the item that it is in. The variants that stand for their fields,
-    /// or are skipped, are left out.
+    /// Its fields and those of its variants, each with the item that it is in. The variants that stand for their
+    /// fields, or are skipped, are left out.
     pub(crate) fn all_fields(&self) -> impl Iterator<Item = (&Self, &Field)> {
         let all = [self]
             .into_iter()

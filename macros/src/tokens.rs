@@ -17,7 +17,8 @@ pub(crate) fn ident(name: &str, place: Span) -> Ident {
     if is_keyword { Ident::new_raw(name, shown_at(place)) } else { Ident::new(name, shown_at(place)) }
 }
 
-/// The same visibility in the macro's own span. An item that starts with the user's token would count as the user's dead code.
+/// The same visibility in the macro's own span. An item that starts with the user's token would count as the user's
+/// dead code.
 pub(crate) fn visibility(written: &Visibility) -> Visibility {
     let mut copy = written.clone();
     if let Visibility::Public(token) | Visibility::Restricted(syn::VisRestricted { pub_token: token, .. }) = &mut copy {

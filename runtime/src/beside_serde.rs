@@ -6,7 +6,8 @@ use core::{fmt, marker::PhantomData};
 use serde::de::{self, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// In a format for people, the value's name in protobuf, or its number if the enum does not list it. Otherwise the number.
+/// In a format for people, the value's name in protobuf, or its number if the enum does not list it. Otherwise the
+/// number.
 impl<E: Enumeration> Serialize for Open<E> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.known() {

@@ -58,8 +58,8 @@ pub struct Codec<Sent, Received, L = DefaultLimits>(PhantomData<fn(Sent, L) -> R
 impl<Sent, Received> Codec<Sent, Received> {
     /// A codec with the default limits.
     ///
-    /// The code that tonic-build generates for a `codec_path` calls this with no type arguments, and through [`Default`]
-    /// Rust could not infer the limits. For other limits, the path names an alias:
+    /// The code that tonic-build generates for a `codec_path` calls this with no type arguments, and through
+    /// [`Default`] Rust could not infer the limits. For other limits, the path names an alias:
     ///
     /// ```
     /// # struct Strict;

@@ -1,4 +1,5 @@
-//! Protocol Buffers for Rust, code first: the struct is the schema, and the bytes are those of Google's implementations.
+//! Protocol Buffers for Rust, code first: the struct is the schema, and the bytes are those of Google's
+//! implementations.
 //!
 //! ```
 //! use tagwire::Message;
@@ -14,9 +15,9 @@
 //! # Ok::<(), tagwire::DecodeError>(())
 //! ```
 //!
-//! Give each field a number, and its Rust type decides the rest. There is no protoc and no build script, unless you start
-//! from .proto files. [`Message`](trait@Message) has the methods, [its derive](derive@Message) has the options, and the
-//! [`manual`] has a page for each topic.
+//! Give each field a number, and its Rust type decides the rest. There is no protoc and no build script, unless you
+//! start from .proto files. [`Message`](trait@Message) has the methods, [its derive](derive@Message) has the options,
+//! and the [`manual`] has a page for each topic.
 //!
 #![cfg_attr(all(doc, not(doctest)), doc = tagwire_macros::manual!("declaring", "Types"))]
 #![cfg_attr(all(doc, not(doctest)), doc = tagwire_macros::manual!("features", "Features"))]
@@ -97,7 +98,8 @@ pub use message::required::MissingField;
 pub use message::unknown::{UnknownField, UnknownFields, UnknownFieldsRef, UnknownValue};
 pub use raw::arena::Arena;
 pub use raw::shared_str::SharedStr;
-/// Derives [`Message`](trait@Message). The [manual](manual::declaring) has examples, and the types that a field can have.
+/// Derives [`Message`](trait@Message). The [manual](manual::declaring) has examples, and the types that a field can
+/// have.
 ///
 #[cfg_attr(all(doc, not(doctest)), doc = tagwire_macros::manual!("declaring", "Field options"))]
 #[cfg_attr(all(doc, not(doctest)), doc = tagwire_macros::manual!("declaring", "Message options"))]

@@ -1,4 +1,5 @@
-//! fixtures/data/cases.json: small inputs that other protobuf libraries got wrong, each with the result of Google's runtime.
+//! fixtures/data/cases.json: small inputs that other protobuf libraries got wrong, each with the result of Google's
+//! runtime.
 
 use serde_json::Value;
 use tagwire::{DecodeOwned, Message, text};

@@ -1,4 +1,5 @@
-//! Validation, parsing and display of `Timestamp` and `Duration`. fixtures/data/vectors_json.txt has Google's results for more.
+//! Validation, parsing and display of `Timestamp` and `Duration`. fixtures/data/vectors_json.txt has Google's results
+//! for more.
 
 use tagwire::well_known::{Duration, TimeError, Timestamp};
 

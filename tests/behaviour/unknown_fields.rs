@@ -1,4 +1,5 @@
-//! Fields that a struct does not declare: kept, skipped or refused. fixtures/data/vectors.txt has more on those that are kept.
+//! Fields that a struct does not declare: kept, skipped or refused. fixtures/data/vectors.txt has more on those that
+//! are kept.
 
 use std::collections::BTreeMap;
 

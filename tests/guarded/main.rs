@@ -1,5 +1,5 @@
-//! No wide store or load leaves its buffer. Here each buffer of bytes ends at an inaccessible page, so one that did would
-//! crash the test.
+//! No wide store or load leaves its buffer. Here each buffer of bytes ends at an inaccessible page, so one that did
+//! would crash the test.
 
 #![cfg(unix)]
 #![allow(unsafe_code)]

@@ -48,8 +48,8 @@ impl Methods {
     }
 }
 
-/// Imports functions with the names of the methods' parameters. They hide any constant of the user's, which would turn a
-/// parameter into a pattern. A name that one of the user's own expressions has is left as it is.
+/// Imports functions with the names of the methods' parameters. They hide any constant of the user's, which would turn
+/// a parameter into a pattern. A name that one of the user's own expressions has is left as it is.
 pub(super) fn parameter_names(item: &Item) -> TokenStream {
     let mut mentions = Mentions::default();
     item.all_fields()

@@ -78,7 +78,8 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
             /// The message, once it is checked.
             ///
             /// # Errors
-            /// Fails if a field is not set that is `required` or has no zero, or a `validate` function objects, at any depth.
+            /// Fails if a field is not set that is `required` or has no zero, or a `validate` function objects, at any
+            /// depth.
             #[inline]
             #vis fn try_build(self) -> __p::Result<#message, __p::MissingField> { __p::Progress::try_build(self.__s, self.__m) }
             /// Unsets every field.

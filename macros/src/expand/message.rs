@@ -141,8 +141,8 @@ impl Impls {
         let (on_message, on_decode) = unknown.map(UnknownParts::expand).unzip();
         let (spec, (instances, own_instances)) =
             (reflect::message(item), item.variant.is_none().then(|| instances(item)).unzip());
-        // `inline(always)` spares a debug build a code generation unit for each module of messages. But it would leave a
-        // wide message's temporaries in the frame of each level of nesting.
+        // `inline(always)` spares a debug build a code generation unit for each module of messages. But it would leave
+        // a wide message's temporaries in the frame of each level of nesting.
         let inline = if item.fields.len() > 24 {
             quote!(#[cfg_attr(not(debug_assertions), inline(always))])
         } else {

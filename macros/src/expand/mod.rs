@@ -1,8 +1,8 @@
 //! From the model to code. Generated code is a list of fields, not an algorithm: all logic is in the runtime.
 //!
-//! It needs no prelude, and reaches the runtime through the alias `__p`. Its locals start with `__`, because hygiene does
-//! not keep a user's constant from turning a binding into a pattern. It calls functions by their paths, because a user's
-//! trait could take over a method call.
+//! It needs no prelude, and reaches the runtime through the alias `__p`. Its locals start with `__`, because hygiene
+//! does not keep a user's constant from turning a binding into a pattern. It calls functions by their paths, because a
+//! user's trait could take over a method call.
 
 mod accessors;
 mod builder;

@@ -8,8 +8,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Generics, parse_quote};
 
-/// An associated type may not name a type that is more private than the struct, as its field's may be. So each impl has a
-/// parameter that a bound makes equal to that type.
+/// An associated type may not name a type that is more private than the struct, as its field's may be. So each impl has
+/// a parameter that a bound makes equal to that type.
 pub(super) fn expand(item: &Item) -> TokenStream {
     let Some(field) = item.with_role(Role::Numbered).next() else { return quote!() };
     let (ty, inner, member) = (&item.ty, field.ty(), &field.member);

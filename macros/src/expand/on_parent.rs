@@ -1,4 +1,5 @@
-//! For a oneof that names its parent: the enum of its cases, and accessors for its members on the parent and its builder.
+//! For a oneof that names its parent: the enum of its cases, and accessors for its members on the parent and its
+//! builder.
 
 use super::accessors::{Adder, Methods};
 use super::scope::allowed;

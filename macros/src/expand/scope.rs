@@ -11,8 +11,8 @@ pub(super) fn runtime(item: &Item) -> TokenStream {
     item.options.krate.as_ref().map_or_else(|| quote!(::tagwire), |path| quote!(#path))
 }
 
-/// Allows what the user allows in the type, as generated code repeats its tokens. A lint that the crate forbids cannot be
-/// allowed, so there is nothing more unless part of the type is itself deprecated.
+/// Allows what the user allows in the type, as generated code repeats its tokens. A lint that the crate forbids cannot
+/// be allowed, so there is nothing more unless part of the type is itself deprecated.
 pub(super) fn allowed(item: &Item) -> TokenStream {
     let each = all_attributes(item.input).filter_map(|attribute| match attribute.path() {
         path if path.is_ident("deprecated") => Some(quote!(#[allow(deprecated)])),

@@ -26,8 +26,8 @@ pub(super) fn member(oneof: &TokenStream, field: &Field) -> TokenStream {
     quote!(__p::Member(#wrap, |__oneof| match __oneof { #pattern => __p::Some(#value), _ => __p::None }))
 }
 
-/// `match subject { .. }`, with `arm` for each member and `skipped` for each variant with `skip`. `others` is for an unknown or a
-/// broken variant.
+/// `match subject { .. }`, with `arm` for each member and `skipped` for each variant with `skip`. `others` is for an
+/// unknown or a broken variant.
 pub(super) fn each_member(
     item: &Item,
     subject: TokenStream,

@@ -138,8 +138,8 @@ impl FieldDescriptor<'_> {
     ///
     /// # Errors
     ///
-    /// Never for a loaded field. For an imported one, if its table of options has been damaged, or if the program does not
-    /// carry the table, which takes one of the features `options`, `export` and `tonic`.
+    /// Never for a loaded field. For an imported one, if its table of options has been damaged, or if the program does
+    /// not carry the table, which takes one of the features `options`, `export` and `tonic`.
     pub fn options(self) -> Result<FieldOptions> {
         let (owner, is_extension) = (self.owner, self.owner.def.extendee.is_some());
         let proto = match is_extension {

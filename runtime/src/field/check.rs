@@ -71,8 +71,8 @@ impl<F: Fn(&mut Check) -> bool> Search for F {
     }
 }
 
-/// Fails if the search of `value` finds a placeholder in what was decoded from `r` on or, if there is an offset to report it at, a
-/// `required` field that is `unset`.
+/// Fails if the search of `value` finds a placeholder in what was decoded from `r` on or, if there is an offset to
+/// report it at, a `required` field that is `unset`.
 #[cold]
 #[inline(never)]
 pub(crate) fn fail_if_missing<'de>(

@@ -1,5 +1,5 @@
-//! Repeated fields in any collection but a `Vec`, a slice or an array. A run of records is decoded as a `Vec`, which the
-//! collection then takes in.
+//! Repeated fields in any collection but a `Vec`, a slice or an array. A run of records is decoded as a `Vec`, which
+//! the collection then takes in.
 
 use super::list::{encode_list, read_packed, read_run};
 use super::{Check, DecodeField, DecodeValue, EncodeField, EncodeValue, Memory, Merging, key};

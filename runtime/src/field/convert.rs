@@ -138,7 +138,8 @@ pub trait Get<T> {
 /// A value that has a getter.
 ///
 /// `Later` is always `()`. A getter is generic over it so that the compiler proves the bound only where the getter is
-/// called: in a long chain of types, the proof of `Send` is deeper than its limit, and a transparent struct may hide a private type.
+/// called: in a long chain of types, the proof of `Send` is deeper than its limit, and a transparent struct may hide a
+/// private type.
 #[diagnostic::on_unimplemented(message = "`{Self}` has no default value to give: read the `Option` itself")]
 pub trait Gettable<Later = (), E = As<Plain>> {
     /// What the getter gives.
@@ -174,8 +175,8 @@ pub fn get_plain<T: Gettable>(field: &Option<T>) -> Ref<'_, T> {
     T::get(field.as_ref())
 }
 
-/// The value of an optional field, which is first made empty if it is not set. With a codec for an argument, an accessor
-/// needs no bounds.
+/// The value of an optional field, which is first made empty if it is not set. With a codec for an argument, an
+/// accessor needs no bounds.
 #[inline]
 pub fn get_or_insert<T, C: Empty<T>>(_: PhantomData<Optional<C, false>>, field: &mut Option<T>) -> &mut T {
     field.get_or_insert_with(C::empty)

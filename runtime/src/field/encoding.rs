@@ -32,7 +32,8 @@ pub struct Keyed<K, E>(PhantomData<(K, E)>);
 pub struct Parameter<E>(PhantomData<E>);
 /// `E` on a pointer to a type parameter, which is always one value.
 pub struct ToParameter<E>(PhantomData<E>);
-/// `E` on another type that has a type parameter. Generic code cannot tell a `u8` apart, so a `Vec` is a list even of those.
+/// `E` on another type that has a type parameter. Generic code cannot tell a `u8` apart, so a `Vec` is a list even of
+/// those.
 pub struct OfParameter<E>(PhantomData<E>);
 
 /// The encoding of a field with no options.

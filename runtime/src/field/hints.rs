@@ -1,5 +1,5 @@
-//! Other names for [`AsField`], which differ only in what the compiler says of a type that is not a field. The derive picks
-//! one by a field's options and the names in its type, so a wrong pick changes nothing but the words of an error.
+//! Other names for [`AsField`], which differ only in what the compiler says of a type that is not a field. The derive
+//! picks one by a field's options and the names in its type, so a wrong pick changes nothing but the words of an error.
 
 use super::{AsField, EncodeField};
 use core::marker::PhantomData;

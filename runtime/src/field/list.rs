@@ -135,7 +135,7 @@ impl<E, L: List<Item: AsValue<E>>> AsField<Unpacked<OfParameter<E>>, OfParameter
     type Codec = Repeated<<L::Item as AsValue<E>>::Codec, false>;
 }
 
-/// Puts a list that is not empty. The length of a packed list of fixed-width numbers is known before it is written.
+/// Writes a list that is not empty. The length of a packed list of fixed-width numbers is known before it is written.
 #[inline(never)]
 pub(crate) fn encode_list<'a, T, C: EncodeValue<T>, W: Sink<'a>, const PACKED: bool>(
     mut values: &'a [T],

@@ -50,7 +50,8 @@ pub trait MapMut: Map<Memory = Heap> {
     fn recycle(&mut self, _spare: &mut Budget) {
         *self = Self::default();
     }
-    /// Makes room for `extra` more entries, or counts what they will allocate, and tells whether `memory` had the bytes.
+    /// Makes room for `extra` more entries, or counts what they will allocate, and tells whether `memory` had the
+    /// bytes.
     fn reserve(&mut self, extra: usize, memory: &mut Budget) -> bool;
     /// Whether it is quicker to gather `count` entries for [`put_all`](Self::put_all) than to put each.
     fn prefers_all(&self, _count: usize) -> bool {
@@ -83,7 +84,8 @@ impl<K: Ord, V> Map for BTreeMap<K, V> {
     }
 }
 
-/// About the bytes that a B-tree takes for `extra` more of `T`. Its first node is for eleven, and later ones are half full.
+/// About the bytes that a B-tree takes for `extra` more of `T`. Its first node is for eleven, and later ones are half
+/// full.
 pub(crate) fn tree_size<T>(is_empty: bool, extra: usize) -> usize {
     extra.saturating_mul(2).saturating_add(if is_empty { 11 } else { 0 }).saturating_mul(size_of::<T>() + 2)
 }

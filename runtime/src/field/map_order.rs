@@ -1,7 +1,7 @@
 //! Sorting a run of map entries by key, with the entries of one key left in the order of their arrival.
 //!
-//! Comparing strings costs a call and a cache miss, so a long run is sorted by integers instead: twelve bytes of the key
-//! above the entry's index. Only keys that tie are looked at again.
+//! Comparing strings costs a call and a cache miss, so a long run is sorted by integers instead: twelve bytes of the
+//! key above the entry's index. Only keys that tie are looked at again.
 
 use super::EncodeValue;
 use super::key::Key;

@@ -140,7 +140,7 @@ pub trait EncodeValue<T>: 'static {
     /// Whether a bare field leaves `value` out.
     fn is_zero(value: &T) -> bool;
 
-    /// Puts `tag` and `value`.
+    /// Writes `tag` and `value`.
     fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At;
 
     /// The same, unless the value [`is_zero`](Self::is_zero).
@@ -149,7 +149,7 @@ pub trait EncodeValue<T>: 'static {
         if Self::is_zero(value) { at } else { Self::encode(value, tag, at, w) }
     }
 
-    /// Puts the body of a packed list.
+    /// Writes the body of a packed list.
     #[inline]
     fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
         values.iter().fold(at, |at, value| Self::encode(value, Tag::NONE, at, w))
@@ -165,7 +165,8 @@ pub trait EncodeValue<T>: 'static {
 /// Makes the value that an absent field holds. It is apart from [`EncodeValue`] because a `&M` may have none.
 #[diagnostic::on_unimplemented(message = "`{T}` has no empty value, so it must be inside an `Option` or a list")]
 pub trait Empty<T>: EncodeValue<T> {
-    /// Whether [`empty`](Self::empty) may give a placeholder. For an adapter, only [`has_zero`](Self::has_zero) can tell.
+    /// Whether [`empty`](Self::empty) may give a placeholder. For an adapter, only [`has_zero`](Self::has_zero) can
+    /// tell.
     const HAS_PLACEHOLDER: bool = !Self::HAS_ZERO;
     /// The bytes that [`empty`](Self::empty) allocates.
     const EMPTY_HEAP: usize = 0;
@@ -256,13 +257,13 @@ pub trait DecodeValue<'de, T>: EncodeValue<T> {
         Self::decode::<Heap>(&mut Overwrite(value), number, r, cx)
     }
 
-    /// If `r` is at a usual value of field `number`, merges it into `slot` and moves on. Whatever it leaves to the general
-    /// decoder, it must be harmless to merge the same bytes again.
+    /// If `r` is at a usual value of field `number`, merges it into `slot` and moves on. Whatever it leaves to the
+    /// general decoder, it must be harmless to merge the same bytes again.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_bounded(_slot: &mut impl Slot<T>, _number: u32, _r: &mut BoundedReader<'de>) {}
 
-    /// Merges `bytes`, which have the [`USUAL_LEN`](Self::USUAL_LEN), into `value`, and tells whether they had that form. If
-    /// not, it must be harmless to merge them again.
+    /// Merges `bytes`, which have the [`USUAL_LEN`](Self::USUAL_LEN), into `value`, and tells whether they had that
+    /// form. If not, it must be harmless to merge them again.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_usual(_value: &mut T, _bytes: &[u8]) -> bool {
         false
@@ -319,7 +320,8 @@ impl<'de, E, T: AsValue<E, Codec: Empty<T> + DecodeValue<'de, T>>> DecodeElement
 pub trait AsField<E, S>: Sized {
     /// The logic.
     type Codec: EncodeField<Self>;
-    /// The same, as an argument for inference. All generated code goes through this trait, so a wrong type is one error.
+    /// The same, as an argument for inference. All generated code goes through this trait, so a wrong type is one
+    /// error.
     const CODEC: PhantomData<Self::Codec> = PhantomData;
 
     /// [`EncodeField::empty`].
@@ -369,7 +371,7 @@ pub trait EncodeField<T> {
     /// Whether encoding writes the field.
     fn is_present(field: &T) -> bool;
 
-    /// Puts the field, if it is present.
+    /// Writes the field, if it is present.
     fn encode<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At;
 
     /// The field's number, if it is or holds what `check` looks for. For a oneof, the member's.
@@ -384,31 +386,32 @@ pub trait DecodeField<'de, T>: EncodeField<T> {
     /// Whether it has [`decode_bounded`](Self::decode_bounded).
     const IS_BOUNDED: bool = false;
 
-    /// [`DecodeValue::USUAL_LEN`] with a tag of one byte.
+    /// `DecodeValue::USUAL_LEN` with a tag of one byte.
     const USUAL_LEN: Option<usize> = None;
 
-    /// [`DecodeValue::decode_usual`] with that tag.
+    /// `DecodeValue::decode_usual` with that tag.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_usual(_field: &mut T, _number: u32, _bytes: &[u8]) -> bool {
         false
     }
 
-    /// See [`DecodeValue::decode_bounded`].
+    /// See `DecodeValue::decode_bounded`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_bounded(_field: &mut T, _number: u32, _r: &mut BoundedReader<'de>) {}
 
     /// If `at` is at field `number`, with a wire type that fits, decodes it and moves on.
     fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
 
-    /// [`decode`](Self::decode), if the field [`REUSES`](Self::REUSES) and may still hold an earlier message's value. `used`
-    /// starts at zero, and is the field's own note of how much of it is new.
+    /// [`decode`](Self::decode), if the field [`REUSES`](Self::REUSES) and may still hold an earlier message's value.
+    /// `used` starts at zero, and is the field's own note of how much of it is new.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_in_place(field: &mut T, _used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
         Self::decode::<Heap>(field, number, at, cx);
     }
 
-    /// Removes what is left of an earlier message's value: after the last [`decode_in_place`](Self::decode_in_place) or, for a field that
-    /// does not reuse it, before decoding. Capacity that it keeps and does not use comes out of `spare`.
+    /// Removes what is left of an earlier message's value: after the last [`decode_in_place`](Self::decode_in_place)
+    /// or, for a field that does not reuse it, before decoding. Capacity that it keeps and does not use comes out of
+    /// `spare`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn trim(field: &mut T, used: usize, _spare: &mut Budget) {
         if used == 0 {

@@ -1,5 +1,5 @@
-//! Integers that hold less than their protobuf type: `u8`, `i16`, `usize`, `char`, `NonZero` and so on. A value that does
-//! not fit is an error, and is never cut.
+//! Integers that hold less than their protobuf type: `u8`, `i16`, `usize`, `char`, `NonZero` and so on. A value that
+//! does not fit is an error, and is never cut.
 
 use super::adapter::{Adapted, Adapter};
 use super::encoding::{As, Fixed, NoOption, Plain, Sint};

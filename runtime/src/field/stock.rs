@@ -11,7 +11,8 @@ use core::{fmt::Display, marker::PhantomData, str::FromStr};
 
 /// Makes any type with `Display` and `FromStr` a `string`.
 ///
-/// A bare field also needs `Default`, for its placeholder, or the option `default`. It is always written, and must be present.
+/// A bare field also needs `Default`, for its placeholder, or the option `default`. It is always written, and must be
+/// present.
 ///
 /// ```
 /// use tagwire::{AsString, Message};
@@ -27,8 +28,8 @@ pub struct AsString(#[allow(dead_code, reason = "it keeps other crates from maki
 
 /// Makes any type a `P`, by its `Into<P>` and `TryFrom<P>`. The type must be `Clone`.
 ///
-/// A bare field also needs `Default`, for its placeholder, or the option `default`. If it is absent, it holds what `P`'s zero converts to, or is an
-/// error if that does not convert.
+/// A bare field also needs `Default`, for its placeholder, or the option `default`. If it is absent, it holds what
+/// `P`'s zero converts to, or is an error if that does not convert.
 ///
 /// ```
 /// use tagwire::{Message, Via};

@@ -24,7 +24,7 @@ impl<'p> Target<'_, 'p> {
 /// Declares the public functions of the module `$format`, and its trait `$bound`.
 ///
 /// The module has `ParseOptions`, `PrintOptions`, `print::print(message, options)` and
-/// `parse(input, options, target, read)`, which lets `read` pull the outermost message from a source. `$sample` is
+/// `parse(input, options, target, read)`, which lets `read` read the outermost message from a source. `$sample` is
 /// for the examples: it is how the format prints a message whose field `name` holds `tea`.
 macro_rules! entry_points {
     ($format:ident, $bound:ident, $sample:literal) => {

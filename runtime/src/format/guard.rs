@@ -72,8 +72,8 @@ impl Guard {
         if descriptor.required_count() > 0 && !partial { self.require_fields(message, 0) } else { Ok(()) }
     }
 
-    /// Refuses the `len` bytes that `message` was printed as, if an adapter would not read one of its values back, or if
-    /// they are past both this call's limit on size and a parser's default one.
+    /// Refuses the `len` bytes that `message` was printed as, if an adapter would not read one of its values back, or
+    /// if they are past both this call's limit on size and a parser's default one.
     #[inline]
     pub(crate) fn check_printed(&mut self, message: &dyn Reflect, len: usize) -> Result<(), ReflectError> {
         if self.has_checked_values {

@@ -20,8 +20,8 @@
 //! # Errors
 //!
 //! Parsing refuses what is not JSON, an unknown key, a value that its field cannot hold, a field, a map's key or a
-//! oneof that is given twice, a missing `required` field, and input past the limits of [`ParseOptions`]. A field that is
-//! `null` counts as left out, so merging leaves it as it is.
+//! oneof that is given twice, a missing `required` field, and input past the limits of [`ParseOptions`]. A field that
+//! is `null` counts as left out, so merging leaves it as it is.
 //!
 //! Printing leaves out unknown fields. It refuses an unset `required` field, a value that has no JSON form, an `Any`
 //! whose type is not known or whose bytes do not decode, and a message past the limits of [`PrintOptions`].

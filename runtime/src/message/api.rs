@@ -34,8 +34,8 @@ use std::io::{self, Read, Write};
 /// # Ok::<(), tagwire::DecodeError>(())
 /// ```
 ///
-/// Each way to decode fails with a [`DecodeError`] on malformed input, on a value that a field cannot hold, on a missing
-/// `required` field, and past the default limits of [`DecodeOptions`].
+/// Each way to decode fails with a [`DecodeError`] on malformed input, on a value that a field cannot hold, on a
+/// missing `required` field, and past the default limits of [`DecodeOptions`].
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a protobuf message", note = "add `#[derive(Message)]` to it")]
 pub trait Message: Sized {
     #[doc(hidden)]
@@ -178,8 +178,8 @@ pub trait Message: Sized {
     ///
     /// # Panics
     ///
-    /// If it is past protobuf's limit of 2 GiB - 1, or holds a value that cannot be written, such as one that its adapter
-    /// refuses. [`try_encode_to_vec`](Self::try_encode_to_vec) gives an error instead.
+    /// If it is past protobuf's limit of 2 GiB - 1, or holds a value that cannot be written, such as one that its
+    /// adapter refuses. [`try_encode_to_vec`](Self::try_encode_to_vec) gives an error instead.
     #[inline(always)]
     #[must_use]
     fn encode_to_vec(&self) -> Vec<u8> {

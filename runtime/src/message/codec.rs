@@ -42,7 +42,7 @@ impl Framing for Group {
     const GROUP: bool = true;
 }
 
-/// Puts the fields of `message`, with nothing around them.
+/// Writes the fields of `message`, with nothing around them.
 #[inline]
 pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, at: W::At, w: &mut W) -> W::At {
     if const { M::IS_VALIDATED } && message.run_validator().is_err() {
@@ -57,12 +57,13 @@ pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, at: W::
     }
 }
 
-/// Whether `M` is so small that it is written with one check of the capacity. One that keeps unknown fields has no bound.
+/// Whether `M` is so small that it is written with one check of the capacity. One that keeps unknown fields has no
+/// bound.
 pub(super) const fn fits_room<M: Message>() -> bool {
     !M::IS_VALIDATED && !matches!(M::OUTLINE.undeclared, Undeclared::Keep) && max_len(M::field_list).fits_room()
 }
 
-/// A function that puts a tag and a message.
+/// A function that writes a tag and a message.
 type Encoder<'a, M, W> = fn(&'a M, Tag, <W as Sink<'a>>::At, &mut W) -> <W as Sink<'a>>::At;
 
 /// [`encode_in_room`], where it applies. As with [`bounded_decoder`], a build then spends nothing on other messages.
@@ -70,7 +71,7 @@ const fn room_encoder<'a, M: Message, W: Sink<'a>>() -> Option<Encoder<'a, M, W>
     if W::PREFERS_ROOM && fits_room::<M>() { Some(encode_in_room) } else { None }
 }
 
-/// Puts `tag` and a `message` that fits a room.
+/// Writes `tag` and a `message` that fits a room.
 #[inline]
 fn encode_in_room<'a, M: Message, W: Sink<'a>>(message: &'a M, tag: Tag, at: W::At, w: &mut W) -> W::At {
     w.with_room(

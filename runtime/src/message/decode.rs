@@ -22,7 +22,8 @@ use alloc::format;
 use alloc::vec::Vec;
 
 /// A message with more fields than this is likely to have few of them set. Each pass then decodes one field, which the
-/// compiler finds with a table of jumps: that is one branch to mispredict, where stepping over the others takes several.
+/// compiler finds with a table of jumps: that is one branch to mispredict, where stepping over the others takes
+/// several.
 const WIDE: u32 = 64;
 
 /// Decodes `$body` into `$message`, by running `$pass` over its fields until the input is used up, and then `$after`.
@@ -65,7 +66,8 @@ macro_rules! decode_piece {
         if const { M::OUTLINE.has_required } && $message.field_list().has_unset_required() {
             $cx.suspect_unset();
         }
-        // The validator sees only a whole message. If this may not be one, or if it fails, the search at the end calls it.
+        // The validator sees only a whole message. If this may not be one, or if it fails, the search at the end calls
+        // it.
         if const { M::IS_VALIDATED } && (!$fresh || !$cx.is_plain() || $message.run_validator().is_err()) {
             $cx.suspect_unset();
         }
@@ -110,14 +112,14 @@ const fn wide_pass<'de, A: Memory, M: Decode<'de>>() -> Option<Pass<'de, M>> {
     if M::OUTLINE.count > WIDE { Some(decode_one::<A, M>) } else { None }
 }
 
-/// Whether a [`BoundedReader`] can decode `M`. That does nothing but store the fields, so it is not for a message that needs
-/// any other step of `decode_piece`.
+/// Whether a [`BoundedReader`] can decode `M`. That does nothing but store the fields, so it is not for a message that
+/// needs any other step of `decode_piece`.
 pub(crate) const fn is_bounded<'de, M: Decode<'de>>() -> bool {
     fits_room::<M>() && M::OUTLINE.has_one_byte_tags() && are_bounded(M::field_list_mut)
 }
 
-/// A function that merges the message whose length is at a position, and gives what follows it. If it gives nothing, the
-/// same bytes are to be merged by [`merge_fields`].
+/// A function that merges the message whose length is at a position, and gives what follows it. If it gives nothing,
+/// the same bytes are to be merged by [`merge_fields`].
 type Decoder<'de, M> = fn(&mut M, Reader<'de>, &Context<'de, '_>) -> Option<Reader<'de>>;
 
 /// [`merge_bounded`], where it applies. The compiler checks the code behind a false `if const` for each message, but
@@ -212,8 +214,8 @@ fn decode_unmatched<'de, A>(
     Some(())
 }
 
-/// Deals with whatever stopped the fields at `tag`: a failure, unknown enum values to keep, the end of a group, or unknown
-/// fields, which go to `store`. Gives what follows.
+/// Deals with whatever stopped the fields at `tag`: a failure, unknown enum values to keep, the end of a group, or
+/// unknown fields, which go to `store`. Gives what follows.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn step_over<'de, A>(
     outline: &Outline,

@@ -1,5 +1,6 @@
-//! The bounds that a message's fields must meet. With the feature `reflect` they include being described and edited, which
-//! is the one way in which this layer names a later one: a list of fields has no name, so its bound must say it all.
+//! The bounds that a message's fields must meet. With the feature `reflect` they include being described and edited,
+//! which is the one way in which this layer names a later one: a list of fields has no name, so its bound must say it
+//! all.
 
 use crate::field::encoding::Unmarked;
 use crate::field::kind::WholeField;
@@ -29,8 +30,8 @@ pub(crate) mod parts {
     pub(crate) use crate::reflect::typed::field_defs;
 }
 
-/// A type that can be the argument of a generic message: a number, a string, a message, an enum, a list of those, and so
-/// on. It is the bound for generic code that encodes such a message.
+/// A type that can be the argument of a generic message: a number, a string, a message, an enum, a list of those, and
+/// so on. It is the bound for generic code that encodes such a message.
 ///
 /// ```
 /// use tagwire::{DecodeFieldType, FieldType, Message};

@@ -8,7 +8,7 @@ use crate::wire::CodedWriter;
 use crate::wire::error::EncodeError;
 use crate::wire::output;
 pub(crate) use crate::wire::output::Encoded;
-use crate::wire::writer::{Put, Settings};
+use crate::wire::writer::{Settings, WriteFields};
 use alloc::{string::String, vec::Vec};
 use bytes::BufMut;
 
@@ -62,17 +62,17 @@ impl EncodeOptions {
         Settings { deterministic: self.deterministic, delimited, partial: self.partial, explain }
     }
 
-    /// Encodes the fields that `put` puts, behind their length if `delimited`, and lends the result to `finish`. If `put`
-    /// notes a fault, `find` searches the message for it, and gives the message's name.
+    /// Encodes the fields that `encode` writes, behind their length if `delimited`, and lends the result to `finish`.
+    /// If `encode` notes a fault, `find` searches the message for it, and gives the message's name.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn encode_with<'a, R>(
         self,
         delimited: bool,
-        put: impl Put<'a>,
+        encode: impl WriteFields<'a>,
         find: &dyn Fn(&mut Check) -> String,
         finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
     ) -> R {
-        output::with_scratch(self.settings(delimited, find), put, finish)
+        output::with_scratch(self.settings(delimited, find), encode, finish)
     }
 
     /// The same, but appends the result to a `buffer` in which `reserve` makes room.
@@ -80,12 +80,12 @@ impl EncodeOptions {
     pub(crate) fn append_with<'a, B: BufMut>(
         self,
         delimited: bool,
-        put: impl Put<'a>,
+        encode: impl WriteFields<'a>,
         find: &dyn Fn(&mut Check) -> String,
         buffer: &mut B,
         reserve: impl FnOnce(&mut B, usize),
     ) -> Result<(), EncodeError> {
-        output::append(self.settings(delimited, find), put, buffer, reserve)
+        output::append(self.settings(delimited, find), encode, buffer, reserve)
     }
 
     #[cold]

@@ -84,8 +84,8 @@ impl<U: UnknownStore, const LOW: u32, const HIGH: u32> EncodeField<U> for Extens
     }
 }
 
-/// Puts the records of `unknown` whose numbers are in `ranges`, in number order; or, unless `inside`, all the others, in
-/// the order of their arrival.
+/// Writes the records of `unknown` whose numbers are in `ranges`, in number order; or, unless `inside`, all the others,
+/// in the order of their arrival.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn encode_extensions<'a, W: Sink<'a>>(
     unknown: &'a [u8],

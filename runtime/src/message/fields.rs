@@ -38,7 +38,7 @@ pub trait Fields<'a>: Copy {
     /// Passes each field that may hold a placeholder to `visitor`.
     fn visit_placeholders(self, visitor: &mut impl PlaceholderVisitor);
 
-    /// Puts the fields that are present.
+    /// Writes the fields that are present.
     fn encode<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At;
 
     /// Whether any is present.

@@ -7,7 +7,8 @@ use core::any::{Any, TypeId};
 use core::hash::{Hash, Hasher};
 use once_cell::race::OnceBox;
 
-/// A message that has a [`default_instance`](Message::default_instance). It is the bound for generic code that calls that.
+/// A message that has a [`default_instance`](Message::default_instance). It is the bound for generic code that calls
+/// that.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no default instance",
     note = "one instance serves all threads for ever, so the type must be `Send` and `Sync`, and `'static` if it has type parameters",

@@ -44,7 +44,8 @@ pub struct Extras {
 }
 
 impl Outline<[u8; 192]> {
-    /// The outline of a message whose numbers count from 1. `names` are its own and its fields', each followed by a space.
+    /// The outline of a message whose numbers count from 1. `names` are its own and its fields', each followed by a
+    /// space.
     pub(crate) const fn counting(count: u32, names: &str, undeclared: Undeclared) -> Self {
         let (mut bytes, mut index) = ([0; 192], 0);
         while index < count as usize {

@@ -9,8 +9,8 @@ use crate::field::{Check, EncodeValue};
 use alloc::{boxed::Box, string::String};
 use core::fmt;
 
-/// Ends the look through one message, which has found something in its field `number`, or nothing yet. Tells whether the
-/// search is over.
+/// Ends the look through one message, which has found something in its field `number`, or nothing yet. Tells whether
+/// the search is over.
 #[inline]
 pub(crate) fn conclude(outline: &Outline, number: Option<u32>, unknown: &[u8], check: &mut Check) -> bool {
     if let Some(number) = number {

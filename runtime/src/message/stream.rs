@@ -63,7 +63,8 @@ impl Prefix {
 
 /// Reads a length prefix a byte at a time, so as not to read past it. Gives `None` at a clean end.
 ///
-/// `read_exact` cannot serve: it reports an end as `UnexpectedEof`, which is also how a decompressor reports a cut file.
+/// `read_exact` cannot serve: it reports an end as `UnexpectedEof`, which is also how a decompressor reports a cut
+/// file.
 fn read_length(reader: &mut impl Read) -> Result<Option<u64>, DecodeError> {
     let (mut prefix, mut size) = ([0; MAX_PREFIX], 0);
     let kind = loop {

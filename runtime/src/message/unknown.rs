@@ -1,4 +1,5 @@
-//! Fields that a message does not declare, kept as they arrived. The stored bytes are always whole, well-formed records.
+//! Fields that a message does not declare, kept as they arrived. The stored bytes are always whole, well-formed
+//! records.
 
 use crate::wire::context::{Context, Limits};
 use crate::wire::error::DecodeError;

@@ -16,8 +16,8 @@ pub(crate) fn make_room<T>(list: &mut Vec<T>, extra: usize, memory: &mut Budget)
     // SAFETY: these are the parts of a `Vec`, which is made anew below if they change.
     let grown = unsafe { grow(list.as_mut_ptr() as _, capacity, len + extra, const { Layout::new::<T>() }, memory) };
     let Some((start, capacity)) = grown else { return false };
-    // SAFETY: the block is the allocator's, for `capacity` elements, and starts with the list's. The old `Vec` no longer
-    // owns anything, so it is overwritten and not dropped.
+    // SAFETY: the block is the allocator's, for `capacity` elements, and starts with the list's. The old `Vec` no
+    // longer owns anything, so it is overwritten and not dropped.
     unsafe { (&raw mut *list).write(Vec::from_raw_parts(start.as_ptr() as _, len, capacity)) };
     true
 }

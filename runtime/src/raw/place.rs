@@ -8,8 +8,8 @@ pub trait Place<T> {
     /// Stores `value`, and lends it back.
     fn store(&mut self, value: T) -> &mut T;
 
-    /// [`store`](Self::store) for a large value. All that can panic comes before `make`, which lets the compiler build the value in
-    /// its place: it would otherwise be kept aside to be dropped, and the copy would wait for its stores.
+    /// [`store`](Self::store) for a large value. All that can panic comes before `make`, which lets the compiler build
+    /// the value in its place: it would otherwise be kept aside to be dropped, and the copy would wait for its stores.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn store_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
         self.store(make())
@@ -172,8 +172,8 @@ pub(crate) fn filled_in_place<T, I, E>(
     built_in_place(|| Ok(make()), input, finish)
 }
 
-/// Gives what `make` makes, after `finish` has worked on it. A plain local would be copied to the caller at the end. When
-/// one call fills uninitialised memory, the compiler hands it the caller's memory instead.
+/// Gives what `make` makes, after `finish` has worked on it. A plain local would be copied to the caller at the end.
+/// When one call fills uninitialised memory, the compiler hands it the caller's memory instead.
 ///
 /// If `with` and `finish` are of two words each they stay in registers; read back from memory, they would stall.
 #[cfg_attr(not(debug_assertions), inline(always))]

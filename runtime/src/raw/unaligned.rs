@@ -4,8 +4,8 @@
 #[repr(C, packed)]
 pub struct Unaligned<T>(pub T);
 
-/// Lends a field of a packed struct as an [`Unaligned`]. The compiler does not check the borrow, so only the derive may use
-/// this: it lends each field once, from a method whose result borrows the struct in the same way.
+/// Lends a field of a packed struct as an [`Unaligned`]. The compiler does not check the borrow, so only the derive may
+/// use this: it lends each field once, from a method whose result borrows the struct in the same way.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __unaligned {

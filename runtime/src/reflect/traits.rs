@@ -49,7 +49,7 @@ pub trait ReflectMut<'de>: Reflect {
     /// The message's type, as a handle that can be held while the message changes.
     fn detached_descriptor(&self) -> MessageDescriptor<'de>;
 
-    /// Applies `edit` to the field at `index`, pulling what it needs from `source`.
+    /// Applies `edit` to the field at `index`, reading what it needs from `source`.
     ///
     /// # Errors
     ///

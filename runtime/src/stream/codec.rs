@@ -50,7 +50,8 @@ impl<'r, M> DelimitedCodec<'r, M> {
         Self { decode, encode, max_frame_size: DEFAULT_MAX_FRAME_SIZE, position, message: PhantomData }
     }
 
-    /// How large a received message may be. The default is 64 MiB. A larger one is refused as soon as its length arrives.
+    /// How large a received message may be. The default is 64 MiB. A larger one is refused as soon as its length
+    /// arrives.
     pub const fn max_frame_size(mut self, bytes: usize) -> Self {
         self.max_frame_size = bytes;
         self

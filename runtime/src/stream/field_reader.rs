@@ -63,8 +63,8 @@ impl<R: Read> FieldReader<'static, R> {
 }
 
 impl<'r, R: Read> FieldReader<'r, R> {
-    /// [`new`](FieldReader::new) with `options` for each element. [`max_size`](DecodeOptions::max_size) also bounds each
-    /// other field, and [`max_memory`](DecodeOptions::max_memory) all that are kept.
+    /// [`new`](FieldReader::new) with `options` for each element. [`max_size`](DecodeOptions::max_size) also bounds
+    /// each other field, and [`max_memory`](DecodeOptions::max_memory) all that are kept.
     #[track_caller]
     pub fn with_options(source: R, number: u32, options: DecodeOptions<'r>) -> Self {
         assert_field_number(number);

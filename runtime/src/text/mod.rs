@@ -20,8 +20,8 @@
 //! # Errors
 //!
 //! Parsing refuses bad syntax, an unknown name, a value that its field cannot hold, a second value for a field or a
-//! oneof that takes one, a missing `required` field, and input past the limits of [`ParseOptions`]. When merging, a field
-//! or a oneof may be given more than once, and the last value wins.
+//! oneof that takes one, a missing `required` field, and input past the limits of [`ParseOptions`]. When merging, a
+//! field or a oneof may be given more than once, and the last value wins.
 //!
 //! Printing refuses an unset `required` field, a registered extension whose bytes do not decode, and a message past the
 //! limits of [`PrintOptions`].

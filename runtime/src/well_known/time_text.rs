@@ -1,6 +1,7 @@
 //! Validation of `Timestamp` and `Duration`, and their text, which is also their form in JSON.
 //!
-//! Dates are in the proleptic Gregorian calendar. Only a valid value has a text, and every text parses to a valid value.
+//! Dates are in the proleptic Gregorian calendar. Only a valid value has a text, and every text parses to a valid
+//! value.
 
 use core::fmt::{self, Display};
 use core::str::FromStr;

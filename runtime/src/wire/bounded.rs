@@ -1,19 +1,20 @@
 //! The reader for a short message of numbers, and of messages like it. It is inlined into the parent's code.
 //!
-//! Each field in turn takes the next record if that is its own and is well formed, and otherwise leaves it. If the fields
-//! do not get to the end, the general decoder reads the message again, and deals with whatever is unusual. So this reader
-//! has no errors. It finds a varint's length with no branch, as lengths vary at random in real data.
+//! Each field in turn takes the next record if that is its own and is well formed, and otherwise leaves it. If the
+//! fields do not get to the end, the general decoder reads the message again, and deals with whatever is unusual. So
+//! this reader has no errors. It finds a varint's length with no branch, as lengths vary at random in real data.
 
 use super::context::Context;
 use super::reader::Reader;
 use super::{WireType, varint};
 use core::{hint::select_unpredictable, marker::PhantomData};
 
-/// The bytes after a message that can be loaded: eight for a value whose tag is its last byte, and two for the next field.
+/// The bytes after a message that can be loaded: eight for a value whose tag is its last byte, and two for the next
+/// field.
 const PADDING: usize = 10;
 
-/// A position in a message whose tags all take one byte. It is at most eight bytes past `end`, and the input goes on for
-/// `PADDING` bytes past `end`.
+/// A position in a message whose tags all take one byte. It is at most eight bytes past `end`, and the input goes on
+/// for `PADDING` bytes past `end`.
 #[derive(Clone, Copy)]
 pub struct BoundedReader<'de> {
     next: *const u8,
@@ -68,7 +69,8 @@ impl<'de> BoundedReader<'de> {
         self.next < self.end && unsafe { self.load(0) } == [wire.tag(number) as u8]
     }
 
-    /// The varint of field `number` and what follows it, if that field is next. One of more than `most` bytes may be left.
+    /// The varint of field `number` and what follows it, if that field is next. One of more than `most` bytes may be
+    /// left.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn varint(self, number: u32, most: usize) -> Option<(u64, Self)> {
         if !self.is_at(number, WireType::Varint) {
@@ -97,8 +99,8 @@ impl<'de> BoundedReader<'de> {
         (ninth & tenth < 0x80).then_some((value, self.advance(10 + usize::from(more))))
     }
 
-    /// The same for a varint that nearly always takes one byte, with no branch on whether the field is there. Gives that,
-    /// the varint or else zero, and what follows.
+    /// The same for a varint that nearly always takes one byte, with no branch on whether the field is there. Gives
+    /// that, the varint or else zero, and what follows.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn small(self, number: u32) -> (bool, u64, Self) {
         // SAFETY: the type's invariant.
@@ -135,7 +137,8 @@ impl<'de> BoundedReader<'de> {
         fits.then_some(Self { end: self.next.wrapping_add(end), levels, ..self.advance(2) })
     }
 
-    /// The rest of the message and the position after it, if that has `len` bytes and cannot nest past the limit on depth.
+    /// The rest of the message and the position after it, if that has `len` bytes and cannot nest past the limit on
+    /// depth.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn whole(self, len: usize) -> Option<(&'de [u8], Self)> {
         if self.end.addr().wrapping_sub(self.next.addr()) != len || len > 0x80 || self.levels < len / 2 {

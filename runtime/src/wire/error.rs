@@ -309,8 +309,8 @@ impl EncodeError {
         Self(Box::new(EncodeCause { kind, len, path: String::new(), reason }))
     }
 
-    /// An error for the field at `path` of a message of `len` bytes: its value is refused for `reason` or, with none, it
-    /// is `required` and not set.
+    /// An error for the field at `path` of a message of `len` bytes: its value is refused for `reason` or, with none,
+    /// it is `required` and not set.
     #[cold]
     pub(crate) fn in_field(len: usize, path: String, reason: Option<String>) -> Self {
         let kind = if reason.is_some() { EncodeErrorKind::InvalidValue } else { EncodeErrorKind::MissingField };

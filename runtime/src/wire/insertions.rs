@@ -1,7 +1,7 @@
 //! Bytes that belong in the middle of the writer's output, and are put there only at the end.
 //!
-//! They are the rest of each long length, and the rest of each long string. So however deep a large record lies, each of
-//! its bytes moves at most once more, and a long string is copied only to its final place.
+//! They are the rest of each long length, and the rest of each long string. So however deep a large record lies, each
+//! of its bytes moves at most once more, and a long string is copied only to its final place.
 
 use super::varint;
 use alloc::vec::Vec;

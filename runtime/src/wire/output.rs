@@ -1,11 +1,12 @@
 //! Where the writer's bytes end up: straight in a caller's `Vec` or `BytesMut`, or else by way of scratch memory.
 //!
-//! A short message is written to scratch memory that its thread keeps, and copied to an output of the exact size. A long
-//! one moves on to a `Vec` of its own, which becomes the output. So no thread keeps much, and no large message is held twice.
+//! A short message is written to scratch memory that its thread keeps, and copied to an output of the exact size. A
+//! long one moves on to a `Vec` of its own, which becomes the output. So no thread keeps much, and no large message is
+//! held twice.
 
 use super::error::EncodeError;
 use super::insertions::Insertions;
-use super::writer::{Put, SLACK, Settings, write};
+use super::writer::{SLACK, Settings, WriteFields, write};
 use crate::raw::spare::{Known, Spare};
 use alloc::{boxed::Box, vec::Vec};
 use bytes::{BufMut, Bytes};
@@ -17,7 +18,8 @@ const MOST_KEPT: usize = 256 << 10;
 /// The most memory that is taken for a message only because the last one was as large.
 const MOST_EXPECTED: usize = 64 << 20;
 
-/// A caller's buffer with less capacity than this is not written to directly, as it would have to grow for the slack alone.
+/// A caller's buffer with less capacity than this is not written to directly, as it would have to grow for the slack
+/// alone.
 const LEAST_DIRECT: usize = 1024;
 
 /// Memory for a message whose size is not known. Neither `Vec` has any content.
@@ -72,7 +74,8 @@ std::thread_local! {
 }
 
 impl Scratch {
-    /// The thread's scratch memory. A message that is encoded in the middle of another one, or after a panic, gets a new one.
+    /// The thread's scratch memory. A message that is encoded in the middle of another one, or after a panic, gets a
+    /// new one.
     #[inline]
     fn take() -> Box<Self> {
         #[cfg(feature = "std")]
@@ -204,15 +207,15 @@ impl Encoded<'_> {
     }
 }
 
-/// Encodes what `put` puts into scratch memory, and lends the result to `finish`.
+/// Encodes what `encode` writes into scratch memory, and lends the result to `finish`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn with_scratch<'a, R>(
     settings: Settings<impl FnOnce(usize) -> EncodeError>,
-    put: impl Put<'a>,
+    encode: impl WriteFields<'a>,
     finish: impl FnOnce(Result<Encoded<'_>, EncodeError>) -> R,
 ) -> R {
     let mut scratch = Scratch::take();
-    let result = write(&mut *scratch, settings, put, |scratch, written, insertions| {
+    let result = write(&mut *scratch, settings, encode, |scratch, written, insertions| {
         finish(written.map(|written| {
             scratch.written = written;
             Encoded { scratch, insertions }
@@ -222,19 +225,19 @@ pub(crate) fn with_scratch<'a, R>(
     result
 }
 
-/// Appends what `put` puts to `buffer`, or fails and leaves its content as it was. `reserve` makes room in a buffer of a
-/// type that is not known here.
+/// Appends what `encode` writes to `buffer`, or fails and leaves its content as it was. `reserve` makes room in a
+/// buffer of a type that is not known here.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn append<'a, B: BufMut>(
     settings: Settings<impl FnOnce(usize) -> EncodeError>,
-    put: impl Put<'a>,
+    encode: impl WriteFields<'a>,
     buffer: &mut B,
     reserve: impl FnOnce(&mut B, usize),
 ) -> Result<(), EncodeError> {
     match Known::of(buffer) {
-        Known::Vec(vec) if vec.capacity() >= LEAST_DIRECT => append_directly(settings, put, vec),
-        Known::BytesMut(bytes) if bytes.capacity() >= LEAST_DIRECT => append_directly(settings, put, bytes),
-        known => with_scratch(settings, put, |encoded| {
+        Known::Vec(vec) if vec.capacity() >= LEAST_DIRECT => append_directly(settings, encode, vec),
+        Known::BytesMut(bytes) if bytes.capacity() >= LEAST_DIRECT => append_directly(settings, encode, bytes),
+        known => with_scratch(settings, encode, |encoded| {
             let encoded = encoded?;
             match known {
                 Known::Vec(vec) => encoded.append_to(vec, core::convert::identity),
@@ -255,10 +258,10 @@ pub(crate) fn append<'a, B: BufMut>(
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn append_directly<'a>(
     settings: Settings<impl FnOnce(usize) -> EncodeError>,
-    put: impl Put<'a>,
+    encode: impl WriteFields<'a>,
     buffer: &mut impl Spare,
 ) -> Result<(), EncodeError> {
-    write(buffer, settings, put, |buffer, written, insertions| {
+    write(buffer, settings, encode, |buffer, written, insertions| {
         let written = written?;
         if insertions.len() == 0 {
             // SAFETY: the writer has initialised that many bytes.

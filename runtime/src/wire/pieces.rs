@@ -1,5 +1,5 @@
-//! Finds the later pieces of a message, so that an adapter converts its value once for all of them and not once for each;
-//! and the later elements of a list that is costly to extend, or must have a certain length.
+//! Finds the later pieces of a message, so that an adapter converts its value once for all of them and not once for
+//! each; and the later elements of a list that is costly to extend, or must have a certain length.
 //!
 //! A singular message may come in any number of records, and so may each message around it. Once a large adapted value
 //! has had a second piece, decoding keeps a list of the open messages that are not in their first piece. The value's
@@ -110,7 +110,8 @@ impl<'de> Context<'de, '_> {
         self.take_later(self.offset(r))
     }
 
-    /// The records of the list `number`, whose elements have wire type `wire`, from `rest` on. The caller decodes them now.
+    /// The records of the list `number`, whose elements have wire type `wire`, from `rest` on. The caller decodes them
+    /// now.
     #[cold]
     pub(crate) fn take_later_elements(&mut self, number: u32, wire: WireType, rest: Reader<'de>) -> Vec<Later<'de>> {
         let (depth, rest) = (self.depth(), self.range(rest));

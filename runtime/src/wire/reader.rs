@@ -238,13 +238,14 @@ impl<'de> Reader<'de> {
     }
 }
 
-/// A reader just past a tag; or at the end of its record; or stopped by a field that failed or met an unknown enum value.
+/// A reader just past a tag; or at the end of its record; or stopped by a field that failed or met an unknown enum
+/// value.
 ///
 /// If the tag's wire type carries a value (0, 1, 2, 3 or 5), at least one byte follows it. The two special states have
 /// wire types 6 and 7, so they match no field.
 ///
-/// In a message whose tags all take one byte, a cursor with `one_byte_tags` takes the next byte for the tag with no test.
-/// The first byte of a longer tag matches no field, and the decoding loop then reads that tag again in full.
+/// In a message whose tags all take one byte, a cursor with `one_byte_tags` takes the next byte for the tag with no
+/// test. The first byte of a longer tag matches no field, and the decoding loop then reads that tag again in full.
 #[derive(Clone, Copy)]
 pub struct Cursor<'de> {
     rest: Reader<'de>,
@@ -274,7 +275,8 @@ impl<'de> Cursor<'de> {
         self.tag == Self::END && (!self.one_byte_tags || self.rest.is_empty())
     }
 
-    /// Reads a tag again in full. A cursor with one-byte tags has `seen` its first byte, or the end, and has `rest` left.
+    /// Reads a tag again in full. A cursor with one-byte tags has `seen` its first byte, or the end, and has `rest`
+    /// left.
     pub(crate) fn with_whole_tag(seen: u32, rest: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Self> {
         let offset = cx.offset(rest);
         let range = offset.wrapping_sub((seen != Self::END).into())..offset.wrapping_add(rest.len());

@@ -134,8 +134,8 @@ impl<'a, 'r> Sink<'a> for Room<'r> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>)) {
-        put(self);
+    fn temporary<'t>(&mut self, encode: impl FnOnce(&mut Self::Copying<'t>)) {
+        encode(self);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,7 +1,7 @@
-//! Where encoded fields go. Encoding is one pass, forwards: a record is opened, filled and closed, and the sink fills in
-//! its length.
+//! Where encoded fields go. Encoding is one pass, forwards: a record is opened, filled and closed, and the sink fills
+//! in its length.
 //!
-//! The same code drives the [`Writer`](super::writer::Writer), the [`Room`] of a small message, and the [`Counter`].
+//! The same code drives the [`Writer`](super::writer::Writer), the `Room` of a small message, and the [`Counter`].
 
 use super::room::{self, Room};
 use super::{WireType, varint};
@@ -68,7 +68,7 @@ impl MaxLen {
         Self(self.0.saturating_mul(count))
     }
 
-    /// The bound on a value with its tag, taking the tag for two bytes. Few have more, and a [`Room`] allows for those.
+    /// The bound on a value with its tag, taking the tag for two bytes. Few have more, and a `Room` allows for those.
     pub(crate) const fn tagged(self) -> Self {
         self.and(Self(2))
     }
@@ -78,14 +78,14 @@ impl MaxLen {
         if self.0 < 0x80 { Self(self.0 + 1) } else { Self::UNBOUNDED }
     }
 
-    /// Whether so many bytes can be written to a [`Room`].
+    /// Whether so many bytes can be written to a `Room`.
     pub(crate) const fn fits_room(self) -> bool {
         self.0 <= room::MOST
     }
 }
 
-/// A number with no padding bytes, which vector code may move as plain bits. Other crates cannot name the trait, so they
-/// cannot implement it.
+/// A number with no padding bytes, which vector code may move as plain bits. Other crates cannot name the trait, so
+/// they cannot implement it.
 pub trait Word: Copy {}
 
 impl Word for bool {}
@@ -103,8 +103,8 @@ pub enum Unreadable {
     InvalidValue = 2,
 }
 
-/// Takes encoded fields, in order. Each method puts its bytes at position `at`, and gives the position after them. Data
-/// that lives for `'a` may be copied later.
+/// Takes encoded fields, in order. Each method writes its bytes at position `at`, and gives the position after them.
+/// Data that lives for `'a` may be copied later.
 pub trait Sink<'a>: Sized {
     /// The end of the output so far. It cannot be copied, so code that is generic over the sink has no stale one.
     type At;
@@ -113,9 +113,9 @@ pub trait Sink<'a>: Sized {
     /// The sink that [`temporary`](Self::temporary) lends.
     type Copying<'t>: Sink<'t, At = Self::At>;
 
-    /// Whether fields with a [`MaxLen`] are written sooner by way of [`with_room`](Self::with_room).
+    /// Whether fields with a `MaxLen` are written sooner by way of [`with_room`](Self::with_room).
     const PREFERS_ROOM: bool = false;
-    /// Whether this is a [`Room`].
+    /// Whether this is a `Room`.
     const IS_ROOM: bool = false;
 
     /// Whether hash maps are to be sorted.
@@ -125,31 +125,32 @@ pub trait Sink<'a>: Sized {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn note(&mut self, _fault: Unreadable) {}
 
-    /// Puts a tag alone.
+    /// Writes a tag alone.
     fn tag(&mut self, tag: Tag, at: Self::At) -> Self::At;
 
-    /// Puts a tag and a varint.
+    /// Writes a tag and a varint.
     fn varint(&mut self, tag: Tag, value: u64, at: Self::At) -> Self::At;
 
-    /// Puts a tag and a varint that nearly always takes one byte, if they are `present`. One that is not present is zero.
+    /// Writes a tag and a varint that nearly always takes one byte, if they are `present`. One that is not present is
+    /// zero.
     fn small(&mut self, present: bool, tag: Tag, value: u64, at: Self::At) -> Self::At;
 
-    /// Puts a tag and up to eight bytes, if they are `present`.
+    /// Writes a tag and up to eight bytes, if they are `present`.
     fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, value: [u8; N], at: Self::At) -> Self::At;
 
-    /// Puts a tag, a length and `bytes`.
+    /// Writes a tag, a length and `bytes`.
     fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Self::At) -> Self::At;
 
-    /// Puts bytes that are encoded already.
+    /// Writes bytes that are encoded already.
     fn raw(&mut self, bytes: &'a [u8], at: Self::At) -> Self::At;
 
-    /// Puts the varint that `convert` gives for each of `values`.
+    /// Writes the varint that `convert` gives for each of `values`.
     #[inline]
     fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: Self::At) -> Self::At {
         values.iter().fold(at, |at, &value| self.varint(Tag::NONE, convert(value), at))
     }
 
-    /// Puts the bytes that `convert` gives for each of `values`.
+    /// Writes the bytes that `convert` gives for each of `values`.
     #[inline]
     fn fixeds<T: Copy, const N: usize>(
         &mut self,
@@ -160,16 +161,16 @@ pub trait Sink<'a>: Sized {
         values.iter().fold(at, |at, &value| self.fixed(true, Tag::NONE, convert(value), at))
     }
 
-    /// Puts a tag, and opens a record whose length is not known yet.
+    /// Writes a tag, and opens a record whose length is not known yet.
     fn open(&mut self, tag: Tag, at: Self::At) -> (Self::Mark, Self::At);
 
     /// Closes the innermost open record, which started at `mark`.
     fn close(&mut self, mark: Self::Mark, at: Self::At) -> Self::At;
 
-    /// Lends `put` a sink for data that does not live for `'a`.
-    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> Self::At) -> Self::At;
+    /// Lends `encode` a sink for data that does not live for `'a`.
+    fn temporary<'t>(&mut self, encode: impl FnOnce(&mut Self::Copying<'t>) -> Self::At) -> Self::At;
 
-    /// Puts what `fill` writes to a room, which is no more than a [`MaxLen`] that fits one.
+    /// Writes what `fill` writes to a room, which is no more than a `MaxLen` that fits one.
     fn with_room(&mut self, at: Self::At, fill: impl FnOnce(&mut Room<'_>)) -> Self::At;
 }
 
@@ -243,8 +244,8 @@ impl<'a> Sink<'a> for Counter {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> usize) -> usize {
-        put(self)
+    fn temporary<'t>(&mut self, encode: impl FnOnce(&mut Self::Copying<'t>) -> usize) -> usize {
+        encode(self)
     }
 
     fn with_room(&mut self, at: usize, fill: impl FnOnce(&mut Room<'_>)) -> usize {

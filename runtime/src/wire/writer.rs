@@ -4,8 +4,8 @@
 //! is still in the cache. A longer one leaves the rest of its length to the [`Insertions`], so time is linear at any
 //! depth.
 //!
-//! Each writer has exactly one position, its [`End`], and every byte before that is initialised. Closing records in the wrong
-//! order gives wrong bytes or a panic, but never undefined behaviour.
+//! Each writer has exactly one position, its [`End`], and every byte before that is initialised. Closing records in the
+//! wrong order gives wrong bytes or a panic, but never undefined behaviour.
 
 use super::error::EncodeError;
 use super::insertions::Insertions;
@@ -69,18 +69,18 @@ pub(crate) struct Settings<E> {
     pub(crate) explain: E,
 }
 
-/// Puts the fields of a message.
-pub(crate) trait Put<'a>: for<'w> FnOnce(End<'w>, &mut Writer<'a, 'w>) -> End<'w> {}
+/// Writes the fields of a message.
+pub(crate) trait WriteFields<'a>: for<'w> FnOnce(End<'w>, &mut Writer<'a, 'w>) -> End<'w> {}
 
-impl<'a, F: for<'w> FnOnce(End<'w>, &mut Writer<'a, 'w>) -> End<'w>> Put<'a> for F {}
+impl<'a, F: for<'w> FnOnce(End<'w>, &mut Writer<'a, 'w>) -> End<'w>> WriteFields<'a> for F {}
 
-/// Writes what `put` puts to the spare memory of `buffer`. Lends `finish` the buffer, the number of bytes that are then
-/// initialised, and the insertions that make them the output.
+/// Writes what `encode` writes to the spare memory of `buffer`. Lends `finish` the buffer, the number of bytes that are
+/// then initialised, and the insertions that make them the output.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn write<'a, B: Spare, R>(
     buffer: &mut B,
     Settings { deterministic, delimited, partial, explain }: Settings<impl FnOnce(usize) -> EncodeError>,
-    put: impl Put<'a>,
+    encode: impl WriteFields<'a>,
     finish: impl FnOnce(&mut B, Result<usize, EncodeError>, &Insertions<'_>) -> R,
 ) -> R {
     let (start, limit) = bounds(buffer.spare());
@@ -100,7 +100,7 @@ pub(super) fn write<'a, B: Spare, R>(
         let opened = w.open(Tag::NONE, at);
         (mark, at) = (Some(opened.0), opened.1);
     }
-    at = put(at, &mut w);
+    at = encode(at, &mut w);
     let len = (w.offset(&at) - usize::from(delimited)).saturating_add(w.insertions.len());
     let written = if w.faults & !if partial { Unreadable::MissingField as u8 } else { 0 } != 0 {
         Err(explain(len))
@@ -208,7 +208,7 @@ impl<'a, 'w> Writer<'a, 'w> {
         self.long_varint(tag, value, at)
     }
 
-    /// Puts `bytes`, which are likely to be short, after a `tag` of `TAG` bytes.
+    /// Writes `bytes`, which are likely to be short, after a `tag` of `TAG` bytes.
     #[inline(never)]
     fn short_delimited<const TAG: usize>(&mut self, at: End<'w>, bytes: &'a [u8], tag: Tag) -> End<'w> {
         const { assert!(TAG < 4 && 4 + SHORT <= SLACK) };
@@ -395,10 +395,10 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[inline]
-    fn temporary<'t>(&mut self, put: impl FnOnce(&mut Self::Copying<'t>) -> End<'w>) -> End<'w> {
+    fn temporary<'t>(&mut self, encode: impl FnOnce(&mut Self::Copying<'t>) -> End<'w>) -> End<'w> {
         let was_copying = core::mem::replace(&mut self.is_copying, true);
         // SAFETY: only the lifetime of the data differs, and a writer that is copying neither keeps nor reads any.
-        let at = put(unsafe { &mut *core::ptr::from_mut(self).cast::<Writer<'t, 'w>>() });
+        let at = encode(unsafe { &mut *core::ptr::from_mut(self).cast::<Writer<'t, 'w>>() });
         self.is_copying = was_copying;
         at
     }

@@ -1,7 +1,7 @@
 //! `tagwire inspect`: lists the records of a binary message, with or without its schema.
 //!
-//! Nothing is decoded into a message, so damage loses nothing that came before it. A fault ends the message that it is in,
-//! and the listing goes on after that message if its length is known.
+//! Nothing is decoded into a message, so damage loses nothing that came before it. A fault ends the message that it is
+//! in, and the listing goes on after that message if its length is known.
 
 use std::cell::RefCell;
 use std::fmt;

@@ -198,8 +198,8 @@ pub struct MessageSpec {
     pub json_conflicts: bool,
     /// Set on the one-field message that stands for an extension, whose name is the extension's.
     pub extendee: Option<Link<MessageDef>>,
-    /// Whether tagwire made it up, for a variant, a tuple or a nested shape. It is then exported inside the message that
-    /// has it as a field.
+    /// Whether tagwire made it up, for a variant, a tuple or a nested shape. It is then exported inside the message
+    /// that has it as a field.
     pub unit: bool,
     /// What it does with a number that it does not declare.
     pub undeclared: Undeclared,

@@ -342,7 +342,8 @@ fn check_number(message: &MessageDef, field: &FieldDef, element: &str) -> Result
     Ok(())
 }
 
-/// Checks fields, in the order of their index by JSON name, for clashes. Legacy schemas may have them, but not between two chosen names.
+/// Checks fields, in the order of their index by JSON name, for clashes. Legacy schemas may have them, but not between
+/// two chosen names.
 fn check_json_names<'f>(sorted: impl Iterator<Item = &'f FieldDef> + Clone, context: &Context) -> Result {
     if let Some(field) = sorted.clone().find(|field| field.json_name.starts_with('[') && field.json_name.ends_with(']'))
     {

@@ -1,4 +1,5 @@
-//! Parses [`Tokens`] into any message by the rules of ProtoJSON. There is no value tree: each field pulls its own value.
+//! Parses [`Tokens`] into any message by the rules of ProtoJSON. There is no value tree: each field reads its own
+//! value.
 //!
 //! This file has the parser's state. The methods that fill a message take one that may borrow for any `'t` within the
 //! input's lifetime, because the message inside an `Any` lives only for the call.
@@ -26,7 +27,7 @@ pub(super) struct Parser<'de, 'o, T> {
     merging: bool,
 }
 
-/// Lets `read` pull the message `target`, which must be all of `tokens`.
+/// Lets `read` read the message `target`, which must be all of `tokens`.
 #[inline]
 pub(super) fn parse<'de>(
     tokens: impl Tokens<'de>,

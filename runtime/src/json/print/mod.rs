@@ -1,6 +1,7 @@
 //! Prints any message in one pass over its fields, straight into bytes.
 //!
-//! Each value comes to the method for its type, so the descriptor is asked only for keys and for the names of enum values.
+//! Each value comes to the method for its type, so the descriptor is asked only for keys and for the names of enum
+//! values.
 
 mod values;
 mod well_known;

@@ -123,8 +123,8 @@ impl<'de> Scanner<'de> {
         Ok(self.step(|tokens| if first { tokens.known_array() } else { tokens.array_step() })?.is_some())
     }
 
-    /// The index and the key of the field that is named at `offset`, where `window` starts, if it is that at `next` or one soon after. A printer
-    /// writes fields in number order, so it nearly always is.
+    /// The index and the key of the field that is named at `offset`, where `window` starts, if it is that at `next` or
+    /// one soon after. A printer writes fields in number order, so it nearly always is.
     #[inline(always)]
     fn key_at<'p>(
         &self,

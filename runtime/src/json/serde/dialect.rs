@@ -1,7 +1,7 @@
 //! The two ways in which serde formats differ for a message, and that serde's traits do not tell.
 //!
-//! `deserialize_any` is the only request that every self-describing format answers for all that it has written: RON, for
-//! one, fails `deserialize_option` on a value that is not spelt `Some(..)`. A failed request cannot be retried. So
+//! `deserialize_any` is the only request that every self-describing format answers for all that it has written: RON,
+//! for one, fails `deserialize_option` on a value that is not spelt `Some(..)`. A failed request cannot be retried. So
 //! the formats that need more are recognised by the names of their types. If one is not recognised, it only refuses
 //! more input: no value changes, and what was serialized still reads.
 

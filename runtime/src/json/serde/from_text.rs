@@ -1,4 +1,5 @@
-//! Gives the printer's output to a serializer, token by token. That text is compact and valid, and its depth is bounded.
+//! Gives the printer's output to a serializer, token by token. That text is compact and valid, and its depth is
+//! bounded.
 
 use core::cell::Cell;
 

@@ -1,7 +1,8 @@
 //! `Serialize` and `Deserialize` in the ProtoJSON mapping.
 //!
-//! Input is recorded on a tape of typed values, which the JSON parser then reads by each field's type. Output is the JSON
-//! printer's, passed on token by token. So the mapping is written once, and a message adds no code for each format.
+//! Input is recorded on a tape of typed values, which the JSON parser then reads by each field's type. Output is the
+//! JSON printer's, passed on token by token. So the mapping is written once, and a message adds no code for each
+//! format.
 
 mod dialect;
 mod from_text;
@@ -85,7 +86,7 @@ impl ParseOptions<'_> {
         Ok((record::record(deserializer, root, self, dialect)?, dialect))
     }
 
-    /// Lets `read` pull a message of the type `root` from `tape`.
+    /// Lets `read` read a message of the type `root` from `tape`.
     fn replay<'t, E: de::Error>(
         &self,
         tape: &'t Tape,

@@ -1,6 +1,6 @@
 //! The values that a deserializer gave, kept in their own types until the parser asks for them.
 //!
-//! serde pushes values and the parser pulls them, and an `Any` may name its type last, so they must be stored between
+//! serde pushes values and the parser reads them, and an `Any` may name its type last, so they must be stored between
 //! the two. Each token is a byte for its kind and then its contents, so a tape is about as large as the input was.
 
 use alloc::borrow::Cow;

@@ -1,5 +1,5 @@
-//! The messages that tagwire makes up, for Rust types that are not structs: tuples, `Result`, a variant with fields, and
-//! the wrapper of a shape inside another.
+//! The messages that tagwire makes up, for Rust types that are not structs: tuples, `Result`, a variant with fields,
+//! and the wrapper of a shape inside another.
 //!
 //! Such a type has a [`Layout`]. Tagged with it, the type is a [`Message`] like any other, so nothing is written twice.
 

@@ -1,4 +1,5 @@
-//! `Result<T, E>`: a message that is one oneof, of `ok = 1` and `err = 2`. It is what the derive would write for such an enum.
+//! `Result<T, E>`: a message that is one oneof, of `ok = 1` and `err = 2`. It is what the derive would write for such
+//! an enum.
 
 use super::{DecodeLayout, LaidOut, Layout};
 use crate::field::encoding::As;

@@ -1,5 +1,5 @@
-//! Tuples and ranges: a message with a field for each element, numbered from 1. Each element has the shape that it would
-//! have in a struct. The entry of a map is laid out here too, for where reflection sees the map as a list.
+//! Tuples and ranges: a message with a field for each element, numbered from 1. Each element has the shape that it
+//! would have in a struct. The entry of a map is laid out here too, for where reflection sees the map as a list.
 
 use super::{DecodeLayout, LaidOut, Layout};
 use crate::field::AsValue;

@@ -68,7 +68,7 @@ impl<H: Holder<O>, O, T> Slot<T> for Selecting<'_, H, O, T> {
     }
 }
 
-/// Puts the member `number`.
+/// Writes the member `number`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn encode_member<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
     _: PhantomData<C>,

@@ -54,8 +54,8 @@ impl<'p> DynamicMessage<'p> {
     ///
     /// # Errors
     ///
-    /// If it holds a value that cannot be written or is nested too deeply for the stack, or if a hand-written [`Reflect`]
-    /// disagrees with its own descriptor.
+    /// If it holds a value that cannot be written or is nested too deeply for the stack, or if a hand-written
+    /// [`Reflect`] disagrees with its own descriptor.
     pub fn from_message(message: &'p dyn Reflect) -> Result<Self, ReflectError> {
         let mut copy = Self::new(message.descriptor_for_type());
         copy.merge_from_dyn(message)?;

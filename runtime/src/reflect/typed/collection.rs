@@ -1,6 +1,6 @@
 //! Viewing and editing lists. Any but a `Vec` is edited as one, and then takes its elements.
 
-use super::{EditField, EditValue, Edited, ViewField, ViewValue, arena, pull_new};
+use super::{EditField, EditValue, Edited, ViewField, ViewValue, arena, read_new};
 use crate::descriptor::def::{Constraint, KindDef, Shape};
 use crate::field::array::{Array, WrongCount};
 use crate::field::collection::{self, Collected, Collection, Storage};
@@ -54,7 +54,7 @@ fn append<'de, T, C: EditValue<'de, T>>(list: &mut Vec<T>, source: &mut dyn Sour
     while source.next_element()? {
         let len = list.len();
         make_room(list, 1, source)?;
-        C::pull(&mut &mut *list, source).inspect_err(|_| list.truncate(len))?;
+        C::read(&mut &mut *list, source).inspect_err(|_| list.truncate(len))?;
     }
     Ok(())
 }
@@ -72,8 +72,8 @@ impl<'de, T, C: EditValue<'de, T>, const PACKED: bool> EditField<'de, Vec<T>> fo
             Edit::SetAt(index) | Edit::EditAt(index) | Edit::RemoveAt(index) if index >= list.len() => {
                 return Err(ReflectError::out_of_range(index, list.len()));
             }
-            Edit::SetAt(index) => list[index] = pull_new::<T, C>(source)?,
-            Edit::EditAt(index) if C::IS_MESSAGE => C::pull_into(&mut list[index], source)?,
+            Edit::SetAt(index) => list[index] = read_new::<T, C>(source)?,
+            Edit::EditAt(index) if C::IS_MESSAGE => C::read_into(&mut list[index], source)?,
             Edit::RemoveAt(index) => _ = list.remove(index),
             _ => return Err(ReflectError::wrong_shape(edit)),
         }
@@ -102,7 +102,8 @@ impl<'de: 'a, 'a, T, C: EditValue<'de, T>, const PACKED: bool> EditField<'de, &'
     }
 }
 
-/// Applies `edit` to a `Vec`. Gives the elements to append for a merge, and otherwise all of them. `copy` gives the old ones.
+/// Applies `edit` to a `Vec`. Gives the elements to append for a merge, and otherwise all of them. `copy` gives the old
+/// ones.
 pub(super) fn edit_as_vec<'de, T, C: EditValue<'de, T>>(
     copy: impl FnOnce() -> Vec<T>,
     edit: Edit,

@@ -3,7 +3,7 @@
 //! If protobuf does not allow its type of key, a map is seen as what it is on the wire: a list of entries.
 
 use super::collection::edit_as_vec;
-use super::{EditField, EditValue, Edited, ViewField, ViewValue, arena, pull_new};
+use super::{EditField, EditValue, Edited, ViewField, ViewValue, arena, read_new};
 use crate::descriptor::def::{Constraint, KindDef, Scalar, Shape};
 use crate::field::key::{self, Key};
 use crate::field::map::{Map, MapField, MapMut, tree_size};
@@ -141,7 +141,7 @@ fn insert_all<'de, M: MapMut, KC: EditValue<'de, M::Key>, VC: EditValue<'de, M::
 ) -> Edited {
     // A map that knows how many entries are coming can be built at once.
     let (mut entries, before) = (Vec::new(), map.count());
-    pull_entries::<_, _, KC, VC>(&mut entries, source)?;
+    read_entries::<_, _, KC, VC>(&mut entries, source)?;
     let count = entries.len();
     put_all::<M, KC>(map, entries, source)?;
     if map.count() < before + count { source.repeated_key() } else { Ok(()) }
@@ -208,7 +208,7 @@ impl<K, V> Place<V> for Pairing<'_, K, V> {
     }
 }
 
-fn pull_entries<'de, K, V, KC: EditValue<'de, K>, VC: EditValue<'de, V>>(
+fn read_entries<'de, K, V, KC: EditValue<'de, K>, VC: EditValue<'de, V>>(
     entries: &mut Vec<(K, V)>,
     source: &mut dyn Source<'de>,
 ) -> Edited {
@@ -216,17 +216,17 @@ fn pull_entries<'de, K, V, KC: EditValue<'de, K>, VC: EditValue<'de, V>>(
     let (mut key, mut value, mut inserted) = (None, None, 0);
     loop {
         match (source.next_in_map()?, entries.get_mut(inserted)) {
-            (MapStep::Key, None) => KC::pull(&mut key, source)?,
-            (MapStep::Key, Some((key, _))) => KC::pull_into(key, source)?,
+            (MapStep::Key, None) => KC::read(&mut key, source)?,
+            (MapStep::Key, Some((key, _))) => KC::read_into(key, source)?,
             (MapStep::Value, None) => match &mut value {
-                Some(value) => VC::pull_into(value, source)?,
-                None if key.is_none() => VC::pull(&mut value, source)?,
+                Some(value) => VC::read_into(value, source)?,
+                None if key.is_none() => VC::read(&mut value, source)?,
                 None => {
                     make_room(entries, 1, source)?;
-                    VC::pull(&mut Pairing(entries, key.take()), source)?;
+                    VC::read(&mut Pairing(entries, key.take()), source)?;
                 }
             },
-            (MapStep::Value, Some((_, value))) => VC::pull_into(value, source)?,
+            (MapStep::Value, Some((_, value))) => VC::read_into(value, source)?,
             (MapStep::Insert, Some(_)) => inserted += 1,
             (MapStep::Insert, None) => {
                 push_entry::<K, V, KC, VC>(entries, &mut key, &mut value, source)?;
@@ -267,12 +267,12 @@ impl<'de, M: MapMut, KC: EditValue<'de, M::Key>, VC: EditValue<'de, M::Value>> E
                 *map = new;
             }
             Edit::Clear => *map = M::default(),
-            Edit::RemoveEntry => map.delete(&pull_new::<_, KC>(source)?),
+            Edit::RemoveEntry => map.delete(&read_new::<_, KC>(source)?),
             Edit::EditEntry if VC::IS_MESSAGE => {
-                let key = pull_new::<_, KC>(source)?;
+                let key = read_new::<_, KC>(source)?;
                 match map.lookup_mut(&key) {
-                    Some(value) => VC::pull_into(value, source)?,
-                    None => _ = map.put(key, pull_new::<_, VC>(source)?),
+                    Some(value) => VC::read_into(value, source)?,
+                    None => _ = map.put(key, read_new::<_, VC>(source)?),
                 }
             }
             _ => return Err(ReflectError::wrong_shape(edit)),

@@ -1,4 +1,4 @@
-//! Reflection for every derived message, and viewing and pulling one as a value.
+//! Reflection for every derived message, and viewing and reading one as a value.
 
 use super::{EditFields, EditValue, Edited, ViewFields, ViewValue, no_field_at};
 use crate::descriptor::def::{KindDef, Link};
@@ -95,12 +95,12 @@ impl<M: Message, F: Framing> ViewValue<M> for Messages<F> {
 
 impl<'de, M: Decode<'de>, F: Framing> EditValue<'de, M> for Messages<F> {
     #[inline]
-    fn pull(place: &mut impl Place<M>, source: &mut dyn Source<'de>) -> Edited {
+    fn read(place: &mut impl Place<M>, source: &mut dyn Source<'de>) -> Edited {
         fill_empty(place.store_with(M::empty), source)
     }
 
     #[inline]
-    fn pull_into(value: &mut M, source: &mut dyn Source<'de>) -> Edited {
+    fn read_into(value: &mut M, source: &mut dyn Source<'de>) -> Edited {
         source.message(value)?;
         validate(value)
     }

@@ -1,6 +1,6 @@
 //! Reflection for Rust types: what the codecs of `field` and `message` do when a field is read or changed by index.
 //!
-//! Each codec gets a *view* trait, which describes and reads, and an *edit* trait, which pulls from a [`Source`].
+//! Each codec gets a *view* trait, which describes and reads, and an *edit* trait, which reads from a [`Source`].
 
 mod collection;
 mod fields;
@@ -81,15 +81,15 @@ pub trait ViewValue<T>: EncodeValue<T> + Sized + 'static {
     }
 }
 
-/// Pulls values of type `T` from a source.
+/// Reads values of type `T` from a source.
 pub trait EditValue<'de, T>: ViewValue<T> + DecodeValue<'de, T> {
     /// Reads a new value into `place`. After a failure a message may be there, partly filled.
-    fn pull(place: &mut impl Place<T>, source: &mut dyn Source<'de>) -> Edited;
+    fn read(place: &mut impl Place<T>, source: &mut dyn Source<'de>) -> Edited;
 
     /// Reads into a value that exists: a message merges, and anything else is replaced.
     #[inline]
-    fn pull_into(value: &mut T, source: &mut dyn Source<'de>) -> Edited {
-        Self::pull(&mut crate::raw::place::Overwrite(value), source)
+    fn read_into(value: &mut T, source: &mut dyn Source<'de>) -> Edited {
+        Self::read(&mut crate::raw::place::Overwrite(value), source)
     }
 
     /// Lends a whole list to append to, if it is of plain scalars.
@@ -101,10 +101,10 @@ pub trait EditValue<'de, T>: ViewValue<T> + DecodeValue<'de, T> {
 
 /// Reads a new value, and gives it only if that succeeds.
 #[inline]
-fn pull_new<'de, T, C: EditValue<'de, T>>(source: &mut dyn Source<'de>) -> Result<T, ReflectError> {
+fn read_new<'de, T, C: EditValue<'de, T>>(source: &mut dyn Source<'de>) -> Result<T, ReflectError> {
     let mut value = None;
-    C::pull(&mut value, source)?;
-    Ok(value.expect("a successful pull gives a value"))
+    C::read(&mut value, source)?;
+    Ok(value.expect("a successful read gives a value"))
 }
 
 fn arena<'de>(source: &dyn Source<'de>) -> Result<&'de Arena, ReflectError> {

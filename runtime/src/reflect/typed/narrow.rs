@@ -1,7 +1,7 @@
 //! Viewing and editing the integers that protobuf lacks.
 
 use super::value::ToDefault;
-use super::{EditValue, Edited, ViewValue, pull_new};
+use super::{EditValue, Edited, ViewValue, read_new};
 use crate::descriptor::def::{Constraint, DefaultValue, KindDef, Scalar};
 use crate::field::adapter::Adapter;
 use crate::field::int128::{Int128s, sixteen};
@@ -36,8 +36,8 @@ where
     Varints<E>: EditValue<'de, T::Wide>,
 {
     #[inline]
-    fn pull(place: &mut impl Place<T>, source: &mut dyn Source<'de>) -> Edited {
-        let value = Widened::<true>::from_proto(pull_new::<T::Wide, Varints<E>>(source)?);
+    fn read(place: &mut impl Place<T>, source: &mut dyn Source<'de>) -> Edited {
+        let value = Widened::<true>::from_proto(read_new::<T::Wide, Varints<E>>(source)?);
         value.map(|value| _ = place.store(value)).map_err(ReflectError::invalid_value)
     }
 }
@@ -66,7 +66,7 @@ macro_rules! long_integers {
         }
 
         impl<'de> EditValue<'de, $type> for Int128s {
-            fn pull(place: &mut impl Place<$type>, source: &mut dyn Source<'de>) -> Edited {
+            fn read(place: &mut impl Place<$type>, source: &mut dyn Source<'de>) -> Edited {
                 let bytes = sixteen(&source.bytes()?).map_err(ReflectError::invalid_value)?;
                 place.store(<$type>::from_be_bytes(bytes));
                 Ok(())

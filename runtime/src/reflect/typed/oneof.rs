@@ -1,6 +1,6 @@
 //! Viewing and editing the members of oneofs, and of enums that are whole messages.
 
-use super::{EditField, EditValue, Edited, ViewField, ViewValue, pull_new};
+use super::{EditField, EditValue, Edited, ViewField, ViewValue, read_new};
 use crate::Message;
 use crate::descriptor::def::{Constraint, FieldSpec, FieldTypeDef, KindDef, Link, MessageDef, Scalar, Shape};
 use crate::field::Empty;
@@ -20,7 +20,8 @@ pub trait ViewOneof: Oneof {
     /// Its members.
     const SPECS: &[FieldSpec];
 
-    /// Every key that JSON accepts for a member, ordered by length and then by bytes, for the parent to check against its own.
+    /// Every key that JSON accepts for a member, ordered by length and then by bytes, for the parent to check against
+    /// its own.
     const JSON_KEYS: &[&str];
 
     /// The place of the member that this is, in number order. An unknown variant is past them all.
@@ -176,9 +177,9 @@ pub fn edit_member<'de, O, T, C: EditValue<'de, T>>(
     source: &mut dyn Source<'de>,
 ) -> Edited {
     match (edit, member.within(holder)) {
-        (Edit::Merge, Some(value)) if C::IS_MESSAGE => C::pull_into(value, source),
-        (Edit::Merge, None) if C::IS_MESSAGE => C::pull(&mut Selecting(holder, member), source),
-        (Edit::Merge | Edit::Set, _) => pull_new::<T, C>(source).map(|value| _ = member.set(holder, value)),
+        (Edit::Merge, Some(value)) if C::IS_MESSAGE => C::read_into(value, source),
+        (Edit::Merge, None) if C::IS_MESSAGE => C::read(&mut Selecting(holder, member), source),
+        (Edit::Merge | Edit::Set, _) => read_new::<T, C>(source).map(|value| _ = member.set(holder, value)),
         _ => Err(ReflectError::wrong_shape(edit)),
     }
 }

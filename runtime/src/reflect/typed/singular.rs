@@ -1,6 +1,6 @@
 //! Viewing and editing bare fields, `Option`s, and newtypes and pointers around whole fields.
 
-use super::{EditField, EditValue, Edited, ViewField, ViewValue, pull_new};
+use super::{EditField, EditValue, Edited, ViewField, ViewValue, read_new};
 use crate::descriptor::def::DefaultValue;
 use crate::descriptor::def::{Constraint, KindDef, Shape};
 use crate::field::default::{MakeDefault, WithDefault};
@@ -38,8 +38,8 @@ impl<T, C: Empty<T> + ViewValue<T>, const REQUIRED: bool> ViewField<T> for Bare<
 impl<'de, T, C: Empty<T> + EditValue<'de, T>, const REQUIRED: bool> EditField<'de, T> for Bare<C, REQUIRED> {
     fn edit(field: &mut T, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match edit {
-            Edit::Merge if C::IS_MESSAGE => C::pull_into(field, source)?,
-            Edit::Merge | Edit::Set => *field = pull_new::<T, C>(source)?,
+            Edit::Merge if C::IS_MESSAGE => C::read_into(field, source)?,
+            Edit::Merge | Edit::Set => *field = read_new::<T, C>(source)?,
             Edit::Clear if !Self::may_be_absent() => {
                 let reason = "the field has no zero, so it cannot be cleared";
                 return Err(ReflectError::new(ReflectErrorKind::MissingField, reason));
@@ -64,10 +64,10 @@ impl<T, C: ViewValue<T>, const REQUIRED: bool> ViewField<Option<T>> for Optional
 impl<'de, T, C: EditValue<'de, T>, const REQUIRED: bool> EditField<'de, Option<T>> for Optional<C, REQUIRED> {
     fn edit(field: &mut Option<T>, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match (edit, &mut *field) {
-            (Edit::Merge, Some(value)) => C::pull_into(value, source)?,
+            (Edit::Merge, Some(value)) => C::read_into(value, source)?,
             // A message that fails may be left with a placeholder.
-            (Edit::Merge, None) => return C::pull(field, source).inspect_err(|_| *field = None),
-            (Edit::Set, _) => *field = Some(pull_new::<T, C>(source)?),
+            (Edit::Merge, None) => return C::read(field, source).inspect_err(|_| *field = None),
+            (Edit::Set, _) => *field = Some(read_new::<T, C>(source)?),
             (Edit::Clear, _) => *field = None,
             _ => return Err(ReflectError::wrong_shape(edit)),
         }
@@ -121,8 +121,8 @@ impl<T, C: ViewValue<T>, D: MakeDefault<T>> ViewField<T> for WithDefault<C, D> {
 impl<'de, T, C: EditValue<'de, T>, D: MakeDefault<T>> EditField<'de, T> for WithDefault<C, D> {
     fn edit(field: &mut T, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match edit {
-            Edit::Merge if C::IS_MESSAGE => C::pull_into(field, source)?,
-            Edit::Merge | Edit::Set => *field = pull_new::<T, C>(source)?,
+            Edit::Merge if C::IS_MESSAGE => C::read_into(field, source)?,
+            Edit::Merge | Edit::Set => *field = read_new::<T, C>(source)?,
             Edit::Clear => *field = D::make(),
             _ => return Err(ReflectError::wrong_shape(edit)),
         }

@@ -1,6 +1,6 @@
-//! Viewing and pulling single values of each kind but messages.
+//! Viewing and reading single values of each kind but messages.
 
-use super::{DescribedEnum, EditValue, Edited, ViewValue, arena, pull_new};
+use super::{DescribedEnum, EditValue, Edited, ViewValue, arena, read_new};
 use crate::descriptor::def::{Constraint, DefaultValue, KindDef, Link, Scalar};
 use crate::field::adapter::{Adapted, Adapter};
 use crate::field::buffer::{Arrays, Buffer, Buffers, Content, WrongLength};
@@ -62,7 +62,7 @@ macro_rules! scalars {
 
         impl<'de> EditValue<'de, $type> for $codec {
             #[inline]
-            fn pull(place: &mut impl Place<$type>, source: &mut dyn Source<'de>) -> Edited {
+            fn read(place: &mut impl Place<$type>, source: &mut dyn Source<'de>) -> Edited {
                 source.$type().map(|value| _ = place.store(value))
             }
 
@@ -119,7 +119,7 @@ impl<E: DescribedEnum> ViewValue<Open<E>> for Varints<Plain> {
 
 impl<'de, E: DescribedEnum> EditValue<'de, Open<E>> for Varints<Plain> {
     #[inline]
-    fn pull(place: &mut impl Place<Open<E>>, source: &mut dyn Source<'de>) -> Edited {
+    fn read(place: &mut impl Place<Open<E>>, source: &mut dyn Source<'de>) -> Edited {
         source.enum_number().map(|number| _ = place.store(Open::from_number(number)))
     }
 }
@@ -136,7 +136,7 @@ impl<E: DescribedEnum> ViewValue<E> for Enums {
 
 impl<'de, E: DescribedEnum> EditValue<'de, E> for Enums {
     #[inline]
-    fn pull(place: &mut impl Place<E>, source: &mut dyn Source<'de>) -> Edited {
+    fn read(place: &mut impl Place<E>, source: &mut dyn Source<'de>) -> Edited {
         let number = source.enum_number()?;
         let unlisted =
             || ReflectError::invalid_value(format_args!("{} has no value {number}", E::descriptor().full_name()));
@@ -149,13 +149,13 @@ pub trait ViewContent: Content {
     const SCALAR: Scalar;
     fn view(&self) -> Value<'_>;
     fn of<'v>(value: &'v Value<'_>) -> Option<&'v Self>;
-    fn pull<'s>(source: &'s mut dyn Source<'_>) -> Result<Cow<'s, Self>, ReflectError>;
-    fn pull_lasting<'de>(source: &mut dyn Source<'de>) -> Result<Cow<'de, Self>, ReflectError>;
+    fn read<'s>(source: &'s mut dyn Source<'_>) -> Result<Cow<'s, Self>, ReflectError>;
+    fn read_lasting<'de>(source: &mut dyn Source<'de>) -> Result<Cow<'de, Self>, ReflectError>;
     fn copy_into<'a>(&self, arena: &'a crate::Arena) -> &'a Self;
 }
 
 macro_rules! contents {
-    ($($type:ty: $variant:ident, $as:ident, $pull:ident, $lasting:ident, $alloc:ident;)*) => {$(
+    ($($type:ty: $variant:ident, $as:ident, $read:ident, $lasting:ident, $alloc:ident;)*) => {$(
         impl ViewContent for $type {
             const SCALAR: Scalar = Scalar::$variant;
 
@@ -169,12 +169,12 @@ macro_rules! contents {
             }
 
             #[inline]
-            fn pull<'s>(source: &'s mut dyn Source<'_>) -> Result<Cow<'s, Self>, ReflectError> {
-                source.$pull()
+            fn read<'s>(source: &'s mut dyn Source<'_>) -> Result<Cow<'s, Self>, ReflectError> {
+                source.$read()
             }
 
             #[inline]
-            fn pull_lasting<'de>(source: &mut dyn Source<'de>) -> Result<Cow<'de, Self>, ReflectError> {
+            fn read_lasting<'de>(source: &mut dyn Source<'de>) -> Result<Cow<'de, Self>, ReflectError> {
                 source.$lasting()
             }
 
@@ -199,9 +199,9 @@ pub trait ViewBuffer: Deref<Target: ViewContent> + Sized {
 }
 
 /// A holder of a string or bytes, as reflection makes it.
-pub trait PullBuffer<'de>: ViewBuffer + Buffer<'de> {
+pub trait ReadBuffer<'de>: ViewBuffer + Buffer<'de> {
     /// Reads one.
-    fn pull(source: &mut dyn Source<'de>) -> Result<Self, ReflectError>;
+    fn read(source: &mut dyn Source<'de>) -> Result<Self, ReflectError>;
 }
 
 /// Implements both traits for types that own their content.
@@ -213,10 +213,10 @@ macro_rules! owned_buffers {
             }
         }
 
-        impl<'de> PullBuffer<'de> for $type {
+        impl<'de> ReadBuffer<'de> for $type {
             #[inline]
-            fn pull(source: &mut dyn Source<'de>) -> Result<Self, ReflectError> {
-                Ok(match <Self::Target as ViewContent>::pull(source)? {
+            fn read(source: &mut dyn Source<'de>) -> Result<Self, ReflectError> {
+                Ok(match <Self::Target as ViewContent>::read(source)? {
                     Cow::Borrowed(content) => Buffer::from_input(content, None),
                     Cow::Owned(content) => content.into(),
                 })
@@ -231,13 +231,13 @@ owned_buffers!(compact_str::CompactString);
 
 impl<C: ViewContent + ?Sized> ViewBuffer for &C {}
 
-impl<'de: 'a, 'a, C: ViewContent + ?Sized> PullBuffer<'de> for &'a C
+impl<'de: 'a, 'a, C: ViewContent + ?Sized> ReadBuffer<'de> for &'a C
 where
     Self: Buffer<'de, Target = C>,
 {
     #[inline]
-    fn pull(source: &mut dyn Source<'de>) -> Result<Self, ReflectError> {
-        Ok(match C::pull_lasting(source)? {
+    fn read(source: &mut dyn Source<'de>) -> Result<Self, ReflectError> {
+        Ok(match C::read_lasting(source)? {
             Cow::Borrowed(content) => content,
             owned => C::copy_into(&owned, arena(source)?),
         })
@@ -250,13 +250,13 @@ impl<C: ViewContent + ?Sized> ViewBuffer for Cow<'_, C> {
     }
 }
 
-impl<'de: 'a, 'a, C: ViewContent + ?Sized> PullBuffer<'de> for Cow<'a, C>
+impl<'de: 'a, 'a, C: ViewContent + ?Sized> ReadBuffer<'de> for Cow<'a, C>
 where
     Self: Buffer<'de, Target = C>,
 {
     #[inline]
-    fn pull(source: &mut dyn Source<'de>) -> Result<Self, ReflectError> {
-        Ok(match C::pull_lasting(source)? {
+    fn read(source: &mut dyn Source<'de>) -> Result<Self, ReflectError> {
+        Ok(match C::read_lasting(source)? {
             Cow::Borrowed(content) => Cow::Borrowed(content),
             Cow::Owned(content) => Cow::Owned(content),
         })
@@ -269,10 +269,10 @@ impl<C: ViewContent + ?Sized> ViewBuffer for Tagged<Cow<'_, C>, Copied> {
     }
 }
 
-impl<'de, C: ViewContent + ?Sized> PullBuffer<'de> for Tagged<Cow<'_, C>, Copied> {
+impl<'de, C: ViewContent + ?Sized> ReadBuffer<'de> for Tagged<Cow<'_, C>, Copied> {
     #[inline]
-    fn pull(source: &mut dyn Source<'de>) -> Result<Self, ReflectError> {
-        Ok(Self::new(Cow::Owned(C::pull(source)?.into_owned())))
+    fn read(source: &mut dyn Source<'de>) -> Result<Self, ReflectError> {
+        Ok(Self::new(Cow::Owned(<C as ViewContent>::read(source)?.into_owned())))
     }
 }
 
@@ -289,10 +289,10 @@ impl<T: ViewBuffer> ViewValue<T> for Buffers {
     }
 }
 
-impl<'de, T: PullBuffer<'de>> EditValue<'de, T> for Buffers {
+impl<'de, T: ReadBuffer<'de>> EditValue<'de, T> for Buffers {
     #[inline]
-    fn pull(place: &mut impl Place<T>, source: &mut dyn Source<'de>) -> Edited {
-        T::pull(source).map(|value| _ = place.store(value))
+    fn read(place: &mut impl Place<T>, source: &mut dyn Source<'de>) -> Edited {
+        T::read(source).map(|value| _ = place.store(value))
     }
 }
 
@@ -307,7 +307,7 @@ impl<const N: usize> ViewValue<[u8; N]> for Arrays {
 }
 
 impl<'de, const N: usize> EditValue<'de, [u8; N]> for Arrays {
-    fn pull(place: &mut impl Place<[u8; N]>, source: &mut dyn Source<'de>) -> Edited {
+    fn read(place: &mut impl Place<[u8; N]>, source: &mut dyn Source<'de>) -> Edited {
         let bytes = source.bytes()?;
         let wrong = |_| ReflectError::invalid_value(WrongLength { expected: N, found: bytes.len() });
         (*bytes).try_into().map(|array| _ = place.store(array)).map_err(wrong)
@@ -329,13 +329,13 @@ macro_rules! owners {
     ($([$($generics:tt)*] $pointer:ty),*) => {$(
         impl<'de, $($generics)*, C: EditValue<'de, T>> EditValue<'de, $pointer> for Pointers<C> {
             #[inline]
-            fn pull(place: &mut impl Place<$pointer>, source: &mut dyn Source<'de>) -> Edited {
+            fn read(place: &mut impl Place<$pointer>, source: &mut dyn Source<'de>) -> Edited {
                 source.charge(<$pointer>::SIZE)?;
-                C::pull(&mut Allocating::<$pointer, _>(place, PhantomData), source)
+                C::read(&mut Allocating::<$pointer, _>(place, PhantomData), source)
             }
 
-            fn pull_into(value: &mut $pointer, source: &mut dyn Source<'de>) -> Edited {
-                C::pull_into(value.own(|shared| C::duplicate::<InArena>(shared, &Merging::replacing(source.arena()))), source)
+            fn read_into(value: &mut $pointer, source: &mut dyn Source<'de>) -> Edited {
+                C::read_into(value.own(|shared| C::duplicate::<InArena>(shared, &Merging::replacing(source.arena()))), source)
             }
         }
     )*};
@@ -344,20 +344,20 @@ macro_rules! owners {
 owners!([T] Box<T>, [T] Arc<T>, [T] Rc<T>, ['a, T: Clone] Cow<'a, T>);
 
 impl<'de: 'a, 'a, T, C: EditValue<'de, T>> EditValue<'de, &'a T> for Pointers<C> {
-    fn pull(place: &mut impl Place<&'a T>, source: &mut dyn Source<'de>) -> Edited {
-        let (arena, value) = (arena(source)?, pull_new::<T, C>(source)?);
+    fn read(place: &mut impl Place<&'a T>, source: &mut dyn Source<'de>) -> Edited {
+        let (arena, value) = (arena(source)?, read_new::<T, C>(source)?);
         spend(source, |memory| arena.reserve::<T>(1, memory).then_some(()))?;
         place.store(arena.alloc(value));
         Ok(())
     }
 
-    fn pull_into(value: &mut &'a T, source: &mut dyn Source<'de>) -> Edited {
+    fn read_into(value: &mut &'a T, source: &mut dyn Source<'de>) -> Edited {
         let arena = arena(source)?;
         spend(source, |memory| arena.reserve::<T>(1, memory).then_some(()))?;
         let copy = arena.alloc(C::duplicate::<InArena>(value, &Merging::replacing(source.arena())));
-        let pulled = C::pull_into(copy, source);
+        let result = C::read_into(copy, source);
         *value = copy;
-        pulled
+        result
     }
 }
 
@@ -378,13 +378,13 @@ impl<N, U: Unwrap<N>, C: ViewValue<U::Inner>> ViewValue<N> for Newtypes<C, U> {
 
 impl<'de, N, U: Unwrap<N>, C: EditValue<'de, U::Inner>> EditValue<'de, N> for Newtypes<C, U> {
     #[inline]
-    fn pull(place: &mut impl Place<N>, source: &mut dyn Source<'de>) -> Edited {
-        C::pull(&mut Wrapping::<N, U, _>(place, PhantomData), source)
+    fn read(place: &mut impl Place<N>, source: &mut dyn Source<'de>) -> Edited {
+        C::read(&mut Wrapping::<N, U, _>(place, PhantomData), source)
     }
 
     #[inline]
-    fn pull_into(value: &mut N, source: &mut dyn Source<'de>) -> Edited {
-        C::pull_into(U::inner_mut(value), source)
+    fn read_into(value: &mut N, source: &mut dyn Source<'de>) -> Edited {
+        C::read_into(U::inner_mut(value), source)
     }
 }
 
@@ -417,19 +417,19 @@ impl<'de, T, D: Adapter<T, Proto: 'static> + 'static, C: EditValue<'de, D::Proto
 where
     Self: DecodeValue<'de, T>,
 {
-    fn pull(place: &mut impl Place<T>, source: &mut dyn Source<'de>) -> Edited {
-        D::from_proto(pull_new::<_, C>(source)?)
+    fn read(place: &mut impl Place<T>, source: &mut dyn Source<'de>) -> Edited {
+        D::from_proto(read_new::<_, C>(source)?)
             .map(|value| _ = place.store(value))
             .map_err(ReflectError::invalid_value)
     }
 
-    fn pull_into(value: &mut T, source: &mut dyn Source<'de>) -> Edited {
+    fn read_into(value: &mut T, source: &mut dyn Source<'de>) -> Edited {
         if !C::IS_MESSAGE {
-            return Self::pull(&mut Overwrite(value), source);
+            return Self::read(&mut Overwrite(value), source);
         }
         let mut proto = D::to_proto(value);
         source.convert_again(C::encode(&proto, Tag::NONE, 0, &mut Counter))?;
-        C::pull_into(&mut proto, source)?;
+        C::read_into(&mut proto, source)?;
         D::from_proto(proto).map(|new| *value = new).map_err(ReflectError::invalid_value)
     }
 }

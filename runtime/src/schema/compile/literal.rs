@@ -63,7 +63,8 @@ pub(super) fn unescape(mut text: &[u8], out: &mut Vec<u8>) {
     out.extend_from_slice(text);
 }
 
-/// As in protoc, half of a surrogate pair is encoded as if it were a character, and a number past Unicode stays an escape.
+/// As in protoc, half of a surrogate pair is encoded as if it were a character, and a number past Unicode stays an
+/// escape.
 fn push_code_point(code: u32, out: &mut Vec<u8>) {
     match char::from_u32(code) {
         Some(c) => out.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),

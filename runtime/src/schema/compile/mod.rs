@@ -1,8 +1,8 @@
 //! The compiler: from .proto files to the descriptors that protoc would give.
 //!
 //! `session` finds each file, with `folders` and `builtin`. `parse` turns its text into a descriptor, with `lexer`.
-//! `link` then resolves its names against `symbols`, has `options` interpret its options, and has `check` apply protobuf's
-//! rules. The first fault ends the run.
+//! `link` then resolves its names against `symbols`, has `options` interpret its options, and has `check` apply
+//! protobuf's rules. The first fault ends the run.
 
 #[macro_use]
 mod error;
@@ -37,8 +37,8 @@ use crate::{Arena, DecodeOptions};
 
 /// Compiles .proto files in proto2, proto3 and editions 2023 and 2024 to the descriptors that `protoc` gives.
 ///
-/// An import is looked for among the [`source`](Self::source) texts, then in the [`include`](Self::include) folders, then
-/// in the [descriptor sets](Self::descriptor_set), and last among Google's files, which are built in.
+/// An import is looked for among the [`source`](Self::source) texts, then in the [`include`](Self::include) folders,
+/// then in the [descriptor sets](Self::descriptor_set), and last among Google's files, which are built in.
 ///
 /// ```
 /// use tagwire::reflect::DescriptorPool;
@@ -85,8 +85,8 @@ impl Compiler {
         self.include_as("", folder)
     }
 
-    /// Adds a folder whose files are imported as `prefix/name`, or a file that is imported as `prefix`. This is protoc's
-    /// `-I prefix=path`.
+    /// Adds a folder whose files are imported as `prefix/name`, or a file that is imported as `prefix`. This is
+    /// protoc's `-I prefix=path`.
     pub fn include_as(mut self, prefix: &str, path: impl AsRef<Path>) -> Self {
         self.includes.push(Include { prefix: prefix.trim_end_matches('/').into(), path: path.as_ref().into() });
         self
@@ -147,9 +147,9 @@ impl Compiler {
     ///
     /// # Errors
     ///
-    /// If there is no file to compile, if a file, an import or a descriptor set is missing or unreadable, or if a file is
-    /// one that protoc refuses. Also past these limits: 128 MiB in a file, 1,024 bytes in a full name, 31 levels of nested
-    /// messages, and 64 levels in the value of an option.
+    /// If there is no file to compile, if a file, an import or a descriptor set is missing or unreadable, or if a file
+    /// is one that protoc refuses. Also past these limits: 128 MiB in a file, 1,024 bytes in a full name, 31 levels of
+    /// nested messages, and 64 levels in the value of an option.
     pub fn compile(&self) -> Result<FileDescriptorSet, CompileError> {
         self.compile_with_progress(|_, _| {})
     }

@@ -254,7 +254,8 @@ impl CompiledFile {
 }
 
 impl Compiled {
-    /// The files that were asked for, in protoc's order: as given, but each after those of them that it imports directly.
+    /// The files that were asked for, in protoc's order: as given, but each after those of them that it imports
+    /// directly.
     pub(super) fn into_inputs(self) -> Vec<FileDescriptorProto> {
         let inputs: HashSet<&str> = self.inputs.iter().map(String::as_str).collect();
         let protos = self.files.into_iter().map(|file| file.proto).filter(|proto| inputs.contains(proto.name()));

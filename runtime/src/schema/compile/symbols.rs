@@ -12,7 +12,8 @@ use crate::well_known::descriptor::Edition;
 use crate::well_known::descriptor::extension_range_options::Declaration;
 use crate::well_known::descriptor::field_descriptor_proto::Type;
 
-/// The most bytes in a full name. Each use of a type repeats its full name, so this keeps the output linear in the input.
+/// The most bytes in a full name. Each use of a type repeats its full name, so this keeps the output linear in the
+/// input.
 pub(super) const MAX_FULL_NAME: usize = 1024;
 
 pub(super) struct Symbols<'a> {
@@ -69,7 +70,8 @@ ids! {
 
 /// The scope of the files that have no package.
 pub(super) const ROOT: SymbolId = SymbolId(0);
-/// A second root, out of every file's reach. It holds descriptor.proto for the files that set options without importing it.
+/// A second root, out of every file's reach. It holds descriptor.proto for the files that set options without importing
+/// it.
 pub(super) const PRIVATE_ROOT: SymbolId = SymbolId(1);
 
 pub(super) struct Symbol<'a> {

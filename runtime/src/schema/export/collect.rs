@@ -116,8 +116,9 @@ impl<'p> Named<'p> {
 }
 
 /// All that `roots` reach through their fields and methods.
-/// The name of a message that tagwire made up, inside the message that has it as `field`. A variant's is its own. Others
-/// are named after the field, as protoc names the entry of a map: a `Vec<Vec<u32>>` called `rows` has a `RowsList`.
+/// The name of a message that tagwire made up, inside the message that has it as `field`. A variant's is its own.
+/// Others are named after the field, as protoc names the entry of a map: a `Vec<Vec<u32>>` called `rows` has a
+/// `RowsList`.
 fn nested_name(message: MessageDescriptor<'_>, field: FieldDescriptor<'_>) -> String {
     let own = split(&message.def.header.full_name).1;
     if message.name() == own { own.into() } else { camel_case(field.name(), true).chain(own.chars()).collect() }

@@ -59,8 +59,8 @@ impl Schema<'_> {
     ///
     /// # Panics
     ///
-    /// On any of the [`breaking_changes`](Self::breaking_changes), leaving the file as it is. If the file was missing or
-    /// the schema has changed safely, after writing it, so that the next change is judged against this one. Also if
+    /// On any of the [`breaking_changes`](Self::breaking_changes), leaving the file as it is. If the file was missing
+    /// or the schema has changed safely, after writing it, so that the next change is judged against this one. Also if
     /// the file is not a valid descriptor set, or cannot be read or written.
     #[track_caller]
     pub fn assert_compatible(&self, path: impl AsRef<Path>) {

@@ -280,12 +280,12 @@ impl<'p> Printer<'p> {
         let meaning = |name: &str| self.pool.resolve(scope, name, hides, |_, _| true);
         let dots = absolute.rmatch_indices('.').map(|(dot, _)| dot);
         let dots = dots.filter(|&dot| dot == 0 || package == self.file.package() && dot > package.len());
-        let brief = dots.map(|dot| &absolute[dot + 1..]).find(|name| {
+        let shorter = dots.map(|dot| &absolute[dot + 1..]).find(|name| {
             let first = name.split('.').next().unwrap_or(name);
             let is_keyword = KEYWORDS.contains(&first) || SCALAR_TYPES.iter().any(|(scalar, _)| scalar.name() == first);
             !is_keyword && meaning(name) == meaning(&absolute)
         });
-        brief.unwrap_or(&absolute).into()
+        shorter.unwrap_or(&absolute).into()
     }
 }
 

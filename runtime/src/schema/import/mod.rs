@@ -1,8 +1,8 @@
 //! The importer: from .proto files or descriptor sets to the Rust source of derived types.
 //!
-//! `load` runs the compiler and gives a `DescriptorPool`, in which syntaxes and editions are already resolved. From its handles,
-//! `select` picks the types, `tree` places and names them, `layout` decides what is boxed, and `emit` writes them.
-//! The output depends only on the schema and the options: not on paths, nor on the order of the files.
+//! `load` runs the compiler and gives a `DescriptorPool`, in which syntaxes and editions are already resolved. From its
+//! handles, `select` picks the types, `tree` places and names them, `layout` decides what is boxed, and `emit` writes
+//! them. The output depends only on the schema and the options: not on paths, nor on the order of the files.
 
 mod comment;
 mod emit;
@@ -73,8 +73,8 @@ impl Importer {
         self
     }
 
-    /// Adds a folder whose files are imported as `prefix/name`, or a file that is imported as `prefix`. This is protoc's
-    /// `-I prefix=path`.
+    /// Adds a folder whose files are imported as `prefix/name`, or a file that is imported as `prefix`. This is
+    /// protoc's `-I prefix=path`.
     pub fn include_as(mut self, prefix: &str, path: impl AsRef<Path>) -> Self {
         self.inputs = self.inputs.include_as(prefix, path);
         self
@@ -165,8 +165,8 @@ impl Importer {
         self
     }
 
-    /// Makes `string` fields `bytes`, for data in which they are not UTF-8, as proto2 allows. `path` is the full name of a
-    /// field, or of a message or package around fields; `.` means all. The keys of maps stay strings.
+    /// Makes `string` fields `bytes`, for data in which they are not UTF-8, as proto2 allows. `path` is the full name
+    /// of a field, or of a message or package around fields; `.` means all. The keys of maps stay strings.
     ///
     /// The binary and text formats do not change. JSON has such a field in base64, like any other `bytes`.
     pub fn string_as_bytes(mut self, path: impl Into<String>) -> Self {

@@ -1,4 +1,5 @@
-//! Makes chosen `string` fields `bytes` before the schema is loaded. The two have one encoding, and `bytes` need not be UTF-8.
+//! Makes chosen `string` fields `bytes` before the schema is loaded. The two have one encoding, and `bytes` need not be
+//! UTF-8.
 
 use std::{format, prelude::rust_2024::*, vec};
 

@@ -1,8 +1,8 @@
 //! Tells which types of a schema are those that the runtime ships, so that the output can use ours.
 //!
-//! The name is not enough, since a project may have a changed copy of one of Google's files. A type is ours only if ours
-//! has all that it has, and the same holds for every type that it reaches. So an older copy, which lacks some fields, is
-//! still ours. A type with a form of its own in JSON has never had other fields, and must have them all.
+//! The name is not enough, since a project may have a changed copy of one of Google's files. A type is ours only if
+//! ours has all that it has, and the same holds for every type that it reaches. So an older copy, which lacks some
+//! fields, is still ours. A type with a form of its own in JSON has never had other fields, and must have them all.
 
 use std::borrow::Cow;
 use std::collections::HashMap;

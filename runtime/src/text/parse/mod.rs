@@ -1,6 +1,6 @@
 //! The parser: one pass over the input, straight into the message, with no tokens or tree in between.
 //!
-//! This file reads the fields of a message. For each it calls `apply_edit`, and the field pulls its values back through
+//! This file reads the fields of a message. For each it calls `apply_edit`, and the field reads its values back through
 //! [`Source`](crate::reflect::Source), which `values` implements.
 
 mod bracketed;
@@ -39,7 +39,7 @@ struct Parser<'de, 'o> {
     buffer: Vec<u8>,
 }
 
-/// Lets `read` pull the message `target`, which must be all of `input`.
+/// Lets `read` read the message `target`, which must be all of `input`.
 #[inline]
 pub(super) fn parse<'de>(
     input: &'de str,

@@ -21,7 +21,8 @@ pub(super) struct Scanner<'de> {
     pub(super) guard: Guard,
 }
 
-/// Whether two slices of one length are equal. For a name of the usual length, this takes two loads of each and no call.
+/// Whether two slices of one length are equal. For a name of the usual length, this takes two loads of each and no
+/// call.
 #[inline(always)]
 fn same(left: &[u8], right: &[u8]) -> bool {
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! The values of one field, as that field pulls them.
+//! The values of one field, as that field reads them.
 //!
 //! A list or a map is given all that stands in a row under its name, in brackets or not, so a run costs one edit.
 

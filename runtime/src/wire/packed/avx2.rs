@@ -63,8 +63,8 @@ pub(super) fn read<T: Copy>(
     (values, offset + reach)
 }
 
-/// Decodes the varints, of up to four bytes, that begin at the `starts` in the first 24 bytes of `window`. Gives the number
-/// of slots of `room` that hold values.
+/// Decodes the varints, of up to four bytes, that begin at the `starts` in the first 24 bytes of `window`. Gives the
+/// number of slots of `room` that hold values.
 #[target_feature(enable = "avx2,popcnt")]
 pub(super) fn read_short<T: Copy>(
     window: &[u8; WINDOW],
@@ -137,7 +137,7 @@ pub(super) fn put<T: Word>(values: &[T], convert: impl Fn(T) -> u64 + Copy, memo
     len
 }
 
-/// Puts one to eight `values` at the start of `to` and gives their length, if none takes over two bytes.
+/// Writes one to eight `values` at the start of `to` and gives their length, if none takes over two bytes.
 #[target_feature(enable = "avx2,popcnt")]
 #[inline]
 pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, to: &mut Span) -> Option<usize> {
@@ -164,7 +164,7 @@ fn padded<T: Word>(values: &[T]) -> [T; LANES] {
     unsafe { core::mem::transmute_copy(&_mm256_permutevar8x32_epi32(loaded, from)) }
 }
 
-/// Puts the first `count` of `block` at the start of `to` and gives their length, if none takes over two bytes.
+/// Writes the first `count` of `block` at the start of `to` and gives their length, if none takes over two bytes.
 #[target_feature(enable = "avx2,popcnt")]
 #[inline]
 fn put_short<T: Word>(block: [T; LANES], count: usize, convert: impl Fn(T) -> u64, to: &mut Span) -> Option<usize> {

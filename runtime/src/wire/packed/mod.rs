@@ -151,8 +151,8 @@ fn read_each<'de, T>(
     Some(body)
 }
 
-/// Puts the varints of `values` at the start of `to` and gives their length, if they are few and short. Such lists are
-/// common, and for them the set-up of [`put_varints`] is most of the work.
+/// Writes the varints of `values` at the start of `to` and gives their length, if they are few and short. Such lists
+/// are common, and for them the set-up of [`put_varints`] is most of the work.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, to: &mut Span) -> Option<usize> {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -164,8 +164,8 @@ pub(super) fn put_few<T: Word>(values: &[T], convert: impl Fn(T) -> u64, to: &mu
     None
 }
 
-/// Puts the varints of `values` at the start of `memory`, which has room for them and for a [`Span`] more. Gives their
-/// length, and has initialised that many bytes.
+/// Writes the varints of `values` at the start of `memory`, which has room for them and for a [`Span`] more. Gives
+/// their length, and has initialised that many bytes.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn put_varints<T: Word>(
     values: &[T],

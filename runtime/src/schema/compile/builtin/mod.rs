@@ -1,7 +1,8 @@
 //! The files that come with protoc, which any file can import.
 //!
-//! The well-known types and descriptor.proto are exported from our own Rust types, and `descriptor` adds the options that a
-//! derive cannot state. The files that have no Rust types are declared in `languages` and `plugin`. None has source info.
+//! The well-known types and descriptor.proto are exported from our own Rust types, and `descriptor` adds the options
+//! that a derive cannot state. The files that have no Rust types are declared in `languages` and `plugin`. None has
+//! source info.
 
 mod declare;
 mod descriptor;

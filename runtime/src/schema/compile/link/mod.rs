@@ -1,9 +1,9 @@
 //! Links one file against those that it imports, which are linked already.
 //!
-//! The passes are walks over the file. `declare` adds its names to the symbols, and `resolve` looks up the names that it
-//! uses. Then the standard options are interpreted, as `features` needs them, and `check` applies the remaining rules.
-//! Custom options come last, because they may be declared in this very file. A file from a descriptor set has its options
-//! already, and is not checked again.
+//! The passes are walks over the file. `declare` adds its names to the symbols, and `resolve` looks up the names that
+//! it uses. Then the standard options are interpreted, as `features` needs them, and `check` applies the remaining
+//! rules. Custom options come last, because they may be declared in this very file. A file from a descriptor set has
+//! its options already, and is not checked again.
 
 mod declare;
 pub(super) mod features;

@@ -1,7 +1,7 @@
 //! Reads the value of an option that is a message in braces.
 //!
-//! The grammar is the text format's, but the tokens and comments are those of the .proto language, and the types belong to
-//! files that are still being linked, so there is no pool that the `text` module could work with.
+//! The grammar is the text format's, but the tokens and comments are those of the .proto language, and the types belong
+//! to files that are still being linked, so there is no pool that the `text` module could work with.
 
 use std::{format, prelude::rust_2024::*};
 

@@ -1,7 +1,7 @@
 //! Interprets the options that the parser found, and completes their locations in source info.
 //!
-//! `setter` applies one option to a `tree`, with `aggregate` for a value in braces. The tree is encoded, and decoded as the
-//! element's options, so standard options land in their fields and custom ones in the unknown fields. Options with
+//! `setter` applies one option to a `tree`, with `aggregate` for a value in braces. The tree is encoded, and decoded as
+//! the element's options, so standard options land in their fields and custom ones in the unknown fields. Options with
 //! `retention = RETENTION_SOURCE` are there while the file is checked, and are then removed with their locations.
 
 mod aggregate;
@@ -29,7 +29,8 @@ pub(super) struct Options<'s> {
     sites: &'s OptionSites,
     info: Option<SourceCodeInfo>,
     checks_targets: bool,
-    /// The elements that have had only their standard options interpreted, in the order of a walk and with their indices.
+    /// The elements that have had only their standard options interpreted, in the order of a walk and with their
+    /// indices.
     pending: VecDeque<(usize, &'s [OptionSite], OptionMessage)>,
     /// The paths of the options that were removed.
     stripped: HashSet<Vec<i32>>,

@@ -1,7 +1,8 @@
 //! Parses the text of one file into a `FileDescriptorProto` whose names are not yet resolved.
 //!
-//! Options are only checked for syntax here. Their meaning depends on imports, so the parser notes where each one is, and
-//! `options` reads it again. Recursion is bounded by [`MAX_NESTING`]. This file has the statements of the top level.
+//! Options are only checked for syntax here. Their meaning depends on imports, so the parser notes where each one is,
+//! and `options` reads it again. Recursion is bounded by [`MAX_NESTING`]. This file has the statements of the top
+//! level.
 
 mod comments;
 mod enumeration;
