@@ -116,13 +116,15 @@ impl Keys {
     }
 }
 
-const FIELD: &str = "sint fixed group with key key_with unpacked required default name json_name alias redact any accessor optional repeated map oneof skip unknown";
+const FIELD: &str = "sint fixed group with key key_with unpacked required default name json_name alias \
+    redact any accessor optional repeated map oneof skip unknown";
 
 /// The options that each attribute takes.
 fn known(attribute: &str) -> &'static str {
     match attribute {
         "message" => {
-            "package name file options reserved extensions message_set deny_unknown legacy_json_conflicts builder no_builder no_accessors debug validate bound serde transparent crate"
+            "package name file options reserved extensions message_set deny_unknown legacy_json_conflicts builder \
+             no_builder no_accessors debug validate bound serde transparent crate"
         }
         "oneof" => "parent field legacy_json_conflicts builder no_builder no_accessors debug bound crate",
         "enumeration" => "package name file options closed prefix reserved no_conversions crate",

@@ -96,7 +96,8 @@ pub fn naming_rules(_: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn manual(input: TokenStream) -> TokenStream {
-    let arguments = syn::parse_macro_input!(input with syn::punctuated::Punctuated::<syn::LitStr, syn::Token![,]>::parse_terminated);
+    let parse = syn::punctuated::Punctuated::<syn::LitStr, syn::Token![,]>::parse_terminated;
+    let arguments = syn::parse_macro_input!(input with parse);
     let (name, heading) = (arguments[0].value(), arguments.get(1).map(syn::LitStr::value));
     let path = format!("{}/docs/{name}.md", std::env::var("CARGO_MANIFEST_DIR").unwrap_or_default());
     match std::fs::read_to_string(&path).ok().and_then(|page| manual::for_rustdoc(&name, &page, heading.as_deref())) {

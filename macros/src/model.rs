@@ -226,8 +226,8 @@ impl<'a> Item<'a> {
 
     /// The message that the variant `field` is, if it has fields of its own.
     pub(crate) fn variant(&self, field: &Field) -> Option<&Self> {
-        let is_it = |item: &&Self| matches!((&item.variant, &field.member), (Some((own, _)), Member::Named(name)) if own == name);
-        self.variants.iter().find(is_it)
+        let Member::Named(name) = &field.member else { return None };
+        self.variants.iter().find(|item| item.variant.as_ref().is_some_and(|(own, _)| own == name))
     }
 
     /// Its fields and those of its variants, each with the item that it is in. The variants that stand for their

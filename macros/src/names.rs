@@ -9,8 +9,8 @@ const TAKEN: &str = "build builder clear clear_extension clear_field clear_oneof
     decode_in decode_in_place decode_shared default default_instance deref deref_mut descriptor drop empty encode \
     encode_delimited encode_to_vec encoded_len eq fmt from has_extension has_field hash into is_initialized merge \
     merge_from merge_from_dyn merge_from_in merge_in merge_unknown_fields ne new partial_cmp read_delimited_from \
-    read_from set_extension set_field set_unknown_fields to_builder to_owned to_string try_build try_encode_to_vec unknown_bytes \
-    write_delimited_to write_to self Self super crate _";
+    read_from set_extension set_field set_unknown_fields to_builder to_owned to_string try_build \
+    try_encode_to_vec unknown_bytes write_delimited_to write_to self Self super crate _";
 
 /// The name of a field in protobuf and in its accessors: its Rust name without `r#` or one trailing `_`.
 pub(crate) fn stem(rust_name: &str) -> &str {

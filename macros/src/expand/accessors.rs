@@ -174,7 +174,8 @@ impl<'a> Adder<'a> {
             quote!((&self) -> #inner { <#inner as __p::Gettable<() #encoding>>::get(#read) })
         } else {
             let gettable = quote!(__p::Gettable<#later #encoding>);
-            quote!(<#later>(&self) -> __p::Ref<'_, #inner, #later #encoding> where #inner: #gettable { <#inner as #gettable>::get(#read) })
+            let output = quote!(__p::Ref<'_, #inner, #later #encoding>);
+            quote!(<#later>(&self) -> #output where #inner: #gettable { <#inner as #gettable>::get(#read) })
         };
         self.method(GET, GET_DOCS, rest);
     }
@@ -245,7 +246,8 @@ impl<'a> Adder<'a> {
     fn appenders(&mut self, item: &Type, bound: Option<TokenStream>) {
         let (member, number, how) = (&self.field.member, self.field.number(), self.how());
         let value = quote!(impl __p::IntoField<#item, #how>);
-        let add_all = |values| quote!(__p::Progress::add_all::<#item, _>(&mut self.__s, #number, &mut self.__m.#member, #values); self);
+        let list = quote!(&mut self.__m.#member);
+        let add_all = |values| quote!(__p::Progress::add_all::<#item, _>(&mut self.__s, #number, #list, #values); self);
         let (one, all) = (add_all(quote!([value])), add_all(quote!(values)));
         self.setter(ADD, "Adds a value to {}.", quote!(<#how>(mut self, value: #value) -> Self #bound { #one }));
         let rest = quote!(<#how>(mut self, values: impl __p::IntoIterator<Item = #value>) -> Self #bound { #all });
@@ -311,18 +313,16 @@ impl<'a> Adder<'a> {
         let number = field.numbers().map(|number| number.value as u32).min();
         let rest = if guess::is_number(&ty) {
             // Nothing else converts to it.
-            quote!((mut self, value: #ty) -> Self { __p::Progress::replace(&mut self.__s, #number); self.__m.#member = value; self })
+            let note = quote!(__p::Progress::replace(&mut self.__s, #number));
+            quote!((mut self, value: #ty) -> Self { #note; self.__m.#member = value; self })
         } else {
             let value = quote!(impl __p::IntoField<#ty, #how>);
-            quote!(<#how>(mut self, value: #value) -> Self { self.__m.#member = __p::Progress::set(&mut self.__s, #number, value); self })
+            let converted = quote!(__p::Progress::set(&mut self.__s, #number, value));
+            quote!(<#how>(mut self, value: #value) -> Self { self.__m.#member = #converted; self })
         };
         self.setter(SET, "Sets {}.", rest);
-        let empty = empty(self.item, field);
-        self.setter(
-            CLEAR,
-            "Clears {}.",
-            quote!((mut self) -> Self { __p::Progress::clear(&mut self.__s, #number); self.__m.#member = #empty; self }),
-        );
+        let (empty, note) = (empty(self.item, field), quote!(__p::Progress::clear(&mut self.__s, #number)));
+        self.setter(CLEAR, "Clears {}.", quote!((mut self) -> Self { #note; self.__m.#member = #empty; self }));
         if field.role == Role::Oneof {
             return;
         }

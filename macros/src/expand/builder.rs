@@ -81,7 +81,9 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
             /// Fails if a field is not set that is `required` or has no zero, or a `validate` function objects, at any
             /// depth.
             #[inline]
-            #vis fn try_build(self) -> __p::Result<#message, __p::MissingField> { __p::Progress::try_build(self.__s, self.__m) }
+            #vis fn try_build(self) -> __p::Result<#message, __p::MissingField> {
+                __p::Progress::try_build(self.__s, self.__m)
+            }
             /// Unsets every field.
             #[inline]
             #vis fn clear(self) -> Self { __p::Builder::empty() }
@@ -133,7 +135,9 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
         }
         impl #parameters __p::fmt::Debug for #builder where for<'__x> #message: __p::fmt::Debug, #predicates {
             #[inline]
-            fn fmt(&self, __f: &mut __p::fmt::Formatter<'_>) -> __p::fmt::Result { __p::fmt::Debug::fmt(&self.__m, __f) }
+            fn fmt(&self, __f: &mut __p::fmt::Formatter<'_>) -> __p::fmt::Result {
+                __p::fmt::Debug::fmt(&self.__m, __f)
+            }
         }
     };
     (declaration, impls)

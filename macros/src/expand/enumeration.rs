@@ -20,21 +20,7 @@ pub(super) fn expand(item: &Item, all: &[EnumValue]) -> proc_macro2::TokenStream
     let others = (values.len() < all.len()).then(|| quote!(_ => #unreachable));
     let number = if others.is_some() { unreachable } else { quote!(self as i32) };
     let open = (!closed).then(|| quote!(#[automatically_derived] impl __p::NotClosed for #ty {}));
-    let conversions = (!item.has("no_conversions")).then(|| quote! {
-#[automatically_derived]
-impl __p::From<#ty> for ::core::primitive::i32 { #[inline] fn from(__value: #ty) -> Self { __p::Enumeration::number(__value) } }
-#[automatically_derived]
-impl __p::TryFrom<::core::primitive::i32> for #ty {
-    type Error = __p::UnknownEnumValue;
-    #[inline]
-    fn try_from(__number: ::core::primitive::i32) -> __p::Result<Self, __p::UnknownEnumValue> { __p::listed(__number) }
-}
-#[automatically_derived]
-impl ::core::cmp::PartialEq<__p::Open<#ty>> for #ty {
-    #[inline]
-    fn eq(&self, __other: &__p::Open<#ty>) -> bool { *__other == *self }
-}
-});
+    let conversions = (!item.has("no_conversions")).then(|| conversions(ty));
     quote! {
         #[automatically_derived]
         impl __p::Enumeration for #ty {
@@ -55,5 +41,28 @@ impl ::core::cmp::PartialEq<__p::Open<#ty>> for #ty {
         impl<__E: __p::NoOption> __p::AsValue<__p::As<__E>> for #ty { type Codec = __p::Enums; }
         #conversions
         #open
+    }
+}
+
+/// The conversions to and from `i32`, and the comparison with `Open`.
+fn conversions(ty: &syn::Type) -> proc_macro2::TokenStream {
+    let number = quote!(::core::primitive::i32);
+    quote! {
+        #[automatically_derived]
+        impl __p::From<#ty> for #number {
+            #[inline]
+            fn from(__value: #ty) -> Self { __p::Enumeration::number(__value) }
+        }
+        #[automatically_derived]
+        impl __p::TryFrom<#number> for #ty {
+            type Error = __p::UnknownEnumValue;
+            #[inline]
+            fn try_from(__number: #number) -> __p::Result<Self, __p::UnknownEnumValue> { __p::listed(__number) }
+        }
+        #[automatically_derived]
+        impl ::core::cmp::PartialEq<__p::Open<#ty>> for #ty {
+            #[inline]
+            fn eq(&self, __other: &__p::Open<#ty>) -> bool { *__other == *self }
+        }
     }
 }

@@ -149,28 +149,28 @@ impl Impls {
             quote!(#[inline(always)])
         };
         quote! {
-                    #checked
-                    #message {
-                        const OUTLINE: &'static __p::Outline = #outline;
-                        #extensions
-                        #spec
-                        #instances
-        #validator
-                        #inline
-                        fn empty() -> Self { #empty }
-                        #inline
-                        fn field_list(&self) -> impl __p::FieldList<'_> { #fields }
-                        #on_message
-                    }
-                    #decode {
-                        #inline
-                        fn field_list_mut<'__a>(&'__a mut self) -> impl __p::FieldListMut<'__de, &'__a #this> { #fields_mut }
-                        #on_decode
-                        #reset
-                        #copy_skipped
-                    }
-                    #own_instances
-                }
+        #checked
+        #message {
+            const OUTLINE: &'static __p::Outline = #outline;
+            #extensions
+            #spec
+            #instances
+            #validator
+            #inline
+            fn empty() -> Self { #empty }
+            #inline
+            fn field_list(&self) -> impl __p::FieldList<'_> { #fields }
+            #on_message
+        }
+        #decode {
+            #inline
+            fn field_list_mut<'__a>(&'__a mut self) -> impl __p::FieldListMut<'__de, &'__a #this> { #fields_mut }
+            #on_decode
+            #reset
+            #copy_skipped
+        }
+        #own_instances
+            }
     }
 }
 
@@ -215,7 +215,10 @@ pub(super) fn common(item: &Item) -> TokenStream {
     let mut generics = bounds::generics(item, Level::Encode);
     generics.params.push(syn::parse_quote!(__F: __p::Framing));
     let (parameters, _, predicates) = generics.split_for_impl();
-    let value = quote!(#[automatically_derived] impl #parameters __p::AsValue<__p::As<__F>> for #ty #predicates { type Codec = __p::Messages<__F>; });
+    let value = quote! {
+        #[automatically_derived]
+        impl #parameters __p::AsValue<__p::As<__F>> for #ty #predicates { type Codec = __p::Messages<__F>; }
+    };
 
     let extendable = item.has("extensions").then(|| {
         let (header, family) = (header(item, Level::Encode, quote!(__p::Extendable)), with_static(ty.clone()));
@@ -250,7 +253,10 @@ fn without_arena(item: &Item) -> Option<TokenStream> {
         .filter_map(|(_, field)| field.value.as_ref())
         .map(|ty| if let Guess::Optional(inner) = guess::shape(ty) { inner } else { ty });
     let borrowed = types.find(|ty| match guess::peel(ty) {
-        syn::Type::Reference(to) => !matches!(&*quote!(#to).to_string().replace(' ', ""), text if text.ends_with("str") || text.ends_with("[u8]")),
+        syn::Type::Reference(to) => {
+            let target = &to.elem;
+            !matches!(&*quote!(#target).to_string(), "str" | "[u8]")
+        }
         _ => matches!(&*guess::parts(ty).0, "MapRef" | "UnknownFieldsRef"),
     })?;
     let (generics, ty, vis) = (bounds::generics(item, Level::Encode), &item.ty, &item.vis);

@@ -28,6 +28,7 @@ pub(super) fn expand(item: &Item, errors: &mut Errors) -> Option<(TokenStream, T
     };
     let (oneof, vis) = (item.input.ident.to_token_stream(), &item.vis);
     let first = item.with_role(Role::Numbered).map(Field::number).min();
+    let note = quote!(__p::Progress::replace(__p::Builder::parts_mut(&mut self).1, #first));
     let mut methods = Methods::new(item);
     for field in item.with_role(Role::Numbered) {
         let mut adder = Adder::new(&mut methods, field, item, errors);
@@ -59,9 +60,14 @@ pub(super) fn expand(item: &Item, errors: &mut Errors) -> Option<(TokenStream, T
             adder.merge(ty, adder.through_mut(quote!(__p::Builder::parts_mut(&mut self).0)), false);
         } else {
             adder.has(is_set);
-            adder.setter(SET, SELECT_DOCS, quote!((mut self) -> Self { __p::Progress::replace(__p::Builder::parts_mut(&mut self).1, #first); (*self).#slot = __p::Some(#pattern); self }));
+            adder.setter(
+                SET,
+                SELECT_DOCS,
+                quote!((mut self) -> Self { #note; (*self).#slot = __p::Some(#pattern); self }),
+            );
         }
-        let clear = quote!(if let __p::Some(#oneof::#variant { .. }) = (*self).#slot { __p::Progress::replace(__p::Builder::parts_mut(&mut self).1, #first); (*self).#slot = __p::None });
+        let clear =
+            quote!(if let __p::Some(#oneof::#variant { .. }) = (*self).#slot { #note; (*self).#slot = __p::None });
         adder.setter(CLEAR, "Clears {}, if it is the member that is set.", quote!((mut self) -> Self { #clear self }));
     }
 
@@ -76,7 +82,8 @@ pub(super) fn expand(item: &Item, errors: &mut Errors) -> Option<(TokenStream, T
     let allowed = allowed(item);
     let declaration = quote! {
         #[doc = #docs]
-        #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash)]
+        #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
+        #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash)]
         #[allow(clippy::enum_variant_names, clippy::upper_case_acronyms)]
         #allowed
         #(#open)*

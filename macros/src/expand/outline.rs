@@ -17,7 +17,8 @@ pub(super) fn outline(item: &Item) -> TokenStream {
         let (codec, span) = (of_field(item, field, "CODEC"), shown_at(field.options.oneof[0].span));
         let numbers = numbered.iter().filter(|(_, other)| other.position == field.position).map(|(number, _)| number);
         let message = format!("`oneof(..)` on `{}` must list exactly the numbers of its enum's variants", field.name);
-        let check = quote_spanned!(span=> ::core::assert!(__p::Outline::fits(__p::members(#codec), &[#(#numbers),*]), #message));
+        let fits = quote_spanned!(span=> __p::Outline::fits(__p::members(#codec), &[#(#numbers),*]));
+        let check = quote_spanned!(span=> ::core::assert!(#fits, #message));
         quote!({ #check; __p::members(#codec) })
     });
     let undeclared = match item.unknown() {
@@ -32,7 +33,8 @@ pub(super) fn outline(item: &Item) -> TokenStream {
     let extras = if item.has("extensions") || !oneofs.is_empty() || !redacted.is_empty() {
         let package = if item.has("extensions") { quote!(__p::Some(#package)) } else { quote!(__p::None) };
         let checks = reflect::json_key_checks(item);
-        quote!(__p::Some(const { #checks &__p::Extras { extendee_package: #package, redacted: &[#(#redacted),*], oneofs: &[#(#oneofs),*] } }))
+        let lists = quote!(redacted: &[#(#redacted),*], oneofs: &[#(#oneofs),*]);
+        quote!(__p::Some(const { #checks &__p::Extras { extendee_package: #package, #lists } }))
     } else {
         quote!(__p::None)
     };

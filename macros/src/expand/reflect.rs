@@ -35,7 +35,10 @@ fn default(item: &Item, field: &Field) -> Option<TokenStream> {
     if is_defaulted(item, field) {
         let (codec, ty) = (of_field(item, field, "CODEC"), field.ty());
         let ty = if is_unaligned(item, field) { quote!(__p::Unaligned<#ty>) } else { quote!(#ty) };
-        let make = quote!(|| { static __KEPT: __p::KeptDefault = __p::KeptDefault::new(); __p::bare_default::<#ty, _, _>(#codec, &__KEPT) });
+        let kept = quote!(
+            static __KEPT: __p::KeptDefault = __p::KeptDefault::new();
+        );
+        let make = quote!(|| { #kept __p::bare_default::<#ty, _, _>(#codec, &__KEPT) });
         return Some(quote!(.default_of_kind(__p::bare_kind::<#ty, _, _>(#codec), #make)));
     }
     let default = field.options.default.as_ref()?;
@@ -97,7 +100,8 @@ pub(super) fn members(item: &Item) -> TokenStream {
             (None, syn::Member::Named(variant)) => {
                 let (name, number) = (variant.unraw().to_string(), field.number());
                 let header = header_spec("", &name, &field.about, quote!((Self, [(); #number as usize])));
-                quote!(__p::unit_type(|| const { &__p::MessageDef::new(__p::MessageSpec { unit: true, ..__p::MessageSpec::named(#header) }) }))
+                let spec = quote!(__p::MessageSpec { unit: true, ..__p::MessageSpec::named(#header) });
+                quote!(__p::unit_type(|| const { &__p::MessageDef::new(#spec) }))
             }
             _ => {
                 let (ty, codec) = (field.ty(), value_codec(field));
@@ -105,9 +109,11 @@ pub(super) fn members(item: &Item) -> TokenStream {
             }
         };
         let spec = field_spec(item, field);
-if item.with_role(Role::Skip).next().is_none() { return quote!(#spec.typed(#typed)); }
-let constraint = quote!(const { &__p::Constraint::All(&[*#typed.constraint, __p::Constraint::BesideSkipped]) });
-quote!(#spec.typed(__p::FieldTypeDef { constraint: #constraint, ..#typed }))
+        if item.with_role(Role::Skip).next().is_none() {
+            return quote!(#spec.typed(#typed));
+        }
+        let constraint = quote!(const { &__p::Constraint::All(&[*#typed.constraint, __p::Constraint::BesideSkipped]) });
+        quote!(#spec.typed(__p::FieldTypeDef { constraint: #constraint, ..#typed }))
     });
     let view = |field: &Field, codec, value| match field.value {
         Some(_) => quote!(__p::view_member(#codec, #value)),

@@ -44,13 +44,16 @@ hints! {
         "a `required` field is one value or an `Option` of one, and not a list or a map";
     AsDefaulted:
         "`{Self}` cannot have a `default`",
-        "a field with a `default` is one value or an `Option` of one: protobuf cannot tell an empty list or map from an absent one";
+        "a field with a `default` is one value or an `Option` of one: \
+         protobuf cannot tell an empty list or map from an absent one";
     AsAdapted:
         "the adapter does not convert `{Self}`, or anything inside it",
-        "implement `Adapter<T>` for the type inside; `AsString` needs `Display` and `FromStr`, `Via<P>` needs `Clone`, `Into<P>` and `TryFrom<P>`, and on a bare field both need `Default`";
+        "implement `Adapter<T>` for the type inside; `AsString` needs `Display` and `FromStr`, \
+         `Via<P>` needs `Clone`, `Into<P>` and `TryFrom<P>`, and on a bare field both need `Default`";
     AsKeyed:
         "the option for keys does not fit `{Self}`",
-        "`key = sint` is for a map with signed keys, `key = fixed` for one with integer keys, and `key_with` needs an adapter for the type of the keys";
+        "`key = sint` is for a map with signed keys, `key = fixed` for one with integer keys, \
+         and `key_with` needs an adapter for the type of the keys";
     AsPacked:
         "a field of a packed struct must be one value that is `Copy`",
         "give the struct `#[repr(C)]` without `packed`, or convert it as a whole with `with = tagwire::Via<P>`";

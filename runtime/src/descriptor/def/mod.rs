@@ -286,6 +286,7 @@ pub struct MessageDef {
     /// False only if no two fields share a key in JSON.
     pub(crate) json_conflicts: bool,
     /// False only if `Reflect::check_values` can find nothing wrong with the message's own fields.
+    #[cfg_attr(not(any(feature = "json", feature = "text")), allow(dead_code))]
     pub(crate) has_checked_values: bool,
     pub(crate) oneofs: Cow<'static, [OneofDef]>,
     pub(crate) reserved_ranges: Cow<'static, [RangeInclusive<u32>]>,

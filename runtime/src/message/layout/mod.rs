@@ -154,8 +154,12 @@ pub fn other_variant() -> ! {
 macro_rules! spec {
     ($layout:ty, $name:literal, $arguments:expr, [$($number:literal $field:literal $json_name:literal),*]) => {{
         use $crate::message::described::parts::*;
-        let header = HeaderSpec { arguments: const { $arguments }, ..HeaderSpec::of::<Tagged<Self, $layout>>($name, "", "", false) };
-        let fields = const { &field_defs::<Tagged<Self, $layout>, { [$($number),*].len() }>([$(FieldSpec::new($number, $field, $json_name, $number - 1)),*]) };
+        let header = HeaderSpec::of::<Tagged<Self, $layout>>($name, "", "", false);
+        let header = HeaderSpec { arguments: const { $arguments }, ..header };
+        let fields = const {
+            let specs = [$(FieldSpec::new($number, $field, $json_name, $number - 1)),*];
+            &field_defs::<Tagged<Self, $layout>, { [$($number),*].len() }>(specs)
+        };
         MessageSpec { unit: true, ..MessageSpec::new(header, fields) }
     }};
 }

@@ -31,7 +31,11 @@ macro_rules! walks {
     ($(($place:tt $type:ident $codec:ident))*) => {
         #[allow(unused_variables, reason = "nothing follows the last entry")]
         impl<'a, $($type, $codec: ViewField<$type>),*> ViewFields<'a> for Block<($(Entry<&'a $type, $codec>,)*)> {
-            const TYPES: Types = Types::Entries(&[$(Typed { width: $codec::WIDTH, own: FieldTypeDef { kind: $codec::TYPE.0, shape: $codec::TYPE.1, constraint: &$codec::CONSTRAINT }, members: $codec::MEMBERS }),*]);
+            const TYPES: Types = Types::Entries(&[$(Typed {
+                width: $codec::WIDTH,
+                own: FieldTypeDef { kind: $codec::TYPE.0, shape: $codec::TYPE.1, constraint: &$codec::CONSTRAINT },
+                members: $codec::MEMBERS,
+            }),*]);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn view(self, index: usize) -> Option<Value<'a>> {
