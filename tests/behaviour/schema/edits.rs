@@ -176,7 +176,9 @@ macro_rules! declared {
     };
 }
 
-fn is_zero(message: &impl Message) -> Result<(), &str> { if message.get_field(1).unwrap() == Value::U32(0) { Ok(()) } else { Err("it is not zero") } }
+fn is_zero(message: &impl Message) -> Result<(), &str> {
+    if message.get_field(1).unwrap() == Value::U32(0) { Ok(()) } else { Err("it is not zero") }
+}
 
 fn versions() -> Vec<Version> {
     let year_9999 = well_known::Timestamp { seconds: 253_402_300_799, nanos: 1 };
@@ -285,7 +287,11 @@ fn widening_passes_and_narrowing_fails_with_its_cause() {
     };
     for (narrow, wide, cause) in [
         ("u32", "i64", "its type changed"),
-        ("u8", "u32", "255"), ("array", "list", "2 elements"), ("pair", "wider pair", "255"), ("validated", "two", "is_zero"), ("enum", "open enum", "numbers that its enum does not list"),
+        ("u8", "u32", "255"),
+        ("array", "list", "2 elements"),
+        ("pair", "wider pair", "255"),
+        ("validated", "two", "is_zero"),
+        ("enum", "open enum", "numbers that its enum does not list"),
         ("enum with no zero", "enum", "COLOUR_UNSPECIFIED: the value is gone"),
         ("enum", "prefixed enum", "now belongs to RED"),
         ("4 bytes", "bytes", "it must now have 4 bytes"),

@@ -49,7 +49,9 @@ with Peer("rust_types") as peer, tempfile.TemporaryDirectory() as folder:
                 expect_equal(text_format.Parse(in_text, new(kind)), message, "text")
                 message.DiscardUnknownFields()
                 forms = (json_format.MessageToJson(message).encode(), text_format.MessageToString(message).encode())
-                expect_equal(peer.ask("compare", kind.full_name, index, message.SerializeToString(), *forms), b"", "read back")
+                expect_equal(
+                    peer.ask("compare", kind.full_name, index, message.SerializeToString(), *forms), b"", "read back"
+                )
 
     for name, (written, meant) in MEANINGS.items():
         with check(f"{name} reads {written} as {meant}"):
