@@ -3,7 +3,7 @@
 //! It also serves tonic's `client::Grpc` and `server::Grpc` directly, and `tonic_build::manual` as a `codec_path`.
 
 use crate::{
-    DecodeError, DecodeErrorKind, DecodeOptions, DecodeOwned, EncodeError, EncodeErrorKind, EncodeOptions, Message,
+    DecodeError, DecodeErrorKind, DecodeOptions, DecodeShared, EncodeError, EncodeErrorKind, EncodeOptions, Message,
 };
 use bytes::Buf;
 use std::string::{String, ToString};
@@ -51,7 +51,8 @@ impl Limits for DefaultLimits {}
 
 /// A tonic codec that sends `Sent` and receives `Received`, in unary and streaming calls.
 ///
-/// `Bytes` and [`SharedStr`](crate::SharedStr) fields are slices of tonic's buffer. A message that does not decode
+/// `Bytes` and [`SharedStr`](crate::SharedStr) fields are slices of tonic's buffer, and an [`Owned`](crate::Owned)
+/// borrows from it. A message that does not decode
 /// fails the call with the [`Status`] that its [`DecodeError`] converts to.
 pub struct Codec<Sent, Received, L = DefaultLimits>(PhantomData<fn(Sent, L) -> Received>);
 
@@ -90,7 +91,7 @@ impl<Sent, Received, L> fmt::Debug for Codec<Sent, Received, L> {
     }
 }
 
-impl<Sent: Message + Send + 'static, Received: DecodeOwned + Send + 'static, L: Limits> codec::Codec
+impl<Sent: Message + Send + 'static, Received: DecodeShared + Send + 'static, L: Limits> codec::Codec
     for Codec<Sent, Received, L>
 {
     type Encode = Sent;
@@ -116,7 +117,7 @@ impl<Sent: Message, Received, L: Limits> codec::Encoder for Codec<Sent, Received
     }
 }
 
-impl<Sent, Received: DecodeOwned, L: Limits> codec::Decoder for Codec<Sent, Received, L> {
+impl<Sent, Received: DecodeShared, L: Limits> codec::Decoder for Codec<Sent, Received, L> {
     type Item = Received;
     type Error = Status;
 

@@ -27,6 +27,7 @@ pub use crate::message::instance::{Instances, Table};
 pub use crate::message::layout::{DecodeLayout, Layout, Variant, other_variant, variant_codec};
 pub use crate::message::oneof::{DecodeOneof, Oneof, codec::*, holder::Holder, member::*};
 pub use crate::message::outline::{Extras, Outline, Undeclared};
+pub use crate::message::owned::{Borrowing, MessageFamily};
 pub use crate::message::store::{Keep, Unchanged, Unknown, UnknownStore, discard_unknown};
 pub use crate::raw::budget::Budget;
 pub use crate::raw::tagged::Tagged;

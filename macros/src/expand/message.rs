@@ -205,8 +205,37 @@ fn instances(item: &Item) -> (TokenStream, TokenStream) {
         quote!(
             type Instances = Self;
         ),
-        own,
+        own.into_iter().chain(borrowing(item).unwrap_or_default()).collect(),
     )
+}
+
+/// The impls that let a covariant message, whose parameters are all lifetimes, be in an `Owned`. A bound on a lifetime
+/// might not hold for all others.
+fn borrowing(item: &Item) -> Option<TokenStream> {
+    let (generics, ty, ident) = (&item.input.generics, &item.ty, &item.input.ident);
+    if generics.where_clause.is_some() || generics.lifetimes().any(|one| !one.bounds.is_empty()) {
+        return None;
+    }
+    let at = |lifetime: TokenStream| {
+        let each = generics.lifetimes().map(|_| &lifetime);
+        quote!(#ident<#(#each),*>)
+    };
+    let (any, parameters) = (at(quote!('__x)), generics.split_for_impl().0);
+    let (vis, family) =
+        (&item.input.vis, quote::format_ident!("__{}Family", ident, span = proc_macro2::Span::call_site()));
+    let is_shared = quote!(where for<'__x> #any: ::core::marker::Send + ::core::marker::Sync);
+    Some(quote! {
+        #[doc(hidden)]
+        #vis enum #family {}
+        #[automatically_derived]
+        impl #parameters __p::Borrowing for #ty #is_shared { type Family = #family; }
+        #[automatically_derived]
+        impl __p::MessageFamily for #family #is_shared {
+            type At<'__x> = #any;
+            #[inline]
+            fn shorten<'__s, '__x: '__s>(__message: &'__s Self::At<'__x>) -> &'__s Self::At<'__s> { __message }
+        }
+    })
 }
 
 /// What a struct and an enum have alike: being a value, extension ranges and serde.

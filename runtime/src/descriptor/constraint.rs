@@ -30,6 +30,8 @@ pub enum Constraint {
     PresentUnless(fn() -> bool),
     /// The field is a member of an enum that also has a variant with `skip`, which cannot be written.
     BesideSkipped,
+    /// The message stays encoded until it is asked for. That refuses nothing, but its bytes may turn out to be faulty.
+    Lazy,
     /// This holds for the keys of a map, and not for its values.
     Keys(&'static Constraint),
 }
@@ -38,11 +40,11 @@ impl Constraint {
     /// Any value will do.
     pub const NONE: Self = Self::All(&[]);
 
-    /// Whether a value or a key is converted, or a variant skipped. Only then can the Rust type hold a value that
+    /// Whether a value or a key is converted or lazy, or a variant skipped. Only then can the Rust type hold a value that
     /// cannot be written.
     pub(super) const fn has_conversion(&self) -> bool {
         match *self {
-            Self::Conversion(_) | Self::Seconds(..) | Self::BesideSkipped => true,
+            Self::Conversion(_) | Self::Seconds(..) | Self::BesideSkipped | Self::Lazy => true,
             Self::Keys(inner) => inner.has_conversion(),
             Self::All([first, rest @ ..]) => first.has_conversion() || Self::All(rest).has_conversion(),
             _ => false,

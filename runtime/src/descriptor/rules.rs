@@ -178,7 +178,7 @@ impl FieldRules {
             }
             Constraint::ElementCount(count) => self.element_count = Some(count as u64),
             Constraint::Distinct => self.distinct = true,
-            Constraint::BesideSkipped => {}
+            Constraint::BesideSkipped | Constraint::Lazy => {}
             Constraint::Present => self.present = true,
             Constraint::PresentUnless(has_zero) => self.refuses_zero = !has_zero(),
         }

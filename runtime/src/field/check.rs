@@ -15,6 +15,8 @@ pub struct Check<'r> {
     pub(crate) unset: bool,
     /// Whether to look for a value that cannot be written.
     pub(crate) values: bool,
+    /// Whether to decode lazy values, to look inside them and for one that does not decode.
+    pub(crate) encoded: bool,
     /// The placeholders to look for.
     pub(crate) placeholders: Option<&'r Placeholders>,
     /// The extensions to look inside as well.

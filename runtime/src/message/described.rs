@@ -17,7 +17,7 @@ pub(crate) use crate::field::{
 pub use crate::reflect::typed::{EditFields as FieldListMut, ViewFields as FieldList};
 #[cfg(feature = "reflect")]
 pub(crate) use crate::{
-    descriptor::def::MessageSpec,
+    descriptor::def::{MessageDef, MessageSpec},
     reflect::typed::{
         EditField as ListedFieldMut, EditValue as ListedValueMut, ViewField as ListedField, ViewValue as ListedValue,
     },

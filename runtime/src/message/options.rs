@@ -5,6 +5,7 @@ use super::api::Message;
 use super::api::{Decode, DecodeOwned};
 use super::decode::{decode_fields_in_place, merge_fields};
 use super::outline::Outline;
+use super::owned::DecodeShared;
 use super::required;
 use crate::field::check::{Search, fail_if_missing};
 use crate::field::{Check, Heap, InArena, Memory};
@@ -123,9 +124,28 @@ impl DecodeOptions<'_> {
         })
     }
 
-    /// [`Message::decode_shared`] with these options.
+    /// [`Message::decode_shared`] or [`Owned::decode`](crate::Owned::decode) with these options.
     #[inline]
-    pub fn decode_shared<M: DecodeOwned>(&self, bytes: Bytes) -> Result<M, DecodeError> {
+    pub fn decode_shared<M: DecodeShared>(&self, bytes: Bytes) -> Result<M, DecodeError> {
+        M::from_shared(self, bytes)
+    }
+
+    /// [`decode_in`](Self::decode_in) for a message whose fields may also take shares of `owner`, which holds `bytes`.
+    #[inline]
+    pub(super) fn decode_sharing_in<'de, M: Decode<'de>>(
+        &self,
+        bytes: &'de [u8],
+        owner: &Bytes,
+        arena: &'de Arena,
+    ) -> Result<M, DecodeError> {
+        filled_in_place(M::empty, bytes, move |message, bytes| {
+            self.run::<InArena, M>(message, true, Input { shared: Some(owner), ..Input::new(bytes, Some(arena)) })
+        })
+    }
+
+    /// [`decode`](Self::decode) for a message whose fields may take shares of `bytes`.
+    #[inline]
+    pub(super) fn decode_sharing<M: DecodeOwned>(&self, bytes: Bytes) -> Result<M, DecodeError> {
         filled_in_place(M::empty, bytes, move |message, bytes| {
             self.run::<Heap, M>(message, true, Input { shared: Some(&bytes), ..Input::new(&bytes, None) })
         })

@@ -9,8 +9,10 @@ pub(crate) mod copy;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) mod cpu;
 pub(crate) mod growth;
+pub(crate) mod held;
 pub(crate) mod load;
 pub(crate) mod place;
+mod recycle;
 pub(crate) mod shared_str;
 pub(crate) mod spare;
 pub(crate) mod stack;

@@ -2,7 +2,7 @@
 
 use super::error::{Fault, StreamError};
 use super::framing::{Frame, Limit, Position};
-use crate::{DecodeOptions, DecodeOwned, EncodeOptions, Message};
+use crate::{DecodeOptions, DecodeShared, EncodeOptions, Message};
 use bytes::{Buf, BytesMut};
 use std::{fmt, io, marker::PhantomData};
 use tokio_util::codec::{Decoder, Encoder};
@@ -11,7 +11,8 @@ const DEFAULT_MAX_FRAME_SIZE: usize = 64 << 20;
 
 /// A tokio-util codec that decodes length-delimited messages of type `M`, and encodes messages of any type.
 ///
-/// `Bytes` and [`SharedStr`](crate::SharedStr) fields are slices of the read buffer. Decoding fails with a
+/// `Bytes` and [`SharedStr`](crate::SharedStr) fields are slices of the read buffer, and an [`Owned`](crate::Owned) borrows
+/// from it. Decoding fails with a
 /// [`StreamError`]; encoding fails as [`Message::encode`] does, and then writes nothing.
 ///
 /// ```
@@ -68,7 +69,7 @@ impl<'r, M> DelimitedCodec<'r, M> {
     }
 }
 
-impl<M: DecodeOwned> Decoder for DelimitedCodec<'_, M> {
+impl<M: DecodeShared> Decoder for DelimitedCodec<'_, M> {
     type Item = M;
     type Error = StreamError;
 

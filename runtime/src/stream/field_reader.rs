@@ -6,7 +6,7 @@ use super::error::{Fault, StreamError};
 use super::framing::{Frame, Limit, Position};
 use super::reader::{DelimitedReader, is_final};
 use crate::wire::{CodedReader, WireType, assert_field_number};
-use crate::{Arena, Decode, DecodeError, DecodeErrorKind, DecodeOptions, DecodeOwned, UnknownFields};
+use crate::{Arena, Decode, DecodeError, DecodeErrorKind, DecodeOptions, DecodeShared, UnknownFields};
 use std::{fmt, io::Read, iter};
 
 /// A group has no length, so it is scanned again as more arrives. Past this size, only once twice as much has.
@@ -73,10 +73,13 @@ impl<'r, R: Read> FieldReader<'r, R> {
 
     /// The remaining elements as messages of type `M`. It goes on after one that does not decode, and ends after any
     /// other error.
-    pub fn messages<M: DecodeOwned>(&mut self) -> impl Iterator<Item = Result<M, StreamError>> + use<'_, 'r, R, M> {
+    pub fn messages<M: DecodeShared>(&mut self) -> impl Iterator<Item = Result<M, StreamError>> + use<'_, 'r, R, M> {
         let mut ended = false;
         iter::from_fn(move || {
-            let next = if ended { None } else { self.read().transpose() };
+            let next = match ended {
+                true => None,
+                false => self.next_element().and_then(|frame| self.records.decode(frame, M::from_copied)).transpose(),
+            };
             ended = is_final(&next);
             next
         })

@@ -4,7 +4,7 @@
 
 use super::error::{Fault, StreamError};
 use super::framing::{Frame, Limit, Position};
-use crate::{Arena, Decode, DecodeError, DecodeOptions, DecodeOwned};
+use crate::{Arena, Decode, DecodeError, DecodeOptions, DecodeShared};
 use std::io::{self, Read};
 use std::{fmt, iter::FusedIterator, marker::PhantomData, vec, vec::Vec};
 
@@ -60,8 +60,8 @@ impl<'r, R: Read> DelimitedReader<'r, R> {
         Self { source, options, buffer: vec![0; BUFFER_SIZE], start: 0, end: 0, position: Position::default() }
     }
 
-    /// The remaining records as messages of type `M`.
-    pub fn messages<M: DecodeOwned>(self) -> Messages<'r, R, M> {
+    /// The remaining records as messages of type `M`, which borrows nothing or is an [`Owned`](crate::Owned).
+    pub fn messages<M: DecodeShared>(self) -> Messages<'r, R, M> {
         Messages { reader: self, ended: false, message: PhantomData }
     }
 
@@ -187,7 +187,7 @@ impl<R, M> Messages<'_, R, M> {
     }
 }
 
-impl<R: Read, M: DecodeOwned> Iterator for Messages<'_, R, M> {
+impl<R: Read, M: DecodeShared> Iterator for Messages<'_, R, M> {
     type Item = Result<M, StreamError>;
 
     #[inline]
@@ -195,10 +195,10 @@ impl<R: Read, M: DecodeOwned> Iterator for Messages<'_, R, M> {
         if self.ended {
             return None;
         }
-        let next = self.reader.read().transpose();
+        let next = self.reader.next_frame().and_then(|frame| self.reader.decode(frame, M::from_copied)).transpose();
         self.ended = is_final(&next);
         next
     }
 }
 
-impl<R: Read, M: DecodeOwned> FusedIterator for Messages<'_, R, M> {}
+impl<R: Read, M: DecodeShared> FusedIterator for Messages<'_, R, M> {}

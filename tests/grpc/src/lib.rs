@@ -4,6 +4,11 @@
 
 include!("imported.rs");
 
+/// One of those services, with arena structs.
+pub mod borrowed {
+    include!("borrowed.rs");
+}
+
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/grpc.md")]
 struct Manual;

@@ -51,7 +51,7 @@ pub(crate) struct Import {
     #[arg(long)]
     no_std: bool,
     /// Write a tonic client and server for each service (needs tagwire's feature tonic)
-    #[arg(long, conflicts_with_all = ["borrowed", "no_std"])]
+    #[arg(long, conflicts_with = "no_std")]
     services: bool,
     /// The path of a type that implements tagwire::grpc::Limits, for all services
     #[arg(long, value_name = "TYPE", requires = "services")]

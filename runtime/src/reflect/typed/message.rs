@@ -32,7 +32,7 @@ impl<M: Message> Reflect for M {
     }
 
     fn check_values(&self) -> Edited {
-        let mut check = Check { values: true, ..Check::default() };
+        let mut check = Check { values: true, encoded: true, ..Check::default() };
         if required::search(self, &mut check) { Err(unwritable(check)) } else { Ok(()) }
     }
 

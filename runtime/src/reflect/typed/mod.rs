@@ -4,6 +4,7 @@
 
 mod collection;
 mod fields;
+mod lazy;
 mod map;
 mod message;
 mod narrow;

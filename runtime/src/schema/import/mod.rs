@@ -187,7 +187,7 @@ impl Importer {
     /// # Errors
     ///
     /// If there is no input, if a file is missing, unreadable or invalid, or if more than one of `borrowed`,
-    /// `inline_strings` and `shared` is on. If `services` is on with `borrowed` or `no_std`, or if `service_limits` is
+    /// `inline_strings` and `shared` is on. If `services` is on with `no_std`, or if `service_limits` is
     /// not a path or has no `services`. If a path of `string_as_bytes` has no string field.
     pub fn generate(&self) -> Result<String, ImportError> {
         Ok(self.run()?.0)
@@ -236,15 +236,13 @@ impl Importer {
     }
 
     fn check_services(&self) -> Result<(), ImportError> {
-        let Options { services, borrowed, no_std, .. } = self.options;
+        let Options { services, no_std, .. } = self.options;
         let is_word = |word: &str| {
             word.starts_with(|c: char| !c.is_ascii_digit())
                 && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         };
         Err(ImportError::settings(match &self.service_limits {
-            _ if services && (borrowed || no_std) => {
-                "`services` needs owned messages and std: drop `borrowed` and `no_std`"
-            }
+            _ if services && no_std => "`services` needs std: drop `no_std`",
             Some(_) if !services => "`service_limits` needs `services`",
             Some(path) if !path.split("::").all(is_word) => {
                 "`service_limits` takes a type's path, such as `crate::Strict`"

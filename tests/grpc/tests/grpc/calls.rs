@@ -144,7 +144,12 @@ async fn a_bad_request_gives_a_status_with_the_path() {
 async fn a_status_fits_in_a_header_however_long_the_path() {
     let status = refusal_of_child(&"🦀".repeat(100_000)).await;
     assert!(status.message().starts_with("Body.children[\"🦀"), "{status}");
-    assert!(status.message().contains("🦀\"].name: invalid UTF-8") && status.message().len() < 2100, "{status}");
+    assert!(status.message().contains("🦀...].name: invalid UTF-8") && status.message().len() < 2100, "{status}");
+
+    let nest = |child, _| Loose::builder().put_children("🦀".repeat(100), child).build();
+    let deep = (0..40).fold(Loose::builder().set_name(b"\xff").build(), nest);
+    let status = Status::from(Body::decode(&deep.encode_to_vec()).unwrap_err());
+    assert!(status.message().contains(".name: invalid UTF-8") && status.message().len() < 2100, "{status}");
 }
 
 #[tokio::test]

@@ -1,5 +1,6 @@
 //! gRPC through the public API. tests/interop has the same against Google's Python peers.
 
+mod borrowed;
 mod calls;
 mod codec_path;
 mod schemas;

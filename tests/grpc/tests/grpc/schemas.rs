@@ -31,6 +31,15 @@ fn the_committed_output_is_current() {
 }
 
 #[test]
+fn the_committed_borrowed_output_is_current() {
+    let protos = Path::new(env!("CARGO_MANIFEST_DIR")).join("protos");
+    let source =
+        Importer::new().include(protos).files(["relay.proto"]).services(true).borrowed(true).generate().unwrap();
+    let command = "tagwire import -I protos relay.proto --services --borrowed --out src/borrowed.rs";
+    assert!(source.lines().eq(include_str!("../../src/borrowed.rs").lines()), "in tests/grpc, run `{command}`");
+}
+
+#[test]
 fn awkward_names_are_kept_in_grpc() {
     let context = imported::context_service_server::descriptor();
     assert_eq!(
@@ -67,8 +76,7 @@ fn services_can_have_limits() {
 #[test]
 fn options_that_could_not_compile_are_refused() {
     for (importer, why) in [
-        (importer().services(true).borrowed(true), "needs owned messages"),
-        (importer().services(true).no_std(true), "needs owned messages and std"),
+        (importer().services(true).no_std(true), "needs std"),
         (importer().service_limits("crate::Strict"), "needs `services`"),
         (importer().services(true).service_limits("A)] struct B;"), "takes a type's path"),
         (importer().services(true).service_limits(""), "takes a type's path"),

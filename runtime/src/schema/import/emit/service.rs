@@ -29,7 +29,10 @@ impl<'t, 'p> Emitter<'t, 'p> {
                 let sides =
                     [(method.input(), method.is_client_streaming()), (method.output(), method.is_server_streaming())];
                 let [request, response] = sides.map(|(message, is_stream)| {
-                    let path = self.path(scope, Item::Message(message));
+                    let mut path = self.path(scope, Item::Message(message));
+                    if !self.lifetime(Item::Message(message)).is_empty() {
+                        path = format!("{}<{path}<'static>>", scope.runtime("Owned"));
+                    }
                     if is_stream { format!("Stream<{path}>") } else { path }
                 });
                 scope.line(&format!("async fn {function}(request: {request}) -> {response};"));
