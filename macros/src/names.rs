@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 /// A generated method that would have one of these names takes a trailing `_`, so that it hides no other.
 const TAKEN: &str = "build builder clear clear_extension clear_field clear_oneof clone clone_from cmp decode \
     decode_in decode_in_place decode_shared default default_instance deref deref_mut descriptor drop empty encode \
-    encode_delimited encode_to_vec encoded_len eq fmt from has_extension has_field hash into is_initialized merge \
-    merge_from merge_from_dyn merge_from_in merge_in merge_unknown_fields ne new partial_cmp read_delimited_from \
-    read_from set_extension set_field set_unknown_fields to_builder to_owned to_string try_build \
+    encode_delimited encode_to_chunks encode_to_vec encoded_len eq fmt from has_extension has_field hash into \
+    is_initialized merge merge_from merge_from_dyn merge_from_in merge_in merge_unknown_fields ne new partial_cmp \
+    read_delimited_from read_from set_extension set_field set_unknown_fields to_builder to_owned to_string try_build \
     try_encode_to_vec unknown_bytes write_delimited_to write_to self Self super crate _";
 
 /// The name of a field in protobuf and in its accessors: its Rust name without `r#` or one trailing `_`.

@@ -109,4 +109,5 @@ pub use tagwire_macros::Message;
 #[cfg(feature = "tonic")]
 pub use tagwire_macros::service;
 pub use tagwire_macros::{Enumeration, Extension, Oneof};
+pub use wire::chunks::Chunks;
 pub use wire::error::{DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind};

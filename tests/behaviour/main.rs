@@ -8,6 +8,7 @@ mod builders;
 #[path = "../fixtures/case_types.rs"]
 mod case_types;
 mod cases;
+mod chunks;
 mod delimited;
 mod derive_names;
 mod dynamic;

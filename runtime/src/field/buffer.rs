@@ -10,6 +10,7 @@ use crate::raw::budget::Budget;
 use crate::raw::copy::CopyFrom;
 use crate::raw::place::{Overwrite, Place};
 use crate::raw::shared_str::SharedStr;
+use crate::raw::spare::as_shared;
 use crate::wire::WireType;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
@@ -103,6 +104,11 @@ impl<T: Deref<Target: Content>> EncodeValue<T> for Buffers {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+        if const { !T::Target::IS_TEXT }
+            && let Some(bytes) = as_shared(value)
+        {
+            return w.shared(tag, bytes, at);
+        }
         w.delimited(tag, (**value).as_ref(), at)
     }
 }

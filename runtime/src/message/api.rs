@@ -10,6 +10,7 @@ use super::required;
 use super::store::Keep;
 use crate::field::{Heap, InArena, Memory, Merging};
 use crate::raw::arena::Arena;
+use crate::wire::chunks::Chunks;
 use crate::wire::error::{DecodeError, EncodeError};
 
 use crate::wire::sink::Counter;
@@ -194,6 +195,28 @@ pub trait Message: Sized {
     #[inline(always)]
     fn try_encode_to_vec(&self) -> Result<Vec<u8>, EncodeError> {
         EncodeOptions::new().try_encode_to_vec(self)
+    }
+
+    /// Encodes the message as a [`Buf`](bytes::Buf) that shares its [`Bytes`] and unchanged [`Lazy`](crate::Lazy) fields
+    /// of 4 KiB or more, and does not copy them.
+    ///
+    /// ```
+    /// use tagwire::{Bytes, Message, bytes::Buf};
+    ///
+    /// #[derive(Message)]
+    /// struct Upload { #[field(1)] data: Bytes }
+    ///
+    /// let upload = Upload { data: vec![7; 1 << 20].into() };
+    /// assert_eq!(upload.encode_to_chunks()?.remaining(), upload.encoded_len());
+    /// # Ok::<(), tagwire::EncodeError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`try_encode_to_vec`](Self::try_encode_to_vec).
+    #[inline]
+    fn encode_to_chunks(&self) -> Result<Chunks, EncodeError> {
+        EncodeOptions::new().encode_to_chunks(self)
     }
 
     /// Appends the message to `buffer`. Fails, and writes nothing, if it does not fit or as

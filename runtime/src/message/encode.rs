@@ -5,6 +5,7 @@ use super::codec::encode_fields;
 use super::required;
 use crate::field::Check;
 use crate::wire::CodedWriter;
+use crate::wire::chunks::Chunks;
 use crate::wire::error::EncodeError;
 use crate::wire::output;
 pub(crate) use crate::wire::output::Encoded;
@@ -137,6 +138,12 @@ impl EncodeOptions {
     #[inline]
     pub fn try_encode_to_vec(self, message: &impl Message) -> Result<Vec<u8>, EncodeError> {
         self.encode_message(false, message, |encoded| encoded.map(Encoded::into_vec))
+    }
+
+    /// [`Message::encode_to_chunks`] with these options.
+    #[inline]
+    pub fn encode_to_chunks(self, message: &impl Message) -> Result<Chunks, EncodeError> {
+        self.encode_message(false, message, |encoded| encoded.map(Encoded::into_chunks))
     }
 
     /// [`Message::encode`] with these options.

@@ -134,12 +134,12 @@ impl DecodeOptions<'_> {
 
 impl EncodeOptions {
     /// [`Message::write_to`] with these options.
-    pub fn write_to(self, message: &impl Message, mut writer: impl Write) -> io::Result<()> {
-        self.encode_message(false, message, |encoded| encoded?.drain(|piece| writer.write_all(piece)))
+    pub fn write_to(self, message: &impl Message, writer: impl Write) -> io::Result<()> {
+        self.encode_message(false, message, |encoded| encoded?.write_to(writer))
     }
 
     /// [`Message::write_delimited_to`] with these options.
-    pub fn write_delimited_to(self, message: &impl Message, mut writer: impl Write) -> io::Result<()> {
-        self.encode_message(true, message, |encoded| encoded?.drain(|piece| writer.write_all(piece)))
+    pub fn write_delimited_to(self, message: &impl Message, writer: impl Write) -> io::Result<()> {
+        self.encode_message(true, message, |encoded| encoded?.write_to(writer))
     }
 }

@@ -29,8 +29,11 @@ pub(super) struct Store {
     /// The size class of the inputs that it serves.
     pub(super) class: u32,
     /// The value, in the arena, if it needs to be dropped.
-    undropped: Option<(NonNull<()>, unsafe fn(NonNull<()>))>,
+    undropped: Option<(NonNull<()>, DropValue)>,
 }
+
+/// [`drop_value`] for some type.
+type DropValue = unsafe fn(NonNull<()>);
 
 // SAFETY: the value is `Send`, and so is everything else.
 unsafe impl Send for Store {}

@@ -106,6 +106,13 @@ impl<'b, B> Known<'b, B> {
     }
 }
 
+/// `value`, if it is a `Bytes`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn as_shared<T>(value: &T) -> Option<&bytes::Bytes> {
+    // SAFETY: `T` is this type but for lifetimes, of which it has none.
+    (erased_type_id::<T>() == TypeId::of::<bytes::Bytes>()).then(|| unsafe { &*core::ptr::from_ref(value).cast() })
+}
+
 /// The `TypeId` of `T` with `'static` for each of its lifetimes.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn erased_type_id<T>() -> TypeId {

@@ -5,10 +5,15 @@
 
 use super::varint;
 use alloc::vec::Vec;
+use bytes::Bytes;
 use core::mem::MaybeUninit;
+#[cfg(feature = "std")]
+use std::io::{self, IoSlice, Write};
 
 enum Inserted<'a> {
     Bytes(&'a [u8]),
+    /// The bytes from an offset on, which the output may keep a share of.
+    Shared(&'a Bytes, u32),
     Varint(u64),
 }
 
@@ -21,9 +26,14 @@ struct Insertion<'a> {
 }
 
 impl Insertion<'_> {
+    fn owner(&self) -> Option<&Bytes> {
+        if let Inserted::Shared(bytes, _) = self.content { Some(bytes) } else { None }
+    }
+
     fn bytes<'s>(&'s self, buffer: &'s mut [u8; 10]) -> &'s [u8] {
         match self.content {
             Inserted::Bytes(bytes) => bytes,
+            Inserted::Shared(bytes, from) => &bytes[from as usize..],
             Inserted::Varint(value) => varint::encode(value, buffer),
         }
     }
@@ -83,6 +93,16 @@ impl<'a> Insertions<'a> {
         self.add(offset, bytes.len(), Inserted::Bytes(bytes));
     }
 
+    pub(super) fn add_shared(&mut self, offset: usize, bytes: &'a Bytes, from: u32) {
+        self.add(offset, bytes.len() - from as usize, Inserted::Shared(bytes, from));
+    }
+
+    /// The number of bytes that the output may share.
+    pub(super) fn shared_len(&self) -> usize {
+        let shared = self.all.iter().filter(|insertion| insertion.owner().is_some());
+        shared.map(|insertion| insertion.bytes(&mut [0; 10]).len()).sum()
+    }
+
     pub(super) fn add_varint(&mut self, offset: usize, value: u64) {
         self.add(offset, varint::len(value), Inserted::Varint(value));
     }
@@ -111,16 +131,37 @@ impl<'a> Insertions<'a> {
         }
     }
 
-    /// Once they are sorted, gives `take` the whole output, piece by piece, until it gives `false`.
-    pub(super) fn pieces(&self, written: &[u8], take: &mut dyn FnMut(&[u8]) -> bool) {
+    /// Once they are sorted, gives `take` the whole output, piece by piece, until it gives `false`. With a piece that
+    /// may be shared comes its owner.
+    pub(super) fn pieces(&self, written: &[u8], take: &mut dyn FnMut(&[u8], Option<&Bytes>) -> bool) {
         let mut from = 0;
         for insertion in &self.all {
-            if !take(&written[from..insertion.offset]) || !take(insertion.bytes(&mut [0; 10])) {
+            if !take(&written[from..insertion.offset], None) || !take(insertion.bytes(&mut [0; 10]), insertion.owner())
+            {
                 return;
             }
             from = insertion.offset;
         }
-        take(&written[from..]);
+        take(&written[from..], None);
+    }
+
+    /// Once they are sorted, writes the whole output, with many pieces in each call.
+    #[cfg(feature = "std")]
+    pub(super) fn write(&self, written: &[u8], writer: &mut dyn Write) -> io::Result<()> {
+        const BATCH: usize = 32;
+        let mut from = 0;
+        for (index, batch) in self.all.chunks(BATCH).enumerate() {
+            let (mut buffers, mut slices) = ([[0; 10]; BATCH], [IoSlice::new(&[]); 2 * BATCH + 1]);
+            for ((insertion, buffer), pair) in batch.iter().zip(&mut buffers).zip(slices.as_chunks_mut().0) {
+                *pair = [&written[from..insertion.offset], insertion.bytes(buffer)].map(IoSlice::new);
+                from = insertion.offset;
+            }
+            if (index + 1) * BATCH >= self.all.len() {
+                slices[2 * batch.len()] = IoSlice::new(&written[from..]);
+            }
+            super::chunks::write_all_vectored(writer, &mut slices[..=2 * batch.len()])?;
+        }
+        Ok(())
     }
 
     /// Once they are sorted, turns the first `written` bytes of `memory` into the whole output, which is initialised if

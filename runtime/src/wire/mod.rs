@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 pub(crate) mod bounded;
+pub(crate) mod chunks;
 mod coded;
 pub(crate) mod context;
 pub(crate) mod error;

@@ -4,6 +4,7 @@
 //! long one moves on to a `Vec` of its own, which becomes the output. So no thread keeps much, and no large message is
 //! held twice.
 
+use super::chunks::Chunks;
 use super::error::EncodeError;
 use super::insertions::Insertions;
 use super::writer::{SLACK, Settings, WriteFields, write};
@@ -150,18 +151,18 @@ impl Encoded<'_> {
         if self.insertions.len() == 0 { Some(self.written()) } else { None }
     }
 
-    /// Gives `take` the bytes, piece by piece, until it fails.
+    /// Writes the bytes. Long strings go to `writer` from where they are.
+    #[cfg(feature = "std")]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn drain<E>(self, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
-        if let Some(whole) = self.whole() {
-            return take(whole);
+    pub(crate) fn write_to(self, mut writer: impl std::io::Write) -> std::io::Result<()> {
+        match self.whole() {
+            Some(whole) => writer.write_all(whole),
+            None => self.insertions.write(self.written(), &mut writer),
         }
-        let mut result = Ok(());
-        self.insertions.pieces(self.written(), &mut |piece| {
-            result = take(piece);
-            result.is_ok()
-        });
-        result
+    }
+
+    pub(crate) fn into_chunks(self) -> Chunks {
+        Chunks::new(self.written(), self.insertions)
     }
 
     #[inline]
@@ -190,9 +191,12 @@ impl Encoded<'_> {
 
     #[inline]
     fn put_into(self, buffer: &mut impl BufMut) {
-        let Ok(()) = self.drain(|piece| {
+        if let Some(whole) = self.whole() {
+            return buffer.put_slice(whole);
+        }
+        self.insertions.pieces(self.written(), &mut |piece, _| {
             buffer.put_slice(piece);
-            Ok::<_, core::convert::Infallible>(())
+            true
         });
     }
 

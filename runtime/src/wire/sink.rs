@@ -5,6 +5,7 @@
 
 use super::room::{self, Room};
 use super::{WireType, varint};
+use bytes::Bytes;
 
 /// A tag, already encoded. The first byte of the little-endian word is the number of its bytes, which follow.
 #[derive(Clone, Copy)]
@@ -140,6 +141,12 @@ pub trait Sink<'a>: Sized {
 
     /// Writes a tag, a length and `bytes`.
     fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Self::At) -> Self::At;
+
+    /// The same for bytes of which the output may keep a share.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn shared(&mut self, tag: Tag, bytes: &'a Bytes, at: Self::At) -> Self::At {
+        self.delimited(tag, bytes, at)
+    }
 
     /// Writes bytes that are encoded already.
     fn raw(&mut self, bytes: &'a [u8], at: Self::At) -> Self::At;

@@ -15,6 +15,7 @@ use super::store::{self, Span};
 use super::{MAX_MESSAGE_SIZE, packed, unlikely};
 use crate::raw::copy::{SHORT, copy_short};
 use crate::raw::spare::Spare;
+use bytes::Bytes;
 use core::{marker::PhantomData, mem::MaybeUninit};
 
 /// The bytes after a checked position that can be written: a room, or a short string with its tag.
@@ -22,6 +23,12 @@ pub(super) const SLACK: usize = room::SIZE;
 
 /// Strings and bytes at least this long are copied only to their final place.
 const INSERTED_FROM: usize = 1024;
+
+/// `Bytes` at least this long may be shared with the output. A shorter one costs less to copy than to send apart.
+const SHARED_FROM: usize = 4096;
+
+/// The first part of an insertion is always copied, which makes each record around it too long for one byte.
+const COPIED_START: u32 = 0x80;
 
 /// The end of the output so far. The lifetime ties it to one writer.
 pub(crate) struct End<'w>(*mut u8, PhantomData<fn(&'w ()) -> &'w ()>);
@@ -232,9 +239,11 @@ impl<'a, 'w> Writer<'a, 'w> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_bytes(&mut self, bytes: &'a [u8], at: End<'w>) -> End<'w> {
-        // The first part is always copied, which makes each record around an insertion too long for one byte.
-        let (now, later) =
-            bytes.split_at(if bytes.len() < INSERTED_FROM || self.is_copying { bytes.len() } else { 0x80 });
+        let (now, later) = bytes.split_at(if bytes.len() < INSERTED_FROM || self.is_copying {
+            bytes.len()
+        } else {
+            COPIED_START as usize
+        });
         let at = self.reserve(now.len(), at);
         // SAFETY: the room was just reserved, and nothing borrows it.
         unsafe { at.0.copy_from_nonoverlapping(now.as_ptr(), now.len()) };
@@ -243,6 +252,14 @@ impl<'a, 'w> Writer<'a, 'w> {
         if !later.is_empty() {
             self.insertions.add_bytes(self.offset(&at), later);
         }
+        at
+    }
+
+    #[inline(never)]
+    fn long_shared(&mut self, at: End<'w>, bytes: &'a Bytes, tag: Tag) -> End<'w> {
+        let at = self.varint(tag, bytes.len() as u64, at);
+        let at = self.raw(&bytes[..COPIED_START as usize], at);
+        self.insertions.add_shared(self.offset(&at), bytes, COPIED_START);
         at
     }
 
@@ -328,6 +345,15 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
             1 => self.short_delimited::<1>(at, bytes, tag),
             2 => self.short_delimited::<2>(at, bytes, tag),
             _ => self.long_delimited(at, bytes, tag),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn shared(&mut self, tag: Tag, bytes: &'a Bytes, at: End<'w>) -> End<'w> {
+        if bytes.len() < SHARED_FROM || self.is_copying {
+            self.delimited(tag, bytes, at)
+        } else {
+            self.long_shared(at, bytes, tag)
         }
     }
 

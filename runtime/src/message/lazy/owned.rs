@@ -258,7 +258,7 @@ impl<M: DecodeOwned> EncodeValue<Lazy<M>> for Lazies {
     #[inline]
     fn encode<'a, W: Sink<'a>>(value: &'a Lazy<M>, tag: Tag, at: W::At, w: &mut W) -> W::At {
         match &value.0 {
-            State::Encoded { bytes, .. } => w.delimited(tag, bytes, at),
+            State::Encoded { bytes, .. } => w.shared(tag, bytes, at),
             State::Decoded(message) => Eager::encode(&**message, tag, at, w),
         }
     }

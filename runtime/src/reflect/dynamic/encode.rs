@@ -42,14 +42,14 @@ impl EncodeOptions {
 
     /// [`DynamicMessage::write_to`] with these options.
     #[cfg(feature = "std")]
-    pub fn write_dynamic(self, message: &DynamicMessage<'_>, mut writer: impl io::Write) -> io::Result<()> {
-        self.with_encoded_dynamic(false, message, |encoded| encoded?.drain(|piece| writer.write_all(piece)))
+    pub fn write_dynamic(self, message: &DynamicMessage<'_>, writer: impl io::Write) -> io::Result<()> {
+        self.with_encoded_dynamic(false, message, |encoded| encoded?.write_to(writer))
     }
 
     /// [`DynamicMessage::write_delimited_to`] with these options.
     #[cfg(feature = "std")]
-    pub fn write_delimited_dynamic(self, message: &DynamicMessage<'_>, mut writer: impl io::Write) -> io::Result<()> {
-        self.with_encoded_dynamic(true, message, |encoded| encoded?.drain(|piece| writer.write_all(piece)))
+    pub fn write_delimited_dynamic(self, message: &DynamicMessage<'_>, writer: impl io::Write) -> io::Result<()> {
+        self.with_encoded_dynamic(true, message, |encoded| encoded?.write_to(writer))
     }
 }
 
