@@ -12,6 +12,9 @@ use syn::{Attribute, FnArg, ItemMod, ItemTrait, ReturnType, TraitItem, TraitItem
 
 const NAME_TAKEN: &str =
     "tonic's code cannot have a trait of this name; rename it, and set `name` to keep its gRPC name";
+/// `#[client_attribute(#[..])]` and its kin, which hold attributes for one part of the output.
+const PLACED: [&str; 5] =
+    ["client_attribute", "server_attribute", "client_mod_attribute", "server_mod_attribute", "trait_attribute"];
 const EXAMPLE: &str = "`async fn get(request: Request) -> Response;`";
 
 struct Service {
@@ -40,11 +43,13 @@ struct Payload {
     ty: Type,
     alias: Ident,
     is_stream: bool,
+    /// How it is sent, from `prost`, unless it is a message of ours.
+    foreign: Option<TokenStream>,
 }
 
 pub(crate) fn expand(arguments: TokenStream, item: &ItemTrait, errors: &mut Errors) -> Option<TokenStream> {
     let options = TypeOptions::parse(&[parse_quote!(#[service(#arguments)])], "service", errors);
-    let service = Service::new(item, &options, errors)?;
+    let mut service = Service::new(item, &options, errors)?;
     let krate = options.krate.as_ref().map_or_else(|| quote!(::tagwire), |path| quote!(#path));
     let limits = options.limits.as_ref().map_or_else(|| quote!(#krate::grpc::DefaultLimits), |ty| quote!(#ty));
     let [codec, handle, descriptor] = ["Codec", "Descriptor", "descriptor"].map(|what| hidden(&item.ident, what));
@@ -53,30 +58,44 @@ pub(crate) fn expand(arguments: TokenStream, item: &ItemTrait, errors: &mut Erro
         quote!(type #codec<__Sent, __Received> = #krate::grpc::Codec<__Sent, __Received, #limits>;),
         quote!(type #handle = #krate::reflect::ServiceDescriptor<'static>;),
     ]);
-    let def = service.def();
+    let mut aliases: Vec<_> = aliases.collect();
+    let def = service.def(&krate);
+    let [client_attributes, server_attributes, client_mod, server_mod, trait_attributes] =
+        PLACED.map(|name| placed(item, name, errors));
 
     let mut generator = tonic_build::CodeGenBuilder::new();
     generator
         .build_transport(!options.keys.has("no_transport"))
         .generate_default_stubs(options.keys.has("default_stubs"));
-    let server = (!options.keys.has("no_server")).then(|| generator.generate_server(&service, ""));
-    if service.about.deprecated.is_some() {
-        let mut attributes = tonic_build::Attributes::default();
-        attributes.push_struct(".", "#[deprecated]");
+    let server = (!options.keys.has("no_server")).then(|| {
+        aliases.extend(service.choose_codecs(&item.ident, true, &krate, &limits));
+        generator.attributes(for_tonic(&server_attributes, &trait_attributes));
+        (generator.generate_server(&service, ""), &server_mod)
+    });
+    let client = (!options.keys.has("no_client")).then(|| {
+        aliases.extend(service.choose_codecs(&item.ident, false, &krate, &limits));
+        let mut attributes = for_tonic(&client_attributes, &[]);
+        if service.about.deprecated.is_some() {
+            attributes.push_struct(".", "#[deprecated]");
+        }
         generator.attributes(attributes);
-    }
-    let client = (!options.keys.has("no_client")).then(|| generator.generate_client(&service, ""));
+        (generator.generate_client(&service, ""), &client_mod)
+    });
 
     let (vis, ident) = (&item.vis, &item.ident);
     let server_module = format_ident!("{}_server", names::service_module(&service.rust_name));
-    let as_declared = server.is_some().then(|| quote!(#[allow(unused_imports)] #vis use self::#server_module::#ident;));
-    let modules = [client, server].into_iter().flatten().map(|tokens| {
+    let conditions = server_mod.iter().chain(&trait_attributes).filter(|attribute| attribute.path().is_ident("cfg"));
+    let as_declared = server
+        .is_some()
+        .then(|| quote!(#(#conditions)* #[allow(unused_imports)] #vis use self::#server_module::#ident;));
+    let modules = [client, server].into_iter().flatten().map(|(tokens, own)| {
         let mut module: ItemMod = parse_quote!(#tokens);
         module.vis = vis.clone();
         module.attrs.push(
             parse_quote!(#[allow(deprecated, non_camel_case_types, non_snake_case, unreachable_pub, unused_imports)]),
         );
-        module.attrs.extend(item.attrs.iter().filter(|attribute| !is_about(attribute)).cloned());
+        let is_placed = |attribute: &Attribute| PLACED.iter().any(|name| attribute.path().is_ident(name));
+        module.attrs.extend(item.attrs.iter().filter(|it| !is_about(it) && !is_placed(it)).chain(own).cloned());
         module.content.iter_mut().for_each(|(_, items)| {
             items.push(parse_quote! {
                 /// The service's name and methods, to export or to serve by reflection.
@@ -96,6 +115,20 @@ pub(crate) fn expand(arguments: TokenStream, item: &ItemTrait, errors: &mut Erro
         #(#modules)*
         #as_declared
     })
+}
+
+/// The attributes inside each `#[name(..)]` of the trait.
+fn placed(item: &ItemTrait, name: &str, errors: &mut Errors) -> Vec<Attribute> {
+    let holders = item.attrs.iter().filter(|attribute| attribute.path().is_ident(name));
+    let parsed = holders.map(|holder| holder.parse_args_with(Attribute::parse_outer));
+    parsed.filter_map(|attributes| attributes.map_err(|error| errors.push(error)).ok()).flatten().collect()
+}
+
+fn for_tonic(on_struct: &[Attribute], on_trait: &[Attribute]) -> tonic_build::Attributes {
+    let mut attributes = tonic_build::Attributes::default();
+    on_struct.iter().for_each(|attribute| attributes.push_struct(".", quote!(#attribute).to_string()));
+    on_trait.iter().for_each(|attribute| attributes.push_trait(".", quote!(#attribute).to_string()));
+    attributes
 }
 
 /// The name of a private item beside the trait.
@@ -173,11 +206,40 @@ impl Service {
         })
     }
 
+    /// Gives each method that has a foreign payload its own codec for one side, and gives the aliases of those.
+    fn choose_codecs(
+        &mut self,
+        ident: &Ident,
+        is_server: bool,
+        krate: &TokenStream,
+        limits: &TokenStream,
+    ) -> Vec<TokenStream> {
+        let mut aliases = Vec::new();
+        for (index, Method { request, response, codec, .. }) in self.methods.iter_mut().enumerate() {
+            if request.foreign.is_none() && response.foreign.is_none() {
+                continue;
+            }
+            let sides = if is_server { [&*response, &*request] } else { [&*request, &*response] };
+            let [sent, received] =
+                sides.map(|payload| payload.foreign.clone().unwrap_or_else(|| quote!(payload::Ours)));
+            let alias = hidden(ident, &format!("{}Codec{index}", if is_server { "Server" } else { "Client" }));
+            *codec = format!("super::{alias}");
+            aliases.push(quote! {
+                type #alias<__Sent, __Received> =
+                    #krate::prost::payload::Codec<__Sent, __Received, #krate::prost::#sent, #krate::prost::#received, #limits>;
+            });
+        }
+        aliases
+    }
+
     /// The constant behind its descriptor.
-    fn def(&self) -> TokenStream {
+    fn def(&self, krate: &TokenStream) -> TokenStream {
         let methods = self.methods.iter().map(|Method { name, about, request, response, .. }| {
             let (docs, deprecated) = (&about.docs, about.deprecated.is_some());
-            let [input, output] = [request, response].map(|payload| &payload.alias);
+            let [input, output] = [request, response].map(|Payload { alias, foreign, .. }| match foreign {
+                Some(way) => quote!(<#krate::prost::#way as #krate::prost::payload::Payload<#alias>>::Described),
+                None => quote!(#alias),
+            });
             let (client_streaming, server_streaming) = (request.is_stream, response.is_stream);
             quote! {
                 __p::MethodDef::new(__p::MethodSpec {
@@ -237,13 +299,23 @@ impl Payload {
     fn new(ty: &Type, alias: Ident, errors: &mut Errors) -> Option<Self> {
         let (name, arguments) = guess::parts(ty);
         match (&*name, &*arguments) {
-            ("Stream", [item]) => Some(Self { ty: (*item).clone(), alias, is_stream: true }),
+            ("Stream", [item]) => Some(Self::of(item, alias, true)),
             ("Result" | "Streaming", [_, ..]) => {
                 errors.on(ty, "write the message alone, or `Stream<Message>`; tonic's types appear only in the impl");
                 None
             }
-            _ => Some(Self { ty: ty.clone(), alias, is_stream: false }),
+            _ => Some(Self::of(ty, alias, false)),
         }
+    }
+
+    fn of(message: &Type, alias: Ident, is_stream: bool) -> Self {
+        let (name, arguments) = guess::parts(message);
+        let (ty, foreign) = match (&*name, &*arguments, guess::peel(message)) {
+            ("Prost", [inner], _) => (*inner, Some(quote!(Prost))),
+            (.., Type::Tuple(tuple)) if tuple.elems.is_empty() => (message, Some(quote!(payload::Unit))),
+            _ => (message, None),
+        };
+        Self { ty: ty.clone(), alias, is_stream, foreign }
     }
 }
 

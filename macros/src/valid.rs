@@ -158,7 +158,7 @@ fn numbered_field(field: &Field, item: &Item, errors: &mut Errors) {
         if field.has("required") {
             errors.on(key, "a `required` field is never absent, so its `default` would never be used; remove one");
         }
-    } else if field.has("with") {
+    } else if field.has("with") && !item.has("no_accessors") {
         errors.on(key, "an `Option` with an adapter has no getter for `default` to serve; remove it");
     } else if field.options.default.is_none() {
         errors.on(key, "give the value that the getter returns while this is not set: `default = ..`");

@@ -65,6 +65,8 @@ pub mod stream;
 #[cfg(feature = "tonic")]
 pub mod grpc;
 
+pub mod prost;
+
 #[cfg(feature = "serde")]
 mod beside_serde;
 mod serde_impls;

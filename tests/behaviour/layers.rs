@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use syn::visit::Visit;
 
-const LAYERS: &str = "raw wire field message well_known descriptor reflect format json text schema stream grpc bin";
+const LAYERS: &str =
+    "raw wire field message well_known descriptor reflect format json text schema stream grpc prost bin";
 
 /// A `Message` names its descriptor, and two public names are re-exported where users look for them.
 const EXCEPTIONS: [(&str, &str); 6] = [

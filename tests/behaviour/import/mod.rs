@@ -3,10 +3,12 @@
 //! After a change to either, run these tests once with `TAGWIRE_UPDATE=1`. tests/interop compares the same schemas with
 //! protoc's, and runs rustdoc on the output.
 
+mod by_path;
 mod compiler;
 mod inputs;
 mod names;
 mod output;
+mod prost;
 mod shipped;
 mod wire;
 
@@ -34,6 +36,12 @@ generated! {
     editions = "editions.rs": Importer::new().descriptor_set(EDITIONS);
     clashes = "clashes.rs": ours(&["clashes.proto", "unpackaged.proto"]);
     comments = "comments.rs": ours(&["comments.proto"]);
+    customized = "customized.rs": by_path::customized();
+    prost_shape = "prost_shape.rs": shop().file("old.proto").prost_compatible(true);
+}
+
+mod packages {
+    include!("../../fixtures/import/generated/packages/mod.rs");
 }
 
 const EDITIONS: &[u8] = include_bytes!("../../fixtures/import/protos/editions.binpb");
@@ -46,13 +54,20 @@ fn ours(files: &[&str]) -> Importer {
     Importer::new().include(here().join("protos")).files(files)
 }
 
+/// An importer of the schema that the tests of options share.
+fn shop() -> Importer {
+    Importer::new().include(here().join("options")).file("shop/order.proto")
+}
+
 fn assert_current(name: &str, importer: Importer) {
-    let path = here().join("generated").join(name);
+    let root = here().join("generated").join(name);
     if env::var_os("TAGWIRE_UPDATE").is_some() {
-        importer.write_to(&path).unwrap();
+        importer.write_to(&root).unwrap();
     }
-    let committed = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-    assert!(importer.generate().unwrap() == committed, "{name} is out of date: run again with TAGWIRE_UPDATE=1");
+    for (name, source) in importer.generate_files(root.file_name().unwrap().to_str().unwrap()).unwrap() {
+        let committed = fs::read_to_string(root.with_file_name(&name)).unwrap().replace("\r\n", "\n");
+        assert!(source == committed, "{name} is out of date: run again with TAGWIRE_UPDATE=1");
+    }
 }
 
 /// A new folder with these files, and an importer of the first.

@@ -63,7 +63,25 @@ fn json_names_may_clash_in_proto2_alone() {
 
 #[test]
 fn names_that_are_fit_need_no_attribute() {
-    let source = import("message HTTPRule { int32 ipv4_2x = 1; } enum E { E_UNSPECIFIED = 0; ON = 1; }", |it| it);
-    assert_has(&source, "pub struct HTTPRule {\n    #[field(1)]\n    pub ipv4_2x: i32,");
+    let source = import("message HttpRule { int32 ipv4_2x = 1; } enum E { E_UNSPECIFIED = 0; ON = 1; }", |it| it);
+    assert_has(&source, "pub struct HttpRule {\n    #[field(1)]\n    pub ipv4_2x: i32,");
     assert!(!source.contains("name ="), "{source}");
+}
+
+#[test]
+fn names_are_those_that_prost_gives() {
+    let proto =
+        "message HTTPRoute { int32 extern = 1; } enum IPVersion { ANY = 0; IP_VERSION_V4 = 1; IP_VERSION_6 = 2; }";
+    let source = import(proto, |it| it);
+    for part in [
+        "name = \"HTTPRoute\"",
+        "struct HttpRoute {",
+        "pub extern_: i32",
+        "enum IpVersion {",
+        " Any = 0",
+        " V4 = 1",
+        " IpVersion6 = 2",
+    ] {
+        assert_has(&source, part);
+    }
 }

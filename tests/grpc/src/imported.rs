@@ -79,8 +79,8 @@ pub trait StreamBuilderService {
 }
 
 #[allow(dead_code, missing_docs)]
-#[tagwire::service(file = "awkward.proto")]
-pub trait IAMPolicy {
+#[tagwire::service(name = "IAMPolicy", file = "awkward.proto")]
+pub trait IamPolicy {
     async fn get(request: Bytes) -> Bytes;
 }
 

@@ -1,4 +1,4 @@
-//! `tagwire import`: the importer's options as flags.
+//! `tagwire import`: the importer's inputs and outputs. Its other options are in `import_flags`.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -8,6 +8,7 @@ use tagwire::schema::Importer;
 
 use crate::Result;
 use crate::files::Output;
+use crate::import_flags::ImportFlags;
 use crate::schema::Includes;
 
 const EXAMPLES: &str = "\
@@ -29,57 +30,29 @@ pub(crate) struct Import {
     /// The file to write, left untouched on failure [default: standard output]
     #[arg(short, long, value_name = "FILE.rs")]
     out: Option<PathBuf>,
-    /// Write arena structs, which borrow from the input and are read with decode_in
-    #[arg(long, conflicts_with_all = ["inline_strings", "shared"])]
-    borrowed: bool,
-    /// Use CompactString for strings (needs tagwire's feature compact_str)
-    #[arg(long, conflicts_with = "shared")]
-    inline_strings: bool,
-    /// Use SharedStr and Bytes, which decode_shared slices from the input
-    #[arg(long)]
-    shared: bool,
-    /// Leave out builders, for a quicker build
-    #[arg(long)]
-    no_builders: bool,
-    /// Give messages Serialize and Deserialize, as ProtoJSON (needs tagwire's feature serde)
-    #[arg(long)]
-    serde: bool,
-    /// Add a function `registry` that lists every type and extension
-    #[arg(long)]
-    registry: bool,
-    /// Take collections from alloc, for a no_std crate
-    #[arg(long)]
-    no_std: bool,
-    /// Write a tonic client and server for each service (needs tagwire's feature tonic)
-    #[arg(long, conflicts_with = "no_std")]
-    services: bool,
-    /// The path of a type that implements tagwire::grpc::Limits, for all services
-    #[arg(long, value_name = "TYPE", requires = "services")]
-    service_limits: Option<String>,
-    /// Make the string fields at this full name bytes, which need not be UTF-8; may be repeated
-    #[arg(long, value_name = "PATH")]
-    string_as_bytes: Vec<String>,
+    /// Write a file for each package beside the one of --out, which includes them
+    #[arg(long, requires = "out")]
+    file_per_package: bool,
+    /// Also write the schema here, as a FileDescriptorSet
+    #[arg(long, value_name = "FILE", requires = "out")]
+    file_descriptor_set_path: Option<PathBuf>,
+    #[command(flatten)]
+    flags: ImportFlags,
 }
 
 impl Import {
     pub(crate) fn run(self) -> Result {
-        let importer = Importer::new()
-            .borrowed(self.borrowed)
-            .inline_strings(self.inline_strings)
-            .shared(self.shared)
-            .builders(!self.no_builders)
-            .serde(self.serde)
-            .registry(self.registry)
-            .no_std(self.no_std)
-            .services(self.services)
-            .files(self.files);
-        let importer = self.service_limits.into_iter().fold(importer, Importer::service_limits);
-        let importer = self.string_as_bytes.into_iter().fold(importer, Importer::string_as_bytes);
+        let importer = self.flags.importer().files(self.files).file_per_package(self.file_per_package);
+        let writes_set = self.file_descriptor_set_path.is_some();
+        let importer = self.file_descriptor_set_path.into_iter().fold(importer, Importer::file_descriptor_set_path);
         let importer =
             self.includes.entries().fold(importer, |importer, (prefix, path)| importer.include_as(&prefix, path));
         let importer = self.descriptor_set.into_iter().fold(importer, Importer::descriptor_set_file);
         if let Some(out) = self.out.as_ref().filter(|out| Output::is_file(out)) {
             return Ok(importer.write_to(out)?);
+        }
+        if writes_set {
+            return Err("--file-descriptor-set-path needs --out to be a file".into());
         }
         let mut output = Output::open(self.out.as_deref())?;
         output.write_all(importer.generate()?.as_bytes())?;

@@ -5,6 +5,7 @@ mod compile;
 mod convert;
 mod files;
 mod import;
+mod import_flags;
 mod inspect;
 mod progress;
 mod schema;
@@ -22,7 +23,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 #[command(name = "tagwire", version)]
 enum Command {
     /// Write Rust source, with tagwire's derives, for .proto files or a descriptor set.
-    Import(import::Import),
+    Import(Box<import::Import>),
     /// Compile .proto files to a descriptor set, as protoc does.
     Compile(compile::Compile),
     /// Convert messages between binary, JSON and text format.

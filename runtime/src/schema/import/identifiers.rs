@@ -16,11 +16,11 @@ pub(super) mod derived {
 }
 
 /// Keywords, in any edition, that `r#` turns into identifiers.
-const KEYWORDS: [&str; 48] = [
+const KEYWORDS: [&str; 47] = [
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
-    "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
-    "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof",
-    "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+    "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move", "mut",
+    "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe",
+    "unsized", "use", "virtual", "where", "while", "yield",
 ];
 
 /// The name of a field or a module, before [`escape`].
@@ -33,12 +33,6 @@ pub(super) fn camel_case(name: &str) -> String {
     starting_with_a_letter(name.to_upper_camel_case(), "N")
 }
 
-/// As [`camel_case`], but `HTTPRule` and `IPv4` stay.
-pub(super) fn type_case(name: &str) -> String {
-    let mixed = name.starts_with(|c: char| c.is_ascii_uppercase()) && name.contains(|c: char| c.is_ascii_lowercase());
-    if mixed && !name.contains('_') { name.into() } else { camel_case(name) }
-}
-
 fn starting_with_a_letter(name: String, letter: &str) -> String {
     if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("{letter}{name}") }
 }
@@ -46,7 +40,7 @@ fn starting_with_a_letter(name: String, letter: &str) -> String {
 /// Gets a keyword past the parser. No other name ends in `_`, so distinct names stay distinct.
 pub(super) fn escape(name: &str) -> String {
     match name {
-        "self" | "Self" | "super" | "crate" => format!("{name}_"),
+        "self" | "Self" | "super" | "crate" | "extern" => format!("{name}_"),
         _ if KEYWORDS.contains(&name) => format!("r#{name}"),
         _ => name.into(),
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::prelude::rust_2024::*;
 
 use super::{ImportError, ImportErrorKind, retype};
+use crate::Message;
 use crate::reflect::{DescriptorPool, SchemaErrorKind};
 use crate::schema::compile::{Compiler, Origin, slashed};
 use crate::schema::export::official_file;
@@ -18,10 +19,12 @@ pub(super) struct Loaded {
     pub(super) wanted: HashSet<String>,
     /// The files that were read from disk.
     pub(super) read: Vec<PathBuf>,
+    /// The encoded descriptor set of all the files, if it was asked for.
+    pub(super) set: Option<Vec<u8>>,
 }
 
 /// `strings_as_bytes` are the paths of the string fields that become bytes.
-pub(super) fn load(inputs: &Compiler, strings_as_bytes: &[String]) -> Result<Loaded, ImportError> {
+pub(super) fn load(inputs: &Compiler, strings_as_bytes: &[String], with_set: bool) -> Result<Loaded, ImportError> {
     if inputs.files.is_empty() && inputs.sets.is_empty() {
         return Err(ImportError::settings("there is nothing to import: give a .proto file or a descriptor set"));
     }
@@ -52,12 +55,15 @@ pub(super) fn load(inputs: &Compiler, strings_as_bytes: &[String]) -> Result<Loa
             }
         }
     }
-    retype::strings_as_bytes(&mut files, strings_as_bytes)?;
-    let pool = DescriptorPool::new(FileDescriptorSet { file: files, ..Default::default() });
+    let mut all = FileDescriptorSet { file: files, ..Default::default() };
+    let set = with_set.then(|| all.try_encode_to_vec()).transpose();
+    let set = set.map_err(|error| ImportError::new(ImportErrorKind::Invalid, None, error))?;
+    retype::strings_as_bytes(&mut all.file, strings_as_bytes)?;
+    let pool = DescriptorPool::new(all);
     let pool = pool.map_err(|error| match error.kind() {
         SchemaErrorKind::TooLarge => ImportError::new(ImportErrorKind::Limit, None, error),
         SchemaErrorKind::Import => ImportError::new(ImportErrorKind::Input, None, error),
         _ => ImportError::new(ImportErrorKind::Invalid, None, error),
     })?;
-    Ok(Loaded { pool, wanted, read })
+    Ok(Loaded { pool, wanted, read, set })
 }

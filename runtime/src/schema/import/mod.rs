@@ -3,7 +3,9 @@
 //! `load` runs the compiler and gives a `DescriptorPool`, in which syntaxes and editions are already resolved. From its
 //! handles, `select` picks the types, `tree` places and names them, `layout` decides what is boxed, and `emit` writes
 //! them. The output depends only on the schema and the options: not on paths, nor on the order of the files.
+//! Each step asks `rules` about the options that apply by path.
 
+mod by_path;
 mod comment;
 mod emit;
 mod error;
@@ -12,15 +14,18 @@ mod layout;
 mod load;
 mod members;
 mod retype;
+mod rules;
 mod scope;
 mod select;
 mod shipped;
 mod tree;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::{env, prelude::rust_2024::*, println};
+use std::{env, format, prelude::rust_2024::*, println, vec};
 
 pub use self::error::{ImportError, ImportErrorKind};
+use self::rules::{Rules, Setting};
 use super::Compiler;
 
 /// Writes Rust source, with the derives, for existing schemas. It needs no `protoc`.
@@ -46,6 +51,9 @@ pub struct Importer {
     options: Options,
     service_limits: Option<String>,
     strings_as_bytes: Vec<String>,
+    rules: Rules,
+    serde_feature: Option<String>,
+    set_path: Option<PathBuf>,
 }
 
 /// What the user chose about the output.
@@ -54,11 +62,42 @@ struct Options {
     borrowed: bool,
     inline_strings: bool,
     shared: bool,
-    no_builders: bool,
+    builders: Option<bool>,
     serde: bool,
     registry: bool,
     no_std: bool,
     services: bool,
+    no_client: bool,
+    no_server: bool,
+    no_transport: bool,
+    default_stubs: bool,
+    prost_compatible: bool,
+    per_package: bool,
+    package_features: bool,
+}
+
+impl Options {
+    fn has_builders(self) -> bool {
+        self.builders.unwrap_or(!self.prost_compatible)
+    }
+
+    fn has_services(self) -> bool {
+        self.services && !(self.no_client && self.no_server)
+    }
+
+    /// Whether oneofs put methods on their message or its builder, and so have an enum of their cases.
+    fn oneofs_name_parent(self) -> bool {
+        self.has_builders() || !self.prost_compatible
+    }
+}
+
+/// The result of an import, before any of it is written.
+struct Output {
+    /// The name and the text of each file. The last is the root.
+    files: Vec<(String, String)>,
+    set: Option<Vec<u8>>,
+    /// The files that were read.
+    read: Vec<PathBuf>,
 }
 
 impl Importer {
@@ -127,9 +166,10 @@ impl Importer {
         self
     }
 
-    /// Whether messages have builders. They do unless told otherwise; without them the output builds sooner.
+    /// Whether messages have builders. By default they do, except in prost's shape. Without them the output builds
+    /// sooner.
     pub fn builders(mut self, yes: bool) -> Self {
-        self.options.no_builders = !yes;
+        self.options.builders = Some(yes);
         self
     }
 
@@ -137,6 +177,42 @@ impl Importer {
     /// `serde`.
     pub fn serde(mut self, yes: bool) -> Self {
         self.options.serde = yes;
+        self
+    }
+
+    /// As [`serde`](Self::serde), but only while your crate's feature of this name is on.
+    pub fn serde_feature(mut self, feature: impl Into<String>) -> Self {
+        self.serde_feature = Some(feature.into());
+        self
+    }
+
+    /// Whether types have the shape that prost gives them, so that code written for prost compiles: no member for
+    /// unknown fields, enum fields as `i32` with prost's accessors, `HashMap`, boxes only for recursion, wrappers as
+    /// plain values and `()` for `Empty`. JSON, text and reflection still see the schema's types. See
+    /// [`prost`](crate::prost).
+    pub fn prost_compatible(mut self, yes: bool) -> Self {
+        self.options.prost_compatible = yes;
+        self
+    }
+
+    /// Whether each package has a file of its own, named as prost-build names it: `shop.v1.rs`. Those go beside the
+    /// file that [`write_to`](Self::write_to) or [`build`](Self::build) is given, which includes each in its module.
+    pub fn file_per_package(mut self, yes: bool) -> Self {
+        self.options.per_package = yes;
+        self
+    }
+
+    /// Whether, with [`file_per_package`](Self::file_per_package), `shop.v1` is compiled only while your crate's
+    /// feature `shop-v1` is on. The root file lists the features, and what each needs, for Cargo.toml.
+    pub fn package_features(mut self, yes: bool) -> Self {
+        self.options.package_features = yes;
+        self
+    }
+
+    /// Has [`write_to`](Self::write_to) and [`build`](Self::build) also write the schema here, as an encoded
+    /// `FileDescriptorSet` with imports and comments.
+    pub fn file_descriptor_set_path(mut self, path: impl Into<PathBuf>) -> Self {
+        self.set_path = Some(path.into());
         self
     }
 
@@ -156,6 +232,30 @@ impl Importer {
     /// output then needs the feature `tonic`, and the crate `tonic`.
     pub fn services(mut self, yes: bool) -> Self {
         self.options.services = yes;
+        self
+    }
+
+    /// Whether [`services`](Self::services) have clients. By default they do.
+    pub fn build_client(mut self, yes: bool) -> Self {
+        self.options.no_client = !yes;
+        self
+    }
+
+    /// Whether [`services`](Self::services) have servers. By default they do.
+    pub fn build_server(mut self, yes: bool) -> Self {
+        self.options.no_server = !yes;
+        self
+    }
+
+    /// Whether clients have `connect`, which needs tonic's feature `transport`. By default they do.
+    pub fn build_transport(mut self, yes: bool) -> Self {
+        self.options.no_transport = !yes;
+        self
+    }
+
+    /// Whether a server's methods have default bodies, which answer `UNIMPLEMENTED`.
+    pub fn generate_default_stubs(mut self, yes: bool) -> Self {
+        self.options.default_stubs = yes;
         self
     }
 
@@ -187,10 +287,26 @@ impl Importer {
     /// # Errors
     ///
     /// If there is no input, if a file is missing, unreadable or invalid, or if more than one of `borrowed`,
-    /// `inline_strings` and `shared` is on. If `services` is on with `no_std`, or if `service_limits` is
-    /// not a path or has no `services`. If a path of `string_as_bytes` has no string field.
+    /// `inline_strings`, `shared` and `prost_compatible` is on. If `services` is on with `no_std`, or if
+    /// `service_limits` is not a path or has no `services`. If a path matches nothing. If `file_per_package` is on, for
+    /// which there is [`generate_files`](Self::generate_files).
     pub fn generate(&self) -> Result<String, ImportError> {
-        Ok(self.run()?.0)
+        if self.options.per_package {
+            return Err(ImportError::settings(
+                "`file_per_package` gives several files, so it needs a place to write them",
+            ));
+        }
+        Ok(self.run("")?.files.into_iter().map(|(_, text)| text).collect())
+    }
+
+    /// Gives the name and the source of each file. The last is the root, and is called `root_name`. It is the only one
+    /// without [`file_per_package`](Self::file_per_package).
+    ///
+    /// # Errors
+    ///
+    /// As [`generate`](Self::generate), and if a package's file would be called `root_name` too.
+    pub fn generate_files(&self, root_name: &str) -> Result<Vec<(String, String)>, ImportError> {
+        Ok(self.run(root_name)?.files)
     }
 
     /// Writes the Rust source to `path`, whole or not at all, creating its folder if need be. A file that already has
@@ -200,7 +316,7 @@ impl Importer {
     ///
     /// As [`generate`](Self::generate), and if the file cannot be written.
     pub fn write_to(&self, path: impl AsRef<Path>) -> Result<(), ImportError> {
-        write(path.as_ref(), &self.generate()?)
+        self.write_files(path.as_ref()).map(drop)
     }
 
     /// For a build script: writes `file_name` in `OUT_DIR`, and tells Cargo to run the script again when any file that
@@ -212,27 +328,67 @@ impl Importer {
     pub fn build(&self, file_name: impl AsRef<Path>) -> Result<(), ImportError> {
         let folder = env::var_os("OUT_DIR")
             .ok_or_else(|| ImportError::settings("OUT_DIR is not set: `build` is for build scripts; use `write_to`"))?;
-        let (source, read) = self.run()?;
-        for path in read {
+        for path in self.write_files(&Path::new(&folder).join(file_name))? {
             println!("cargo::rerun-if-changed={}", path.display());
         }
-        write(&Path::new(&folder).join(file_name), &source)
+        Ok(())
     }
 
-    /// The source, and the files that were read.
-    fn run(&self) -> Result<(String, Vec<PathBuf>), ImportError> {
-        let Options { borrowed, inline_strings, shared, .. } = self.options;
-        if u8::from(borrowed) + u8::from(inline_strings) + u8::from(shared) > 1 {
-            return Err(ImportError::settings("choose at most one of `borrowed`, `inline_strings` and `shared`"));
+    /// Writes all the output, and gives the files that were read.
+    fn write_files(&self, root: &Path) -> Result<Vec<PathBuf>, ImportError> {
+        let root_name = root.file_name().unwrap_or_default().to_string_lossy();
+        let Output { files, set, read } = self.run(&root_name)?;
+        for (name, text) in &files {
+            let path = if *name == root_name { root.into() } else { root.with_file_name(name) };
+            write(&path, text.as_bytes())?;
         }
+        if let (Some(path), Some(set)) = (&self.set_path, set) {
+            write(path, &set)?;
+        }
+        Ok(read)
+    }
+
+    fn run(&self, root_name: &str) -> Result<Output, ImportError> {
+        self.check_shape()?;
         self.check_services()?;
-        let loaded = load::load(&self.inputs, &self.strings_as_bytes)?;
-        let files: Vec<_> = loaded.pool.files().filter(|file| loaded.wanted.contains(file.name())).collect();
-        let selection = select::Selection::new(&loaded.pool, &files, self.options);
-        let tree = tree::Tree::new(&loaded.pool, &selection, self.options)?;
-        let table = emit::OptionTable::new(&files, &selection, &tree)
-            .map_err(|error| ImportError::new(ImportErrorKind::Invalid, None, error))?;
-        Ok((emit::source(&selection, &tree, self.options, self.service_limits.as_deref(), &table), loaded.read))
+        let load::Loaded { pool, wanted, read, set } =
+            load::load(&self.inputs, &self.strings_as_bytes, self.set_path.is_some())?;
+        let wanted: Vec<_> = pool.files().filter(|file| wanted.contains(file.name())).collect();
+        let selection = select::Selection::new(&pool, &wanted, self.options, &self.rules);
+        let tree = tree::Tree::new(&pool, &selection, self.options)?;
+        self.rules.check(&pool, tree.items())?;
+        let tables: Result<HashMap<_, _>, _> = match self.options.per_package {
+            true => tree.packages().map(|it| Ok((it, emit::OptionTable::of_package(&tree, it)?))).collect(),
+            false => emit::OptionTable::whole(&wanted, &tree).map(|table| [(0, table)].into()),
+        };
+        let tables = tables.map_err(|error| ImportError::new(ImportErrorKind::Invalid, None, error))?;
+        let emitter = emit::Emitter::new(self, &selection, &tree, tables);
+        let files = match self.options.per_package {
+            true => emitter.package_files(root_name),
+            false => vec![(root_name.into(), emitter.file(0, true))],
+        };
+        if files.iter().filter(|(name, _)| name == root_name).count() > 1 {
+            return Err(ImportError::settings(format!(
+                "`{root_name}` is a package's file: give the root another name"
+            )));
+        }
+        Ok(Output { files, set, read })
+    }
+
+    fn check_shape(&self) -> Result<(), ImportError> {
+        let Options { borrowed, inline_strings, shared, prost_compatible, no_std, .. } = self.options;
+        let owned_only = [Setting::Bytes, Setting::HashMap, Setting::DropUnknown, Setting::FieldType];
+        Err(ImportError::settings(match owned_only.into_iter().find(|setting| self.rules.has(*setting)) {
+            _ if [borrowed, inline_strings, shared, prost_compatible].into_iter().filter(|on| *on).count() > 1 => {
+                "choose at most one of `borrowed`, `inline_strings`, `shared` and `prost_compatible`".into()
+            }
+            Some(setting) if borrowed => format!("`{}` needs owned messages: drop `borrowed`", setting.name()),
+            _ if no_std && self.rules.has(Setting::HashMap) => "`hash_map` needs std: drop `no_std`".into(),
+            _ if self.options.package_features && !self.options.per_package => {
+                "`package_features` needs `file_per_package`".into()
+            }
+            _ => return Ok(()),
+        }))
     }
 
     fn check_services(&self) -> Result<(), ImportError> {
@@ -252,7 +408,6 @@ impl Importer {
     }
 }
 
-fn write(path: &Path, source: &str) -> Result<(), ImportError> {
-    super::output::replace(path, source.as_bytes())
-        .map_err(|error| ImportError::new(ImportErrorKind::Output, Some(path), error))
+fn write(path: &Path, contents: &[u8]) -> Result<(), ImportError> {
+    super::output::replace(path, contents).map_err(|error| ImportError::new(ImportErrorKind::Output, Some(path), error))
 }

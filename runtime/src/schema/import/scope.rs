@@ -15,6 +15,11 @@ pub(super) struct Scope<'t> {
     pub(super) module: usize,
     declared: &'t Namespace,
     no_std: bool,
+    /// Whether this is the top level of a file.
+    pub(super) is_top: bool,
+    /// Whether the derives' attributes are spelled `#[tagwire]`, which leaves `#[field]` and `#[value]` to the user's
+    /// derives.
+    pub(super) long_spelling: bool,
     indent: usize,
     /// From a module's path to the names imported from it.
     imports: BTreeMap<String, BTreeSet<&'static str>>,
@@ -26,12 +31,27 @@ pub(super) struct Scope<'t> {
 impl<'t> Scope<'t> {
     pub(super) fn new(module: usize, declared: &'t Namespace, depth: usize, no_std: bool) -> Self {
         let (imports, lints, text) = Default::default();
-        Self { module, declared, no_std, indent: 4 * depth, imports, lints, text }
+        Self {
+            module,
+            declared,
+            no_std,
+            is_top: depth == 0,
+            long_spelling: false,
+            indent: 4 * depth,
+            imports,
+            lints,
+            text,
+        }
     }
 
     /// How to write `tagwire::{path}`.
     pub(super) fn runtime(&mut self, path: &'static str) -> String {
         self.import("tagwire", path)
+    }
+
+    /// `tagwire::{path}` in full, for a name that is not worth importing.
+    pub(super) fn rooted(&self, path: &str) -> String {
+        format!("{}tagwire::{path}", if self.declared.contains("tagwire") { "::" } else { "" })
     }
 
     /// How to write `std::{path}`, which is also in `alloc`.
@@ -52,7 +72,7 @@ impl<'t> Scope<'t> {
             Some((parent, name)) => (format!("{root}::{parent}"), name),
             None => (root, path),
         };
-        if self.module == 0 || self.declared.contains(name) {
+        if self.is_top || self.declared.contains(name) {
             return format!("{parent}::{name}");
         }
         self.imports.entry(parent).or_default().insert(name);
@@ -108,8 +128,20 @@ impl<'t> Scope<'t> {
         }
     }
 
+    /// Writes the user's own attributes.
+    pub(super) fn verbatim(&mut self, attributes: &[&str]) {
+        attributes.iter().for_each(|attribute| self.line(attribute));
+    }
+
+    /// How to write the derives' attribute `name`.
+    pub(super) fn spelling<'a>(&self, name: &'a str) -> &'a str {
+        let is_ours = matches!(name, "message" | "field" | "oneof" | "enumeration" | "value");
+        if self.long_spelling && is_ours { "tagwire" } else { name }
+    }
+
     /// Writes `#[name(options)]`, unless there are no options.
     pub(super) fn attribute(&mut self, name: &str, options: &[String]) {
+        let name = self.spelling(name);
         let whole = format!("#[{name}({})]", options.join(", "));
         if self.indent + whole.len() > WIDTH && options.len() > 1 {
             self.line(&format!("#[{name}("));

@@ -1,10 +1,12 @@
-//! Picks what the output declares: all of the wanted files, and what that reaches, but for the types that we ship.
+//! Picks what the output declares: all of the wanted files, and what that reaches, but for the types that we ship
+//! and those that `extern_path` puts elsewhere.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
-use std::prelude::rust_2024::*;
+use std::{format, prelude::rust_2024::*};
 
 use super::Options;
+use super::rules::Rules;
 use super::shipped::{Shipped, shipped};
 use crate::reflect::{
     DescriptorPool, EnumDescriptor, ExtensionDescriptor, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor,
@@ -65,6 +67,26 @@ impl<'p> Item<'p> {
         }
     }
 
+    pub(super) fn full_name(self) -> Cow<'p, str> {
+        match self {
+            Self::Message(message) => message.full_name(),
+            Self::Enum(enumeration) => enumeration.full_name(),
+            Self::Oneof(oneof) => format!("{}.{}", oneof.containing_message().full_name(), oneof.name()).into(),
+            Self::Extension(extension) => extension.full_name(),
+            Self::Service(service) => service.full_name(),
+        }
+    }
+
+    pub(super) fn file_name(self) -> Option<&'p str> {
+        match self {
+            Self::Message(message) => message.file_name(),
+            Self::Enum(enumeration) => enumeration.file_name(),
+            Self::Oneof(oneof) => oneof.containing_message().file_name(),
+            Self::Extension(extension) => extension.holder().file_name(),
+            Self::Service(service) => service.file_name(),
+        }
+    }
+
     pub(super) fn is_deprecated(self) -> bool {
         match self {
             Self::Message(message) => message.is_deprecated(),
@@ -111,22 +133,30 @@ impl<'p> Item<'p> {
 }
 
 pub(super) struct Selection<'p> {
-    /// The items to declare, and the shipped ones that they reach.
+    pub(super) rules: &'p Rules,
+    declared: HashSet<Item<'p>>,
+    /// The items to declare, and all that they reach, wherever that is declared.
     reached: HashSet<Item<'p>>,
     shipped: HashMap<Cow<'static, str>, Shipped>,
 }
 
 impl<'p> Selection<'p> {
-    pub(super) fn new(pool: &DescriptorPool, files: &[FileDescriptor<'p>], options: Options) -> Self {
-        let mut selection = Self { reached: HashSet::new(), shipped: shipped(pool, options.borrowed) };
+    pub(super) fn new(pool: &DescriptorPool, files: &[FileDescriptor<'p>], options: Options, rules: &'p Rules) -> Self {
+        let (declared, reached) = Default::default();
+        let mut selection = Self { rules, declared, reached, shipped: shipped(pool, options.borrowed) };
         let top_level = files.iter().flat_map(|file| Item::in_file(*file));
-        let top_level = top_level.filter(|item| options.services || !matches!(item, Item::Service(_)));
-        let declared = closure(top_level, Item::nested).into_iter().filter(|item| selection.shipped(*item).is_none());
-        selection.reached = closure(declared, |item| match selection.shipped(item) {
-            Some(Shipped::Descriptor) => Vec::new(),
-            // Without the message around it, a nested type would be exported inside an empty one of that name.
-            _ => item.mentions().into_iter().chain(item.parent().map(Item::Message)).collect(),
+        let top_level = top_level.filter(|item| options.has_services() || !matches!(item, Item::Service(_)));
+        let is_ours = |item: &Item<'p>| selection.shipped(*item).is_none() && rules.extern_path(*item).is_none();
+        let wanted = closure(top_level, Item::nested).into_iter().filter(is_ours);
+        // Without the message around it, a nested type would be exported inside an empty one of that name.
+        let declared = closure(wanted, |item| {
+            item.mentions().into_iter().chain(item.parent().map(Item::Message)).filter(is_ours).collect()
         });
+        selection.reached = closure(declared.iter().copied(), |item| match selection.shipped(item) {
+            Some(Shipped::Descriptor) => Vec::new(),
+            _ => item.mentions(),
+        });
+        selection.declared = declared;
         selection
     }
 
@@ -141,7 +171,7 @@ impl<'p> Selection<'p> {
 
     /// Whether the output declares it.
     pub(super) fn declares(&self, item: Item<'p>) -> bool {
-        self.reached.contains(&item) && self.shipped(item).is_none()
+        self.declared.contains(&item)
     }
 
     /// The messages that the output declares or reaches, with those that stand for its extensions, in no set order.

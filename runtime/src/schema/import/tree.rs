@@ -6,9 +6,9 @@
 //! The pool limits how deep names nest, and so how deep this recurses.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::{format, prelude::rust_2024::*, vec};
+use std::{format, iter, prelude::rust_2024::*, vec};
 
-use super::identifiers::{Namespace, camel_case, derived, escape, snake_case, type_case};
+use super::identifiers::{Namespace, camel_case, derived, escape, snake_case};
 use super::select::{Item, Selection};
 use super::{ImportError, ImportErrorKind, Options};
 use crate::descriptor::def::MAX_FIELD_NUMBER;
@@ -24,6 +24,8 @@ pub(super) struct Tree<'p> {
 pub(super) struct Module<'p> {
     pub(super) name: String,
     pub(super) parent: Option<usize>,
+    /// The full name of its package, unless it is the module of a message's nested types.
+    pub(super) package: Option<&'p str>,
     pub(super) docs: String,
     /// What it declares, in order, with the modules of its messages' nested types.
     pub(super) entries: Vec<Entry<'p>>,
@@ -53,7 +55,7 @@ impl<'p> Tree<'p> {
         selection: &Selection<'p>,
         options: Options,
     ) -> Result<Self, ImportError> {
-        let mut tree = Self { modules: vec![Module::default()], items: HashMap::new() };
+        let mut tree = Self { modules: vec![Module { package: Some(""), ..Module::default() }], items: HashMap::new() };
         let mut files: Vec<_> = pool.files().collect();
         files.sort_by_key(|file| file.name());
         let mut commented = HashSet::new();
@@ -92,6 +94,36 @@ impl<'p> Tree<'p> {
         self.rust_item(Item::Message(message)).builder.as_deref()
     }
 
+    /// A module, and then those around it.
+    pub(super) fn ancestors(&self, module: usize) -> impl Iterator<Item = usize> {
+        iter::successors(Some(module), |module| self.modules[*module].parent)
+    }
+
+    /// The module of the package that a module is in, or is.
+    pub(super) fn package_of(&self, module: usize) -> usize {
+        self.ancestors(module).find(|module| self.modules[*module].package.is_some()).unwrap_or(0)
+    }
+
+    /// The modules of the packages that declare something.
+    pub(super) fn packages(&self) -> impl Iterator<Item = usize> {
+        let modules = self.modules.iter().enumerate();
+        modules.filter(|(_, module)| module.package.is_some() && !module.entries.is_empty()).map(|(index, _)| index)
+    }
+
+    /// What a module declares, with nested types and without the packages below it.
+    pub(super) fn items_in(&self, module: usize) -> Vec<Item<'p>> {
+        let items = self.modules[module].entries.iter().flat_map(|entry| match *entry {
+            Entry::Item(item) => vec![item],
+            Entry::Module(inner) => self.items_in(inner),
+        });
+        items.collect()
+    }
+
+    /// All that the output declares.
+    pub(super) fn items(&self) -> impl Iterator<Item = Item<'p>> {
+        self.packages().flat_map(|package| self.items_in(package))
+    }
+
     /// The path by which code in the module `from` names a declared item.
     pub(super) fn path(&self, from: usize, item: Item<'p>) -> String {
         let declared = self.rust_item(item);
@@ -118,6 +150,7 @@ impl<'p> Tree<'p> {
             self.modules[parent].packages.get(part).copied().unwrap_or_else(|| {
                 let module = self.add_module(parent, part, format!("The package `{}`.", &package[..end - 1]));
                 self.modules[parent].packages.insert(part, module);
+                self.modules[module].package = Some(&package[..end - 1]);
                 module
             })
         })
@@ -163,7 +196,7 @@ impl<'p> Tree<'p> {
                 Entry::Module(nested) => inner.push(nested),
             }
         }
-        let type_names = names.claim_each(types.iter().map(|item| (item.name(), type_case(&item.name()))));
+        let type_names = names.claim_each(types.iter().map(|item| (item.name(), camel_case(&item.name()))));
         let mut named: Vec<_> = types.into_iter().zip(type_names).collect();
         for item in extensions {
             let name = camel_case(&item.name());
@@ -173,8 +206,11 @@ impl<'p> Tree<'p> {
         names.try_claim("Self");
         for item in oneofs {
             let name = camel_case(&item.name());
-            let with_case = |name: &str| vec![name.into(), format!("{name}Case")];
-            named.push((item, names.claim_family(&name, &format!("{name}Oneof"), with_case)));
+            let with_case = |name: &str| {
+                iter::once(name.into()).chain(options.oneofs_name_parent().then(|| format!("{name}Case"))).collect()
+            };
+            let second = format!("{name}{}", if options.prost_compatible { "OneOf" } else { "Oneof" });
+            named.push((item, names.claim_family(&name, &second, with_case)));
         }
         for nested in inner {
             let name = snake_case(&self.modules[nested].name);
@@ -182,7 +218,7 @@ impl<'p> Tree<'p> {
             self.modules[nested].name = escape(&name);
         }
 
-        let has_builder = |item| matches!(item, Item::Message(_)) && !options.no_builders;
+        let has_builder = |item| matches!(item, Item::Message(_)) && options.has_builders();
         let clashes: Vec<bool> = (named.iter())
             .map(|(item, name)| has_builder(*item) && (name == "Self" || !names.try_claim(&format!("{name}Builder"))))
             .collect();
@@ -192,7 +228,7 @@ impl<'p> Tree<'p> {
         }
         for service in services {
             let item = Item::Service(service);
-            let (name, fallback) = (type_case(&item.name()), type_case(&item.name()) + "Service");
+            let (name, fallback) = (camel_case(&item.name()), camel_case(&item.name()) + "Service");
             let with_modules = |name: &str| {
                 let stem = derived::service_module(name);
                 vec![name.into(), format!("{stem}_client"), format!("{stem}_server")]

@@ -3,4 +3,5 @@
 mod borrowed;
 mod calls;
 mod codec_path;
+mod prost;
 mod schemas;

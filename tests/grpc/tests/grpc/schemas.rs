@@ -59,7 +59,7 @@ fn awkward_names_are_kept_in_grpc() {
     assert!(context.is_deprecated() && context.method_by_name("GetHttpUrl").unwrap().is_deprecated());
     assert_eq!(imported::context_service_server::SERVICE_NAME, "Context");
     assert_eq!(outline(imported::stream_builder_service_client::descriptor()), ["StreamBuilder"]);
-    assert_eq!(outline(imported::i_a_m_policy_client::descriptor()), ["IAMPolicy", "Get(Bytes) Bytes"]);
+    assert_eq!(outline(imported::iam_policy_client::descriptor()), ["IAMPolicy", "Get(Bytes) Bytes"]);
 }
 
 #[test]

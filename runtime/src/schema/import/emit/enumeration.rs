@@ -1,12 +1,10 @@
 //! Writes an enum, and names its variants.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::{format, iter, prelude::rust_2024::*};
 
-use heck::ToShoutySnakeCase;
-
 use super::super::identifiers::{Namespace, camel_case, derived, escape};
-use super::{Emitter, Item, Scope, naming, note_variants, ranges};
+use super::{Emitter, Item, Scope, Setting, Target, naming, note_variants, ranges};
 use crate::reflect::{EnumDescriptor, EnumValueDescriptor};
 
 impl<'t, 'p> Emitter<'t, 'p> {
@@ -19,6 +17,9 @@ impl<'t, 'p> Emitter<'t, 'p> {
         options.extend(enumeration.is_closed().then(|| "closed".into()));
         options.extend(ranges("reserved", enumeration.reserved_ranges(), i32::MAX, enumeration.reserved_names()));
         scope.attribute("enumeration", &options);
+        if self.options.prost_compatible {
+            scope.line("#[repr(i32)]");
+        }
 
         let mut aliases: HashMap<i32, Vec<String>> = HashMap::new();
         for alias in enumeration.values().filter(|value| value.is_alias()) {
@@ -35,9 +36,14 @@ impl<'t, 'p> Emitter<'t, 'p> {
                 let mut options = naming("", value.name(), &derived::value_name(&enumeration.name(), &variant));
                 options.extend(aliases.remove(&value.number()).unwrap_or_default());
                 scope.attribute("value", &options);
+                let target = Target::EnumValue(enumeration, value.name());
+                scope.verbatim(&self.rules.attributes(&[Setting::FieldAttribute], target));
                 scope.line(&format!("{variant} = {},", value.number()));
             }
         });
+        if self.options.prost_compatible {
+            self.prost_enum_methods(scope, &name);
+        }
     }
 
     /// An expression for the variant that has `number`.
@@ -46,8 +52,8 @@ impl<'t, 'p> Emitter<'t, 'p> {
             scope.lints.insert("deprecated");
         }
         let item = Item::Enum(enumeration);
-        // Variants of ours are named by hand, so only their numbers are known here.
-        if self.selection.shipped(item).is_some() {
+        // Of an enum that is declared elsewhere, only the numbers are known here.
+        if !self.selection.declares(item) {
             let (path, as_enum) = (self.path(scope, item), scope.runtime("Enumeration"));
             return format!("<{path} as {as_enum}>::from_number({number}).unwrap()");
         }
@@ -65,15 +71,14 @@ fn distinct_values(enumeration: EnumDescriptor<'_>) -> impl Iterator<Item = Enum
 
 /// The variant of each of [`distinct_values`]. In `Shade`, `SHADE_DARK` is `Dark`, and `SHADE_50` is `Shade50`.
 fn variant_names(enumeration: EnumDescriptor<'_>) -> Vec<String> {
-    let prefix = enumeration.name().to_shouty_snake_case() + "_";
+    let prefix = camel_case(&enumeration.name());
+    let whole: HashSet<_> = distinct_values(enumeration).map(|value| camel_case(value.name())).collect();
     let wishes = distinct_values(enumeration).map(|value| {
-        let short =
-            value.name().strip_prefix(&prefix).filter(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()));
-        let wish = camel_case(short.unwrap_or(value.name()));
+        let name = camel_case(value.name());
+        let short = name.strip_prefix(&prefix).filter(|rest| rest.starts_with(|c: char| c.is_ascii_uppercase()));
         // Of `SHADE_DARK` and `DARK`, the second has no other name to take.
-        let is_taken =
-            short.is_some_and(|short| enumeration.value_by_name(short).is_some_and(|other| !other.is_alias()));
-        (value.name(), if is_taken { camel_case(value.name()) } else { wish })
+        let is_taken = |short: &&str| whole.contains(*short) && !short.starts_with(&prefix);
+        (value.name(), short.filter(|short| !is_taken(short)).unwrap_or(&name).to_owned())
     });
     Namespace::default().claim_each(wishes).iter().map(|name| escape(name)).collect()
 }

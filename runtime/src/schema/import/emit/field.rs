@@ -2,7 +2,7 @@
 
 use std::{format, prelude::rust_2024::*, vec};
 
-use super::{Emitter, Item, Scope, string_literal};
+use super::{Emitter, Item, Scope, Setting, Target, string_literal};
 use crate::reflect::{DefaultValue, FieldDescriptor, Kind, Scalar, Shape};
 
 impl<'t, 'p> Emitter<'t, 'p> {
@@ -11,6 +11,7 @@ impl<'t, 'p> Emitter<'t, 'p> {
         let value = self.value_type(scope, field);
         match (field.shape(), self.options.borrowed) {
             (Shape::Implicit, _) => value,
+            (Shape::Required, _) if !self.is_option(field) => value,
             (Shape::Optional | Shape::Required, _) => format!("{}<{value}>", scope.option()),
             (Shape::Repeated { .. }, true) => format!("&'a [{value}]"),
             (Shape::Repeated { .. }, false) => format!("{}<{value}>", scope.collection("vec::Vec")),
@@ -18,14 +19,51 @@ impl<'t, 'p> Emitter<'t, 'p> {
                 format!("{}<'a, {}, {value}>", scope.runtime("MapRef"), self.scalar_type(scope, key))
             }
             (Shape::Map { key }, false) => {
-                format!("{}<{}, {value}>", scope.collection("collections::BTreeMap"), self.scalar_type(scope, key))
+                let map = if self.layout.is_hash_map(field) { "collections::HashMap" } else { "collections::BTreeMap" };
+                format!("{}<{}, {value}>", scope.collection(map), self.scalar_type(scope, key))
             }
+        }
+    }
+
+    /// Whether a singular field is an `Option`. prost has a `required` one bare, which a recursive one cannot be.
+    pub(super) fn is_option(&self, field: FieldDescriptor<'p>) -> bool {
+        field.has_presence() && !(field.is_required() && self.is_prost(field) && !self.layout.is_recursive(field))
+    }
+
+    /// Whether the field has prost's shape. prost has no extensions, so those have ours.
+    fn is_prost(&self, field: FieldDescriptor<'p>) -> bool {
+        self.options.prost_compatible && field.containing_message().extendee().is_none()
+    }
+
+    /// The type that stands in for the schema's own, if one does, and its adapter or nothing.
+    fn substitute(&self, scope: &mut Scope<'t>, field: FieldDescriptor<'p>) -> Option<(String, String)> {
+        if let Some(rule) = self.rules.own_type(field) {
+            return Some((rule.code.clone(), rule.adapter.clone()));
+        }
+        match field.kind() {
+            _ if !self.is_prost(field) || self.layout.is_indirect(field) => None,
+            Kind::Scalar(_) => None,
+            Kind::Enum(enumeration) => {
+                let path = self.path(scope, Item::Enum(enumeration));
+                Some(("i32".into(), format!("{}<{path}>", scope.rooted("prost::EnumNumber"))))
+            }
+            Kind::Message(message) => match (&*self.replaceable(message)?, message.field(0).map(|it| it.kind())) {
+                ("Empty", _) if !field.is_group() => Some(("()".into(), String::new())),
+                (name, Some(Kind::Scalar(scalar))) if name.ends_with("Value") && message.fields().len() == 1 => {
+                    Some((self.scalar_type(scope, scalar), scope.rooted("prost::Wrapper")))
+                }
+                _ => None,
+            },
         }
     }
 
     /// The type of one value of the field.
     pub(super) fn value_type(&self, scope: &mut Scope<'t>, field: FieldDescriptor<'p>) -> String {
+        if let Some((rust_type, _)) = self.substitute(scope, field) {
+            return rust_type;
+        }
         match field.kind() {
+            Kind::Scalar(_) if self.rules.reaches(Setting::Bytes, Target::Field(field)) => scope.runtime("Bytes"),
             Kind::Scalar(scalar) => self.scalar_type(scope, scalar),
             Kind::Enum(enumeration) => {
                 let path = self.path(scope, Item::Enum(enumeration));
@@ -42,7 +80,7 @@ impl<'t, 'p> Emitter<'t, 'p> {
         }
     }
 
-    fn scalar_type(&self, scope: &mut Scope<'t>, scalar: Scalar) -> String {
+    pub(super) fn scalar_type(&self, scope: &mut Scope<'t>, scalar: Scalar) -> String {
         let options = self.options;
         match scalar {
             Scalar::Int32 | Scalar::Sint32 | Scalar::Sfixed32 => "i32".into(),
@@ -75,9 +113,16 @@ impl<'t, 'p> Emitter<'t, 'p> {
         }
         options.extend(field.map_key().and_then(encoding).map(|encoding| format!("key = {encoding}")));
         let is_unpacked = field.is_list() && field.kind().is_packable() && !field.is_packed();
-        let flags = [("group", field.is_group()), ("unpacked", is_unpacked), ("required", field.is_required())];
+        let flags = [
+            ("group", field.is_group()),
+            ("unpacked", is_unpacked),
+            ("required", field.is_required()),
+            ("redact", field.is_redacted()),
+        ];
         options.extend(flags.into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag.into()));
-        if let Some(default) = field.declared_default() {
+        let adapter = self.substitute(scope, field).map(|(_, adapter)| adapter).filter(|adapter| !adapter.is_empty());
+        options.extend(adapter.map(|adapter| format!("with = {adapter}")));
+        if let Some(default) = field.declared_default().filter(|_| self.is_option(field)) {
             options.push(format!("default = {}", self.default_expression(scope, field, default)));
         }
         options.extend((field.name() != implied).then(|| format!("name = {:?}", field.name())));
@@ -86,7 +131,12 @@ impl<'t, 'p> Emitter<'t, 'p> {
         options
     }
 
-    fn default_expression(&self, scope: &mut Scope<'t>, field: FieldDescriptor<'p>, value: DefaultValue<'p>) -> String {
+    pub(super) fn default_expression(
+        &self,
+        scope: &mut Scope<'t>,
+        field: FieldDescriptor<'p>,
+        value: DefaultValue<'p>,
+    ) -> String {
         match value {
             DefaultValue::Bool(value) => value.to_string(),
             DefaultValue::I32(value) => value.to_string(),

@@ -5,7 +5,7 @@ use std::{format, iter, prelude::rust_2024::*, vec};
 
 use super::super::identifiers::derived;
 use super::super::members::{Member, Members};
-use super::{Emitter, Item, Scope, naming, note_variants, ranges};
+use super::{Emitter, Item, Scope, Setting, Target, naming, note_variants, ranges, string_literal};
 use crate::descriptor::def::{MAX_FIELD_NUMBER, MAX_MESSAGE_SET_NUMBER};
 use crate::reflect::{ExtensionDescriptor, FieldDescriptor, MessageDescriptor, OneofDescriptor};
 
@@ -20,9 +20,16 @@ impl<'t, 'p> Emitter<'t, 'p> {
         options.extend(ranges("extensions", message.extension_ranges(), max, iter::empty()));
         options.extend(message.is_message_set().then(|| "message_set".into()));
         options.extend(message.has_json_conflicts().then(|| "legacy_json_conflicts".into()));
-        options.extend(self.builder_option(message));
-        options.extend(self.options.serde.then(|| "serde".into()));
+        options.extend(self.method_options(message));
+        options.extend((self.options.serde && self.importer.serde_feature.is_none()).then(|| "serde".into()));
         scope.attribute("message", &options);
+        if let Some(feature) = &self.importer.serde_feature {
+            scope.line(&format!(
+                "#[cfg_attr(feature = {}, {}(serde))]",
+                string_literal(feature),
+                scope.spelling("message")
+            ));
+        }
 
         let members = self.members(message);
         scope.block(&format!("pub struct {name}"), |scope| {
@@ -36,6 +43,9 @@ impl<'t, 'p> Emitter<'t, 'p> {
                 };
                 scope.line(&format!("pub {}: {rust_type},", members.name_of(*member)));
             }
+            if !self.layout.keeps_unknown(message) {
+                return;
+            }
             let unknown = if self.options.borrowed {
                 scope.runtime("UnknownFieldsRef") + "<'a>"
             } else {
@@ -45,9 +55,15 @@ impl<'t, 'p> Emitter<'t, 'p> {
                 [] => "/// Fields that the schema does not declare.",
                 _ => "/// Extensions, and fields that the schema does not declare.",
             });
-            scope.line("#[field(unknown)]");
+            scope.attribute("field", &["unknown".into()]);
             scope.line(&format!("pub {}: {unknown},", members.unknown));
         });
+        if self.options.prost_compatible {
+            self.prost_methods(scope, &name, &members);
+        }
+        if self.has_own_default(message) {
+            self.own_default(scope, &name, message, &members);
+        }
     }
 
     pub(super) fn oneof(&self, scope: &mut Scope<'t>, oneof: OneofDescriptor<'p>) {
@@ -56,12 +72,13 @@ impl<'t, 'p> Emitter<'t, 'p> {
         let fallback = format!("The member of `{}` that is set.", oneof.name());
         scope.docs(if oneof.docs().trim().is_empty() { &fallback } else { oneof.docs() }, false);
         let name = self.derive(scope, Item::Oneof(oneof), "Oneof");
-        let mut options = vec![
-            format!("parent = {}", self.type_of(scope, Item::Message(parent))),
-            format!("field = {}", members.name_of(Member::Oneof(oneof))),
-        ];
+        let mut options = Vec::new();
+        if self.options.oneofs_name_parent() {
+            options.push(format!("parent = {}", self.type_of(scope, Item::Message(parent))));
+            options.push(format!("field = {}", members.name_of(Member::Oneof(oneof))));
+        }
         options.extend(parent.has_json_conflicts().then(|| "legacy_json_conflicts".into()));
-        options.extend(self.builder_option(parent));
+        options.extend(self.method_options(parent));
         scope.attribute("oneof", &options);
 
         let fields = members.of_oneof(oneof);
@@ -86,7 +103,9 @@ impl<'t, 'p> Emitter<'t, 'p> {
         options.extend(self.source(scope, &holder.full_name(), holder.file_name(), false));
         scope.attribute("extension", &options);
         let (options, rust_type) = (self.field_options(scope, field, field.name()), self.field_type(scope, field));
-        scope.line(&format!("pub struct {name}(#[field({})] pub {rust_type});", options.join(", ")));
+        let attributes = self.rules.attributes(&[Setting::FieldAttribute], Target::Field(field));
+        let attributes: String = attributes.iter().flat_map(|attribute| [attribute, " "]).collect();
+        scope.line(&format!("pub struct {name}(#[field({})] {attributes}pub {rust_type});", options.join(", ")));
     }
 
     /// Writes what goes before a struct's field or a oneof's variant.
@@ -96,6 +115,7 @@ impl<'t, 'p> Emitter<'t, 'p> {
         let mut options = self.field_options(scope, field, &members.implied_name(member));
         options.extend(members.accessor_of(member).map(|stem| format!("accessor = {stem}")));
         scope.attribute("field", &options);
+        scope.verbatim(&self.rules.attributes(&[Setting::FieldAttribute], Target::Field(field)));
     }
 
     /// Writes what goes before the field that holds a oneof, and gives its type.
@@ -105,14 +125,17 @@ impl<'t, 'p> Emitter<'t, 'p> {
         let mut options = vec![format!("oneof({})", numbers.join(", "))];
         options.extend(naming("", oneof.name(), &members.implied_name(Member::Oneof(oneof))));
         scope.attribute("field", &options);
+        scope.verbatim(&self.rules.attributes(&[Setting::FieldAttribute], Target::Item(Item::Oneof(oneof))));
         format!("{}<{}>", scope.option(), self.type_of(scope, Item::Oneof(oneof)))
     }
 
-    fn builder_option(&self, message: MessageDescriptor<'p>) -> Option<String> {
-        if self.options.no_builders {
-            return Some("no_builder".into());
-        }
-        self.tree.builder_of(message).map(|name| format!("builder = {name}"))
+    /// The options that choose the methods of a message, which its oneofs repeat.
+    fn method_options(&self, message: MessageDescriptor<'p>) -> impl Iterator<Item = String> {
+        let builder = match self.options.has_builders() {
+            true => self.tree.builder_of(message).map(|name| format!("builder = {name}")),
+            false => Some("no_builder".into()),
+        };
+        builder.into_iter().chain(self.options.prost_compatible.then(|| "no_accessors".into()))
     }
 
     /// A message and each of its oneofs need the same names, so they are worked out once.

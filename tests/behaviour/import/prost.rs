@@ -1,0 +1,173 @@
+//! prost's shape, prost's calls, and prost's own messages beside ours.
+
+use std::collections::HashMap;
+
+use tagwire::prost::{Prost, types};
+use tagwire::reflect::{DescriptorPool, DynamicMessage, Registry};
+use tagwire::schema::{Compiler, Schema};
+use tagwire::{DecodeErrorKind, Message, json, text, well_known};
+
+use super::prost_shape::money::v1::{Money, money::Currency};
+use super::prost_shape::shop::v1::{Order, Stamp, Status, order::Pay};
+use super::prost_shape::{Old, old::Level};
+use super::{assert_has, here, import};
+
+/// What `protoc --encode` gives for [`order`].
+const ORDER: &str = "080110001a02020922050a016110022a0032030a016e3a0042280a22747970652e676f6f676c65617069732e63\
+    6f6d2f6d6f6e65792e76312e4d6f6e6579120210014a0208005204080110055a02680172020801";
+
+/// Every field is named, as code for prost may do.
+fn order() -> Order {
+    Order {
+        status: Status::Paid as i32,
+        wanted: Some(0),
+        history: vec![Status::Sent.into(), 9],
+        parts: HashMap::from([("a".into(), 2)]),
+        count: Some(0),
+        notes: vec!["n".into()],
+        gift: Some(()),
+        detail: Some(types::Any { type_url: "type.googleapis.com/money.v1.Money".into(), value: vec![0x10, 1] }),
+        extra: Some(types::Value { kind: Some(types::value::Kind::NullValue(0)) }),
+        price: Some(Money { currency: Currency::Eur as i32, cents: 5 }),
+        parent: Some(Box::new(Order { pay: Some(Pay::Later(1)), ..Default::default() })),
+        label: None,
+        pay: Some(Pay::Cash(true)),
+        trace_id: Vec::new(),
+        photo: Vec::new(),
+        stamp: None,
+    }
+}
+
+fn true_schema() -> DescriptorPool {
+    let compiler = Compiler::new().include(here().join("options")).files(["shop/order.proto", "old.proto"]);
+    DescriptorPool::new(compiler.include_imports(true).compile().unwrap()).unwrap()
+}
+
+#[test]
+fn the_bytes_are_protocs() {
+    assert_eq!(hex::encode(order().encode_to_vec()), ORDER);
+    assert_eq!(Order::decode(&hex::decode(ORDER).unwrap()).unwrap(), order());
+}
+
+#[test]
+fn json_and_text_see_the_true_schema() {
+    let (pool, order) = (true_schema(), Order { detail: None, ..order() });
+    let dynamic = DynamicMessage::decode(pool.message("shop.v1.Order").unwrap(), &order.encode_to_vec()).unwrap();
+    let (as_json, as_text) = (json::to_string(&dynamic).unwrap(), text::to_string(&dynamic).unwrap());
+    assert_has(&as_json, r#""history":["STATUS_SENT",9],"parts":{"a":"STATUS_SENT"},"count":0,"#);
+    assert_eq!(
+        (json::to_string(&order).unwrap(), text::to_string(&order).unwrap()),
+        (as_json.clone(), as_text.clone())
+    );
+    assert_eq!(json::from_str::<Order>(&as_json).unwrap(), order);
+    assert_eq!(text::from_str::<Order>(&as_text).unwrap(), order);
+
+    let registry = Registry::new().with_message::<Money>();
+    let packed = types::Any::from_msg(&Money { currency: 0, cents: 1 }).unwrap();
+    assert_eq!(packed.to_msg::<Money>().unwrap().cents, 1);
+    let printed = json::to_string_with(&packed, &json::PrintOptions::new().registry(&registry)).unwrap();
+    assert_eq!(printed, r#"{"@type":"type.googleapis.com/money.v1.Money","cents":"1"}"#);
+}
+
+#[test]
+fn descriptors_have_the_schemas_types_and_defaults() {
+    let pool = true_schema();
+    for ours in [Order::descriptor(), Old::descriptor()] {
+        for (field, theirs) in ours.fields().zip(pool.message(&ours.full_name()).unwrap().fields()) {
+            assert_eq!((field.kind().to_string(), field.shape()), (theirs.kind().to_string(), theirs.shape()));
+            assert!(field.is_required() || field.declared_default() == theirs.declared_default(), "{}", field.name());
+        }
+    }
+    let exported = Schema::new().message(Order::descriptor()).to_proto_files().unwrap();
+    assert!(format!("{exported:?}").contains("google.protobuf.Any detail = 8;"), "{exported:?}");
+}
+
+#[test]
+fn enum_fields_have_prosts_methods() {
+    let mut order = order();
+    order.set_wanted(Status::Sent);
+    order.push_history(Status::Paid);
+    order.status = 9;
+    assert_eq!((order.status(), order.wanted(), order.label()), (Status::Unspecified, Status::Sent, ""));
+    assert_eq!(order.history().collect::<Vec<_>>(), [Status::Sent, Status::Paid]);
+    assert_eq!(order.insert_parts("a".into(), Status::Paid), Some(Status::Sent));
+    assert_eq!((order.get_parts("a"), order.get_parts("b")), (Some(Status::Paid), None));
+    assert_eq!((Status::Paid.as_str_name(), Status::from_str_name("STATUS_SENT")), ("STATUS_PAID", Some(Status::Sent)));
+    assert!(Status::is_valid(2) && !Status::is_valid(3) && Status::Paid < Status::Sent);
+    assert_eq!(Status::try_from(1), Ok(Status::Paid));
+}
+
+#[test]
+fn proto2_has_bare_required_fields_and_its_defaults() {
+    let old = Old::default();
+    assert_eq!((old.level, &*old.name, old.limit(), old.key(), old.part.size()), (3, "x", Level::High, &b"k"[..], -2));
+    assert_eq!(old.encode_to_vec(), b"\x08\x03\x12\x01x\x32\x00");
+    assert_eq!(Old::decode(b"\x08\x07\x12\x00\x32\x00").unwrap().level, 7);
+    assert!(Old::decode(b"\x08\x03").is_err());
+}
+
+#[test]
+fn derives_and_boxes_follow_prosts_rules() {
+    fn copy_and_hash<T: Copy + Eq + std::hash::Hash>() {}
+    copy_and_hash::<Stamp>();
+    let fields: String = (1..=30).map(|number| format!("string s{number} = {number};")).collect();
+    let proto = format!(
+        "message Big {{ {fields} }} message A {{ Big big = 1; }} message L {{ repeated A a = 1; }} message F {{ float f = 1; }}"
+    );
+    let source = import(&proto, |it| it.prost_compatible(true));
+    assert_has(&source, "pub big: Option<Big>");
+    let derives =
+        |name| source[..source.find(&format!("pub struct {name} ")).unwrap()].rsplit_once("Message, ").unwrap().1;
+    assert!(derives("A").starts_with("Clone, Debug, Default, PartialEq, Eq, Hash)"));
+    assert!(derives("L").starts_with("Clone, Debug, Default, PartialEq)"));
+    assert!(derives("F").starts_with("Clone, Copy, Debug, Default, PartialEq)"));
+}
+
+#[test]
+fn prosts_calls_read_from_any_buf() {
+    use tagwire::bytes::Buf;
+    use tagwire::prost::Message as Calls;
+
+    let framed = [order().encode_length_delimited_to_vec(), vec![0], vec![5, 8]].concat();
+    for cut in 0..framed.len() {
+        let mut input = framed[..cut].chain(&framed[cut..]);
+        assert_eq!(Order::decode_length_delimited(&mut input).unwrap(), order());
+        assert_eq!(Order::decode_length_delimited(&mut input).unwrap(), Order::default());
+        assert_eq!(Order::decode_length_delimited(&mut input).unwrap_err().kind(), DecodeErrorKind::Truncated);
+    }
+    assert!(
+        Order::decode_length_delimited(&[0xff; 11][..]).is_err() && Order::decode_length_delimited(&[][..]).is_err()
+    );
+    assert_eq!(<Order as Calls>::decode(tagwire::Bytes::from(hex::decode(ORDER).unwrap())).unwrap(), order());
+}
+
+#[test]
+fn a_prost_message_is_a_field_that_merges() {
+    #[derive(Message, Debug, PartialEq)]
+    struct Job {
+        #[field(1, with = Prost)]
+        timeout: Option<prost_types::Duration>,
+        #[field(2, with = Prost)]
+        steps: Vec<prost_types::Duration>,
+    }
+
+    let job = Job::decode(b"\x0a\x02\x08\x05\x0a\x02\x10\x06\x12\x00").unwrap();
+    assert_eq!(
+        job,
+        Job { timeout: Some(prost_types::Duration { seconds: 5, nanos: 6 }), steps: vec![Default::default()] }
+    );
+    assert_eq!(job.encode_to_vec(), b"\x0a\x04\x08\x05\x10\x06\x12\x00");
+    assert_eq!(json::from_str::<Job>(&json::to_string(&job).unwrap()).unwrap(), job);
+    assert_eq!(Job::decode(b"\x0a\x01\x08").unwrap_err().kind(), DecodeErrorKind::InvalidValue);
+}
+
+#[test]
+fn well_known_types_convert_both_ways() {
+    let ours: well_known::Value = json::from_str(r#"{"a": [1, null, "x", true, {}]}"#).unwrap();
+    let theirs = prost_types::Value::from(ours.clone());
+    assert_eq!(prost::Message::encode_to_vec(&theirs), ours.encode_to_vec());
+    assert_eq!(well_known::Value::from(types::Value::from(theirs.clone())), ours);
+    assert_eq!(well_known::Value::from(theirs), ours);
+    let time = well_known::Timestamp { seconds: 1, nanos: 2 };
+    assert_eq!(well_known::Timestamp::from(prost_types::Timestamp::from(time)), time);
+}
