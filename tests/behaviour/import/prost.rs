@@ -124,6 +124,12 @@ fn derives_and_boxes_follow_prosts_rules() {
 }
 
 #[test]
+fn oneofs_come_last_as_in_prost() {
+    let source = import("message A { oneof o { int32 x = 1; } int32 y = 2; }", |it| it.prost_compatible(true));
+    assert!(source.find("pub y:").unwrap() < source.find("pub o:").unwrap());
+}
+
+#[test]
 fn prosts_calls_read_from_any_buf() {
     use tagwire::bytes::Buf;
     use tagwire::prost::Message as Calls;

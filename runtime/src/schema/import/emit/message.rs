@@ -32,8 +32,11 @@ impl<'t, 'p> Emitter<'t, 'p> {
         }
 
         let members = self.members(message);
+        let mut in_order = members.in_order.clone();
+        // prost has oneofs last, and a derived `Serialize` or `Ord` follows the order.
+        in_order.sort_by_key(|member| self.options.prost_compatible && matches!(member, Member::Oneof(_)));
         scope.block(&format!("pub struct {name}"), |scope| {
-            for member in &members.in_order {
+            for member in &in_order {
                 let rust_type = match *member {
                     Member::Field(field) => {
                         self.field_attributes(scope, field, &members);
