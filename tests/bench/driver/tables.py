@@ -109,6 +109,7 @@ CORPUS_TABLES = [
         "decode",
         {"tagwire": (ZERO_COPY, "arena"), **ARENAS, "C++ reuse": (CPP, "reuse")},
     ),
+    table("static", "Decode to an `Owned` arena struct", "decode", {"tagwire": (ZERO_COPY, "static"), **ARENAS}),
     table("encode", "Encode to a new buffer", "encode", {**OURS_OWNED, **HEAP, "upb": (UPB, "upb")}),
     table("owned", "Owned decode", "decode", {**OURS_OWNED, **HEAP}),
     table("inline", "Owned decode, inline strings", "decode", {**OURS_INLINE, **HEAP}),
@@ -228,7 +229,7 @@ HEADLINES = [*(entry.name for entry in RECORD_TABLES), "zero_copy", "encode", "o
 COSTS = ["build_time", "size"]
 GROUPS = {
     "records": [entry.name for entry in RECORD_TABLES],
-    "binary": ["zero_copy", "encode", "owned", "inline", "inline_buffa", "in_place"],
+    "binary": ["zero_copy", "static", "encode", "owned", "inline", "inline_buffa", "in_place"],
     "dynamic": ["dynamic_decode", "dynamic_encode", "dynamic_read"],
     "json": ["json_print", "json_parse"],
     "text": ["text_print", "text_parse"],
