@@ -1,10 +1,11 @@
 //! The real peak of memory stays within 1.5 times `max_memory` and a small multiple of the input, for every shape of
 //! field, every format and every kind of message.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use smallvec::SmallVec;
 use tagwire::reflect::{DynamicMessage, FieldDescriptor, Kind, MessageDescriptor};
 use tagwire::{Arena, DecodeOptions, MapRef, Message, Oneof, UnknownFields, UnknownFieldsRef, json, text};
 
@@ -64,6 +65,20 @@ struct Owned {
     choice: Option<Choice>,
     #[field(15)]
     enums: Vec<Boxed>,
+    #[field(16)]
+    queue: VecDeque<Big>,
+    #[field(17)]
+    slice: Box<[Big]>,
+    #[field(18)]
+    shared_slice: Arc<[Box<Big>]>,
+    #[field(19)]
+    inline: SmallVec<[Big; 1]>,
+    #[field(20)]
+    tuples: Vec<(Box<Big>, Vec<u8>)>,
+    #[field(21)]
+    options: Vec<Option<Big>>,
+    #[field(22)]
+    lists: HashMap<u16, Vec<Big>>,
     #[field(unknown)]
     unknown: UnknownFields,
 }

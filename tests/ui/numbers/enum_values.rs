@@ -9,3 +9,10 @@ enum Status {
 }
 
 fn main() {}
+
+#[derive(tagwire::Enumeration, Clone, Copy)]
+enum Unnumbered {
+    First,
+    Second,
+    Third,
+}

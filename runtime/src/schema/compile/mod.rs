@@ -1,6 +1,6 @@
 //! The compiler: from .proto files to the descriptors that protoc would give.
 //!
-//! `session` finds each file, with `folders` and `builtin`. `parse` turns its text into a descriptor, with `lexer`.
+//! `compilation` finds each file, with `folders` and `builtin`. `parse` turns its text into a descriptor, with `lexer`.
 //! `link` then resolves its names against `symbols`, has `options` interpret its options, and has `check` apply
 //! protobuf's rules. The first fault ends the run.
 
@@ -9,6 +9,7 @@ mod error;
 
 mod builtin;
 mod check;
+mod compilation;
 mod element;
 mod folders;
 mod lexer;
@@ -17,20 +18,19 @@ mod literal;
 mod options;
 mod parse;
 mod paths;
-mod session;
 mod symbols;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, prelude::rust_2024::*};
 
+#[cfg(feature = "import")]
+pub(super) use self::compilation::Origin;
+use self::compilation::{Compilation, Compiled};
 pub use self::error::{CompileError, CompileErrorKind};
 use self::folders::Include;
 #[cfg(feature = "import")]
 pub(super) use self::folders::slashed;
-#[cfg(feature = "import")]
-pub(super) use self::session::Origin;
-use self::session::{Compiled, Session};
 use crate::descriptor::load::decode_set;
 use crate::well_known::descriptor::{FileDescriptorProto, FileDescriptorSet};
 use crate::{Arena, DecodeOptions};
@@ -189,7 +189,7 @@ impl Compiler {
         prefers_sets: bool,
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Compiled, CompileError> {
-        Session::new(self, set_files, prefers_sets, &Arena::new())?.run(paths, progress)
+        Compilation::new(self, set_files, prefers_sets, &Arena::new())?.run(paths, progress)
     }
 
     /// The files of all the descriptor sets.

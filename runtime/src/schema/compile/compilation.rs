@@ -39,7 +39,7 @@ pub(crate) struct Compiled {
     pub(crate) inputs: Vec<String>,
 }
 
-pub(super) struct Session<'c, 'a> {
+pub(super) struct Compilation<'c, 'a> {
     compiler: &'c Compiler,
     folders: Folders,
     sets: HashMap<&'c str, &'c FileDescriptorProto>,
@@ -61,7 +61,7 @@ struct OpenFile<'c> {
     imports: Vec<FileId>,
 }
 
-impl<'c, 'a> Session<'c, 'a> {
+impl<'c, 'a> Compilation<'c, 'a> {
     pub(super) fn new(
         compiler: &'c Compiler,
         set_files: &'c [FileDescriptorProto],
