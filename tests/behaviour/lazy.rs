@@ -296,3 +296,15 @@ fn adapters_work_inside_it_and_around_it() {
     assert_eq!(inside("0a0137"), Ok(Inside { number: 7 }));
     assert_eq!(inside("0a0161").unwrap_err().path(), "Inside.number");
 }
+
+#[test]
+fn a_mask_does_not_copy_a_value_that_does_not_decode_as_an_empty_one() {
+    let source = Body::decode(&delimited(3, &delimited(1, b"\xff"))).unwrap();
+    assert!(source.field_value(2).unwrap().as_message().unwrap().decode_error().is_some());
+    for path in ["inner", "inner.text", "*"] {
+        let mut target = Body { text: "kept".into(), ..Body::default() };
+        let error = tagwire::well_known::FieldMask::new([path]).replace(&source, &mut target).unwrap_err();
+        assert!(error.to_string().contains("invalid UTF-8"), "{path}: {error}");
+        assert_eq!((&*target.text, target.inner.is_none()), ("kept", true));
+    }
+}

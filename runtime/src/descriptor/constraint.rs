@@ -40,8 +40,8 @@ impl Constraint {
     /// Any value will do.
     pub const NONE: Self = Self::All(&[]);
 
-    /// Whether a value or a key is converted or lazy, or a variant skipped. Only then can the Rust type hold a value that
-    /// cannot be written.
+    /// Whether a value or a key is converted or lazy, or a variant skipped. Only then can the Rust type hold a value
+    /// that cannot be written.
     pub(super) const fn has_conversion(&self) -> bool {
         match *self {
             Self::Conversion(_) | Self::Seconds(..) | Self::BesideSkipped | Self::Lazy => true,

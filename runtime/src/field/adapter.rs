@@ -246,7 +246,8 @@ impl<'de, T, D: Adapter<T> + 'static, C: DecodeValue<'de, D::Proto>, P: 'static>
         // The whole value is converted again, which counts as memory so that no input can make the work quadratic.
         let size = C::encode(&proto, Tag::NONE, 0, &mut Counter);
         cx.charge(size, r)?;
-        let later = if size > SMALL && C::WIRE == WireType::Len { cx.take_later_pieces(number, r) } else { Vec::new() };
+        let later =
+            if size > SMALL && C::WIRE == WireType::Len { cx.take_later_pieces(number, r)? } else { Vec::new() };
         let rest = C::merge::<A>(&mut proto, number, r, cx)?;
         for piece in later {
             C::merge::<A>(&mut proto, number, piece.value, cx)?;

@@ -160,7 +160,7 @@ impl<C, const PACKED: bool> Array<C, PACKED> {
             rest = filling.record::<A>(tag, next, cx)?;
         }
         if filling.count < N {
-            for later in cx.take_later_elements(number, C::WIRE, rest) {
+            for later in cx.take_later_elements(number, C::WIRE, rest)? {
                 filling.record::<A>(later.tag, later.value, cx)?;
             }
         }

@@ -227,7 +227,7 @@ impl<C, const PACKED: bool> Collected<C, PACKED> {
         let rest = read(tag, r, cx)?;
         // A slice is copied each time that it grows, so a second run brings in all the rest.
         if is_slice && field.count() > 0 {
-            for later in cx.take_later_elements(number, C::WIRE, rest) {
+            for later in cx.take_later_elements(number, C::WIRE, rest)? {
                 read(later.tag, later.value, cx)?;
             }
         }

@@ -197,8 +197,8 @@ pub trait Message: Sized {
         EncodeOptions::new().try_encode_to_vec(self)
     }
 
-    /// Encodes the message as a [`Buf`](bytes::Buf) that shares its [`Bytes`] and unchanged [`Lazy`](crate::Lazy) fields
-    /// of 4 KiB or more, and does not copy them.
+    /// Encodes the message as a [`Buf`](bytes::Buf) that shares its [`Bytes`] and unchanged [`Lazy`](crate::Lazy)
+    /// fields of 4 KiB or more, and does not copy them.
     ///
     /// ```
     /// use tagwire::{Bytes, Message, bytes::Buf};

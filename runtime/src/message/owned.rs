@@ -1,7 +1,7 @@
 //! [`Owned`]: a message that borrows, kept with its input and its arena so that it is `'static`.
 //!
-//! `Owned<Batch<'static>>` is an alias of a type that names no lifetime. In an `async` block the compiler forgets that a
-//! lifetime is `'static`, and could then not prove that a future is `Send`: tonic's own code would not compile.
+//! `Owned<Batch<'static>>` is an alias of a type that names no lifetime. In an `async` block the compiler forgets that
+//! a lifetime is `'static`, and could then not prove that a future is `Send`: tonic's own code would not compile.
 
 use super::api::{Decode, DecodeOwned, Message};
 use super::described::FieldList;

@@ -157,8 +157,8 @@ impl<'i, F: Family> Held<'i, F> {
         |value| NonNull::from(arena.alloc(ManuallyDrop::new(value))).cast()
     }
 
-    /// `make` gives what [`place`](Self::place) gave for a value that borrows only from its arguments, from `parent` and
-    /// for `'i`.
+    /// `make` gives what [`place`](Self::place) gave for a value that borrows only from its arguments, from `parent`
+    /// and for `'i`.
     #[inline]
     fn new<E>(
         class: u32,

@@ -1,8 +1,8 @@
 //! Keeps the arenas of dropped [`Held`](super::held::Held) values for the next ones, within fixed bounds.
 //!
-//! A thread keeps its last arena, which needs no lock. The rest are in one list for the process, since a message is often
-//! dropped on another thread than the one that decodes. An arena serves only inputs of one size class, so a small message
-//! that is kept for long never holds the memory of a large one. Without `std` nothing is kept.
+//! A thread keeps its last arena, which needs no lock. The rest are in one list for the process, since a message is
+//! often dropped on another thread than the one that decodes. An arena serves only inputs of one size class, so a small
+//! message that is kept for long never holds the memory of a large one. Without `std` nothing is kept.
 
 use super::held::Store;
 use alloc::sync::Arc;

@@ -223,6 +223,7 @@ pub(super) fn merge<'de>(
     stack: Stack,
 ) -> Result<(), ReflectError> {
     stack.check()?;
+    require_decoded(from)?;
     let (ours, theirs) = (target.detached_descriptor(), from.descriptor_for_type());
     if ours != theirs {
         // One Rust type stands for the empty messages of all unit variants, whatever their names.
@@ -259,4 +260,9 @@ pub(super) fn merge_unknown<'de>(
         Err(error) if error.kind() == ReflectErrorKind::NoUnknownFields => Ok(()),
         result => result,
     }
+}
+
+/// Fails on the value of a lazy field that does not decode, which would be copied as an empty message.
+pub(super) fn require_decoded(message: &dyn Reflect) -> Result<(), ReflectError> {
+    message.decode_error().map_or(Ok(()), |error| Err(error.clone().into()))
 }

@@ -23,6 +23,12 @@ pub trait Reflect {
     /// The encoded fields that the type does not declare, extensions included. Empty if it does not keep them.
     fn unknown_field_bytes(&self) -> &[u8];
 
+    /// Why it could not be decoded, if this is the value of a lazy field whose bytes are not valid. It then has no
+    /// fields.
+    fn decode_error(&self) -> Option<&crate::DecodeError> {
+        None
+    }
+
     /// Fails on a value that could not be read back, at any depth. A printer asks last, once it knows that the depth
     /// is within its limit.
     #[doc(hidden)]

@@ -11,9 +11,9 @@ const DEFAULT_MAX_FRAME_SIZE: usize = 64 << 20;
 
 /// A tokio-util codec that decodes length-delimited messages of type `M`, and encodes messages of any type.
 ///
-/// `Bytes` and [`SharedStr`](crate::SharedStr) fields are slices of the read buffer, and an [`Owned`](crate::Owned) borrows
-/// from it. Decoding fails with a
-/// [`StreamError`]; encoding fails as [`Message::encode`] does, and then writes nothing.
+/// `Bytes` and [`SharedStr`](crate::SharedStr) fields are slices of the read buffer, and an [`Owned`](crate::Owned)
+/// borrows from it. Decoding fails with a [`StreamError`]; encoding fails as [`Message::encode`] does, and then writes
+/// nothing.
 ///
 /// ```
 /// use tagwire::{Message, bytes::BytesMut, stream::DelimitedCodec};

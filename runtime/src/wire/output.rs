@@ -89,6 +89,7 @@ impl Scratch {
 
     /// Gives the thread its scratch memory back.
     #[inline]
+    #[cfg_attr(not(feature = "std"), allow(clippy::boxed_local))]
     fn keep(mut self: Box<Self>) {
         if self.parked.is_some() {
             let len = self.written;

@@ -14,6 +14,9 @@ use core::ops::Range;
 /// Tells whether a number is that of a member of one oneof.
 pub(crate) type IsMember = fn(u32) -> bool;
 
+/// About the bytes that it takes to note one later record, in lists that grow by doubling and in a tree.
+const RECORD_COST: usize = 128;
+
 /// A piece of a message that is being decoded. Its ranges are of the input.
 struct Piece {
     /// The levels of nesting that its parent has left.
@@ -102,29 +105,35 @@ impl<'de> Context<'de, '_> {
 
     /// Pieces of the message in field `number` that come after the one at `r`, in order. The caller merges them now.
     #[cold]
-    pub(crate) fn take_later_pieces(&mut self, number: u32, r: Reader<'de>) -> Vec<Later<'de>> {
+    pub(crate) fn take_later_pieces(&mut self, number: u32, r: Reader<'de>) -> Option<Vec<Later<'de>>> {
         let was_watching = core::mem::replace(&mut self.rare().pieces.is_watching, true);
         if !was_watching || self.open_piece(number, r).is_none() {
-            return Vec::new();
+            return Some(Vec::new());
         }
-        self.take_later(self.offset(r))
+        self.take_later(self.offset(r), r)
     }
 
-    /// The records of the list `number`, whose elements have wire type `wire`, from `rest` on. The caller decodes them
+    /// The records of the list `number`, whose elements have wire type `wire`, from `r` on. The caller decodes them
     /// now.
     #[cold]
-    pub(crate) fn take_later_elements(&mut self, number: u32, wire: WireType, rest: Reader<'de>) -> Vec<Later<'de>> {
-        let (depth, rest) = (self.depth(), self.range(rest));
+    pub(crate) fn take_later_elements(
+        &mut self,
+        number: u32,
+        wire: WireType,
+        r: Reader<'de>,
+    ) -> Option<Vec<Later<'de>>> {
+        let (depth, rest) = (self.depth(), self.range(r));
         // The end of the last record is within each message around it.
         let (offset, pieces) = (rest.start.wrapping_sub(1), &mut self.rare().pieces);
         pieces.is_watching = true;
         pieces.open(Piece { depth, number, wire, body: 0..0, rest, oneof: None });
-        self.take_later(offset)
+        self.take_later(offset, r)
     }
 
-    /// The later records of the innermost open field, which is at `offset`.
-    fn take_later(&mut self, offset: usize) -> Vec<Later<'de>> {
-        let input = self.input();
+    /// The later records of the innermost open field, which is at `offset`. It fails at `r` if noting them takes
+    /// more memory than is left.
+    fn take_later(&mut self, offset: usize, r: Reader<'de>) -> Option<Vec<Later<'de>>> {
+        let (input, most) = (self.input(), self.memory.left() / RECORD_COST);
         let pieces = &mut self.rare().pieces;
         let is_parent = |pair: &&[Piece]| pair[0].depth == pair[1].depth + 1 && pair[0].body.contains(&offset);
         let outermost = pieces.open.len() - 1 - pieces.open.windows(2).rev().take_while(is_parent).count();
@@ -132,28 +141,33 @@ impl<'de> Context<'de, '_> {
         for piece in &pieces.open[outermost..] {
             let mut regions = vec![piece.rest.clone()];
             regions.extend(found.drain(..).map(|record| record.body));
-            piece.find_later(&regions, input, &mut pieces.steps, &mut found);
+            piece.find_later(&regions, input, most, &mut pieces.steps, &mut found);
+            if found.len() > most {
+                break;
+            }
         }
+        self.charge(found.len().saturating_mul(RECORD_COST), r)?;
         let offsets: Vec<_> = found.iter().map(|record| self.offset(record.value)).collect();
         self.rare().pieces.merged.extend(offsets);
-        found
+        Some(found)
     }
 }
 
 impl Piece {
-    /// Adds this message's records in `regions` to `found`. It stops at anything
+    /// Adds this message's records in `regions` to `found`, up to one more than `most`. It stops at anything
     /// malformed, at another member of the oneof, and once the searches of a call have had a few steps for each byte.
     fn find_later<'de>(
         &self,
         regions: &[Range<usize>],
         input: &'de [u8],
+        most: usize,
         steps: &mut usize,
         found: &mut Vec<Later<'de>>,
     ) -> Option<()> {
         let cx = &mut Context::new(input, &Limits::DEFAULT);
         for region in regions {
             let mut r = Reader::new(input.get(region.clone())?);
-            while !r.is_empty() {
+            while !r.is_empty() && found.len() <= most {
                 let at = r.tag(0, cx);
                 let rest = skip::value(at.tag(), at.rest(), cx)?;
                 let is_group = at.tag() & 7 == WireType::StartGroup as u32;

@@ -1,8 +1,9 @@
-//! Message fields that stay encoded until they are asked for: [`Lazy`] in owned structs, and [`LazyRef`] in arena structs.
+//! Message fields that stay encoded until they are asked for: [`Lazy`] in owned structs, and [`LazyRef`] in arena
+//! structs.
 //!
-//! The pieces of a message merge by being joined. That is right only if each ends between two fields: otherwise the next
-//! could complete it, and hide the fault. So the fields of a value that gets a second piece are stepped over once, and one
-//! that is malformed takes no more pieces, and fails when it is asked for.
+//! The pieces of a message merge by being joined. That is right only if each ends between two fields: otherwise the
+//! next could complete it, and hide the fault. So the fields of a value that gets a second piece are stepped over once,
+//! and one that is malformed takes no more pieces, and fails when it is asked for.
 
 mod borrowed;
 mod owned;

@@ -23,8 +23,8 @@ type Eager = Messages<Plain>;
 
 /// A message field that is decoded when it is first asked for. Until it is changed, it is written back as it came.
 ///
-/// In a schema it is a field of type `M`. With [`decode_shared`](crate::Message::decode_shared) its bytes are a share of
-/// the input, and otherwise a copy. Arena structs have [`LazyRef`](super::LazyRef).
+/// In a schema it is a field of type `M`. With [`decode_shared`](crate::Message::decode_shared) its bytes are a share
+/// of the input, and otherwise a copy. Arena structs have [`LazyRef`](super::LazyRef).
 ///
 /// ```
 /// use tagwire::{Lazy, Message};
@@ -100,8 +100,8 @@ impl<M: DecodeOwned> Lazy<M> {
     ///
     /// # Errors
     ///
-    /// As [`Message::decode`](crate::Message::decode), with the depth and the memory that were left to the call which read
-    /// the field. The error's path and offset start from this message.
+    /// As [`Message::decode`](crate::Message::decode), with the depth and the memory that were left to the call which
+    /// read the field. The error's path and offset start from this message.
     pub fn get(&self) -> Result<&M, DecodeError> {
         match &self.0 {
             State::Encoded { bytes, deferred, outcome } => {

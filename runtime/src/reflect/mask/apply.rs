@@ -270,6 +270,7 @@ impl Copier {
     ) -> Result<(), ReflectError> {
         match (under, value.as_message()) {
             (Selection::Paths(_) | Selection::Populated, Some(source)) => {
+                crate::reflect::assign::require_decoded(source)?;
                 to.edit_message(|target| self.copy(under, source, target))
             }
             _ => to.apply(if self.options.replaces(to.field) { Edit::Set } else { Edit::Merge }, value),

@@ -1,7 +1,8 @@
 //! Viewing and reading lazy messages.
 //!
-//! A view decodes the message for itself and keeps nothing, so a printer holds only the messages that it is inside. A value
-//! that does not decode is viewed as an empty message, and a printer fails on it when it checks the values.
+//! A view decodes the message for itself and keeps nothing, so a printer holds only the messages that it is inside. A
+//! value that does not decode is viewed as a message with only an error. Copying it fails, and so does a printer when
+//! it checks the values.
 
 use super::{EditValue, Edited, ViewValue, arena, read_new};
 use crate::descriptor::def::{Constraint, KindDef};
@@ -12,14 +13,34 @@ use crate::message::owned::{At, Of};
 use crate::raw::held::Held;
 use crate::raw::place::{Overwrite, Place};
 use crate::reflect::{MessageDescriptor, MessageRef, Reflect, ReflectError, Source, Value, Visitor};
-use crate::{Borrowing, DecodeOwned, EncodeOptions, Lazy, LazyRef, Message};
+use crate::{Borrowing, DecodeError, DecodeOwned, EncodeOptions, Lazy, LazyRef, Message};
 use alloc::boxed::Box;
 use core::ops::ControlFlow;
 
 type Eager = Messages<Plain>;
 
-fn undecodable<'a, M: Message>() -> Value<'a> {
-    Value::Message(MessageRef::empty(M::descriptor()))
+struct Undecodable(MessageDescriptor<'static>, DecodeError);
+
+impl Reflect for Undecodable {
+    fn descriptor_for_type(&self) -> MessageDescriptor<'_> {
+        self.0
+    }
+
+    fn field_value(&self, _: usize) -> Option<Value<'_>> {
+        None
+    }
+
+    fn unknown_field_bytes(&self) -> &[u8] {
+        &[]
+    }
+
+    fn decode_error(&self) -> Option<&DecodeError> {
+        Some(&self.1)
+    }
+}
+
+fn undecodable<'a, M: Message>(error: DecodeError) -> Value<'a> {
+    Value::Message(MessageRef::owned(Box::new(Undecodable(M::descriptor(), error))))
 }
 
 impl<M: DecodeOwned> ViewValue<Lazy<M>> for Lazies {
@@ -31,7 +52,7 @@ impl<M: DecodeOwned> ViewValue<Lazy<M>> for Lazies {
         match value.fetch() {
             Ok(Fetched::Lent(message)) => message.into(),
             Ok(Fetched::New(message)) => Value::Message(MessageRef::owned(message)),
-            Err(_) => undecodable::<M>(),
+            Err(error) => undecodable::<M>(error),
         }
     }
 
@@ -39,7 +60,7 @@ impl<M: DecodeOwned> ViewValue<Lazy<M>> for Lazies {
     where
         Lazy<M>: 'a,
     {
-        value.into_inner().map_or_else(|_| undecodable::<M>(), Eager::into_view)
+        value.into_inner().map_or_else(undecodable::<M>, Eager::into_view)
     }
 }
 
@@ -97,7 +118,7 @@ impl<'v, M: Borrowing> ViewValue<LazyRef<'v, M>> for Lazies {
     {
         match value.fetch() {
             Ok(held) => Value::Message(MessageRef::owned(Box::new(Viewed::<M>(held)))),
-            Err(_) => undecodable::<At<'static, M>>(),
+            Err(error) => undecodable::<At<'static, M>>(error),
         }
     }
 }
