@@ -16,10 +16,14 @@ where
     Varints<E>: ViewValue<T::Wide>,
 {
     const KIND: KindDef = <Varints<E>>::KIND;
-    const CONSTRAINT: Constraint = Constraint::All(&[
-        Constraint::Range(T::RANGE.0, T::RANGE.1),
-        if let Some((low, high)) = T::GAP { Constraint::Outside(low, high) } else { Constraint::NONE },
-    ]);
+    const CONSTRAINT: Constraint = Constraint::All(
+        const {
+            &[
+                Constraint::Range(T::RANGE.0, T::RANGE.1),
+                if let Some((low, high)) = T::GAP { Constraint::Outside(low, high) } else { Constraint::NONE },
+            ]
+        },
+    );
 
     #[inline]
     fn view(value: &T) -> Value<'_> {

@@ -392,7 +392,7 @@ impl<T, D: Adapter<T, Proto: 'static> + 'static, C: ViewValue<D::Proto>, P: 'sta
     const KIND: KindDef = C::KIND;
     const CONSTRAINT: Constraint = match D::SECONDS {
         Some((min, max)) => Constraint::Seconds(min, max),
-        None => Constraint::All(&[Constraint::conversion::<D, T, D::Error>(), C::CONSTRAINT]),
+        None => Constraint::All(const { &[Constraint::conversion::<D, T, D::Error>(), C::CONSTRAINT] }),
     };
 
     #[inline]
