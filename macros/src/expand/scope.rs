@@ -33,7 +33,7 @@ pub(super) fn scoped(item: &Item, impls: impl IntoIterator<Item = TokenStream>) 
     let (krate, allowed, impls) = (runtime(item), allowed(item), impls.into_iter());
     quote! {
         #allowed
-        #[allow(rustdoc::all, clippy::missing_errors_doc)]
+        #[allow(rustdoc::all, clippy::missing_errors_doc, clippy::len_without_is_empty)]
         const _: () = {
             use #krate::__private as __p;
             #(#impls)*

@@ -45,9 +45,9 @@ def expect_caught(peer: Peer, rust_type: str, official: str, path: str) -> None:
 
 
 def main() -> None:
-    with check("the documented types reach 51 messages and 16 enums"):
+    with check("the documented types reach 66 messages and 16 enums"):
         enums = {field.enum_type.full_name for kind in documented_types() for field in kind.fields if field.enum_type}
-        expect_equal((len(documented_types()), len(enums)), (51, 16), "messages and enums")
+        expect_equal((len(documented_types()), len(enums)), (66, 16), "messages and enums")
     with Peer("binary") as peer:
         for name, kind in {kind.full_name: kind for kind in documented_types() + well_known_types()}.items():
             with check(name):

@@ -6,7 +6,7 @@ mod rows;
 use rows::{Row, Visitor, each_row};
 use std::error::Error;
 use tagwire::schema::Schema;
-use tagwire::{json, text};
+use tagwire::{EncodeOptions, json, text};
 use tagwire_interop::{Answer, Request, serve};
 
 /// Answers a request about one row.
@@ -23,7 +23,7 @@ impl Visitor for Answering<'_> {
 fn answer<R: Row>(request: &Request) -> Answer {
     let sample = || R::samples(usize::from(request.inputs[0][0]) + 1).pop().ok_or("no sample");
     Ok(match request.operation {
-        "binary" => sample()?.try_encode_to_vec()?,
+        "binary" => EncodeOptions::new().deterministic(true).encode_to_vec(&sample()?),
         "json" => json::to_string(&sample()?)?.into(),
         "text" => text::to_string(&sample()?)?.into(),
         "debug" => format!("{:?}", R::decode(&request.inputs[0])?).into(),
