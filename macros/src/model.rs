@@ -141,7 +141,14 @@ impl<'a> Item<'a> {
             Fields::Named(_) => true,
         };
         let value = if has_fields { Some(&self.ty) } else { first.map(|field| &field.ty) };
-        let field = self.field(variant.ident.clone().into(), value, &self.input.vis, &variant.attrs, errors);
+        let mut field = self.field(variant.ident.clone().into(), value, &self.input.vis, &variant.attrs, errors);
+        // A skipped variant's fields are not in the model, so `redact` on one of them hides them all.
+        if field.role == Role::Skip {
+            for inner in &variant.fields {
+                let keys = FieldOptions::parse(&self.ours(&inner.attrs, "field"), errors).keys;
+                field.options.keys.0.extend(keys.get("redact").cloned());
+            }
+        }
         if has_fields && field.role == Role::Numbered {
             let own: Vec<_> =
                 variant.attrs.iter().filter(|attribute| attribute.path().is_ident("message")).cloned().collect();

@@ -119,3 +119,19 @@ fn a_skipped_variant_cannot_be_written_in_any_format() {
     merged.merge_from(&job);
     assert_eq!(merged, job);
 }
+
+#[test]
+fn a_redacted_field_of_a_skipped_variant_is_not_shown() {
+    #[derive(Message)]
+    enum Login {
+        #[field(1)]
+        Out,
+        #[field(skip)]
+        Pending {
+            #[field(redact)]
+            #[allow(dead_code)]
+            pin: u32,
+        },
+    }
+    assert_eq!(format!("{:?}", [Login::Out, Login::Pending { pin: 1234 }]), "[Out, Pending { pin: [REDACTED] }]");
+}
