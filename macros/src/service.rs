@@ -43,8 +43,7 @@ struct Payload {
     ty: Type,
     alias: Ident,
     is_stream: bool,
-    /// How it is sent, from `prost`, unless it is a message of ours.
-    foreign: Option<TokenStream>,
+    is_prost: bool,
 }
 
 pub(crate) fn expand(arguments: TokenStream, item: &ItemTrait, errors: &mut Errors) -> Option<TokenStream> {
@@ -206,7 +205,7 @@ impl Service {
         })
     }
 
-    /// Gives each method that has a foreign payload its own codec for one side, and gives the aliases of those.
+    /// Gives each method that has a prost payload its own codec for one side, and gives the aliases of those.
     fn choose_codecs(
         &mut self,
         ident: &Ident,
@@ -216,17 +215,15 @@ impl Service {
     ) -> Vec<TokenStream> {
         let mut aliases = Vec::new();
         for (index, Method { request, response, codec, .. }) in self.methods.iter_mut().enumerate() {
-            if request.foreign.is_none() && response.foreign.is_none() {
+            if !request.is_prost && !response.is_prost {
                 continue;
             }
             let sides = if is_server { [&*response, &*request] } else { [&*request, &*response] };
-            let [sent, received] =
-                sides.map(|payload| payload.foreign.clone().unwrap_or_else(|| quote!(payload::Ours)));
+            let [sent, received] = sides.map(|payload| payload.whose(krate));
             let alias = hidden(ident, &format!("{}Codec{index}", if is_server { "Server" } else { "Client" }));
             *codec = format!("super::{alias}");
             aliases.push(quote! {
-                type #alias<__Sent, __Received> =
-                    #krate::prost::payload::Codec<__Sent, __Received, #krate::prost::#sent, #krate::prost::#received, #limits>;
+                type #alias<__Sent, __Received> = #krate::grpc::Codec<__Sent, __Received, #limits, #sent, #received>;
             });
         }
         aliases
@@ -236,9 +233,9 @@ impl Service {
     fn def(&self, krate: &TokenStream) -> TokenStream {
         let methods = self.methods.iter().map(|Method { name, about, request, response, .. }| {
             let (docs, deprecated) = (&about.docs, about.deprecated.is_some());
-            let [input, output] = [request, response].map(|Payload { alias, foreign, .. }| match foreign {
-                Some(way) => quote!(<#krate::prost::#way as #krate::prost::payload::Payload<#alias>>::Described),
-                None => quote!(#alias),
+            let [input, output] = [request, response].map(|payload @ Payload { alias, .. }| {
+                let whose = payload.whose(krate);
+                quote!(<#whose as #krate::grpc::Sends<#alias>>::Described)
             });
             let (client_streaming, server_streaming) = (request.is_stream, response.is_stream);
             quote! {
@@ -310,12 +307,16 @@ impl Payload {
 
     fn of(message: &Type, alias: Ident, is_stream: bool) -> Self {
         let (name, arguments) = guess::parts(message);
-        let (ty, foreign) = match (&*name, &*arguments, guess::peel(message)) {
-            ("Prost", [inner], _) => (*inner, Some(quote!(Prost))),
-            (.., Type::Tuple(tuple)) if tuple.elems.is_empty() => (message, Some(quote!(payload::Unit))),
-            _ => (message, None),
+        let (ty, is_prost) = match (&*name, &*arguments) {
+            ("Prost", [inner]) => (*inner, true),
+            _ => (message, false),
         };
-        Self { ty: ty.clone(), alias, is_stream, foreign }
+        Self { ty: ty.clone(), alias, is_stream, is_prost }
+    }
+
+    /// The type that tells the codec whose message this is.
+    fn whose(&self, krate: &TokenStream) -> TokenStream {
+        if self.is_prost { quote!(#krate::prost::Prost) } else { quote!(#krate::grpc::Ours) }
     }
 }
 

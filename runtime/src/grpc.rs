@@ -2,10 +2,11 @@
 //!
 //! It also serves tonic's `client::Grpc` and `server::Grpc` directly, and `tonic_build::manual` as a `codec_path`.
 
+use crate::well_known::Empty;
 use crate::{
     DecodeError, DecodeErrorKind, DecodeOptions, DecodeShared, EncodeError, EncodeErrorKind, EncodeOptions, Message,
 };
-use bytes::Buf;
+use bytes::{Buf, Bytes};
 use std::string::{String, ToString};
 use std::{fmt, format, marker::PhantomData, sync::Arc};
 use tonic::codec::{self, DecodeBuf, EncodeBuf};
@@ -51,10 +52,14 @@ impl Limits for DefaultLimits {}
 
 /// A tonic codec that sends `Sent` and receives `Received`, in unary and streaming calls.
 ///
-/// `Bytes` and [`SharedStr`](crate::SharedStr) fields are slices of tonic's buffer, and an [`Owned`](crate::Owned)
-/// borrows from it. A message that does not decode
-/// fails the call with the [`Status`] that its [`DecodeError`] converts to.
-pub struct Codec<Sent, Received, L = DefaultLimits>(PhantomData<fn(Sent, L) -> Received>);
+/// Each is a message, an [`Owned`](crate::Owned), or `()` for `google.protobuf.Empty`. `Bytes` and
+/// [`SharedStr`](crate::SharedStr) fields are slices of tonic's buffer, and an `Owned` borrows from it. A message that
+/// does not decode fails the call with the [`Status`] that its [`DecodeError`] converts to.
+///
+/// `S` and `R` say whose messages are sent and received: [`Ours`], or `prost::Prost` for those of prost.
+pub struct Codec<Sent, Received, L = DefaultLimits, S = Ours, R = Ours>(Marker<Sent, Received, (L, S, R)>);
+
+type Marker<Sent, Received, Settings> = PhantomData<fn(Sent, Settings) -> Received>;
 
 impl<Sent, Received> Codec<Sent, Received> {
     /// A codec with the default limits.
@@ -73,26 +78,26 @@ impl<Sent, Received> Codec<Sent, Received> {
     }
 }
 
-impl<Sent, Received, L> Default for Codec<Sent, Received, L> {
+impl<Sent, Received, L, S, R> Default for Codec<Sent, Received, L, S, R> {
     fn default() -> Self {
         Self(PhantomData)
     }
 }
 
-impl<Sent, Received, L> Clone for Codec<Sent, Received, L> {
+impl<Sent, Received, L, S, R> Clone for Codec<Sent, Received, L, S, R> {
     fn clone(&self) -> Self {
         Self(PhantomData)
     }
 }
 
-impl<Sent, Received, L> fmt::Debug for Codec<Sent, Received, L> {
+impl<Sent, Received, L, S, R> fmt::Debug for Codec<Sent, Received, L, S, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Codec")
     }
 }
 
-impl<Sent: Message + Send + 'static, Received: DecodeShared + Send + 'static, L: Limits> codec::Codec
-    for Codec<Sent, Received, L>
+impl<Sent: Send + 'static, Received: Send + 'static, L: Limits, S: Sends<Sent>, R: Receives<Received>> codec::Codec
+    for Codec<Sent, Received, L, S, R>
 {
     type Encode = Sent;
     type Decode = Received;
@@ -108,23 +113,79 @@ impl<Sent: Message + Send + 'static, Received: DecodeShared + Send + 'static, L:
     }
 }
 
-impl<Sent: Message, Received, L: Limits> codec::Encoder for Codec<Sent, Received, L> {
+impl<Sent, Received, L: Limits, S: Sends<Sent>, R> codec::Encoder for Codec<Sent, Received, L, S, R> {
     type Item = Sent;
     type Error = Status;
 
     fn encode(&mut self, message: Sent, buffer: &mut EncodeBuf<'_>) -> Result<(), Status> {
-        Ok(L::encode_options().encode_reserving(false, &message, buffer, EncodeBuf::reserve)?)
+        Ok(S::encode(&message, L::encode_options(), buffer)?)
     }
 }
 
-impl<Sent, Received: DecodeShared, L: Limits> codec::Decoder for Codec<Sent, Received, L> {
+impl<Sent, Received, L: Limits, S, R: Receives<Received>> codec::Decoder for Codec<Sent, Received, L, S, R> {
     type Item = Received;
     type Error = Status;
 
     fn decode(&mut self, buffer: &mut DecodeBuf<'_>) -> Result<Option<Received>, Status> {
         // Despite its name, this splits tonic's buffer and copies nothing.
         let bytes = buffer.copy_to_bytes(buffer.remaining());
-        Ok(Some(L::decode_options().decode_shared(bytes)?))
+        Ok(Some(R::decode(bytes, &L::decode_options())?))
+    }
+}
+
+/// Tells a [`Codec`] that a payload is a message of ours, an [`Owned`](crate::Owned), or `()`.
+#[derive(Debug)]
+pub enum Ours {}
+
+/// A way to send a `T`.
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(message = "`{T}` is not a protobuf message", note = "add `#[derive(Message)]` to it")]
+pub trait Sends<T>: 'static {
+    /// The message that descriptors show.
+    type Described: Message;
+
+    fn encode(payload: &T, options: EncodeOptions, buffer: &mut EncodeBuf<'_>) -> Result<(), EncodeError>;
+}
+
+/// A way to receive a `T`.
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "`{T}` is not a message that can outlive its input",
+    note = "for a message with a lifetime, write `tagwire::Owned<YourMessage<'static>>`"
+)]
+pub trait Receives<T>: 'static {
+    fn decode(bytes: Bytes, options: &DecodeOptions<'_>) -> Result<T, DecodeError>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<M: Message> Sends<M> for Ours {
+    type Described = M;
+
+    #[inline]
+    fn encode(message: &M, options: EncodeOptions, buffer: &mut EncodeBuf<'_>) -> Result<(), EncodeError> {
+        options.encode_reserving(false, message, buffer, EncodeBuf::reserve)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<M: DecodeShared> Receives<M> for Ours {
+    #[inline]
+    fn decode(bytes: Bytes, options: &DecodeOptions<'_>) -> Result<M, DecodeError> {
+        options.decode_shared(bytes)
+    }
+}
+
+impl Sends<()> for Ours {
+    type Described = Empty;
+
+    fn encode((): &(), _: EncodeOptions, _: &mut EncodeBuf<'_>) -> Result<(), EncodeError> {
+        Ok(())
+    }
+}
+
+impl Receives<()> for Ours {
+    fn decode(bytes: Bytes, options: &DecodeOptions<'_>) -> Result<(), DecodeError> {
+        options.decode::<Empty>(&bytes).map(drop)
     }
 }
 

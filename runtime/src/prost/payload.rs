@@ -1,112 +1,92 @@
-//! What `#[service]` expands to for a method that sends `()` or a prost message, neither of which is a message of ours.
+//! A prost message as the payload of a service, under the service's limits.
+//!
+//! prost keeps no schema, so of the memory that a message takes only its encoded size is counted, and its maps are
+//! written in their own order.
 
-use crate::grpc::Limits;
-use crate::well_known::Empty;
-use crate::{Bytes, DecodeOwned, Message};
-use bytes::Buf;
-use core::marker::PhantomData;
-use tonic::Status;
-use tonic::codec::{self, DecodeBuf, EncodeBuf};
+use super::Prost;
+use crate::grpc::{Receives, Sends};
+use crate::wire::MAX_MESSAGE_SIZE;
+use crate::{DecodeError, DecodeErrorKind, DecodeOptions, EncodeError, EncodeOptions, Message};
+use ::prost::encoding::{self, DecodeContext, WireType};
+use alloc::{format, string::ToString};
+use bytes::{Buf, BufMut, Bytes};
+use tonic::codec::EncodeBuf;
 
-/// A way to send and receive a `T`.
-pub trait Payload<T>: 'static {
-    /// The message that descriptors show.
-    type Described: Message;
+/// The levels of nesting that prost allows.
+const PROST_DEPTH: usize = 100;
 
-    fn encode<L: Limits>(value: T, buffer: &mut EncodeBuf<'_>) -> Result<(), Status>;
-    fn decode<L: Limits>(bytes: Bytes) -> Result<T, Status>;
+/// Stands for a prost message in descriptors.
+#[derive(Message)]
+#[message(package = "tagwire", no_builder)]
+#[allow(unreachable_pub, reason = "it is an associated type of a public impl")]
+pub struct ProstMessage {}
+
+impl<M: ::prost::Message> Sends<M> for Prost {
+    type Described = ProstMessage;
+
+    fn encode(message: &M, _: EncodeOptions, buffer: &mut EncodeBuf<'_>) -> Result<(), EncodeError> {
+        let len = message.encoded_len();
+        if len > MAX_MESSAGE_SIZE {
+            return Err(EncodeError::new(len, None));
+        }
+        buffer.reserve(len);
+        message.encode_raw(buffer);
+        Ok(())
+    }
 }
 
-/// As a message of ours.
-pub enum Ours {}
-
-impl<M: DecodeOwned> Payload<M> for Ours {
-    type Described = M;
-
-    fn encode<L: Limits>(message: M, buffer: &mut EncodeBuf<'_>) -> Result<(), Status> {
-        codec::Encoder::encode(&mut <crate::grpc::Codec<M, M, L> as Default>::default(), message, buffer)
-    }
-
-    fn decode<L: Limits>(bytes: Bytes) -> Result<M, Status> {
-        Ok(L::decode_options().decode_shared(bytes)?)
+impl<M: ::prost::Message + Default> Receives<M> for Prost {
+    fn decode(mut bytes: Bytes, options: &DecodeOptions<'_>) -> Result<M, DecodeError> {
+        let (limits, len) = (&options.limits, bytes.len());
+        limits.admit(len as u64)?;
+        if len > limits.memory_for(len) {
+            let detail = format!("the message has {len} bytes; raise the limit with DecodeOptions::max_memory");
+            return Err(DecodeError::new(DecodeErrorKind::TooMuchMemory, 0, detail));
+        }
+        decode_to_depth(&mut bytes, limits.depth)
+            .map_err(|error| DecodeError::new(DecodeErrorKind::InvalidValue, len - bytes.len(), error.to_string()))
     }
 }
 
-/// As `google.protobuf.Empty`.
-pub enum Unit {}
+/// Decodes a message that nests at most `depth` levels, or as many as prost allows if that is fewer.
+///
+/// prost counts levels down in a context that has no setter, so this first descends through the levels that are not
+/// allowed. It calls only what prost's derive calls.
+fn decode_to_depth<M: ::prost::Message + Default>(bytes: &mut Bytes, depth: usize) -> Result<M, ::prost::DecodeError> {
+    let mut level = Level(DecodeContext::default());
+    for _ in depth..PROST_DEPTH {
+        let context = level.0.clone();
+        // The input is a length of 1, and a tag.
+        encoding::message::merge(WireType::LengthDelimited, &mut level, &mut &[1, 0x08][..], context)?;
+    }
+    let mut message = M::default();
+    while bytes.has_remaining() {
+        let (number, wire_type) = encoding::decode_key(bytes)?;
+        message.merge_field(number, wire_type, bytes, level.0.clone())?;
+    }
+    Ok(message)
+}
 
-impl Payload<()> for Unit {
-    type Described = Empty;
+/// A prost message that keeps the context in which its field is decoded.
+struct Level(DecodeContext);
 
-    fn encode<L: Limits>((): (), _: &mut EncodeBuf<'_>) -> Result<(), Status> {
+impl ::prost::Message for Level {
+    fn merge_field(
+        &mut self,
+        _: u32,
+        _: WireType,
+        _: &mut impl Buf,
+        context: DecodeContext,
+    ) -> Result<(), ::prost::DecodeError> {
+        self.0 = context;
         Ok(())
     }
 
-    fn decode<L: Limits>(bytes: Bytes) -> Result<(), Status> {
-        <Ours as Payload<Empty>>::decode::<L>(bytes).map(drop)
-    }
-}
+    fn encode_raw(&self, _: &mut impl BufMut) {}
 
-/// Stands for a prost message in descriptors, as prost keeps no schema.
-#[cfg(feature = "prost")]
-#[derive(Message)]
-#[message(package = "tagwire", no_builder)]
-pub struct ProstMessage {}
-
-#[cfg(feature = "prost")]
-impl<M: ::prost::Message + Default> Payload<M> for super::Prost {
-    type Described = ProstMessage;
-
-    fn encode<L: Limits>(message: M, buffer: &mut EncodeBuf<'_>) -> Result<(), Status> {
-        message.encode(buffer).map_err(|error| Status::resource_exhausted(alloc::format!("{error}")))
+    fn encoded_len(&self) -> usize {
+        0
     }
 
-    fn decode<L: Limits>(bytes: Bytes) -> Result<M, Status> {
-        M::decode(bytes).map_err(|error| Status::internal(alloc::format!("{error}")))
-    }
-}
-
-/// The codec that sends as `A` and receives as `B`.
-#[allow(clippy::type_complexity, reason = "it only marks the parameters as used")]
-pub struct Codec<Sent, Received, A, B, L>(PhantomData<fn(Sent, A, B, L) -> Received>);
-
-impl<Sent, Received, A, B, L> Default for Codec<Sent, Received, A, B, L> {
-    fn default() -> Self {
-        Self(PhantomData)
-    }
-}
-
-impl<Sent: Send + 'static, Received: Send + 'static, A: Payload<Sent>, B: Payload<Received>, L: Limits> codec::Codec
-    for Codec<Sent, Received, A, B, L>
-{
-    type Encode = Sent;
-    type Decode = Received;
-    type Encoder = Self;
-    type Decoder = Self;
-
-    fn encoder(&mut self) -> Self {
-        Self(PhantomData)
-    }
-
-    fn decoder(&mut self) -> Self {
-        Self(PhantomData)
-    }
-}
-
-impl<Sent, Received, A: Payload<Sent>, B, L: Limits> codec::Encoder for Codec<Sent, Received, A, B, L> {
-    type Item = Sent;
-    type Error = Status;
-
-    fn encode(&mut self, value: Sent, buffer: &mut EncodeBuf<'_>) -> Result<(), Status> {
-        A::encode::<L>(value, buffer)
-    }
-}
-
-impl<Sent, Received, A, B: Payload<Received>, L: Limits> codec::Decoder for Codec<Sent, Received, A, B, L> {
-    type Item = Received;
-    type Error = Status;
-
-    fn decode(&mut self, buffer: &mut DecodeBuf<'_>) -> Result<Option<Received>, Status> {
-        B::decode::<L>(buffer.copy_to_bytes(buffer.remaining())).map(Some)
-    }
+    fn clear(&mut self) {}
 }
