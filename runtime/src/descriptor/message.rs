@@ -1,10 +1,11 @@
 //! The handles of messages and extensions.
 
-use alloc::{borrow::Cow, vec::Vec};
+use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use core::ops::RangeInclusive;
 
 use super::def::{Children, FieldDef, MessageDef};
 use super::index::find_name;
+use super::names::TYPE_URL_PREFIX;
 use super::{EnumDescriptor, FieldDescriptor, FileDescriptor, OneofDescriptor, WellKnown};
 
 declaration! {
@@ -33,6 +34,17 @@ impl<'p> MessageDescriptor<'p> {
     #[inline]
     fn lend(self, def: &'p FieldDef) -> FieldDescriptor<'p> {
         FieldDescriptor { owner: self, def }
+    }
+
+    /// The URL that an `Any` has for this type.
+    ///
+    /// ```
+    /// use tagwire::{Message, well_known::Duration};
+    ///
+    /// assert_eq!(Duration::descriptor().type_url(), "type.googleapis.com/google.protobuf.Duration");
+    /// ```
+    pub fn type_url(self) -> String {
+        format!("{TYPE_URL_PREFIX}/{}", self.full_name())
     }
 
     /// The fields in number order, members of oneofs included.

@@ -6,6 +6,9 @@ use core::ops::RangeInclusive;
 use super::Scalar;
 use crate::well_known::descriptor::field_descriptor_proto::Type;
 
+/// What a type URL starts with, unless its writer chose otherwise.
+pub(crate) const TYPE_URL_PREFIX: &str = "type.googleapis.com";
+
 /// Each scalar beside the type that stands for it in a `FieldDescriptorProto`.
 pub(crate) const SCALAR_TYPES: [(Scalar, Type); 15] = [
     (Scalar::Double, Type::Double),

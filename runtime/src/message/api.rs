@@ -15,7 +15,7 @@ use crate::wire::error::{DecodeError, EncodeError};
 
 use crate::wire::sink::Counter;
 use alloc::{string::String, vec::Vec};
-use bytes::{BufMut, Bytes};
+use bytes::{Buf, BufMut, Bytes};
 use core::ops::RangeInclusive;
 #[cfg(feature = "std")]
 use std::io::{self, Read, Write};
@@ -110,6 +110,43 @@ pub trait Message: Sized {
         DecodeOptions::DEFAULT.decode_shared(bytes)
     }
 
+    /// Decodes all of `buffer`, which is copied first only if it is in several pieces. To slice [`Bytes`] fields from
+    /// the input, call [`decode_shared`](Self::decode_shared).
+    ///
+    /// ```
+    /// use tagwire::{Message, bytes::Buf, well_known::Duration};
+    ///
+    /// assert_eq!(Duration::decode_buf(b"\x08".chain(&b"\x05"[..]))?.seconds, 5);
+    /// # Ok::<(), tagwire::DecodeError>(())
+    /// ```
+    #[inline]
+    fn decode_buf(buffer: impl Buf) -> Result<Self, DecodeError>
+    where
+        Self: DecodeOwned,
+    {
+        DecodeOptions::DEFAULT.decode_buf(buffer)
+    }
+
+    /// Takes a varint length and a message of that length from `buffer`, and leaves the rest there. It also fails if
+    /// `buffer` is empty, or ends before the message does.
+    ///
+    /// ```
+    /// use tagwire::{Message, well_known::Duration};
+    ///
+    /// let bytes = [5, 6].map(|seconds| Duration { seconds, nanos: 0 }.encode_delimited_to_vec()).concat();
+    /// let mut rest = &bytes[..];
+    /// assert_eq!(Duration::decode_delimited(&mut rest)?.seconds, 5);
+    /// assert_eq!(rest, [2, 0x08, 6]);
+    /// # Ok::<(), tagwire::DecodeError>(())
+    /// ```
+    #[inline]
+    fn decode_delimited(buffer: impl Buf) -> Result<Self, DecodeError>
+    where
+        Self: DecodeOwned,
+    {
+        DecodeOptions::DEFAULT.decode_delimited(buffer)
+    }
+
     /// Replaces this message with the one in `bytes`, and uses the memory of its strings, lists and submessages again.
     /// In a loop over like messages, that allocates little or nothing. After a failure the message is empty.
     ///
@@ -149,6 +186,24 @@ pub trait Message: Sized {
         Self: Decode<'de>,
     {
         DecodeOptions::DEFAULT.merge_in(self, bytes, arena)
+    }
+
+    /// [`merge`](Self::merge) for input that [`decode_buf`](Self::decode_buf) takes.
+    #[inline]
+    fn merge_buf(&mut self, buffer: impl Buf) -> Result<(), DecodeError>
+    where
+        Self: DecodeOwned,
+    {
+        DecodeOptions::DEFAULT.merge_buf(self, buffer)
+    }
+
+    /// [`merge`](Self::merge) for input that [`decode_delimited`](Self::decode_delimited) takes.
+    #[inline]
+    fn merge_delimited(&mut self, buffer: impl Buf) -> Result<(), DecodeError>
+    where
+        Self: DecodeOwned,
+    {
+        DecodeOptions::DEFAULT.merge_delimited(self, buffer)
     }
 
     /// Does what merging the encoding of `other` would do.
@@ -232,6 +287,13 @@ pub trait Message: Sized {
         EncodeOptions::new().encode_delimited(self, buffer)
     }
 
+    /// [`encode_to_vec`](Self::encode_to_vec) with the message's length in front, as a varint. It panics as that does.
+    #[inline]
+    #[must_use]
+    fn encode_delimited_to_vec(&self) -> Vec<u8> {
+        EncodeOptions::new().encode_delimited_to_vec(self)
+    }
+
     /// The size of the encoded message. Encoding does not need it.
     #[inline]
     #[must_use]
@@ -286,7 +348,7 @@ pub trait Message: Sized {
         Self::instance()
     }
 
-    /// The message's type: its name and its fields.
+    /// The message's type: its name, its type URL and its fields.
     #[cfg(feature = "reflect")]
     #[must_use]
     fn descriptor() -> crate::reflect::MessageDescriptor<'static> {

@@ -1,6 +1,7 @@
 //! Messages: the traits that the derives implement, and everything that users call on them.
 
 pub(crate) mod api;
+pub(crate) mod buf;
 pub(crate) mod builder;
 pub(crate) mod codec;
 pub(crate) mod debug;

@@ -1,6 +1,8 @@
 //! Our methods under prost's names and signatures.
 
-use crate::{DecodeError, DecodeErrorKind, DecodeOwned, EncodeError, wire::CodedReader};
+use crate::message::buf;
+use crate::wire::{CodedWriter, varint};
+use crate::{DecodeError, DecodeErrorKind, DecodeOwned, EncodeError};
 use alloc::vec::Vec;
 use bytes::{Buf, BufMut};
 
@@ -64,35 +66,27 @@ impl<M: DecodeOwned> Message for M {
 
     #[inline]
     fn encode_length_delimited_to_vec(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        match crate::EncodeOptions::new().partial(true).encode_delimited(self, &mut bytes) {
-            Ok(()) => bytes,
-            Err(error) => panic!("{error}"),
-        }
+        self.encode_delimited_to_vec()
     }
 
     #[inline]
-    fn decode(mut buffer: impl Buf) -> Result<Self, DecodeError> {
-        let length = buffer.remaining();
-        consume(&mut buffer, length, |bytes| crate::Message::decode(bytes))
+    fn decode(buffer: impl Buf) -> Result<Self, DecodeError> {
+        Self::decode_buf(buffer)
     }
 
     #[inline]
-    fn decode_length_delimited(mut buffer: impl Buf) -> Result<Self, DecodeError> {
-        let length = read_length(&mut buffer)?;
-        consume(&mut buffer, length, |bytes| crate::Message::decode(bytes))
+    fn decode_length_delimited(buffer: impl Buf) -> Result<Self, DecodeError> {
+        Self::decode_delimited(buffer)
     }
 
     #[inline]
-    fn merge(&mut self, mut buffer: impl Buf) -> Result<(), DecodeError> {
-        let length = buffer.remaining();
-        consume(&mut buffer, length, |bytes| crate::Message::merge(self, bytes))
+    fn merge(&mut self, buffer: impl Buf) -> Result<(), DecodeError> {
+        self.merge_buf(buffer)
     }
 
     #[inline]
-    fn merge_length_delimited(&mut self, mut buffer: impl Buf) -> Result<(), DecodeError> {
-        let length = read_length(&mut buffer)?;
-        consume(&mut buffer, length, |bytes| crate::Message::merge(self, bytes))
+    fn merge_length_delimited(&mut self, buffer: impl Buf) -> Result<(), DecodeError> {
+        self.merge_delimited(buffer)
     }
 
     #[inline]
@@ -101,27 +95,35 @@ impl<M: DecodeOwned> Message for M {
     }
 }
 
-/// Takes the next `length` bytes of `buffer`, which has them, and shows them to `read` in one piece.
-#[inline]
-fn consume<T>(buffer: &mut impl Buf, length: usize, read: impl FnOnce(&[u8]) -> T) -> T {
-    let Some(bytes) = buffer.chunk().get(..length) else { return read(&buffer.copy_to_bytes(length)) };
-    let result = read(bytes);
-    buffer.advance(length);
-    result
+/// The bytes that `length` takes in front of a message.
+pub fn length_delimiter_len(length: usize) -> usize {
+    varint::len(length as u64)
 }
 
-/// Takes a length from `buffer`, and fails unless that many bytes follow.
-fn read_length(buffer: &mut impl Buf) -> Result<usize, DecodeError> {
-    let (mut prefix, mut count) = ([0; 10], 0);
-    while count < prefix.len() && buffer.has_remaining() && (count == 0 || prefix[count - 1] >= 0x80) {
-        prefix[count] = buffer.get_u8();
-        count += 1;
+/// Appends `length` as it goes in front of a message. Fails, and writes nothing, if it does not fit.
+pub fn encode_length_delimiter(length: usize, buffer: &mut impl BufMut) -> Result<(), EncodeError> {
+    let (len, room) = (length_delimiter_len(length), buffer.remaining_mut());
+    if len > room {
+        return Err(EncodeError::new(len, Some(room)));
     }
-    let length = usize::try_from(CodedReader::new(&prefix[..count]).read_varint()?).ok();
-    let left = buffer.remaining();
-    length.filter(|length| *length <= left).ok_or_else(|| {
-        DecodeError::new(DecodeErrorKind::Truncated, count + left, "the message is shorter than its length".into())
-    })
+    CodedWriter::new(buffer).write_varint(length as u64);
+    Ok(())
+}
+
+/// Takes the length in front of a message. Fails if it is not a whole varint, or is past `usize::MAX`.
+///
+/// ```
+/// use tagwire::prost::{decode_length_delimiter, encode_length_delimiter, length_delimiter_len};
+///
+/// let mut bytes = Vec::new();
+/// encode_length_delimiter(300, &mut bytes)?;
+/// assert_eq!((bytes.len(), decode_length_delimiter(&bytes[..])?), (length_delimiter_len(300), 300));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn decode_length_delimiter(mut buffer: impl Buf) -> Result<usize, DecodeError> {
+    let length = buf::read_varint(&mut buffer)?;
+    usize::try_from(length)
+        .map_err(|_| DecodeError::new(DecodeErrorKind::TooLarge, 0, alloc::format!("the length is {length}")))
 }
 
 /// The names of a message's type, as in `prost::Name`. Every message has them.
@@ -129,23 +131,41 @@ fn read_length(buffer: &mut impl Buf) -> Result<usize, DecodeError> {
 /// ```
 /// use tagwire::prost::{Name, types::Duration};
 ///
+/// assert_eq!((Duration::PACKAGE, Duration::NAME), ("google.protobuf", "Duration"));
 /// assert_eq!(Duration::full_name(), "google.protobuf.Duration");
 /// assert_eq!(Duration::type_url(), "type.googleapis.com/google.protobuf.Duration");
 /// ```
 #[cfg(feature = "reflect")]
 pub trait Name {
+    /// The name without its package, the messages around it, or type arguments.
+    const NAME: &'static str;
+    /// The package, or `""`.
+    const PACKAGE: &'static str;
+
     /// The name with its package.
     fn full_name() -> alloc::string::String;
 
     /// The URL that an `Any` has for this type.
-    fn type_url() -> alloc::string::String {
-        alloc::format!("type.googleapis.com/{}", Self::full_name())
-    }
+    fn type_url() -> alloc::string::String;
 }
 
 #[cfg(feature = "reflect")]
 impl<M: crate::Message> Name for M {
+    const NAME: &'static str = {
+        let full_name = M::SPEC.header.full_name;
+        let mut start = full_name.len();
+        while start > 0 && full_name.as_bytes()[start - 1] != b'.' {
+            start -= 1;
+        }
+        full_name.split_at(start).1
+    };
+    const PACKAGE: &'static str = M::SPEC.header.package;
+
     fn full_name() -> alloc::string::String {
         M::descriptor().full_name().into()
+    }
+
+    fn type_url() -> alloc::string::String {
+        M::descriptor().type_url()
     }
 }

@@ -12,18 +12,17 @@ mod convert;
 mod embedded;
 mod enum_number;
 mod message;
-#[cfg(feature = "tonic")]
-#[doc(hidden)]
-pub mod payload;
+#[cfg(all(feature = "prost", feature = "tonic"))]
+mod payload;
 pub mod types;
 mod wrapper;
 
 #[cfg(feature = "prost")]
 pub use self::embedded::Prost;
 pub use self::enum_number::EnumNumber;
-pub use self::message::Message;
 #[cfg(feature = "reflect")]
 pub use self::message::Name;
+pub use self::message::{Message, decode_length_delimiter, encode_length_delimiter, length_delimiter_len};
 pub use self::wrapper::Wrapper;
 #[doc(no_inline)]
 pub use crate::{DecodeError, EncodeError, UnknownEnumValue, bytes};

@@ -148,6 +148,43 @@ fn prosts_calls_read_from_any_buf() {
 }
 
 #[test]
+fn our_own_trait_has_the_same_calls() {
+    use tagwire::bytes::Buf;
+
+    let (bytes, framed) = (hex::decode(ORDER).unwrap(), order().encode_delimited_to_vec());
+    assert_eq!(framed, [&[bytes.len() as u8], &bytes[..]].concat());
+    assert_eq!(Order::decode_buf(bytes[..9].chain(&bytes[9..])).unwrap(), order());
+    let mut twice = Order::default();
+    twice.merge_buf(&bytes[..]).unwrap();
+    twice.merge_delimited(framed[..9].chain(&framed[9..])).unwrap();
+    assert_eq!(twice, Order::decode(&bytes.repeat(2)).unwrap());
+
+    let small = tagwire::DecodeOptions::new().max_size(10);
+    for error in [small.decode_buf::<Order>(&bytes[..]), small.decode_delimited(&framed[..2])].map(Result::unwrap_err) {
+        assert_eq!((error.kind(), error.path()), (DecodeErrorKind::TooLarge, "Order"));
+    }
+    let long = well_known::BytesValue { value: vec![7; 1 << 20], ..Default::default() };
+    assert_eq!(long.encode_delimited_to_vec(), prost::Message::encode_length_delimited_to_vec(&long.value));
+}
+
+#[test]
+fn names_and_length_delimiters_are_prosts() {
+    use tagwire::prost::{Name, decode_length_delimiter, encode_length_delimiter, length_delimiter_len};
+
+    assert_eq!((Order::PACKAGE, Order::NAME, Old::PACKAGE, Old::NAME), ("shop.v1", "Order", "", "Old"));
+    assert_eq!(types::Duration::type_url(), <prost_types::Duration as prost::Name>::type_url());
+    assert_eq!(Order::descriptor().type_url(), well_known::Any::pack(&order()).type_url);
+    for length in [0, 127, 128, 1 << 21, usize::MAX] {
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        encode_length_delimiter(length, &mut ours).unwrap();
+        prost::encode_length_delimiter(length, &mut theirs).unwrap();
+        assert_eq!((&ours, length_delimiter_len(length)), (&theirs, theirs.len()));
+        assert_eq!(decode_length_delimiter(&theirs[..]).unwrap(), length);
+    }
+    assert!(encode_length_delimiter(128, &mut &mut [0][..]).is_err() && decode_length_delimiter(&[0x80][..]).is_err());
+}
+
+#[test]
 fn a_prost_message_is_a_field_that_merges() {
     #[derive(Message, Debug, PartialEq)]
     struct Job {
