@@ -18,6 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         "tagwire_inline" => importer.inline_strings(true),
         "tagwire_borrowed" => importer.borrowed(true),
         "tagwire_no_builder" => importer.builders(false),
+        "tagwire_prost" => importer.prost_compatible(true),
         _ => return Err(format!("no variant is named {variant}").into()),
     };
     Ok(importer.write_to(Path::new(out).join("types.rs"))?)
