@@ -4,11 +4,10 @@
 
 use alloc::format;
 
+use crate::descriptor::names::TYPE_URL_PREFIX as PREFIX;
 use crate::reflect::{DynamicMessage, ReflectError, ReflectErrorKind, Registry};
 use crate::well_known::{Any, borrowed};
 use crate::{Arena, Decode, DecodeOptions, EncodeError, Message, UnknownFields};
-
-const PREFIX: &str = "type.googleapis.com";
 
 impl Any {
     /// Encodes `message`, under the URL `type.googleapis.com/` and its full name.

@@ -12,6 +12,7 @@ Product = Literal["binary", "sorted", "json", "text", "sum", "length", "tags", "
 
 OWNED = Program("tagwire", "owned", "tagwire")
 INLINE = Program("tagwire", "inline", "tagwire_inline", "tagwire/compact_str")
+PROST_SHAPE = Program("tagwire", "prost_shape", "tagwire_prost")
 IN_PLACE = Program("tagwire", "in_place", "tagwire")
 ZERO_COPY = Program("tagwire", "zero_copy", "tagwire_borrowed")
 DYNAMIC = Program("tagwire", "dynamic", None, "reflect")
@@ -45,7 +46,7 @@ class Entry:
 
     @property
     def keeps_unknown_fields(self) -> bool:
-        return self.program not in (PROST, PROST_INTERFACES) and not self.job.endswith(".skip")
+        return self.program not in (PROST, PROST_INTERFACES, PROST_SHAPE) and not self.job.endswith(".skip")
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ HEAP = {"prost": (PROST, "owned"), "buffa": (BUFFA, "owned"), "C++": (CPP, "owne
 ARENAS = {"buffa view": (BUFFA, "view"), "upb": (UPB, "upb"), "C++ arena": (CPP, "arena")}
 OURS_OWNED = {"tagwire": (OWNED, "owned")}
 OURS_INLINE = {"tagwire": (INLINE, "owned")}
+AS_PROST = {"tagwire": (PROST_SHAPE, "owned"), "prost": (PROST, "owned")}
 DYNAMICS = {
     "tagwire": (DYNAMIC, "dynamic"),
     "prost-reflect": (PROST_FORMATS, "dynamic"),
@@ -122,6 +124,8 @@ CORPUS_TABLES = [
     table(
         "in_place", "Decode over an earlier message", "decode", {"tagwire": (IN_PLACE, "owned"), "C++": (CPP, "reuse")}
     ),
+    table("prost_decode", "Decode in prost's shape", "decode", AS_PROST),
+    table("prost_encode", "Encode in prost's shape", "encode", AS_PROST),
     table("dynamic_decode", "Dynamic decode", "decode", DYNAMICS),
     table("dynamic_encode", "Dynamic encode", "encode", DYNAMICS),
     table("dynamic_read", "Reflective reads of dynamic messages", "read", DYNAMICS, "known", "sum"),
@@ -230,6 +234,7 @@ COSTS = ["build_time", "size"]
 GROUPS = {
     "records": [entry.name for entry in RECORD_TABLES],
     "binary": ["zero_copy", "static", "encode", "owned", "inline", "inline_buffa", "in_place"],
+    "prost": ["prost_decode", "prost_encode"],
     "dynamic": ["dynamic_decode", "dynamic_encode", "dynamic_read"],
     "json": ["json_print", "json_parse"],
     "text": ["text_print", "text_parse"],
