@@ -82,13 +82,13 @@ pub mod __private;
 pub use bytes::{self, Bytes};
 #[cfg(feature = "compact_str")]
 pub use compact_str::CompactString;
-pub use field::adapter::Adapter;
+pub use field::adapter::{Adapter, JsonForm};
 pub use field::convert::{IntoField, Ref};
 pub use field::enumeration::{Enumeration, Open, UnknownEnumValue};
 #[cfg(feature = "uuid")]
 pub use field::foreign::uuid::UuidString;
 pub use field::map_ref::{MapRef, MapRefIter};
-pub use field::stock::{AsString, Via};
+pub use field::stock::{AsString, Hex, Via};
 pub use message::api::{Decode, DecodeOwned, Message};
 pub use message::described::{DecodeFieldType, FieldType};
 pub use message::encode::EncodeOptions;

@@ -49,6 +49,10 @@ pub trait Adapter<T> {
     /// converts to, and is an error if [`from_proto`](Self::from_proto) refuses it. With `false` a bare field is always
     /// written, and must always be present.
     const HAS_ZERO: bool = true;
+    /// How JSON has the value, if `Proto` is bytes. Other formats are not affected. [`JsonForm`] has an example.
+    ///
+    /// With any other `Proto`, setting this fails the build of a program that asks for the message's descriptor.
+    const JSON: JsonForm = JsonForm::BASE64;
     /// Whether `from_proto` is known to accept zero, which spares decoding from tracking the field.
     #[doc(hidden)]
     const ACCEPTS_ZERO: bool = false;
@@ -80,6 +84,72 @@ pub trait Adapter<T> {
     fn duplicate(value: &T) -> T {
         Self::from_proto(Self::to_proto(value))
             .unwrap_or_else(|error| panic!("an adapter refused its own output: {error}"))
+    }
+}
+
+/// The string that stands for a `bytes` value in JSON, and in serde's formats.
+///
+/// ```
+/// use tagwire::{Adapter, JsonForm, Message};
+///
+/// struct SpanId(u64);
+/// struct BigEndian;
+///
+/// impl Adapter<SpanId> for BigEndian {
+///     type Proto = [u8; 8];
+///     type Error = std::convert::Infallible;
+///     const JSON: JsonForm = JsonForm::HEX;
+///     fn empty() -> SpanId { SpanId(0) }
+///     fn to_proto(id: &SpanId) -> [u8; 8] { id.0.to_be_bytes() }
+///     fn from_proto(bytes: [u8; 8]) -> Result<SpanId, Self::Error> { Ok(SpanId(u64::from_be_bytes(bytes))) }
+/// }
+///
+/// #[derive(Message)]
+/// struct Span { #[field(1, with = BigEndian)] id: Option<SpanId> }
+///
+/// # #[cfg(feature = "json")]
+/// assert_eq!(tagwire::json::to_string(&Span { id: Some(SpanId(0xbeef)) }).unwrap(), r#"{"id":"000000000000beef"}"#);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct JsonForm(pub(crate) Spelling<'static>);
+
+/// How bytes are spelt in JSON.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "json"), allow(dead_code, reason = "only JSON calls the functions"))]
+pub(crate) enum Spelling<'a> {
+    Base64,
+    Hex,
+    /// By a user's functions. A descriptor set records only their name.
+    Custom(&'a str, Option<(PrintBytes, ParseBytes)>),
+}
+
+type PrintBytes = fn(&[u8]) -> String;
+type ParseBytes = fn(&str) -> Result<Vec<u8>, String>;
+
+impl JsonForm {
+    /// base64, as ProtoJSON specifies.
+    pub const BASE64: Self = Self(Spelling::Base64);
+    /// Two hex digits for each byte, as OTLP has its ids. They are written in lower case, and read in either.
+    pub const HEX: Self = Self(Spelling::Hex);
+
+    /// A form of your own. `parse` must read back whatever `print` gives, even for no bytes, and its error is the cause
+    /// that the parser reports. The compatibility check tells forms apart by `name`.
+    ///
+    /// ```
+    /// use tagwire::JsonForm;
+    ///
+    /// const LATIN_1: JsonForm = JsonForm::custom(
+    ///     "Latin-1",
+    ///     |bytes| bytes.iter().copied().map(char::from).collect(),
+    ///     |text| text.chars().map(|c| u8::try_from(c).map_err(|_| format!("{c:?} is not Latin-1"))).collect(),
+    /// );
+    /// ```
+    pub const fn custom(
+        name: &'static str,
+        print: fn(&[u8]) -> String,
+        parse: fn(&str) -> Result<Vec<u8>, String>,
+    ) -> Self {
+        Self(Spelling::Custom(name, Some((print, parse))))
     }
 }
 

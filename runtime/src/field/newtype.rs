@@ -2,6 +2,7 @@
 //! type that can be seen as another.
 
 use super::Merging;
+use super::adapter::JsonForm;
 use super::key::Key;
 use super::kind::ValueKind;
 use super::{AsField, Check, Compound, DecodeField, DecodeValue, Empty, EncodeField, EncodeValue, Memory};
@@ -74,6 +75,8 @@ pub trait Unwrap<N>: 'static {
     type Inner;
     /// The kind of an `N`, if the other has kind `K`.
     type Kind<K: ValueKind>: ValueKind;
+    /// How JSON has an `N`, if the other is bytes.
+    const JSON: JsonForm = JsonForm::BASE64;
     /// Makes an `N`.
     fn wrap(inner: Self::Inner) -> N;
     /// Lends it as the other type.

@@ -4,10 +4,15 @@
 //! types are not adapters: they choose one. They are unsized, which tells the compiler that they never can be.
 
 use super::AsValue;
-use super::adapter::{Adapted, Adapter, FromDefault};
-use super::encoding::{Here, With};
+use super::adapter::{Adapted, Adapter, FromDefault, JsonForm};
+use super::buffer::{Arrays, Buffers};
+use super::cow::Copied;
+use super::encoding::{As, Here, With};
+use super::int128::Int128s;
+use super::kind::ValueKind;
+use super::newtype::{Newtype, Newtypes, Unwrap};
 use alloc::string::{String, ToString};
-use core::{fmt::Display, marker::PhantomData, str::FromStr};
+use core::{fmt::Display, marker::PhantomData, ops::Deref, str::FromStr};
 
 /// Makes any type with `Display` and `FromStr` a `string`.
 ///
@@ -42,6 +47,24 @@ pub struct AsString(#[allow(dead_code, reason = "it keeps other crates from maki
 /// ```
 #[derive(Debug)]
 pub struct Via<P>(PhantomData<P>, #[allow(dead_code, reason = "as in `AsString`")] [()]);
+
+/// Gives `bytes` the form [`JsonForm::HEX`] in JSON, and changes nothing else.
+///
+/// It serves `Vec<u8>`, `Bytes`, `&[u8]`, `[u8; N]`, `u128`, `Uuid` and the like, and transparent structs around them.
+///
+/// ```
+/// use tagwire::{Hex, Message};
+///
+/// #[derive(Message)]
+/// struct Span { #[field(1, with = Hex)] id: Vec<u8> }
+///
+/// let span = Span { id: vec![0xbe, 0xef] };
+/// assert_eq!(span.encode_to_vec(), b"\x0a\x02\xbe\xef");
+/// # #[cfg(feature = "json")]
+/// assert_eq!(tagwire::json::to_string(&span).unwrap(), r#"{"id":"beef"}"#);
+/// ```
+#[derive(Debug)]
+pub struct Hex(#[allow(dead_code, reason = "as in `AsString`")] [()]);
 
 /// The adapter that [`AsString`] chooses.
 pub enum Printed {}
@@ -107,5 +130,43 @@ impl<T: Clone + Into<P> + TryFrom<P, Error: Display>, P> Adapter<T> for Converte
     #[inline]
     fn duplicate(value: &T) -> T {
         value.clone()
+    }
+}
+
+/// Sees a value as itself, so that [`Hex`] converts and copies nothing.
+pub enum InHex {}
+
+/// A codec that makes a `T` a value of type `bytes`.
+pub trait MakesBytes<T> {}
+
+impl<T: Deref<Target = [u8]>> MakesBytes<T> for Buffers {}
+impl<T: Deref<Target = [u8]>> MakesBytes<T> for Newtypes<Buffers, Copied> {}
+impl<N: Newtype, C: MakesBytes<N::Inner>> MakesBytes<N> for Newtypes<C> {}
+impl<T> MakesBytes<T> for Arrays {}
+impl<T> MakesBytes<T> for Int128s {}
+impl<T, D: Adapter<T>, C: MakesBytes<D::Proto>, P> MakesBytes<T> for Adapted<D, C, P> {}
+
+impl<T: AsValue<As<E>, Codec: MakesBytes<T>>, E> AsValue<With<Hex, As<E>, Here>> for T {
+    type Codec = Newtypes<T::Codec, InHex>;
+}
+
+impl<T> Unwrap<T> for InHex {
+    type Inner = T;
+    type Kind<K: ValueKind> = K;
+    const JSON: JsonForm = JsonForm::HEX;
+
+    #[inline]
+    fn wrap(value: T) -> T {
+        value
+    }
+
+    #[inline]
+    fn inner(value: &T) -> &T {
+        value
+    }
+
+    #[inline]
+    fn inner_mut(value: &mut T) -> &mut T {
+        value
     }
 }

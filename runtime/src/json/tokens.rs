@@ -13,6 +13,7 @@ use jiter::Peek;
 
 use super::scan::Number;
 use crate::descriptor::JsonKey;
+use crate::field::adapter::Spelling;
 use crate::format::{ErrorKind, Guard, Quoted};
 use crate::reflect::ReflectError;
 
@@ -104,6 +105,11 @@ pub(super) trait Tokens<'de>: DerefMut<Target = Cursor> {
 
     fn bytes(&mut self) -> Parsed<Vec<u8>>;
 
+    /// Whether the next value is raw bytes, which some of serde's formats have.
+    fn is_at_raw_bytes(&mut self) -> bool {
+        false
+    }
+
     /// Reads a number or a string.
     fn numeral(&mut self, expected: &str) -> Parsed<Numeral<'de>>;
 
@@ -149,6 +155,16 @@ pub(super) trait Tokens<'de>: DerefMut<Target = Cursor> {
     fn base64(&mut self) -> Parsed<Vec<u8>> {
         let decoded = super::bytes::decode(self.string("a string of base64")?.as_bytes());
         decoded.ok_or_else(|| self.fail(ErrorKind::InvalidValue, "the string is not base64"))
+    }
+
+    /// Reads bytes whose `spelling` is not base64.
+    #[inline(never)]
+    fn spelt_bytes(&mut self, spelling: Spelling<'_>) -> Parsed<Vec<u8>> {
+        if self.is_at_raw_bytes() {
+            return self.bytes();
+        }
+        let read = super::bytes::read_spelt(&self.string("a string")?, spelling);
+        read.map_err(|cause| self.fail(ErrorKind::InvalidValue, cause))
     }
 
     /// Checks a value and drops it. An object counts as a level of nesting, and so does a list that is directly

@@ -5,7 +5,9 @@
 
 mod by_path;
 mod compiler;
+mod hex;
 mod inputs;
+mod lazy;
 mod names;
 mod output;
 mod prost;
@@ -38,6 +40,13 @@ generated! {
     comments = "comments.rs": ours(&["comments.proto"]);
     customized = "customized.rs": by_path::customized();
     prost_shape = "prost_shape.rs": shop().file("old.proto").prost_compatible(true);
+    trace_plain = "trace_plain.rs": hex::as_bytes();
+    trace_borrowed = "trace_borrowed.rs": hex::as_bytes().borrowed(true).builders(false);
+    trace_own = "trace_own.rs": hex::as_ids().serde(true);
+    trace_own_borrowed = "trace_own_borrowed.rs": hex::as_ids().borrowed(true);
+    lazy_owned = "lazy_owned.rs": ours(&["envelope.proto"]).lazy(".");
+    lazy_borrowed = "lazy_borrowed.rs": ours(&["envelope.proto"]).lazy(".mail").borrowed(true);
+    lazy_prost = "lazy_prost.rs": ours(&["envelope.proto"]).lazy(".").prost_compatible(true);
 }
 
 mod packages {

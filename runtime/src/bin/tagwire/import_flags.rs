@@ -95,8 +95,8 @@ pub(crate) struct ImportFlags {
     /// Put an attribute on server traits
     #[arg(long, value_name = "PATH=ATTRIBUTE", value_parser = pair, help_heading = BY_PATH)]
     trait_attribute: Vec<(String, String)>,
-    /// Give fields your own type
-    #[arg(long, value_name = "PATH=TYPE[=ADAPTER]", value_parser = pair, help_heading = BY_PATH)]
+    /// Give fields your own type, an adapter, or both
+    #[arg(long, value_name = "PATH=[TYPE][=ADAPTER]", value_parser = pair, help_heading = BY_PATH)]
     field_type: Vec<(String, String)>,
     /// Put message fields in a Box
     #[arg(long, value_name = "PATH", help_heading = BY_PATH)]
@@ -104,6 +104,9 @@ pub(crate) struct ImportFlags {
     /// Keep message fields out of a Box, unless they are recursive
     #[arg(long, value_name = "PATH", help_heading = BY_PATH)]
     unboxed: Vec<String>,
+    /// Decode message fields only when they are asked for
+    #[arg(long, value_name = "PATH", help_heading = BY_PATH)]
+    lazy: Vec<String>,
     /// Make bytes fields Bytes
     #[arg(long, value_name = "PATH", help_heading = BY_PATH)]
     bytes: Vec<String>,
@@ -156,6 +159,7 @@ impl ImportFlags {
         importer = self.string_as_bytes.into_iter().fold(importer, Importer::string_as_bytes);
         importer = self.boxed.into_iter().fold(importer, Importer::boxed);
         importer = self.unboxed.into_iter().fold(importer, Importer::unboxed);
+        importer = self.lazy.into_iter().fold(importer, Importer::lazy);
         for (path, value) in self.field_type {
             let (rust_type, adapter) = value.split_once('=').unwrap_or((&value, ""));
             importer = importer.field_type(path, rust_type, adapter);

@@ -7,6 +7,7 @@ use jiter::Peek;
 
 use super::Parser;
 use crate::Arena;
+use crate::field::adapter::Spelling;
 use crate::format::ErrorKind;
 use crate::json::scan::Number;
 use crate::json::tokens::{Parsed, Tokens};
@@ -159,7 +160,10 @@ impl<'t, 'de: 't, T: Tokens<'de>> Source<'t> for FieldSource<'_, 'de, '_, T> {
     }
 
     fn bytes(&mut self) -> Parsed<Cow<'_, [u8]>> {
-        self.parser.tokens.bytes().map(Cow::Owned)
+        match self.message.field(self.index).map(|field| field.spelling()) {
+            None | Some(Spelling::Base64) => self.parser.tokens.bytes().map(Cow::Owned),
+            Some(spelling) => self.parser.tokens.spelt_bytes(spelling).map(Cow::Owned),
+        }
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use core::ops::ControlFlow;
 
 use super::{Printed, Printer};
 use crate::descriptor::JsonKey;
+use crate::field::adapter::Spelling;
 use crate::json::literal::{self, Room};
 use crate::reflect::{
     FieldDescriptor, Kind, ListAccess, MapAccess, MessageDescriptor, Reflect, ReflectError, Scalar, Value, Visitor,
@@ -133,6 +134,14 @@ impl<P: Parent> ValuePrinter<'_, '_, P> {
         Flow::Continue(())
     }
 
+    #[inline(never)]
+    fn spelt_bytes(&mut self, index: usize, bytes: &[u8], spelling: Spelling<'_>) -> Flow {
+        match crate::json::bytes::spell(bytes, spelling) {
+            Ok(text) => self.string(index, &text),
+            Err(cause) => self.fail(index, ReflectError::invalid_value(cause)),
+        }
+    }
+
     /// Prints a value that has others inside it, and stops the visit if that fails.
     #[inline(always)]
     fn nested(&mut self, index: usize, print: impl FnOnce(&mut Printer<'_>, &P) -> Printed) -> Flow {
@@ -203,8 +212,14 @@ impl<P: Parent> Visitor for ValuePrinter<'_, '_, P> {
     }
 
     fn bytes(&mut self, index: usize, bytes: &[u8]) -> Flow {
-        if self.parent.field(index).is_some_and(|field| field.kind() == Kind::Scalar(Scalar::String)) {
-            return self.fail(index, ReflectError::invalid_value("the string is not UTF-8"));
+        let parent = self.parent;
+        if let Some(field) = parent.field(index) {
+            if field.kind() == Kind::Scalar(Scalar::String) {
+                return self.fail(index, ReflectError::invalid_value("the string is not UTF-8"));
+            }
+            if let spelling @ (Spelling::Hex | Spelling::Custom(..)) = field.spelling() {
+                return self.spelt_bytes(index, bytes, spelling);
+            }
         }
         self.lead(index);
         self.printer.out.bytes(bytes);

@@ -167,8 +167,12 @@ impl<'t> Tokens<'t> for TapeReader<'t> {
         text.map(Cow::Borrowed).map_err(|_| self.fail(ErrorKind::InvalidValue, "the bytes are not UTF-8"))
     }
 
+    fn is_at_raw_bytes(&mut self) -> bool {
+        self.kind() == b'b'
+    }
+
     fn bytes(&mut self) -> Parsed<Vec<u8>> {
-        if self.kind() != b'b' {
+        if !self.is_at_raw_bytes() {
             return self.base64();
         }
         self.read("bytes", |token| if let Token::Bytes(bytes) = token { Some(bytes.into()) } else { None })

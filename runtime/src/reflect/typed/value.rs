@@ -361,10 +361,17 @@ impl<'de: 'a, 'a, T, C: EditValue<'de, T>> EditValue<'de, &'a T> for Pointers<C>
     }
 }
 
+/// The constraint `$rest`, and that a value of type `$kind` has `$form` in JSON.
+macro_rules! with_form {
+    ($form:expr, $kind:expr, $rest:expr) => {
+        Constraint::in_form(&$form, $kind, $rest, const { &[Constraint::Json(const { &$form }), $rest] })
+    };
+}
+
 impl<N, U: Unwrap<N>, C: ViewValue<U::Inner>> ViewValue<N> for Newtypes<C, U> {
     const ARGUMENT: Option<KindDef> = Some(C::KIND);
     const KIND: KindDef = C::KIND;
-    const CONSTRAINT: Constraint = C::CONSTRAINT;
+    const CONSTRAINT: Constraint = with_form!(U::JSON, C::KIND, C::CONSTRAINT);
 
     #[inline]
     fn view(value: &N) -> Value<'_> {
@@ -392,7 +399,11 @@ impl<T, D: Adapter<T, Proto: 'static> + 'static, C: ViewValue<D::Proto>, P: 'sta
     const KIND: KindDef = C::KIND;
     const CONSTRAINT: Constraint = match D::SECONDS {
         Some((min, max)) => Constraint::Seconds(min, max),
-        None => Constraint::All(const { &[Constraint::conversion::<D, T, D::Error>(), C::CONSTRAINT] }),
+        None => with_form!(
+            D::JSON,
+            C::KIND,
+            Constraint::All(const { &[Constraint::conversion::<D, T, D::Error>(), C::CONSTRAINT] })
+        ),
     };
 
     #[inline]

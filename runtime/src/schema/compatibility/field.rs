@@ -7,6 +7,7 @@ use super::value::{Side, narrowing, scalars_fit};
 use crate::descriptor::literal::default_text;
 use crate::descriptor::names::camel_case;
 use crate::descriptor::{DefaultValue, FieldDescriptor, Kind, MessageDescriptor, Scalar, Shape, WellKnown};
+use crate::field::adapter::Spelling;
 
 /// The keys under which stored JSON or text may have a field that is not an extension.
 pub(super) fn keys(field: FieldDescriptor<'_>) -> Vec<String> {
@@ -51,6 +52,11 @@ impl<'p> Check<'p> {
         });
         if let Some(narrowed) = narrowed {
             self.report(&name, format_args!("{narrowed}; stored data may not fit, so add a new field"));
+        }
+        if let (was, is) = (spelling(old), spelling(new))
+            && was != is
+        {
+            self.report(&name, format_args!("JSON now has it as {is}, but stored JSON has {was}; add a new field"));
         }
         if let Some(gone) = before.any_types.iter().find(|name| !now.any_types.contains(name)) {
             self.report(&name, format_args!("`any(..)` no longer lists `{gone}`, but stored JSON or text may have it"));
@@ -126,6 +132,15 @@ fn kinds_fit(old: Side<'_>, new: Side<'_>) -> bool {
         (Kind::Enum(was), Kind::Enum(is)) => was.is_null_value() == is.is_null_value(),
         (Kind::Message(was), Kind::Message(is)) => form(was) == form(is),
         _ => false,
+    }
+}
+
+/// How JSON has the field's bytes, in words.
+fn spelling(field: FieldDescriptor<'_>) -> String {
+    match field.spelling() {
+        Spelling::Base64 => "base64".into(),
+        Spelling::Hex => "hex".into(),
+        Spelling::Custom(name, _) => format!("{name:?}"),
     }
 }
 

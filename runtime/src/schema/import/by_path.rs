@@ -52,7 +52,10 @@ impl Importer {
     /// so start them with `crate::` or `::`.
     ///
     /// Your type must be `Clone`, `Debug` and `PartialEq`, and `Default` in a bare field. What holds it is not `Eq` or
-    /// `Hash`.
+    /// `Hash`. In an arena struct it must be `Copy`, and may have the lifetime `'a`.
+    ///
+    /// If `rust_type` is `""`, fields keep their type and only gain the adapter:
+    /// `field_type("trace_id", "", "::tagwire::Hex")`.
     pub fn field_type(self, path: impl AsRef<str>, rust_type: impl AsRef<str>, adapter: impl AsRef<str>) -> Self {
         self.rule(Setting::FieldType, path.as_ref(), rust_type.as_ref(), adapter.as_ref())
     }
@@ -86,6 +89,12 @@ impl Importer {
             /// Keeps singular message fields out of a `Box`, however large, unless they are recursive. Between this and
             /// [`boxed`](Self::boxed), the closer path wins.
             unboxed: Unboxed,
+            /// Makes the values of message fields [`Lazy`](crate::Lazy), or [`LazyRef`](crate::LazyRef) in arena structs,
+            /// so that they are decoded only when asked for. That covers lists, maps and members of oneofs.
+            ///
+            /// A group cannot be lazy, nor can a field that has a [`field_type`](Self::field_type), nor in an arena
+            /// struct a `Timestamp` or a `Duration`. Naming one fails the import, and a path around one passes over it.
+            lazy: Lazy,
         }
         several {
             /// Makes `bytes` fields `Bytes`, which `decode_shared` slices from its input.

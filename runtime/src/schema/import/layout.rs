@@ -26,7 +26,7 @@ const WORD: usize = 8;
 pub(super) struct Layout<'p> {
     options: Options,
     rules: &'p Rules,
-    /// The fields that lead back to their message, through no list or map.
+    /// The fields that lead back to their message, through no list, map or lazy field.
     recursive: HashSet<FieldDescriptor<'p>>,
     /// The messages that are `Copy` in prost's shape.
     plain: HashSet<MessageDescriptor<'p>>,
@@ -45,9 +45,13 @@ impl<'p> Layout<'p> {
 
         let is_extern = |message| selection.rules.extern_path(Item::Message(message)).is_some();
 
-        for component in components(selection, |field| !field.is_list() && !field.is_map()) {
+        let holds_in_place = |field: &FieldDescriptor<'p>| {
+            !field.is_list() && !field.is_map() && !selection.rules.is_lazy(*field, options)
+        };
+
+        for component in components(selection, holds_in_place) {
             let members: HashSet<_> = component.iter().copied().collect();
-            let singular = component.iter().flat_map(|it| it.fields()).filter(|it| !it.is_list() && !it.is_map());
+            let singular = component.iter().flat_map(|it| it.fields()).filter(holds_in_place);
             layout
                 .recursive
                 .extend(singular.filter(|it| it.kind().as_message().is_some_and(|it| members.contains(&it))));
@@ -106,7 +110,11 @@ impl<'p> Layout<'p> {
             Kind::Enum(_) => true,
             Kind::Message(message) => self.plain.contains(&message) && !self.is_indirect(field) && !field.is_group(),
         };
-        is_plain && !field.is_list() && !field.is_map() && self.rules.own_type(field).is_none()
+        is_plain && !field.is_list() && !field.is_map() && self.rules.own_type(field).is_none() && !self.is_lazy(field)
+    }
+
+    pub(super) fn is_lazy(&self, field: FieldDescriptor<'p>) -> bool {
+        self.rules.is_lazy(field, self.options)
     }
 
     /// Whether a map field is a `HashMap`.
@@ -126,8 +134,8 @@ impl<'p> Layout<'p> {
     pub(super) fn is_hashable(&self, field: FieldDescriptor<'p>) -> bool {
         // Users add these derives where prost has none, so prost's shape must have no more of them.
         let is_message = field.kind().as_message().is_some();
-        let prost_lacks =
-            field.is_map() || is_message && (field.is_list() || field.is_group() || self.is_recursive(field));
+        let prost_lacks = field.is_map()
+            || is_message && (field.is_list() || field.is_group() || self.is_recursive(field) || self.is_lazy(field));
         if self.options.prost_compatible && prost_lacks
             || self.is_hash_map(field)
             || self.rules.own_type(field).is_some()
@@ -144,6 +152,7 @@ impl<'p> Layout<'p> {
         }
         item.fields().into_iter().any(|field| match field.kind() {
             _ if field.is_list() => true,
+            _ if self.rules.own_type(field).is_some() => self.rules.own_type(field).is_some_and(|it| it.contains("'a")),
             Kind::Scalar(scalar) => matches!(scalar, Scalar::String | Scalar::Bytes),
             Kind::Enum(_) => false,
             Kind::Message(message) => !is_time(message),
@@ -161,7 +170,7 @@ impl<'p> Layout<'p> {
             let Some(inner) = field.kind().as_message() else { continue };
             let chosen = self.rules.closest(&[Setting::Boxed, Setting::Unboxed], Target::Field(field));
             match (chosen.map(|rule| rule.setting), self.sizes.get(&inner)) {
-                _ if self.rules.own_type(field).is_some() => {}
+                _ if self.rules.own_type(field).is_some() || self.is_lazy(field) => {}
                 _ if self.is_recursive(field) => _ = self.indirect.insert(field),
                 (Some(Setting::Boxed), _) => _ = self.indirect.insert(field),
                 (Some(_), _) => {}
@@ -204,6 +213,13 @@ impl<'p> Layout<'p> {
     fn value_size(&self, field: FieldDescriptor<'p>) -> usize {
         use Scalar::*;
         match field.kind() {
+            _ if self.is_lazy(field) => {
+                if self.options.borrowed {
+                    4 * WORD
+                } else {
+                    7 * WORD
+                }
+            }
             Kind::Message(message) if !self.is_indirect(field) => self.sizes.get(&message).copied().unwrap_or(WORD),
             Kind::Scalar(String | Bytes) if self.options.shared => 4 * WORD,
             Kind::Scalar(Bytes) if self.rules.reaches(Setting::Bytes, Target::Field(field)) => 4 * WORD,
@@ -220,7 +236,7 @@ impl<'p> Layout<'p> {
 }
 
 /// `Timestamp` and `Duration` keep no unknown fields, and so borrow nothing.
-fn is_time(message: MessageDescriptor<'_>) -> bool {
+pub(super) fn is_time(message: MessageDescriptor<'_>) -> bool {
     matches!(message.well_known(), Some(WellKnown::Timestamp | WellKnown::Duration))
 }
 
@@ -232,7 +248,7 @@ fn is_float(kind: Kind<'_>) -> bool {
 /// those that it reaches.
 fn components<'p>(
     selection: &Selection<'p>,
-    count: fn(&FieldDescriptor<'p>) -> bool,
+    count: impl Fn(&FieldDescriptor<'p>) -> bool + Copy,
 ) -> Vec<Vec<MessageDescriptor<'p>>> {
     let messages: Vec<_> = selection.messages().collect();
     let nodes: HashMap<_, _> = messages.iter().copied().zip(0..).collect();

@@ -356,7 +356,7 @@ impl Importer {
         let wanted: Vec<_> = pool.files().filter(|file| wanted.contains(file.name())).collect();
         let selection = select::Selection::new(&pool, &wanted, self.options, &self.rules);
         let tree = tree::Tree::new(&pool, &selection, self.options)?;
-        self.rules.check(&pool, tree.items())?;
+        self.rules.check(&pool, tree.items(), self.options)?;
         let tables: Result<HashMap<_, _>, _> = match self.options.per_package {
             true => tree.packages().map(|it| Ok((it, emit::OptionTable::of_package(&tree, it)?))).collect(),
             false => emit::OptionTable::whole(&wanted, &tree).map(|table| [(0, table)].into()),
@@ -377,7 +377,7 @@ impl Importer {
 
     fn check_shape(&self) -> Result<(), ImportError> {
         let Options { borrowed, inline_strings, shared, prost_compatible, no_std, .. } = self.options;
-        let owned_only = [Setting::Bytes, Setting::HashMap, Setting::DropUnknown, Setting::FieldType];
+        let owned_only = [Setting::Bytes, Setting::HashMap, Setting::DropUnknown];
         Err(ImportError::settings(match owned_only.into_iter().find(|setting| self.rules.has(*setting)) {
             _ if [borrowed, inline_strings, shared, prost_compatible].into_iter().filter(|on| *on).count() > 1 => {
                 "choose at most one of `borrowed`, `inline_strings`, `shared` and `prost_compatible`".into()

@@ -5,9 +5,10 @@
 
 use std::{format, iter, prelude::rust_2024::*, vec};
 
-use super::ImportError;
 use super::identifiers::{camel_case, escape, snake_case};
+use super::layout::is_time;
 use super::select::Item;
+use super::{ImportError, Options};
 use crate::reflect::{DescriptorPool, EnumDescriptor, FieldDescriptor, Kind, Scalar};
 
 /// An option that takes a path.
@@ -22,6 +23,7 @@ pub(super) enum Setting {
     Bytes,
     Boxed,
     Unboxed,
+    Lazy,
     HashMap,
     BtreeMap,
     SkipDebug,
@@ -77,6 +79,7 @@ impl Setting {
             (Boxed | Unboxed, Target::Field(field)) => {
                 field.kind().as_message().is_some() && !field.is_list() && !field.is_map()
             }
+            (Lazy, Target::Field(field)) => field.kind().as_message().is_some(),
             (HashMap | BtreeMap, Target::Field(field)) => field.is_map(),
             (_, Target::Item(Item::Service(_))) => self.subject() == "service",
             _ => false,
@@ -93,6 +96,7 @@ impl Setting {
             FieldAttribute | FieldType => "field",
             Bytes => "bytes field",
             Boxed | Unboxed => "singular message field",
+            Lazy => "message field",
             HashMap | BtreeMap => "map field",
             ServiceAttribute | ClientAttribute | ServerAttribute | ClientModAttribute | ServerModAttribute
             | TraitAttribute => "service",
@@ -122,13 +126,16 @@ impl Target<'_> {
     }
 }
 
+/// The class of closeness of a path that is the end of a name. Those below it are only around the name.
+const AN_END: u8 = 2;
+
 /// How closely `path` names `name`, if at all. The full name is closest, then its ends, and then what is around it.
 fn closeness(path: &str, name: &str) -> Option<(u8, usize)> {
     let class = match path {
         "." => 0,
         _ if path == name => 3,
         _ if path.starts_with('.') => name.strip_prefix(path)?.starts_with('.').then_some(1)?,
-        _ => name.strip_suffix(path)?.ends_with('.').then_some(2)?,
+        _ => name.strip_suffix(path)?.ends_with('.').then_some(AN_END)?,
     };
     Some((class, path.len()))
 }
@@ -162,9 +169,42 @@ impl Rules {
         self.closest(&[setting], target).is_some()
     }
 
-    /// The `field_type` of a field.
-    pub(super) fn own_type(&self, field: FieldDescriptor<'_>) -> Option<&Rule> {
+    /// The `field_type` of a field, which may have only an adapter.
+    pub(super) fn field_type(&self, field: FieldDescriptor<'_>) -> Option<&Rule> {
         self.closest(&[Setting::FieldType], Target::Field(field))
+    }
+
+    /// The Rust type that `field_type` gives a field.
+    pub(super) fn own_type(&self, field: FieldDescriptor<'_>) -> Option<&str> {
+        self.field_type(field).map(|rule| rule.code.trim()).filter(|code| !code.is_empty())
+    }
+
+    /// Whether the field's values are `Lazy` or `LazyRef`.
+    pub(super) fn is_lazy(&self, field: FieldDescriptor<'_>, options: Options) -> bool {
+        self.reaches(Setting::Lazy, Target::Field(field)) && self.why_not_lazy(field, options).is_none()
+    }
+
+    fn why_not_lazy(&self, field: FieldDescriptor<'_>, options: Options) -> Option<&'static str> {
+        Some(match field.kind().as_message()? {
+            _ if field.is_group() => "is a group, which has no length to step over",
+            _ if self.field_type(field).is_some() => "has a `field_type`",
+            message if options.borrowed && is_time(message) => "is a time, which borrows nothing",
+            _ => return None,
+        })
+    }
+
+    /// Fails if a rule asks of `field` what it cannot be.
+    fn check_field(&self, field: FieldDescriptor<'_>, name: &str, options: Options) -> Result<(), ImportError> {
+        if field.declared_default().is_some() && self.field_type(field).is_some() {
+            return Err(ImportError::settings(format!(
+                "`field_type`: `{name}` has a default in the schema, which another type or an adapter cannot keep"
+            )));
+        }
+        let is_named = || self.matches(&[Setting::Lazy], Target::Field(field)).iter().any(|(it, _)| it.0 >= AN_END);
+        match self.why_not_lazy(field, options).filter(|_| is_named()) {
+            Some(cause) => Err(ImportError::settings(format!("`lazy`: `{name}` {cause}, so it cannot be lazy"))),
+            None => Ok(()),
+        }
     }
 
     /// The Rust path of an item that `extern_path` puts elsewhere.
@@ -192,17 +232,19 @@ impl Rules {
         &self,
         pool: &'p DescriptorPool,
         declared: impl Iterator<Item = Item<'p>>,
+        options: Options,
     ) -> Result<(), ImportError> {
         if self.0.is_empty() {
             return Ok(());
         }
         let with_names = |target: Target<'p>| (target, target.names());
-        let in_output: Vec<_> = declared.flat_map(targets_in).map(with_names).collect();
+        let mut in_output: Vec<_> = declared.flat_map(targets_in).map(with_names).collect();
+        in_output.sort_by(|a, b| a.1.cmp(&b.1));
         let in_pool = super::select::closure(pool.files().flat_map(Item::in_file), Item::nested);
         let in_pool: Vec<_> = in_pool.into_iter().map(Target::Item).map(with_names).collect();
-        for Rule { setting, path, code, .. } in &self.0 {
+        for Rule { setting, path, code, adapter } in &self.0 {
             let (option, is_extern) = (setting.name(), *setting == Setting::ExternPath);
-            if (is_extern || *setting == Setting::FieldType) && code.trim().is_empty() {
+            if (is_extern || *setting == Setting::FieldType) && code.trim().is_empty() && adapter.trim().is_empty() {
                 return Err(ImportError::settings(format!("`{option}`: `{path}` is given no Rust path")));
             }
             let targets = if is_extern { &in_pool } else { &in_output };
@@ -214,13 +256,10 @@ impl Rules {
             let hint = suggestion(path, names).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
             return Err(ImportError::settings(format!("`{option}`: `{path}` matches no {}{hint}", setting.subject())));
         }
-        let has_default = |target: &Target<'_>| matches!(target, Target::Field(field) if field.declared_default().is_some() && self.own_type(*field).is_some());
-        match in_output.iter().filter(|(target, _)| has_default(target)).map(|(_, names)| &names[0]).min() {
-            Some(name) => Err(ImportError::settings(format!(
-                "`field_type`: `{name}` has a default in the schema, which another type cannot keep"
-            ))),
-            None => Ok(()),
-        }
+        in_output.iter().try_for_each(|(target, names)| match target {
+            Target::Field(field) => self.check_field(*field, &names[0], options),
+            _ => Ok(()),
+        })
     }
 }
 

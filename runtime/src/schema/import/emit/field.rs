@@ -35,13 +35,13 @@ impl<'t, 'p> Emitter<'t, 'p> {
         self.options.prost_compatible && field.containing_message().extendee().is_none()
     }
 
-    /// The type that stands in for the schema's own, if one does, and its adapter or nothing.
+    /// The type that stands in for the schema's own, if one does, and the adapter that we give it or nothing.
     fn substitute(&self, scope: &mut Scope<'t>, field: FieldDescriptor<'p>) -> Option<(String, String)> {
-        if let Some(rule) = self.rules.own_type(field) {
-            return Some((rule.code.clone(), rule.adapter.clone()));
+        if let Some(rust_type) = self.rules.own_type(field) {
+            return Some((rust_type.into(), String::new()));
         }
         match field.kind() {
-            _ if !self.is_prost(field) || self.layout.is_indirect(field) => None,
+            _ if !self.is_prost(field) || self.layout.is_indirect(field) || self.layout.is_lazy(field) => None,
             Kind::Scalar(_) => None,
             Kind::Enum(enumeration) => {
                 let path = self.path(scope, Item::Enum(enumeration));
@@ -72,6 +72,8 @@ impl<'t, 'p> Emitter<'t, 'p> {
             Kind::Message(message) => {
                 let path = self.type_of(scope, Item::Message(message));
                 match (self.layout.is_indirect(field), self.options.borrowed) {
+                    (_, true) if self.layout.is_lazy(field) => format!("{}<'a, {path}>", scope.runtime("LazyRef")),
+                    _ if self.layout.is_lazy(field) => format!("{}<{path}>", scope.runtime("Lazy")),
                     (false, _) => path,
                     (true, true) => format!("&'a {path}"),
                     (true, false) => format!("{}<{path}>", scope.collection("boxed::Box")),
@@ -120,8 +122,11 @@ impl<'t, 'p> Emitter<'t, 'p> {
             ("redact", field.is_redacted()),
         ];
         options.extend(flags.into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag.into()));
-        let adapter = self.substitute(scope, field).map(|(_, adapter)| adapter).filter(|adapter| !adapter.is_empty());
-        options.extend(adapter.map(|adapter| format!("with = {adapter}")));
+        let adapter = match self.rules.field_type(field) {
+            Some(rule) => Some(rule.adapter.trim().into()),
+            None => self.substitute(scope, field).map(|(_, adapter)| adapter),
+        };
+        options.extend(adapter.filter(|adapter| !adapter.is_empty()).map(|adapter| format!("with = {adapter}")));
         if let Some(default) = field.declared_default().filter(|_| self.is_option(field)) {
             options.push(format!("default = {}", self.default_expression(scope, field, default)));
         }
