@@ -3,6 +3,8 @@
 //! Each codec states this as a constant, and the compatibility check reads it. Decoding does not: a codec makes its
 //! own checks.
 
+use crate::field::adapter::JsonForm;
+
 /// A limit on the values of a field, beyond that of its protobuf type.
 #[derive(Clone, Copy, Debug)]
 pub enum Constraint {
@@ -32,6 +34,8 @@ pub enum Constraint {
     BesideSkipped,
     /// The message stays encoded until it is asked for. That refuses nothing, but its bytes may turn out to be faulty.
     Lazy,
+    /// Bytes are not base64 in JSON, but have this form.
+    Json(&'static JsonForm),
     /// This holds for the keys of a map, and not for its values.
     Keys(&'static Constraint),
 }

@@ -27,6 +27,7 @@ pub(crate) mod options;
 pub(crate) mod pool;
 pub(crate) mod rules;
 mod service;
+mod spelling;
 mod well_known;
 
 pub use enumeration::{EnumDescriptor, EnumValueDescriptor};

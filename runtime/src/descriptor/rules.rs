@@ -101,6 +101,12 @@ pub(crate) struct ValueRules {
     /// How many of the first conversions cannot fail.
     #[field(7)]
     pub(crate) infallible: u32,
+    /// Bytes are hex in JSON.
+    #[field(8)]
+    pub(crate) hex: bool,
+    /// The name of the custom form that bytes have in JSON.
+    #[field(9)]
+    pub(crate) json_form: Option<String>,
 }
 
 impl MessageDescriptor<'_> {
@@ -176,6 +182,7 @@ impl FieldRules {
                 }
                 value.conversions.push(format!("{adapter} for {target}"));
             }
+            Constraint::Json(form) => value.record_spelling(form.0),
             Constraint::ElementCount(count) => self.element_count = Some(count as u64),
             Constraint::Distinct => self.distinct = true,
             Constraint::BesideSkipped | Constraint::Lazy => {}
