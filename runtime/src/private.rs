@@ -35,7 +35,7 @@ pub use crate::raw::unaligned::Unaligned;
 pub use crate::wire::{
     context::Context,
     reader::Cursor,
-    sink::{Sink, Tag},
+    sink::{End, Sink, Tag},
 };
 pub use crate::{
     __if_reflect as if_reflect, __impl_serde as impl_serde, Arena, Decode, DecodeError, Enumeration, Extendable,

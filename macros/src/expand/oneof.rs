@@ -67,7 +67,13 @@ pub(super) fn members(item: &Item, is_message: bool) -> TokenStream {
                 #[inline]
                 fn field_number(&self) -> u32 { match self { #(#numbers)* _ => 0 } }
                 #[inline]
-                fn encode_member<'__a, __W: __p::Sink<'__a>>(&'__a self, __at: __W::At, __w: &mut __W) -> __W::At { #encode }
+                fn encode_member<'__a, __W: __p::Sink<'__a>>(
+                    &'__a self,
+                    __at: __p::End<__W::At>,
+                    __w: &mut __W,
+                ) -> __p::End<__W::At> {
+                    #encode
+                }
                 #[inline]
                 fn check_member(&self, __check: &mut __p::Check) -> bool { #check }
                 #vacant

@@ -11,7 +11,7 @@ use crate::wire::WireType;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{Counter, Sink, Tag, Unreadable};
+use crate::wire::sink::{End, Counter, Sink, Tag, Unreadable};
 use alloc::{string::String, vec::Vec};
 use core::{fmt::Display, marker::PhantomData};
 
@@ -208,7 +208,7 @@ impl<T, D: Adapter<T> + 'static, C: EncodeValue<D::Proto>, P: 'static> EncodeVal
     }
 
     #[inline]
-    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         let Ok(proto) = D::try_to_proto(value) else {
             w.note(Unreadable::InvalidValue);
             return at;
@@ -314,7 +314,7 @@ impl<'de, T, D: Adapter<T> + 'static, C: DecodeValue<'de, D::Proto>, P: 'static>
         }
         let mut proto = D::to_proto(value);
         // The whole value is converted again, which counts as memory so that no input can make the work quadratic.
-        let size = C::encode(&proto, Tag::NONE, 0, &mut Counter);
+        let size = Counter::count(|at, w| C::encode(&proto, Tag::NONE, at, w));
         cx.charge(size, r)?;
         let later =
             if size > SMALL && C::WIRE == WireType::Len { cx.take_later_pieces(number, r)? } else { Vec::new() };

@@ -11,7 +11,7 @@ use crate::raw::place::Overwrite;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::sink::{MaxLen, Sink, Tag};
+use crate::wire::sink::{End, MaxLen, Sink, Tag};
 use crate::wire::{WireType, skip};
 use core::{fmt, marker::PhantomData};
 
@@ -57,7 +57,7 @@ impl<T, C: Empty<T>, const PACKED: bool, const N: usize> EncodeField<[T; N]> for
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(field: &'a [T; N], number: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a [T; N], number: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
         let packs = const { PACKED && C::WIRE.packs() };
         let tag = Tag::new(number, if packs { WireType::Len } else { C::WIRE });
         if N == 0 {

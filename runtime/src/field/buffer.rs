@@ -15,7 +15,7 @@ use crate::wire::WireType;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{MaxLen, Sink, Tag};
+use crate::wire::sink::{End, MaxLen, Sink, Tag};
 use alloc::{borrow::Cow, borrow::ToOwned, boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
 use bytes::Bytes;
 use core::ops::Deref;
@@ -103,7 +103,7 @@ impl<T: Deref<Target: Content>> EncodeValue<T> for Buffers {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         if const { !T::Target::IS_TEXT }
             && let Some(bytes) = as_shared(value)
         {
@@ -281,7 +281,7 @@ impl<const N: usize> EncodeValue<[u8; N]> for Arrays {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(value: &'a [u8; N], tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a [u8; N], tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         w.delimited(tag, value, at)
     }
 }

@@ -6,7 +6,7 @@ use super::{Check, DecodeField, DecodeValue, EncodeField, EncodeValue, Memory, M
 use crate::raw::budget::Budget;
 use crate::wire::context::Context;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{End, Sink, Tag};
 use crate::wire::{WireType, skip};
 use alloc::collections::{BTreeSet, LinkedList, VecDeque};
 use alloc::{borrow::Cow, boxed::Box, rc::Rc, sync::Arc, vec::Vec};
@@ -190,7 +190,7 @@ pub struct Collected<C, const PACKED: bool>(PhantomData<C>);
 
 impl<C, const PACKED: bool> Collected<C, PACKED> {
     #[inline]
-    fn encode_each<'a, T: 'a, W: Sink<'a>>(values: impl Iterator<Item = &'a T>, tag: Tag, at: W::At, w: &mut W) -> W::At
+    fn encode_each<'a, T: 'a, W: Sink<'a>>(values: impl Iterator<Item = &'a T>, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At>
     where
         C: EncodeValue<T>,
     {
@@ -254,7 +254,7 @@ impl<L: Collection, C: EncodeValue<L::Item>, const PACKED: bool> EncodeField<L> 
     }
 
     #[inline]
-    fn encode<'a, W: Sink<'a>>(field: &'a L, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a L, number: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
         let tag = Tag::new(number, const { if PACKED && C::WIRE.packs() { WireType::Len } else { C::WIRE } });
         if field.count() == 0 {
             at

@@ -9,7 +9,7 @@ use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 
 use crate::wire::reader::Cursor;
-use crate::wire::sink::{MaxLen, Sink, Tag};
+use crate::wire::sink::{End, MaxLen, Sink, Tag};
 use core::marker::PhantomData;
 
 /// A message whose field `N` has a default of type `T`.
@@ -64,7 +64,7 @@ impl<T, C: EncodeValue<T>, D: MakeDefault<T>> EncodeField<T> for WithDefault<C, 
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a T, number: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
         C::encode(field, Tag::new(number, C::WIRE), at, w)
     }
 

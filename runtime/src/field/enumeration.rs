@@ -13,7 +13,7 @@ use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{MaxLen, Sink, Tag, Word};
+use crate::wire::sink::{End, MaxLen, Sink, Tag, Word};
 use core::{cmp::Ordering, fmt, hash::Hash, hash::Hasher, marker::PhantomData};
 
 /// A protobuf enum. Derive it on a fieldless Rust enum whose discriminants are the numbers.
@@ -244,12 +244,12 @@ impl<E: Enumeration> EncodeValue<E> for Enums {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(value: &'a E, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a E, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         w.small(true, tag, value.number() as u64, at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a E, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a E, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         w.small(value.number() != 0, tag, value.number() as u64, at)
     }
 }

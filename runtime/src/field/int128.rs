@@ -11,7 +11,7 @@ use crate::wire::WireType;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{End, Sink, Tag};
 use core::num::{NonZero, TryFromIntError};
 
 /// The codec of integers of 128 bits.
@@ -45,7 +45,7 @@ macro_rules! integers {
             }
 
             #[inline]
-            fn encode<'a, W: Sink<'a>>(value: &'a $type, tag: Tag, at: W::At, w: &mut W) -> W::At {
+            fn encode<'a, W: Sink<'a>>(value: &'a $type, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
                 let bytes = value.to_be_bytes();
                 w.temporary(|w| w.delimited(tag, &bytes, at))
             }

@@ -14,7 +14,7 @@ use crate::raw::growth::make_room;
 use crate::raw::place::{self, Tail};
 use crate::wire::context::Context;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{End, Sink, Tag};
 use crate::wire::{WireType, packed, skip};
 use alloc::vec::Vec;
 use core::{marker::PhantomData, ops::Deref};
@@ -140,9 +140,9 @@ impl<E, L: List<Item: AsValue<E>>> AsField<Unpacked<OfParameter<E>>, OfParameter
 pub(crate) fn encode_list<'a, T, C: EncodeValue<T>, W: Sink<'a>, const PACKED: bool>(
     mut values: &'a [T],
     tag: Tag,
-    mut at: W::At,
+    mut at: End<W::At>,
     w: &mut W,
-) -> W::At {
+) -> End<W::At> {
     if const { PACKED && matches!(C::WIRE, WireType::Varint) } {
         let (mark, at) = w.open(tag, at);
         let at = C::encode_packed(values, at, w);
@@ -173,7 +173,7 @@ impl<L: List, C: EncodeValue<L::Item>, const PACKED: bool> EncodeField<L> for Re
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(field: &'a L, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a L, number: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
         let wire = const { if PACKED && C::WIRE.packs() { WireType::Len } else { C::WIRE } };
         match **field {
             [] => at,

@@ -10,7 +10,7 @@ use crate::raw::budget::Budget;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{End, Sink, Tag};
 use crate::wire::{WireType, skip};
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::{marker::PhantomData, ops::RangeInclusive};
@@ -254,9 +254,9 @@ impl<K, E, M: Map<Key: AsValue<K>, Value: AsValue<E>>> AsField<Keyed<K, E>, Comp
 fn encode_entries<'a, M: Map, KC: EncodeValue<M::Key>, VC: EncodeValue<M::Value>, W: Sink<'a>>(
     map: &'a M,
     tag: Tag,
-    at: W::At,
+    at: End<W::At>,
     w: &mut W,
-) -> W::At {
+) -> End<W::At> {
     let sort = !M::SORTED && w.is_deterministic();
     let put = |at, (key, value)| {
         let (mark, at) = w.open(tag, at);
@@ -287,7 +287,7 @@ impl<M: Map, KC: EncodeValue<M::Key>, VC: EncodeValue<M::Value>, S> EncodeField<
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(field: &'a M, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a M, number: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
         if field.count() == 0 {
             at
         } else {

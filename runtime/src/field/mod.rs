@@ -45,7 +45,7 @@ use crate::wire::context::Context;
 
 use crate::wire::packed::Short;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::sink::{MaxLen, Sink, Tag};
+use crate::wire::sink::{End, MaxLen, Sink, Tag};
 use core::marker::PhantomData;
 
 pub use {check::Check, merging::Merging};
@@ -141,17 +141,17 @@ pub trait EncodeValue<T>: 'static {
     fn is_zero(value: &T) -> bool;
 
     /// Writes `tag` and `value`.
-    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At;
+    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At>;
 
     /// The same, unless the value [`is_zero`](Self::is_zero).
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         if Self::is_zero(value) { at } else { Self::encode(value, tag, at, w) }
     }
 
     /// Writes the body of a packed list.
     #[inline]
-    fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
+    fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: End<W::At>, w: &mut W) -> End<W::At> {
         values.iter().fold(at, |at, value| Self::encode(value, Tag::NONE, at, w))
     }
 
@@ -372,7 +372,7 @@ pub trait EncodeField<T> {
     fn is_present(field: &T) -> bool;
 
     /// Writes the field, if it is present.
-    fn encode<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At;
+    fn encode<'a, W: Sink<'a>>(field: &'a T, number: u32, at: End<W::At>, w: &mut W) -> End<W::At>;
 
     /// The field's number, if it is or holds what `check` looks for. For a oneof, the member's.
     fn check(field: &T, number: u32, check: &mut Check) -> Option<u32>;

@@ -14,7 +14,7 @@ use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{MaxLen, Sink, Tag};
+use crate::wire::sink::{End, MaxLen, Sink, Tag};
 use core::{fmt, marker::PhantomData, num::NonZero};
 
 /// A type that holds some of the values of a protobuf integer.
@@ -65,13 +65,13 @@ impl<E: 'static, K: ValueKind + 'static, T: Narrow<Wide: Varint<E>>> EncodeValue
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         w.varint(tag, value.widen().to_varint(), at)
     }
 
     /// Widens a block at a time, for the code that writes many varints at once.
     #[inline]
-    fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
+    fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: End<W::At>, w: &mut W) -> End<W::At> {
         values.chunks(32).fold(at, |at, block| {
             let mut wide = [T::EMPTY.widen(); 32];
             wide.iter_mut().zip(block).for_each(|(wide, value)| *wide = value.widen());

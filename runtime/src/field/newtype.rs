@@ -13,7 +13,7 @@ use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 use crate::wire::presence::FieldId;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::sink::{MaxLen, Sink, Tag};
+use crate::wire::sink::{End, MaxLen, Sink, Tag};
 use alloc::string::String;
 use core::marker::PhantomData;
 
@@ -145,12 +145,12 @@ impl<N, U: Unwrap<N>, C: EncodeValue<U::Inner>> EncodeValue<N> for Newtypes<C, U
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(value: &'a N, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a N, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         C::encode(U::inner(value), tag, at, w)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a N, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a N, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         C::encode_unless_zero(U::inner(value), tag, at, w)
     }
 
@@ -276,7 +276,7 @@ impl<N: Newtype, C: EncodeField<N::Inner>> EncodeField<N> for Newtypes<C> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(field: &'a N, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a N, number: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
         C::encode(field.inner(), number, at, w)
     }
 

@@ -9,7 +9,7 @@ use crate::raw::place::{Overwrite, Place};
 use crate::wire::WireType;
 use crate::wire::context::Context;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{End, Sink, Tag};
 use alloc::{borrow::Cow, boxed::Box, rc::Rc, string::String, sync::Arc};
 use core::{marker::PhantomData, ops::Deref};
 
@@ -56,7 +56,7 @@ impl<P: Deref<Target: Sized>, C: EncodeValue<P::Target>> EncodeValue<P> for Poin
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(value: &'a P, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a P, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         C::encode(value, tag, at, w)
     }
 

@@ -5,7 +5,7 @@ use super::{AsField, Check, Compound, DecodeField, EncodeField, Memory, Merging}
 use crate::wire::context::Context;
 use crate::wire::presence::FieldId;
 use crate::wire::reader::Cursor;
-use crate::wire::sink::Sink;
+use crate::wire::sink::{End, Sink};
 use alloc::{boxed::Box, rc::Rc, sync::Arc};
 use core::marker::PhantomData;
 
@@ -46,7 +46,7 @@ impl<P: Owner, F: EncodeField<P::Target>> EncodeField<P> for PointerField<F> {
     }
 
     #[inline]
-    fn encode<'a, W: Sink<'a>>(field: &'a P, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a P, number: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
         F::encode(field, number, at, w)
     }
 

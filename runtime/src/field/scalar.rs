@@ -10,7 +10,7 @@ use crate::raw::place::{self, Place, Slot, Tail};
 use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{MaxLen, Sink, Tag, Word};
+use crate::wire::sink::{End, MaxLen, Sink, Tag, Word};
 use crate::wire::varint::{unzigzag, zigzag};
 use crate::wire::{WireType, packed};
 use core::{hint::select_unpredictable, marker::PhantomData};
@@ -50,12 +50,12 @@ impl<E: 'static, T: Varint<E>> EncodeValue<T> for Varints<E> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         if T::IS_SMALL { w.small(true, tag, value.to_varint(), at) } else { w.varint(tag, value.to_varint(), at) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         match value.to_varint() {
             varint if T::IS_SMALL => w.small(varint != 0, tag, varint, at),
             0 => at,
@@ -64,7 +64,7 @@ impl<E: 'static, T: Varint<E>> EncodeValue<T> for Varints<E> {
     }
 
     #[inline]
-    fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
+    fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: End<W::At>, w: &mut W) -> End<W::At> {
         w.varints(values, T::to_varint, at)
     }
 }
@@ -203,17 +203,17 @@ impl<const N: usize, T: Bits<N>> EncodeValue<T> for Fixeds<N> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         w.fixed(true, tag, value.to_bytes(), at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a T, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         w.fixed(!Self::is_zero(value), tag, value.to_bytes(), at)
     }
 
     #[inline]
-    fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: W::At, w: &mut W) -> W::At {
+    fn encode_packed<'a, W: Sink<'a>>(values: &'a [T], at: End<W::At>, w: &mut W) -> End<W::At> {
         w.fixeds(values, T::to_bytes, at)
     }
 }

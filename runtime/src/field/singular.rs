@@ -10,7 +10,7 @@ use crate::raw::place::Overwrite;
 use crate::wire::bounded::{BoundedReader, add_lens};
 use crate::wire::context::Context;
 use crate::wire::reader::{Cursor, Reader};
-use crate::wire::sink::{MaxLen, Sink, Tag, Unreadable};
+use crate::wire::sink::{End, MaxLen, Sink, Tag, Unreadable};
 use core::marker::PhantomData;
 
 /// The codec of a bare value with codec `C`. With `()` for `C`, it is also the shape.
@@ -75,7 +75,7 @@ impl<T, C: Empty<T>, const REQUIRED: bool> EncodeField<T> for Bare<C, REQUIRED> 
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(field: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a T, number: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
         if const { Self::MUST_BE_PRESENT || C::IS_MESSAGE } {
             C::encode(field, Tag::new(number, C::WIRE), at, w)
         } else {
@@ -178,7 +178,7 @@ impl<T, C: EncodeValue<T>, const REQUIRED: bool> EncodeField<Option<T>> for Opti
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(field: &'a Option<T>, number: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a Option<T>, number: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
         match field {
             Some(value) => C::encode(value, Tag::new(number, C::WIRE), at, w),
             None if REQUIRED => {

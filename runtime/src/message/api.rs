@@ -298,7 +298,7 @@ pub trait Message: Sized {
     #[inline]
     #[must_use]
     fn encoded_len(&self) -> usize {
-        encode_fields(self, 0, &mut Counter)
+        Counter::count(|at, w| encode_fields(self, at, w))
     }
 
     /// Reads `reader` to its end, and decodes that.

@@ -20,7 +20,7 @@ use crate::wire::WireType;
 use crate::wire::bounded::BoundedReader;
 use crate::wire::context::{Context, framed};
 use crate::wire::reader::Reader;
-use crate::wire::sink::{MaxLen, Sink, Tag, Unreadable};
+use crate::wire::sink::{End, MaxLen, Sink, Tag, Unreadable};
 use core::marker::PhantomData;
 
 /// The encodings that a message can have.
@@ -44,7 +44,7 @@ impl Framing for Group {
 
 /// Writes the fields of `message`, with nothing around them.
 #[inline]
-pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, at: W::At, w: &mut W) -> W::At {
+pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, at: End<W::At>, w: &mut W) -> End<W::At> {
     if const { M::IS_VALIDATED } && message.run_validator().is_err() {
         // Like an unset `required` field, it keeps the message from being read, but not from being merged.
         w.note(Unreadable::MissingField);
@@ -64,7 +64,7 @@ pub(super) const fn fits_room<M: Message>() -> bool {
 }
 
 /// A function that writes a tag and a message.
-type Encoder<'a, M, W> = fn(&'a M, Tag, <W as Sink<'a>>::At, &mut W) -> <W as Sink<'a>>::At;
+type Encoder<'a, M, W> = fn(&'a M, Tag, End<<W as Sink<'a>>::At>, &mut W) -> End<<W as Sink<'a>>::At>;
 
 /// [`encode_in_room`], where it applies. As with [`bounded_decoder`], a build then spends nothing on other messages.
 const fn room_encoder<'a, M: Message, W: Sink<'a>>() -> Option<Encoder<'a, M, W>> {
@@ -73,14 +73,14 @@ const fn room_encoder<'a, M: Message, W: Sink<'a>>() -> Option<Encoder<'a, M, W>
 
 /// Writes `tag` and a `message` that fits a room.
 #[inline]
-fn encode_in_room<'a, M: Message, W: Sink<'a>>(message: &'a M, tag: Tag, at: W::At, w: &mut W) -> W::At {
+fn encode_in_room<'a, M: Message, W: Sink<'a>>(message: &'a M, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
     w.with_room(
         at,
         #[cfg_attr(not(debug_assertions), inline(always))]
-        |room| {
-            let (mark, ()) = Sink::open(room, tag, ());
-            message.field_list().encode((), room);
-            Sink::close(room, mark, ());
+        |at, room| {
+            let (mark, at) = Sink::open(room, tag, at);
+            let at = message.field_list().encode(at, room);
+            Sink::close(room, mark, at)
         },
     )
 }
@@ -111,7 +111,7 @@ impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(value: &'a M, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a M, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         if const { F::GROUP } {
             let at = w.tag(tag, at);
             let at = encode_fields(value, at, w);

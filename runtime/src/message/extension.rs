@@ -7,7 +7,7 @@ use super::api::Message;
 use super::store::UnknownStore;
 use super::unknown::UnknownFieldsRef;
 use crate::field::{Check, EncodeField};
-use crate::wire::sink::Sink;
+use crate::wire::sink::{End, Sink};
 use alloc::vec::Vec;
 use core::{marker::PhantomData, ops::RangeInclusive};
 
@@ -75,7 +75,7 @@ impl<U: UnknownStore, const LOW: u32, const HIGH: u32> EncodeField<U> for Extens
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<'a, W: Sink<'a>>(unknown: &'a U, _: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(unknown: &'a U, _: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
         encode_extensions(unknown.stored(), const { &[LOW..=HIGH] }, true, at, w)
     }
 
@@ -91,9 +91,9 @@ pub(crate) fn encode_extensions<'a, W: Sink<'a>>(
     unknown: &'a [u8],
     ranges: &[RangeInclusive<u32>],
     inside: bool,
-    at: W::At,
+    at: End<W::At>,
     w: &mut W,
-) -> W::At {
+) -> End<W::At> {
     if unknown.is_empty() { at } else { encode_records(unknown, ranges, inside, at, w) }
 }
 
@@ -102,9 +102,9 @@ fn encode_records<'a, W: Sink<'a>>(
     unknown: &'a [u8],
     ranges: &[RangeInclusive<u32>],
     inside: bool,
-    at: W::At,
+    at: End<W::At>,
     w: &mut W,
-) -> W::At {
+) -> End<W::At> {
     let records = UnknownFieldsRef::from_checked(unknown).records();
     let chosen = records.filter(|(field, _)| in_ranges(ranges, field.number) == inside);
     // Records that are adjacent and in order, as they nearly always are, go out as one slice.

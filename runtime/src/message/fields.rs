@@ -9,7 +9,7 @@ use crate::raw::budget::Budget;
 use crate::wire::bounded::{BoundedReader, add_lens};
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
-use crate::wire::sink::{MaxLen, Sink};
+use crate::wire::sink::{End, MaxLen, Sink};
 use core::marker::PhantomData;
 
 /// An entry in a list of fields.
@@ -39,7 +39,7 @@ pub trait Fields<'a>: Copy {
     fn visit_placeholders(self, visitor: &mut impl PlaceholderVisitor);
 
     /// Writes the fields that are present.
-    fn encode<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At;
+    fn encode<W: Sink<'a>>(self, at: End<W::At>, w: &mut W) -> End<W::At>;
 
     /// Whether any is present.
     fn has_any(self) -> bool;
@@ -212,7 +212,7 @@ macro_rules! walks {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn encode<W: Sink<'a>>(self, mut at: W::At, w: &mut W) -> W::At {
+            fn encode<W: Sink<'a>>(self, mut at: End<W::At>, w: &mut W) -> End<W::At> {
                 $(at = $codec::encode(self.0.$place.0, self.0.$place.1, at, w);)*
                 at
             }
@@ -354,7 +354,7 @@ impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {
+    fn encode<W: Sink<'a>>(self, at: End<W::At>, w: &mut W) -> End<W::At> {
         let at = self.0.encode(at, w);
         self.1.encode(at, w)
     }
@@ -454,7 +454,7 @@ impl<'a, F: Fields<'a>> Fields<'a> for Sparse<F> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode<W: Sink<'a>>(self, at: W::At, w: &mut W) -> W::At {
+    fn encode<W: Sink<'a>>(self, at: End<W::At>, w: &mut W) -> End<W::At> {
         if self.has_any() { self.0.encode(at, w) } else { at }
     }
 

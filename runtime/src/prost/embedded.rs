@@ -5,7 +5,7 @@ use crate::field::encoding::Unmarked;
 use crate::field::kind::Single;
 use crate::field::{AsValue, DecodeValue, Empty, EncodeValue, Memory, Merging};
 use crate::raw::place::Place;
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{End, Sink, Tag};
 use crate::wire::{WireType, context::Context, reader::Reader};
 use crate::{Adapter, Arena};
 use alloc::vec::Vec;
@@ -67,7 +67,7 @@ impl EncodeValue<Self> for Encoded {
         false
     }
 
-    fn encode<'a, W: Sink<'a>>(value: &'a Self, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a Self, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         Buffers::encode(&value.0, tag, at, w)
     }
 }

@@ -6,7 +6,7 @@ use crate::field::kind::Single;
 use crate::field::scalar::Varints;
 use crate::field::{AsValue, DecodeValue, Empty, EncodeValue, Memory, Merging};
 use crate::raw::place::{Place, Slot, Tail};
-use crate::wire::sink::{MaxLen, Sink, Tag};
+use crate::wire::sink::{End, MaxLen, Sink, Tag};
 use crate::wire::{WireType, bounded::BoundedReader, context::Context, packed::Short, reader::Reader};
 use crate::{Arena, Enumeration, Open};
 use core::marker::PhantomData;
@@ -51,17 +51,17 @@ impl<E: Enumeration> EncodeValue<i32> for EnumNumbers<E> {
     }
 
     #[inline]
-    fn encode<'a, W: Sink<'a>>(value: &'a i32, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a i32, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         w.small(true, tag, *value as u64, at)
     }
 
     #[inline]
-    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a i32, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode_unless_zero<'a, W: Sink<'a>>(value: &'a i32, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         w.small(*value != 0, tag, *value as u64, at)
     }
 
     #[inline]
-    fn encode_packed<'a, W: Sink<'a>>(values: &'a [i32], at: W::At, w: &mut W) -> W::At {
+    fn encode_packed<'a, W: Sink<'a>>(values: &'a [i32], at: End<W::At>, w: &mut W) -> End<W::At> {
         Int32::encode_packed(values, at, w)
     }
 }

@@ -104,13 +104,17 @@ pub enum Unreadable {
     InvalidValue = 2,
 }
 
+/// The end of a sink's output so far. It cannot be copied, so code that is generic over the sink has no stale one. But
+/// what it holds can be, which tells the compiler that there is nothing to drop.
+pub struct End<P: Copy>(pub(super) P);
+
 /// Takes encoded fields, in order. Each method writes its bytes at position `at`, and gives the position after them.
 /// Data that lives for `'a` may be copied later.
 pub trait Sink<'a>: Sized {
-    /// The end of the output so far. It cannot be copied, so code that is generic over the sink has no stale one.
-    type At;
+    /// What its [`End`] holds.
+    type At: Copy;
     /// The start of a record that is open.
-    type Mark;
+    type Mark: Copy;
     /// The sink that [`temporary`](Self::temporary) lends.
     type Copying<'t>: Sink<'t, At = Self::At>;
 
@@ -127,33 +131,33 @@ pub trait Sink<'a>: Sized {
     fn note(&mut self, _fault: Unreadable) {}
 
     /// Writes a tag alone.
-    fn tag(&mut self, tag: Tag, at: Self::At) -> Self::At;
+    fn tag(&mut self, tag: Tag, at: End<Self::At>) -> End<Self::At>;
 
     /// Writes a tag and a varint.
-    fn varint(&mut self, tag: Tag, value: u64, at: Self::At) -> Self::At;
+    fn varint(&mut self, tag: Tag, value: u64, at: End<Self::At>) -> End<Self::At>;
 
     /// Writes a tag and a varint that nearly always takes one byte, if they are `present`. One that is not present is
     /// zero.
-    fn small(&mut self, present: bool, tag: Tag, value: u64, at: Self::At) -> Self::At;
+    fn small(&mut self, present: bool, tag: Tag, value: u64, at: End<Self::At>) -> End<Self::At>;
 
     /// Writes a tag and up to eight bytes, if they are `present`.
-    fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, value: [u8; N], at: Self::At) -> Self::At;
+    fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, value: [u8; N], at: End<Self::At>) -> End<Self::At>;
 
     /// Writes a tag, a length and `bytes`.
-    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Self::At) -> Self::At;
+    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: End<Self::At>) -> End<Self::At>;
 
     /// The same for bytes of which the output may keep a share.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn shared(&mut self, tag: Tag, bytes: &'a Bytes, at: Self::At) -> Self::At {
+    fn shared(&mut self, tag: Tag, bytes: &'a Bytes, at: End<Self::At>) -> End<Self::At> {
         self.delimited(tag, bytes, at)
     }
 
     /// Writes bytes that are encoded already.
-    fn raw(&mut self, bytes: &'a [u8], at: Self::At) -> Self::At;
+    fn raw(&mut self, bytes: &'a [u8], at: End<Self::At>) -> End<Self::At>;
 
     /// Writes the varint that `convert` gives for each of `values`.
     #[inline]
-    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: Self::At) -> Self::At {
+    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: End<Self::At>) -> End<Self::At> {
         values.iter().fold(at, |at, &value| self.varint(Tag::NONE, convert(value), at))
     }
 
@@ -163,26 +167,39 @@ pub trait Sink<'a>: Sized {
         &mut self,
         values: &[T],
         convert: impl Fn(T) -> [u8; N],
-        at: Self::At,
-    ) -> Self::At {
+        at: End<Self::At>,
+    ) -> End<Self::At> {
         values.iter().fold(at, |at, &value| self.fixed(true, Tag::NONE, convert(value), at))
     }
 
     /// Writes a tag, and opens a record whose length is not known yet.
-    fn open(&mut self, tag: Tag, at: Self::At) -> (Self::Mark, Self::At);
+    fn open(&mut self, tag: Tag, at: End<Self::At>) -> (Self::Mark, End<Self::At>);
 
     /// Closes the innermost open record, which started at `mark`.
-    fn close(&mut self, mark: Self::Mark, at: Self::At) -> Self::At;
+    fn close(&mut self, mark: Self::Mark, at: End<Self::At>) -> End<Self::At>;
 
     /// Lends `encode` a sink for data that does not live for `'a`.
-    fn temporary<'t>(&mut self, encode: impl FnOnce(&mut Self::Copying<'t>) -> Self::At) -> Self::At;
+    fn temporary<'t>(&mut self, encode: impl FnOnce(&mut Self::Copying<'t>) -> End<Self::At>) -> End<Self::At>;
 
     /// Writes what `fill` writes to a room, which is no more than a `MaxLen` that fits one.
-    fn with_room(&mut self, at: Self::At, fill: impl FnOnce(&mut Room<'_>)) -> Self::At;
+    fn with_room(&mut self, at: End<Self::At>, fill: impl Fill) -> End<Self::At>;
 }
+
+/// Writes fields to a room.
+pub trait Fill: FnOnce(End<()>, &mut Room<'_>) -> End<()> {}
+
+impl<F: FnOnce(End<()>, &mut Room<'_>) -> End<()>> Fill for F {}
 
 /// Counts bytes and writes none. Its position is the count.
 pub(crate) struct Counter;
+
+impl Counter {
+    /// The number of bytes that `encode` writes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn count(encode: impl FnOnce(End<usize>, &mut Self) -> End<usize>) -> usize {
+        encode(End(0), &mut Self).0
+    }
+}
 
 /// [`varint::len`], with no bit scan for one or two bytes: some processors are slow at it.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -201,61 +218,56 @@ impl<'a> Sink<'a> for Counter {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn tag(&mut self, tag: Tag, at: usize) -> usize {
-        at + tag.len()
+    fn tag(&mut self, tag: Tag, End(at): End<usize>) -> End<usize> {
+        End(at + tag.len()) }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn varint(&mut self, tag: Tag, value: u64, End(at): End<usize>) -> End<usize> {
+        End(at + tag.len() + if value < 0x80 { 1 } else { longer_len(value) })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn varint(&mut self, tag: Tag, value: u64, at: usize) -> usize {
-        at + tag.len() + if value < 0x80 { 1 } else { longer_len(value) }
+    fn small(&mut self, present: bool, tag: Tag, value: u64, End(at): End<usize>) -> End<usize> {
+        if present { self.varint(tag, value, End(at)) } else { End(at) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn small(&mut self, present: bool, tag: Tag, value: u64, at: usize) -> usize {
-        if present { self.varint(tag, value, at) } else { at }
+    fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, _: [u8; N], End(at): End<usize>) -> End<usize> {
+        End(if present { at + tag.len() + N } else { at })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, _: [u8; N], at: usize) -> usize {
-        if present { at + tag.len() + N } else { at }
+    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], End(at): End<usize>) -> End<usize> {
+        self.varint(tag, bytes.len() as u64, End(at + bytes.len()))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: usize) -> usize {
-        self.varint(tag, bytes.len() as u64, at + bytes.len())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn raw(&mut self, bytes: &'a [u8], at: usize) -> usize {
-        at + bytes.len()
-    }
+    fn raw(&mut self, bytes: &'a [u8], End(at): End<usize>) -> End<usize> { End(at + bytes.len()) }
 
     #[inline]
-    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, at: usize) -> usize {
-        values.iter().fold(at, |at, &value| at + longer_len(convert(value)))
+    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, End(at): End<usize>) -> End<usize> {
+        End(values.iter().fold(at, |at, &value| at + longer_len(convert(value))))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fixeds<T: Copy, const N: usize>(&mut self, values: &[T], _: impl Fn(T) -> [u8; N], at: usize) -> usize {
-        at + values.len() * N
+    fn fixeds<T: Copy, const N: usize>(&mut self, values: &[T], _: impl Fn(T) -> [u8; N], End(at): End<usize>) -> End<usize> {
+        End(at + values.len() * N)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn open(&mut self, tag: Tag, at: usize) -> (usize, usize) {
-        (at + tag.len(), at + tag.len())
+    fn open(&mut self, tag: Tag, End(at): End<usize>) -> (usize, End<usize>) { (at + tag.len(), End(at + tag.len()))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn close(&mut self, mark: usize, at: usize) -> usize {
-        self.varint(Tag::NONE, at.wrapping_sub(mark) as u64, at)
+    fn close(&mut self, mark: usize, End(at): End<usize>) -> End<usize> {
+        self.varint(Tag::NONE, at.wrapping_sub(mark) as u64, End(at))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn temporary<'t>(&mut self, encode: impl FnOnce(&mut Self::Copying<'t>) -> usize) -> usize {
+    fn temporary<'t>(&mut self, encode: impl FnOnce(&mut Self::Copying<'t>) -> End<usize>) -> End<usize> {
         encode(self)
     }
 
-    fn with_room(&mut self, at: usize, fill: impl FnOnce(&mut Room<'_>)) -> usize {
-        at + Room::fill(&mut [const { core::mem::MaybeUninit::uninit() }; room::SIZE], fill).0
+    fn with_room(&mut self, End(at): End<usize>, fill: impl Fill) -> End<usize> { End(at + Room::fill(&mut [const { core::mem::MaybeUninit::uninit() }; room::SIZE], fill).0)
     }
 }

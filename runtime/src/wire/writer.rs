@@ -10,7 +10,7 @@
 use super::error::EncodeError;
 use super::insertions::Insertions;
 use super::room::{self, Room};
-use super::sink::{Sink, Tag, Unreadable, Word};
+use super::sink::{End, Fill, Sink, Tag, Unreadable, Word};
 use super::store::{self, Span};
 use super::{MAX_MESSAGE_SIZE, packed, unlikely};
 use crate::raw::copy::{SHORT, copy_short};
@@ -30,22 +30,37 @@ const SHARED_FROM: usize = 4096;
 /// The first part of an insertion is always copied, which makes each record around it too long for one byte.
 const COPIED_START: u32 = 0x80;
 
-/// The end of the output so far. The lifetime ties it to one writer.
-pub(crate) struct End<'w>(*mut u8, PhantomData<fn(&'w ()) -> &'w ()>);
+/// An address in the output. The lifetime ties it to one writer.
+#[derive(Clone, Copy)]
+pub(crate) struct Pointer<'w>(*mut u8, PhantomData<fn(&'w ()) -> &'w ()>);
 
-impl End<'_> {
+/// The writer's position.
+type Here<'w> = End<Pointer<'w>>;
+
+impl Here<'_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn new(pointer: *mut u8) -> Self {
+        Self(Pointer(pointer, PhantomData))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn pointer(&self) -> *mut u8 {
+        self.0.0
+    }
+
     /// # Safety
     ///
     /// The next `count` bytes are in the buffer, and initialised.
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn advance(self, count: usize) -> Self {
         // SAFETY: the caller's promise.
-        Self(unsafe { self.0.add(count) }, PhantomData)
+        Self::new(unsafe { self.pointer().add(count) })
     }
 }
 
 /// The offset of an open record's body, which follows the byte for its length. The lifetime ties it to one writer.
-pub(crate) struct Mark<'w>(usize, PhantomData<End<'w>>);
+#[derive(Clone, Copy)]
+pub(crate) struct Mark<'w>(usize, PhantomData<Here<'w>>);
 
 /// Writes fields, in order.
 pub(crate) struct Writer<'a, 'w> {
@@ -77,9 +92,9 @@ pub(crate) struct Settings<E> {
 }
 
 /// Writes the fields of a message.
-pub(crate) trait WriteFields<'a>: for<'w> FnOnce(End<'w>, &mut Writer<'a, 'w>) -> End<'w> {}
+pub(crate) trait WriteFields<'a>: for<'w> FnOnce(Here<'w>, &mut Writer<'a, 'w>) -> Here<'w> {}
 
-impl<'a, F: for<'w> FnOnce(End<'w>, &mut Writer<'a, 'w>) -> End<'w>> WriteFields<'a> for F {}
+impl<'a, F: for<'w> FnOnce(Here<'w>, &mut Writer<'a, 'w>) -> Here<'w>> WriteFields<'a> for F {}
 
 /// Writes what `encode` writes to the spare memory of `buffer`. Lends `finish` the buffer, the number of bytes that are
 /// then initialised, and the insertions that make them the output.
@@ -102,7 +117,7 @@ pub(super) fn write<'a, B: Spare, R>(
         faults: 0,
         deterministic,
     };
-    let (mut mark, mut at) = (None, End(start, PhantomData));
+    let (mut mark, mut at) = (None, Here::new(start));
     if delimited {
         let opened = w.open(Tag::NONE, at);
         (mark, at) = (Some(opened.0), opened.1);
@@ -132,44 +147,44 @@ fn bounds(spare: &mut [MaybeUninit<u8>]) -> (*mut u8, *mut u8) {
 
 impl<'a, 'w> Writer<'a, 'w> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn offset(&self, at: &End<'w>) -> usize {
-        at.0.addr() - self.start.addr()
+    fn offset(&self, at: &Here<'w>) -> usize {
+        at.pointer().addr() - self.start.addr()
     }
 
     /// Whether `SLACK` bytes can be written at `at`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn has_slack(&self, at: &End<'w>) -> bool {
-        at.0 < self.limit
+    fn has_slack(&self, at: &Here<'w>) -> bool {
+        at.pointer() < self.limit
     }
 
     /// Makes sure that `SLACK` bytes can be written at the position.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reserve_slack(&mut self, at: End<'w>) -> End<'w> {
+    fn reserve_slack(&mut self, at: Here<'w>) -> Here<'w> {
         if self.has_slack(&at) { at } else { self.grow_for_slack(at) }
     }
 
     /// Makes sure that `len` bytes and then `SLACK` more can be written at the position.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reserve(&mut self, len: usize, at: End<'w>) -> End<'w> {
-        if at.0.addr().saturating_add(len) < self.limit.addr() { at } else { self.grow(len, at) }
+    fn reserve(&mut self, len: usize, at: Here<'w>) -> Here<'w> {
+        if at.pointer().addr().saturating_add(len) < self.limit.addr() { at } else { self.grow(len, at) }
     }
 
     #[cold]
     #[inline(never)]
-    fn grow_for_slack(&mut self, at: End<'w>) -> End<'w> {
+    fn grow_for_slack(&mut self, at: Here<'w>) -> Here<'w> {
         self.grow(0, at)
     }
 
     #[cold]
     #[inline(never)]
-    fn grow(&mut self, len: usize, at: End<'w>) -> End<'w> {
+    fn grow(&mut self, len: usize, at: Here<'w>) -> Here<'w> {
         // SAFETY: there is a position, so the buffer is borrowed.
         let (written, buffer) = (self.offset(&at), unsafe { &mut *self.buffer });
         // SAFETY: the bytes before the position are initialised. After a panic there is no position to go on from.
         unsafe { buffer.grow(written, written.saturating_add(len).saturating_add(SLACK + 1), !self.has_grown) };
         self.has_grown = true;
         (self.start, self.limit) = bounds(buffer.spare());
-        End(self.start.wrapping_add(written), PhantomData)
+        Here::new(self.start.wrapping_add(written))
     }
 
     /// The `len` bytes at `at`.
@@ -178,10 +193,10 @@ impl<'a, 'w> Writer<'a, 'w> {
     ///
     /// They are in the buffer.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn memory(&mut self, at: &End<'w>, len: usize) -> &mut [MaybeUninit<u8>] {
-        debug_assert!(self.limit > self.start && at.0.addr() + len <= self.limit.addr() + SLACK);
+    unsafe fn memory(&mut self, at: &Here<'w>, len: usize) -> &mut [MaybeUninit<u8>] {
+        debug_assert!(self.limit > self.start && at.pointer().addr() + len <= self.limit.addr() + SLACK);
         // SAFETY: the caller's promise, and nothing else refers to them.
-        unsafe { core::slice::from_raw_parts_mut(at.0.cast(), len) }
+        unsafe { core::slice::from_raw_parts_mut(at.pointer().cast(), len) }
     }
 
     /// Where the tag and the value at `at` go.
@@ -190,14 +205,14 @@ impl<'a, 'w> Writer<'a, 'w> {
     ///
     /// The position has slack.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn span(&mut self, at: &End<'w>) -> &mut Span {
+    unsafe fn span(&mut self, at: &Here<'w>) -> &mut Span {
         debug_assert!(self.has_slack(at));
         // SAFETY: the slack is larger than a span, and nothing else refers to it.
-        unsafe { &mut *at.0.cast() }
+        unsafe { &mut *at.pointer().cast() }
     }
 
     #[inline(never)]
-    fn long_varint(&mut self, tag: Tag, value: u64, at: End<'w>) -> End<'w> {
+    fn long_varint(&mut self, tag: Tag, value: u64, at: Here<'w>) -> Here<'w> {
         if !self.has_slack(&at) {
             return self.varint_after_growing(tag, value, at);
         }
@@ -210,14 +225,14 @@ impl<'a, 'w> Writer<'a, 'w> {
     /// It is apart so that [`long_varint`](Self::long_varint) saves no registers.
     #[cold]
     #[inline(never)]
-    fn varint_after_growing(&mut self, tag: Tag, value: u64, at: End<'w>) -> End<'w> {
+    fn varint_after_growing(&mut self, tag: Tag, value: u64, at: Here<'w>) -> Here<'w> {
         let at = self.grow(0, at);
         self.long_varint(tag, value, at)
     }
 
     /// Writes `bytes`, which are likely to be short, after a `tag` of `TAG` bytes.
     #[inline(never)]
-    fn short_delimited<const TAG: usize>(&mut self, at: End<'w>, bytes: &'a [u8], tag: Tag) -> End<'w> {
+    fn short_delimited<const TAG: usize>(&mut self, at: Here<'w>, bytes: &'a [u8], tag: Tag) -> Here<'w> {
         const { assert!(TAG < 4 && 4 + SHORT <= SLACK) };
         if bytes.len() >= SHORT || !self.has_slack(&at) {
             return self.long_delimited(at, bytes, tag);
@@ -226,19 +241,19 @@ impl<'a, 'w> Writer<'a, 'w> {
         // SAFETY: just checked.
         store::bytes(unsafe { self.span(&at) }, header.to_le_bytes());
         // SAFETY: the slack has room for a short string after the header, and nothing borrows it.
-        unsafe { copy_short(bytes, at.0.wrapping_add(TAG + 1)) };
+        unsafe { copy_short(bytes, at.pointer().wrapping_add(TAG + 1)) };
         // SAFETY: both were just written.
         unsafe { at.advance(TAG + 1 + bytes.len()) }
     }
 
     #[inline(never)]
-    fn long_delimited(&mut self, at: End<'w>, bytes: &'a [u8], tag: Tag) -> End<'w> {
+    fn long_delimited(&mut self, at: Here<'w>, bytes: &'a [u8], tag: Tag) -> Here<'w> {
         let at = self.varint(tag, bytes.len() as u64, at);
         self.put_bytes(bytes, at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_bytes(&mut self, bytes: &'a [u8], at: End<'w>) -> End<'w> {
+    fn put_bytes(&mut self, bytes: &'a [u8], at: Here<'w>) -> Here<'w> {
         let (now, later) = bytes.split_at(if bytes.len() < INSERTED_FROM || self.is_copying {
             bytes.len()
         } else {
@@ -246,7 +261,7 @@ impl<'a, 'w> Writer<'a, 'w> {
         });
         let at = self.reserve(now.len(), at);
         // SAFETY: the room was just reserved, and nothing borrows it.
-        unsafe { at.0.copy_from_nonoverlapping(now.as_ptr(), now.len()) };
+        unsafe { at.pointer().copy_from_nonoverlapping(now.as_ptr(), now.len()) };
         // SAFETY: they were just written.
         let at = unsafe { at.advance(now.len()) };
         if !later.is_empty() {
@@ -256,7 +271,7 @@ impl<'a, 'w> Writer<'a, 'w> {
     }
 
     #[inline(never)]
-    fn long_shared(&mut self, at: End<'w>, bytes: &'a Bytes, tag: Tag) -> End<'w> {
+    fn long_shared(&mut self, at: Here<'w>, bytes: &'a Bytes, tag: Tag) -> Here<'w> {
         let at = self.varint(tag, bytes.len() as u64, at);
         let at = self.raw(&bytes[..COPIED_START as usize], at);
         self.insertions.add_shared(self.offset(&at), bytes, COPIED_START);
@@ -265,7 +280,7 @@ impl<'a, 'w> Writer<'a, 'w> {
 
     /// Closes a record of 128 bytes or more.
     #[inline(never)]
-    fn close_long(&mut self, at: End<'w>, Mark(body, _): Mark<'w>) -> End<'w> {
+    fn close_long(&mut self, at: Here<'w>, Mark(body, _): Mark<'w>) -> Here<'w> {
         let len = self.offset(&at) - body;
         if len >= 1 << 14 || !self.has_slack(&at) || self.insertions.has_any_after(body) {
             return self.close_longest(at, body);
@@ -279,7 +294,7 @@ impl<'a, 'w> Writer<'a, 'w> {
 
     /// Closes such a record without moving it.
     #[inline(never)]
-    fn close_longest(&mut self, at: End<'w>, body: usize) -> End<'w> {
+    fn close_longest(&mut self, at: Here<'w>, body: usize) -> Here<'w> {
         let len = (self.offset(&at) - body).saturating_add(self.insertions.len_after(body));
         // SAFETY: a mark is never zero nor past the position.
         unsafe { self.start.wrapping_add(body - 1).write(len as u8 | 0x80) };
@@ -289,7 +304,7 @@ impl<'a, 'w> Writer<'a, 'w> {
 }
 
 impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
-    type At = End<'w>;
+    type At = Pointer<'w>;
     type Mark = Mark<'w>;
     type Copying<'t> = Writer<'t, 'w>;
 
@@ -306,12 +321,12 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[inline]
-    fn tag(&mut self, tag: Tag, at: End<'w>) -> End<'w> {
+    fn tag(&mut self, tag: Tag, at: Here<'w>) -> Here<'w> {
         self.fixed(true, tag, [], at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn varint(&mut self, tag: Tag, value: u64, at: End<'w>) -> End<'w> {
+    fn varint(&mut self, tag: Tag, value: u64, at: Here<'w>) -> Here<'w> {
         if value >= store::SHORT_VARINTS || !self.has_slack(&at) {
             return self.long_varint(tag, value, at);
         }
@@ -322,7 +337,7 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn small(&mut self, present: bool, tag: Tag, value: u64, at: End<'w>) -> End<'w> {
+    fn small(&mut self, present: bool, tag: Tag, value: u64, at: Here<'w>) -> Here<'w> {
         if value < 0x80 {
             return self.fixed(present, tag, [value as u8], at);
         }
@@ -331,7 +346,7 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, value: [u8; N], at: End<'w>) -> End<'w> {
+    fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, value: [u8; N], at: Here<'w>) -> Here<'w> {
         let at = self.reserve_slack(at);
         // SAFETY: the slack was just reserved.
         let len = store::fixed(unsafe { self.span(&at) }, present, tag, value);
@@ -340,7 +355,7 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: End<'w>) -> End<'w> {
+    fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: Here<'w>) -> Here<'w> {
         match tag.len() {
             1 => self.short_delimited::<1>(at, bytes, tag),
             2 => self.short_delimited::<2>(at, bytes, tag),
@@ -349,7 +364,7 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn shared(&mut self, tag: Tag, bytes: &'a Bytes, at: End<'w>) -> End<'w> {
+    fn shared(&mut self, tag: Tag, bytes: &'a Bytes, at: Here<'w>) -> Here<'w> {
         if bytes.len() < SHARED_FROM || self.is_copying {
             self.delimited(tag, bytes, at)
         } else {
@@ -358,12 +373,12 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[inline(never)]
-    fn raw(&mut self, bytes: &'a [u8], at: End<'w>) -> End<'w> {
+    fn raw(&mut self, bytes: &'a [u8], at: Here<'w>) -> Here<'w> {
         self.put_bytes(bytes, at)
     }
 
     #[inline]
-    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, mut at: End<'w>) -> End<'w> {
+    fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, mut at: Here<'w>) -> Here<'w> {
         if values.len() <= packed::LANES && self.has_slack(&at) {
             // SAFETY: just checked.
             if let Some(len) = packed::put_few(values, &convert, unsafe { self.span(&at) }) {
@@ -386,8 +401,8 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
         &mut self,
         values: &[T],
         convert: impl Fn(T) -> [u8; N],
-        at: End<'w>,
-    ) -> End<'w> {
+        at: Here<'w>,
+    ) -> Here<'w> {
         let len = values.len().saturating_mul(N);
         let at = self.reserve(len, at);
         // SAFETY: the room was just reserved.
@@ -399,7 +414,7 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn open(&mut self, tag: Tag, at: End<'w>) -> (Mark<'w>, End<'w>) {
+    fn open(&mut self, tag: Tag, at: Here<'w>) -> (Mark<'w>, Here<'w>) {
         let at = self.reserve_slack(at);
         // SAFETY: the slack was just reserved.
         let len = store::fixed(unsafe { self.span(&at) }, true, tag, [0]);
@@ -409,9 +424,9 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn close(&mut self, mark: Mark<'w>, at: End<'w>) -> End<'w> {
+    fn close(&mut self, mark: Mark<'w>, at: Here<'w>) -> Here<'w> {
         let body = self.start.wrapping_add(mark.0);
-        let len = at.0.addr() - body.addr();
+        let len = at.pointer().addr() - body.addr();
         if len >= 0x80 {
             return self.close_long(at, mark);
         }
@@ -421,7 +436,7 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[inline]
-    fn temporary<'t>(&mut self, encode: impl FnOnce(&mut Self::Copying<'t>) -> End<'w>) -> End<'w> {
+    fn temporary<'t>(&mut self, encode: impl FnOnce(&mut Self::Copying<'t>) -> Here<'w>) -> Here<'w> {
         let was_copying = core::mem::replace(&mut self.is_copying, true);
         // SAFETY: only the lifetime of the data differs, and a writer that is copying neither keeps nor reads any.
         let at = encode(unsafe { &mut *core::ptr::from_mut(self).cast::<Writer<'t, 'w>>() });
@@ -430,10 +445,10 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with_room(&mut self, at: End<'w>, fill: impl FnOnce(&mut Room<'_>)) -> End<'w> {
+    fn with_room(&mut self, at: Here<'w>, fill: impl Fill) -> Here<'w> {
         let at = self.reserve_slack(at);
         // SAFETY: the slack was just reserved, is the size of a room, and nothing else refers to it.
-        let (len, faults) = Room::fill(unsafe { &mut *at.0.cast() }, fill);
+        let (len, faults) = Room::fill(unsafe { &mut *at.pointer().cast() }, fill);
         self.faults |= faults;
         // SAFETY: the room has initialised that many bytes.
         unsafe { at.advance(len) }

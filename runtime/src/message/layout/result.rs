@@ -14,7 +14,7 @@ use crate::message::outline::{Outline, Undeclared};
 use crate::raw::tagged::Tagged;
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
-use crate::wire::sink::Sink;
+use crate::wire::sink::{End, Sink};
 use core::marker::PhantomData;
 
 /// The layout of a `Result` whose two values have the codecs `TC` and `EC`.
@@ -43,7 +43,7 @@ impl<T, E, TC: Empty<T> + ListedValue<T>, EC: ListedValue<E>> Oneof for Tagged<R
     }
 
     #[inline]
-    fn encode_member<'a, W: Sink<'a>>(&'a self, at: W::At, w: &mut W) -> W::At {
+    fn encode_member<'a, W: Sink<'a>>(&'a self, at: End<W::At>, w: &mut W) -> End<W::At> {
         match &self.0 {
             Ok(value) => encode_member(PhantomData::<TC>, value, 1, at, w),
             Err(error) => encode_member(PhantomData::<EC>, error, 2, at, w),

@@ -12,7 +12,7 @@ use crate::message::owned::{At, Borrowing, Of};
 use crate::raw::place::{self, Place};
 use crate::raw::{arena::Arena, budget::Budget, held::Held};
 use crate::wire::error::{DecodeError, EncodeError};
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{End, Sink, Tag};
 use crate::wire::{WireType, context::Context, reader::Reader};
 use core::hash::{Hash, Hasher};
 use core::{fmt, marker::PhantomData};
@@ -171,7 +171,7 @@ impl<'v, M: Borrowing> EncodeValue<LazyRef<'v, M>> for Lazies {
     }
 
     #[inline]
-    fn encode<'a, W: Sink<'a>>(value: &'a LazyRef<'v, M>, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a LazyRef<'v, M>, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         w.delimited(tag, value.bytes, at)
     }
 

@@ -11,7 +11,7 @@ use crate::message::codec::Messages;
 use crate::message::encode::EncodeOptions;
 use crate::message::instance::DefaultInstance;
 use crate::raw::{arena::Arena, place::Place};
-use crate::wire::sink::{Sink, Tag};
+use crate::wire::sink::{End, Sink, Tag};
 use crate::wire::{WireType, context::Context, error::DecodeError, reader::Reader};
 use alloc::boxed::Box;
 use bytes::{Bytes, BytesMut};
@@ -256,7 +256,7 @@ impl<M: DecodeOwned> EncodeValue<Lazy<M>> for Lazies {
     }
 
     #[inline]
-    fn encode<'a, W: Sink<'a>>(value: &'a Lazy<M>, tag: Tag, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a Lazy<M>, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
         match &value.0 {
             State::Encoded { bytes, .. } => w.shared(tag, bytes, at),
             State::Decoded(message) => Eager::encode(&**message, tag, at, w),

@@ -9,7 +9,7 @@ use crate::message::outline::{Outline, Undeclared};
 use crate::wire::MAX_FIELD_NUMBER;
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
-use crate::wire::sink::Sink;
+use crate::wire::sink::{End, Sink};
 use core::marker::PhantomData;
 
 /// The type of a `#[field(oneof(..))]`.
@@ -81,7 +81,7 @@ impl<O: Oneof, const LOW: u32, const HIGH: u32> EncodeField<Option<O>> for Membe
     }
 
     #[inline(always)]
-    fn encode<'a, W: Sink<'a>>(field: &'a Option<O>, _: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(field: &'a Option<O>, _: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
         match Self::among(field) {
             Some(oneof) => oneof.encode_member(at, w),
             None => at,
@@ -150,7 +150,7 @@ impl<O: Oneof + Message> EncodeField<O> for Whole {
     }
 
     #[inline(always)]
-    fn encode<'a, W: Sink<'a>>(value: &'a O, _: u32, at: W::At, w: &mut W) -> W::At {
+    fn encode<'a, W: Sink<'a>>(value: &'a O, _: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
         value.encode_member(at, w)
     }
 

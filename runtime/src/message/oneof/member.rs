@@ -7,7 +7,7 @@ use crate::field::{Check, DecodeValue, EncodeValue, Memory};
 use crate::raw::place::{Place, Slot, not_stored};
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
-use crate::wire::sink::{Sink, Tag, Unreadable};
+use crate::wire::sink::{End, Sink, Tag, Unreadable};
 use alloc::boxed::Box;
 use core::marker::PhantomData;
 
@@ -74,9 +74,9 @@ pub fn encode_member<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
     _: PhantomData<C>,
     value: &'a T,
     number: u32,
-    at: W::At,
+    at: End<W::At>,
     w: &mut W,
-) -> W::At {
+) -> End<W::At> {
     C::encode(value, Tag::new(number, C::WIRE), at, w)
 }
 
@@ -128,7 +128,7 @@ pub fn merge_from_member<'de, A: Memory, O, T, C: DecodeValue<'de, T>>(
 
 /// Notes that a variant with `skip` is set, which cannot be written.
 #[cold]
-pub fn encode_skipped<'a, W: Sink<'a>>(at: W::At, w: &mut W) -> W::At {
+pub fn encode_skipped<'a, W: Sink<'a>>(at: End<W::At>, w: &mut W) -> End<W::At> {
     w.note(Unreadable::InvalidValue);
     at
 }

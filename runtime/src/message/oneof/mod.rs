@@ -9,7 +9,7 @@ use crate::field::Merging;
 use crate::field::{Check, Memory};
 use crate::wire::context::Context;
 use crate::wire::reader::Cursor;
-use crate::wire::sink::Sink;
+use crate::wire::sink::{End, Sink};
 use holder::Holder;
 
 /// A set of fields of which at most one is present. Derive it on an enum with one variant for each.
@@ -38,7 +38,7 @@ pub trait Oneof: Sized {
     fn field_number(&self) -> u32;
 
     #[doc(hidden)]
-    fn encode_member<'a, W: Sink<'a>>(&'a self, at: W::At, w: &mut W) -> W::At;
+    fn encode_member<'a, W: Sink<'a>>(&'a self, at: End<W::At>, w: &mut W) -> End<W::At>;
 
     #[doc(hidden)]
     fn check_member(&self, check: &mut Check) -> bool;

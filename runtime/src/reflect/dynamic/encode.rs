@@ -20,7 +20,7 @@ use crate::message::extension::encode_extensions;
 use crate::reflect::required::find_unset;
 use crate::reflect::{FieldDescriptor, Kind, Scalar};
 use crate::wire::WireType;
-use crate::wire::sink::{Counter, Sink, Tag, Unreadable};
+use crate::wire::sink::{End, Counter, Sink, Tag, Unreadable};
 use crate::{EncodeError, EncodeOptions};
 
 impl EncodeOptions {
@@ -104,7 +104,7 @@ impl DynamicMessage<'_> {
     /// The number of bytes that encoding gives.
     #[must_use]
     pub fn encoded_len(&self) -> usize {
-        encode_fields(self, 0, &mut Counter)
+        Counter::count(|at, w| encode_fields(self, at, w))
     }
 
     /// Writes the message's bytes.
@@ -138,7 +138,7 @@ fn find_fault(message: &DynamicMessage<'_>, check: &mut Check) -> String {
     message.descriptor.name_in_package().into()
 }
 
-fn encode_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: W::At, w: &mut W) -> W::At {
+fn encode_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: End<W::At>, w: &mut W) -> End<W::At> {
     if message.slots.lacks_required(message.descriptor) {
         w.note(Unreadable::MissingField);
     }
@@ -153,7 +153,7 @@ fn encode_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: W::At
 
 /// Encodes the fields, each range of extensions at its place among them, and then the other unknown fields.
 #[inline(never)]
-fn encode_any_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: W::At, w: &mut W) -> W::At {
+fn encode_any_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: End<W::At>, w: &mut W) -> End<W::At> {
     let unknown = message.unknown.as_bytes();
     let mut ranges = message.descriptor.extension_ranges().to_vec();
     ranges.sort_unstable_by_key(|range| *range.start());
@@ -170,7 +170,7 @@ fn encode_any_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: W
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn encode_field<'a, W: Sink<'a>>(value: &'a Stored<'_>, field: FieldDescriptor<'_>, at: W::At, w: &mut W) -> W::At {
+fn encode_field<'a, W: Sink<'a>>(value: &'a Stored<'_>, field: FieldDescriptor<'_>, at: End<W::At>, w: &mut W) -> End<W::At> {
     match value {
         Stored::List(list) => encode_list(list, field, at, w),
         Stored::Map(map) => encode_map(map, field, at, w),
@@ -184,9 +184,9 @@ fn encode_value<'a, W: Sink<'a>>(
     value: &'a Stored<'_>,
     field: FieldDescriptor<'_>,
     number: u32,
-    at: W::At,
+    at: End<W::At>,
     w: &mut W,
-) -> W::At {
+) -> End<W::At> {
     macro_rules! encode {
         ($variant:ident, $type:ty, $codec:ty) => {{
             let Stored::$variant(value) = value else { unreachable!("a slot has the type of its field") };
@@ -213,7 +213,7 @@ fn nested_wire(field: FieldDescriptor<'_>) -> WireType {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn encode_scalar<'a, T, C: EncodeValue<T>, W: Sink<'a>>(value: &'a T, number: u32, at: W::At, w: &mut W) -> W::At {
+fn encode_scalar<'a, T, C: EncodeValue<T>, W: Sink<'a>>(value: &'a T, number: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
     C::encode(value, Tag::new(number, C::WIRE), at, w)
 }
 
@@ -222,9 +222,9 @@ fn encode_nested<'a, W: Sink<'a>>(
     nested: &'a DynamicMessage<'_>,
     tag: Tag,
     group: bool,
-    at: W::At,
+    at: End<W::At>,
     w: &mut W,
-) -> W::At {
+) -> End<W::At> {
     if group {
         let at = w.tag(tag, at);
         let at = encode_fields(nested, at, w);
@@ -236,7 +236,7 @@ fn encode_nested<'a, W: Sink<'a>>(
 }
 
 #[inline(never)]
-fn encode_list<'a, W: Sink<'a>>(list: &'a List<'_>, field: FieldDescriptor<'_>, at: W::At, w: &mut W) -> W::At {
+fn encode_list<'a, W: Sink<'a>>(list: &'a List<'_>, field: FieldDescriptor<'_>, at: End<W::At>, w: &mut W) -> End<W::At> {
     macro_rules! encode {
         ($variant:ident, $type:ty, $codec:ty) => {{
             let List::$variant(list) = list else { unreachable!("a slot has the type of its field") };
@@ -256,9 +256,9 @@ fn encode_list<'a, W: Sink<'a>>(list: &'a List<'_>, field: FieldDescriptor<'_>, 
 fn encode_scalars<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
     list: &'a Vec<T>,
     field: FieldDescriptor<'_>,
-    at: W::At,
+    at: End<W::At>,
     w: &mut W,
-) -> W::At {
+) -> End<W::At> {
     if field.is_packed() {
         Repeated::<C, true>::encode(list, field.number(), at, w)
     } else {
@@ -267,7 +267,7 @@ fn encode_scalars<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
 }
 
 #[inline(never)]
-fn encode_map<'a, W: Sink<'a>>(Map(map): &'a Map<'_>, field: FieldDescriptor<'_>, at: W::At, w: &mut W) -> W::At {
+fn encode_map<'a, W: Sink<'a>>(Map(map): &'a Map<'_>, field: FieldDescriptor<'_>, at: End<W::At>, w: &mut W) -> End<W::At> {
     let tag = Tag::new(field.number(), WireType::Len);
     let key_type = field.map_key().expect("a slot has the type of its field");
     map.iter().fold(at, |at, (key, value)| {
@@ -282,9 +282,9 @@ fn encode_key<'a, W: Sink<'a>>(
     key: &'a Key,
     field: FieldDescriptor<'_>,
     key_type: Scalar,
-    at: W::At,
+    at: End<W::At>,
     w: &mut W,
-) -> W::At {
+) -> End<W::At> {
     macro_rules! encode {
         (F32, $($rest:tt)*) => {
             encode!()

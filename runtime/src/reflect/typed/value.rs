@@ -439,7 +439,7 @@ where
             return Self::read(&mut Overwrite(value), source);
         }
         let mut proto = D::to_proto(value);
-        source.convert_again(C::encode(&proto, Tag::NONE, 0, &mut Counter))?;
+        source.convert_again(Counter::count(|at, w| C::encode(&proto, Tag::NONE, at, w)))?;
         C::read_into(&mut proto, source)?;
         D::from_proto(proto).map(|new| *value = new).map_err(ReflectError::invalid_value)
     }
