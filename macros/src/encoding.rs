@@ -3,7 +3,7 @@
 use crate::guess::{self, Guess};
 use crate::model::{Field, Item, Role};
 use crate::tokens::{Mentions, shown_at, unreachable};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Generics, Type};
@@ -14,7 +14,7 @@ fn builtin(has: impl Fn(&str) -> bool, ty: Option<&Type>) -> TokenStream {
         [true, ..] => quote!(__p::As<__p::Sint>),
         [_, true, _] => quote!(__p::As<__p::Fixed>),
         [.., true] => quote!(__p::As<__p::Group>),
-        _ if ty.is_some_and(|ty| guess::holds(ty, guess::is_static_cow)) => quote!(__p::As<__p::Owned>),
+        _ if ty.is_some_and(guess::holds_static_cow) => quote!(__p::As<__p::Owned>),
         _ => quote!(__p::Unmarked),
     }
 }
@@ -60,7 +60,7 @@ pub(crate) fn of_key(field: &Field) -> TokenStream {
 }
 
 fn has_owned_keys(field: &Field) -> bool {
-    key_type(field).is_some_and(|key| guess::holds(key, guess::is_static_cow))
+    key_type(field).is_some_and(guess::holds_static_cow)
 }
 
 /// Whether `ty` is a type parameter, or a type that belongs to one.
@@ -147,34 +147,41 @@ fn hinted(item: &Item, field: &Field, ty: &Type) -> &'static str {
         (_, "Open") => Some("AsOpen"),
         _ => None,
     };
-    let by_type = std::cell::Cell::new(None);
-    guess::holds(ty, |ty| {
-        by_type.set(by_type.get().or_else(|| hint_of(ty)));
-        false
-    });
+
     let by_option = BY_OPTION.iter().find(|(option, _)| field.has(option)).map(|(_, name)| *name);
-    by_option.or(by_type.get()).unwrap_or(if is_defaulted(item, field) { "AsDefaulted" } else { "AsField" })
+    by_option.or_else(|| guess::find(ty, hint_of)).unwrap_or(if is_defaulted(item, field) {
+        "AsDefaulted"
+    } else {
+        "AsField"
+    })
 }
 
 /// The item `name` of the trait that makes a struct's field one. All generated code reaches the type this way, with
 /// one span, so the compiler reports a wrong type once.
 pub(crate) fn of_field(item: &Item, field: &Field, name: &str) -> TokenStream {
+    let (span, as_trait) = field.as_trait.get_or_init(|| {
+        let span = shown_at(field.ty().span());
+        (span, as_trait(item, field, span))
+    });
+    let name = Ident::new(name, *span);
+    quote_spanned!(*span=> #as_trait::#name)
+}
+
+fn as_trait(item: &Item, field: &Field, span: Span) -> TokenStream {
     let ty = field.ty();
-    let span = shown_at(ty.span());
-    let name = Ident::new(name, span);
     match field.role {
-        Role::Oneof => quote_spanned!(span=> <#ty as __p::OneofField>::#name),
-        Role::Unknown => quote_spanned!(span=> <#ty as __p::UnknownStore>::#name),
+        Role::Oneof => quote_spanned!(span=> <#ty as __p::OneofField>),
+        Role::Unknown => quote_spanned!(span=> <#ty as __p::UnknownStore>),
         _ if is_unaligned(item, field) => {
             let value = of_value(field);
             let encoding = whole(item, field, &syn::parse_quote!(()), quote!(__p::With<__p::Aligning<#value>, #value>));
-            quote_spanned!(span=> <__p::Unaligned<#ty> as __p::AsPacked<#encoding, _, _>>::#name)
+            quote_spanned!(span=> <__p::Unaligned<#ty> as __p::AsPacked<#encoding, _, _>>)
         }
         _ => {
             let (encoding, hinted) = (whole(item, field, &ty, inferred(field)), hinted(item, field, &ty));
             let (as_field, codec) =
                 (Ident::new(hinted, span), (hinted != "AsField").then(|| quote_spanned!(span=> , _)));
-            quote_spanned!(span=> <#ty as __p::#as_field<#encoding, _ #codec>>::#name)
+            quote_spanned!(span=> <#ty as __p::#as_field<#encoding, _ #codec>>)
         }
     }
 }
@@ -189,8 +196,38 @@ pub(crate) fn value_codec(field: &Field) -> TokenStream {
     quote_spanned!(shown_at(ty.span())=> <#ty as __p::AsValue<#encoding>>::CODEC)
 }
 
+/// Whether the field's type alone says what it holds when it is absent.
+fn has_own_zero(field: &Field) -> bool {
+    !["with", "default", "required"].iter().any(|option| field.has(option))
+}
+
+/// Whether the field can never hold a placeholder, so that a builder need not keep track of it.
+pub(crate) fn is_never_awaited(field: &Field) -> bool {
+    field.role == Role::Numbered && has_own_zero(field) && field.value.as_ref().is_some_and(guess::has_no_message)
+}
+
+/// [`empty`] as a constant, for the usual types. That is quicker to compile than a call, which may unwind.
+pub(crate) fn constant_empty(field: &Field) -> Option<TokenStream> {
+    let ty =
+        field.value.as_ref().filter(|_| matches!(field.role, Role::Numbered | Role::Oneof) && has_own_zero(field))?;
+    let (name, arguments) = guess::parts(ty);
+    Some(match (&*name, arguments.len()) {
+        ("Option", 1) => quote!(__p::None),
+        ("Vec", 1) => quote!(__p::NoElements::VEC),
+        _ if guess::is_string(ty) => quote!(__p::NO_TEXT),
+        _ if !guess::is_number(ty) => return None,
+        ("bool", _) => quote!(false),
+        ("char", _) => quote!('\0'),
+        ("f32" | "f64", _) => quote!(0.0),
+        _ => quote!(0),
+    })
+}
+
 /// The value of a struct's field in a message that has decoded nothing.
 pub(crate) fn empty(item: &Item, field: &Field) -> TokenStream {
+    if let Some(constant) = constant_empty(field) {
+        return constant;
+    }
     let ty = field.ty();
     match (field.role, &field.options.skip) {
         (Role::Numbered, _) => {

@@ -102,38 +102,57 @@ pub(crate) fn is_basic(ty: &Type) -> bool {
     is_number(ty) || parts(ty).0 == "String"
 }
 
-const NUMBERS: &str = "bool char i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64";
+/// Whether the type is a number, a `String` or an open enum, or a list or an `Option` of those.
+pub(crate) fn has_no_message(ty: &Type) -> bool {
+    match parts(ty) {
+        (name, arguments) if matches!(&*name, "Option" | "Vec") && arguments.len() == 1 => has_no_message(arguments[0]),
+        (name, arguments) => is_number(ty) || is_string(ty) || name == "Open" && arguments.len() == 1,
+    }
+}
+
+/// Whether the type is the prelude's `String`.
+pub(crate) fn is_string(ty: &Type) -> bool {
+    matches!(peel(ty), Type::Path(path) if path.qself.is_none() && path.path.is_ident("String"))
+}
+
+const NUMBERS: [&str; 16] = [
+    "bool", "char", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize", "f32",
+    "f64",
+];
 
 /// Whether the type is a number or a `bool`. At the end of a path, such a name may be any type's.
 pub(crate) fn is_number(ty: &Type) -> bool {
-    let is_one_name = matches!(peel(ty), Type::Path(path) if path.qself.is_none() && path.path.get_ident().is_some());
-    is_one_name && NUMBERS.split(' ').any(|name| name == parts(ty).0)
+    let Type::Path(syn::TypePath { qself: None, path, .. }) = peel(ty) else { return false };
+    path.get_ident().map(ToString::to_string).is_some_and(|own| NUMBERS.contains(&&*own))
 }
 
 /// Whether the type is plainly not a message.
 pub(crate) fn is_scalar(ty: &Type) -> bool {
-    const SCALARS: &str = "str String Cow Vec Bytes SharedStr CompactString Open";
+    const SCALARS: [&str; 8] = ["str", "String", "Cow", "Vec", "Bytes", "SharedStr", "CompactString", "Open"];
     let (ty, (name, _)) = (pointee(ty), parts(pointee(ty)));
-    matches!(ty, Type::Array(_) | Type::Slice(_))
-        || NUMBERS.split(' ').chain(SCALARS.split(' ')).any(|scalar| scalar == name)
+    matches!(ty, Type::Array(_) | Type::Slice(_)) || NUMBERS.contains(&&*name) || SCALARS.contains(&&*name)
 }
 
-/// Whether `test` holds for the type or for any type in it.
-pub(crate) fn holds(ty: &Type, test: impl Fn(&Type) -> bool) -> bool {
-    struct Search<F>(F, bool);
-    impl<F: Fn(&Type) -> bool> Visit<'_> for Search<F> {
+/// The first thing that `find` makes of the type, or of a type in it.
+pub(crate) fn find<T>(ty: &Type, find: impl Fn(&Type) -> Option<T>) -> Option<T> {
+    struct Search<F, T>(F, Option<T>);
+    impl<F: Fn(&Type) -> Option<T>, T> Visit<'_> for Search<F, T> {
         fn visit_type(&mut self, ty: &Type) {
-            self.1 |= self.0(ty);
+            self.1 = self.1.take().or_else(|| self.0(ty));
             visit::visit_type(self, ty);
         }
     }
-    let mut search = Search(test, false);
+    let mut search = Search(find, None);
     search.visit_type(ty);
     search.1
 }
 
-/// Whether the type is a `Cow<'static, _>`.
-pub(crate) fn is_static_cow(ty: &Type) -> bool {
+/// Whether the type is or holds a `Cow<'static, _>`.
+pub(crate) fn holds_static_cow(ty: &Type) -> bool {
+    find(ty, |ty| is_static_cow(ty).then_some(())).is_some()
+}
+
+fn is_static_cow(ty: &Type) -> bool {
     let Type::Path(path) = ty else { return false };
     path.path.segments.last().is_some_and(|last| match &last.arguments {
         PathArguments::AngleBracketed(list) if last.ident == "Cow" => {

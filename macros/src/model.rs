@@ -5,7 +5,9 @@ use crate::errors::Errors;
 use crate::tokens::{SpellSelf, visibility};
 use crate::{guess, names};
 use heck::ToShoutySnakeCase;
+use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
+use std::cell::OnceCell;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
@@ -51,6 +53,8 @@ pub(crate) struct Field {
     pub(crate) value: Option<Type>,
     /// Whether it is a variant with fields of its own.
     pub(crate) has_fields: bool,
+    /// `<Type as Trait>`, and its span, once `encoding` has worked that out.
+    pub(crate) as_trait: OnceCell<(Span, TokenStream)>,
     pub(crate) vis: Visibility,
     pub(crate) role: Role,
     pub(crate) options: FieldOptions,
@@ -199,6 +203,7 @@ impl<'a> Item<'a> {
             member,
             value,
             has_fields: false,
+            as_trait: OnceCell::new(),
             vis: visibility(vis),
             role: if errors.count() > before { Role::Broken } else { role },
             about: About::parse(attributes),

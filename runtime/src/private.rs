@@ -3,8 +3,8 @@
 pub use crate::__unaligned as unaligned;
 pub use crate::field::EncodeValue;
 pub use crate::field::convert::{
-    Gettable, IsOption, empty, empty_heap, get_or, get_or_insert, get_plain, maker, merge_optional, merge_value,
-    push_empty,
+    Gettable, IsOption, NO_TEXT, NoElements, empty, empty_heap, get_or, get_or_insert, get_plain, maker,
+    merge_optional, merge_value, push_empty,
 };
 pub use crate::field::default::{DefaultOf, FieldDefault};
 pub use crate::field::encoding::*;

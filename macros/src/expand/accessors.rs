@@ -1,7 +1,7 @@
 //! The methods and constants for each field: getters on the message, and setters on its builder.
 
 use crate::attr::About;
-use crate::encoding::{empty, is_unaligned, of_field, of_value};
+use crate::encoding::{empty, is_never_awaited, is_unaligned, of_field, of_value};
 use crate::errors::Errors;
 use crate::guess::{self, Guess};
 use crate::model::{Field, Item, Role};
@@ -242,13 +242,22 @@ impl<'a> Adder<'a> {
         quote!(#message.#method())
     }
 
+    /// The parameter `value`, converted for the field `number`. `change` is the method of `Progress` that notes it.
+    fn converted(&self, change: TokenStream, number: TokenStream) -> TokenStream {
+        match is_never_awaited(self.field) {
+            true => quote!(__p::IntoField::into_field(value)),
+            false => quote!(__p::Progress::#change(&mut self.__s, #number, value)),
+        }
+    }
+
     /// `add_x` and `add_all_x`. `bound` is what they need of the field's type.
     fn appenders(&mut self, item: &Type, bound: Option<TokenStream>) {
         let (member, number, how) = (&self.field.member, self.field.number(), self.how());
         let value = quote!(impl __p::IntoField<#item, #how>);
         let list = quote!(&mut self.__m.#member);
         let add_all = |values| quote!(__p::Progress::add_all::<#item, _>(&mut self.__s, #number, #list, #values); self);
-        let (one, all) = (add_all(quote!([value])), add_all(quote!(values)));
+        let (added, all) = (self.converted(quote!(add), quote!(#number)), add_all(quote!(values)));
+        let one = if bound.is_none() { quote!(__p::Vec::push(#list, #added); self) } else { add_all(quote!([value])) };
         self.setter(ADD, "Adds a value to {}.", quote!(<#how>(mut self, value: #value) -> Self #bound { #one }));
         let rest = quote!(<#how>(mut self, values: impl __p::IntoIterator<Item = #value>) -> Self #bound { #all });
         self.setter(ADD_ALL, "Adds several values to {}.", rest);
@@ -258,8 +267,7 @@ impl<'a> Adder<'a> {
         self.appenders(item, None);
         let (member, number, encoding, how) =
             (&self.field.member, self.field.number(), of_value(self.field), self.how());
-        let (value, added) =
-            (quote!(impl __p::IntoField<#item, #how>), quote!(__p::Progress::add(&mut self.__s, #number, value)));
+        let (value, added) = (quote!(impl __p::IntoField<#item, #how>), self.converted(quote!(add), quote!(#number)));
         let indexed = quote!(<#how>(mut self, index: usize, value: #value) -> Self);
         let rest = quote!(#indexed { __p::Vec::insert(&mut self.__m.#member, index, #added); self });
         self.setter(INSERT_AT, "Inserts into {}. Panics if the index is past the end.", rest);
@@ -311,18 +319,20 @@ impl<'a> Adder<'a> {
         let (field, ty, member, how) = (self.field, self.field.ty(), &self.field.member, self.how());
         // A oneof goes by the number of its first member.
         let number = field.numbers().map(|number| number.value as u32).min();
+        let is_tracked = !is_never_awaited(field);
+        let note = |change: TokenStream| is_tracked.then(|| quote!(__p::Progress::#change(&mut self.__s, #number);));
         let rest = if guess::is_number(&ty) {
             // Nothing else converts to it.
-            let note = quote!(__p::Progress::replace(&mut self.__s, #number));
-            quote!((mut self, value: #ty) -> Self { #note; self.__m.#member = value; self })
+            let note = note(quote!(replace));
+            quote!((mut self, value: #ty) -> Self { #note self.__m.#member = value; self })
         } else {
-            let value = quote!(impl __p::IntoField<#ty, #how>);
-            let converted = quote!(__p::Progress::set(&mut self.__s, #number, value));
+            let (value, converted) =
+                (quote!(impl __p::IntoField<#ty, #how>), self.converted(quote!(set), quote!(#number)));
             quote!(<#how>(mut self, value: #value) -> Self { self.__m.#member = #converted; self })
         };
         self.setter(SET, "Sets {}.", rest);
-        let (empty, note) = (empty(self.item, field), quote!(__p::Progress::clear(&mut self.__s, #number)));
-        self.setter(CLEAR, "Clears {}.", quote!((mut self) -> Self { #note; self.__m.#member = #empty; self }));
+        let (empty, note) = (empty(self.item, field), note(quote!(clear)));
+        self.setter(CLEAR, "Clears {}.", quote!((mut self) -> Self { #note self.__m.#member = #empty; self }));
         if field.role == Role::Oneof {
             return;
         }

@@ -17,10 +17,12 @@ use quote::quote;
 /// The impls for `item`, which is the type `whole` or one of its variants.
 pub(super) fn of_struct(item: &Item, whole: &Item) -> TokenStream {
     let (fields, fields_mut) = lists(item);
-    // A map's hasher may panic. What was made before it would be kept aside to be dropped, and then slowly copied.
-    let is_map = |field: &&Field| field.value.as_ref().is_some_and(|ty| matches!(guess::shape(ty), Guess::Map { .. }));
-    let (maps, others): (Vec<_>, Vec<_>) = item.fields.iter().partition(is_map);
-    let values = maps.into_iter().chain(others).map(|field| {
+    // A call may panic, as a map's hasher can. What was made before it would be kept aside to be dropped, and then
+    // slowly copied.
+    let is_map = |field: &Field| field.value.as_ref().is_some_and(|ty| matches!(guess::shape(ty), Guess::Map { .. }));
+    let mut in_order: Vec<_> = item.fields.iter().collect();
+    in_order.sort_by_cached_key(|field| (!is_map(field), encoding::constant_empty(field).is_some()));
+    let values = in_order.into_iter().map(|field| {
         let (member, empty) = (&field.member, empty(item, field));
         quote!(#member: #empty)
     });

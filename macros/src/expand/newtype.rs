@@ -30,7 +30,7 @@ pub(super) fn expand(item: &Item) -> TokenStream {
     let newtype = header(quote!(__p::Newtype), parse_quote!(<__I>), quote!(#inner: __p::SameAs<Type = __I>,));
 
     // An encoding on the inner field is fixed; without one, the field that uses the newtype chooses.
-    let is_fixed = !field.options.keys.0.is_empty() || guess::holds(&inner, guess::is_static_cow);
+    let is_fixed = !field.options.keys.0.is_empty() || guess::holds_static_cow(&inner);
     let (option, encoding) =
         if is_fixed { (quote!(__E: __p::NoOption), of_value(field)) } else { (quote!(__E), quote!(__p::As<__E>)) };
     let value = header(

@@ -216,6 +216,17 @@ pub fn get_or<'s, T: Gettable<(), E>, E, How>(
     if value.is_some() { T::get(value) } else { default.into_field() }
 }
 
+/// An empty `String`.
+pub const NO_TEXT: String = String::new();
+
+/// Has an empty list for any type of element.
+pub struct NoElements<T>(PhantomData<T>);
+
+impl<T> NoElements<T> {
+    /// That list.
+    pub const VEC: Vec<T> = Vec::new();
+}
+
 /// The empty value of a type.
 #[inline]
 pub fn empty<T: Element<E>, E>() -> T {
