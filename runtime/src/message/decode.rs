@@ -55,6 +55,8 @@ macro_rules! decode_piece {
             if !go_on(M::OUTLINE, before, &mut $at, $message.unknown_store::<$memory>(), $cx) {
                 return None;
             }
+            // Otherwise the address of each field would be worked out before the loop, and kept on the stack.
+            $message = core::hint::black_box($message);
         }
         $after;
         if const { has_placeholder::<M>() } {
@@ -78,7 +80,7 @@ macro_rules! decode_piece {
 
 /// Decodes the fields in `body` into `message`, which is `fresh` if this is its first piece.
 pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
-    message: &mut M,
+    mut message: &mut M,
     fresh: bool,
     body: Reader<'de>,
     cx: &mut Context<'de, '_>,
@@ -147,7 +149,7 @@ fn merge_bounded<'de, M: Decode<'de>>(message: &mut M, r: Reader<'de>, cx: &Cont
 /// Decodes the first piece of a message over an earlier one, whose memory is used again and whose values are all gone
 /// if this succeeds.
 pub(crate) fn decode_fields_in_place<'de, M: Decode<'de>>(
-    message: &mut M,
+    mut message: &mut M,
     body: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {

@@ -51,6 +51,7 @@ fn overwrite(list: &mut Vec<u8>, bytes: &[u8]) {
         // SAFETY: there is room, and nothing else can borrow it.
         unsafe { copy_short(bytes, list.as_mut_ptr()) };
     } else {
+        super::pages::expect_filling(list.as_ptr(), list.capacity());
         // SAFETY: the same.
         unsafe { list.as_mut_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
     }

@@ -1,6 +1,7 @@
 //! Making room in a `Vec`, with code that lists of all types share.
 
 use super::budget::Budget;
+use super::pages::expect_filling;
 use alloc::alloc::{Layout, alloc, handle_alloc_error, realloc};
 use alloc::vec::Vec;
 use core::ptr::NonNull;
@@ -57,7 +58,9 @@ unsafe fn grow(
         // SAFETY: a `Vec` has its block from the global allocator with this layout, and the new size is a valid one.
         unsafe { realloc(start, Layout::from_size_align(old, element.align()).ok()?, layout.size()) }
     };
-    Some((NonNull::new(block).unwrap_or_else(|| handle_alloc_error(layout)), wanted))
+    let block = NonNull::new(block).unwrap_or_else(|| handle_alloc_error(layout));
+    expect_filling(block.as_ptr(), layout.size());
+    Some((block, wanted))
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ pub(crate) mod cpu;
 pub(crate) mod growth;
 pub(crate) mod held;
 pub(crate) mod load;
+pub(crate) mod pages;
 pub(crate) mod place;
 mod recycle;
 pub(crate) mod shared_str;

@@ -1,6 +1,7 @@
 //! Writing into the spare capacity of a growable buffer. The buffer's content stays as it is until the write is
 //! committed, so a write that is given up leaves no trace.
 
+use super::pages::expect_filling;
 use alloc::vec::Vec;
 use bytes::BytesMut;
 use core::{any::TypeId, marker::PhantomData, mem::MaybeUninit};
@@ -47,6 +48,7 @@ unsafe impl Spare for Vec<u8> {
         // SAFETY: the caller's promise.
         unsafe { self.commit(written) };
         self.reserve_exact(extra);
+        expect_filling(self.as_ptr(), self.capacity());
         // SAFETY: the content was this long before.
         unsafe { self.set_len(len) };
     }

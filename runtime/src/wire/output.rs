@@ -8,6 +8,7 @@ use super::chunks::Chunks;
 use super::error::EncodeError;
 use super::insertions::Insertions;
 use super::writer::{SLACK, Settings, WriteFields, write};
+use crate::raw::pages::expect_filling;
 use crate::raw::spare::{Known, Spare};
 use alloc::{boxed::Box, vec::Vec};
 use bytes::{BufMut, Bytes};
@@ -58,6 +59,7 @@ unsafe impl Spare for Scratch {
             false => wanted.max(1024).next_power_of_two(),
         };
         let mut old = mem::replace(&mut self.bytes, Vec::with_capacity(size));
+        expect_filling(self.bytes.as_ptr(), size);
         self.bytes.spare()[..written].copy_from_slice(&old.spare()[..written]);
         self.parked = is_large.then(|| if self.was_large { old } else { Vec::new() });
     }

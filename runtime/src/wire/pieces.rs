@@ -64,8 +64,9 @@ impl<'de> Context<'de, '_> {
         self.rare.as_ref().is_some_and(|rare| rare.pieces.is_watching)
     }
 
-    /// Tells that the message at `r` is a member of a oneof.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// Tells that the record at `r` is a later piece of a member of a oneof.
+    #[cold]
+    #[inline(never)]
     pub(crate) fn enter_member(&mut self, r: Reader<'de>, is_member: IsMember) {
         if self.watches_pieces() {
             self.rare().pieces.member = Some((self.offset(r), is_member));

@@ -136,10 +136,23 @@ fn count_any(tag: u32, wire: WireType, r: Reader<'_>) -> usize {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn count(tag: u32, wire: WireType, mut r: Reader<'_>) -> usize {
     let mut count = 1;
-    while let Some(next) = peek_past(wire, r).and_then(|rest| past_tag(tag, rest)) {
+    loop {
+        if wire == WireType::Len && tag < 0x80 {
+            // Each record waits for the length of the one before it, so as little as possible lies between two loads.
+            let (bytes, mut at) = (r.bytes(), 0);
+            while let Some(&len @ ..0x80) = bytes.get(at) {
+                at += 2 + usize::from(len);
+                if bytes.get(at - 1) != Some(&(tag as u8)) {
+                    return count;
+                }
+                count += 1;
+            }
+            let Some((_, rest)) = r.split_at(at) else { return count };
+            r = rest;
+        }
+        let Some(next) = peek_past(wire, r).and_then(|rest| past_tag(tag, rest)) else { return count };
         (count, r) = (count + 1, next);
     }
-    count
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

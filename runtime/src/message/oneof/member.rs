@@ -100,7 +100,7 @@ pub fn decode_member<'de, A: Memory, O: Oneof, T, C: DecodeValue<'de, T>, H: Hol
         return;
     }
     let Some(r) = at.enter(number, C::WIRE) else { return };
-    if const { C::IS_MESSAGE } {
+    if const { C::IS_MESSAGE } && member.within(holder).is_some() {
         cx.enter_member(r, is_member::<O>);
     }
     let rest = C::decode_member::<A>(&mut Selecting(holder, member), number, r, cx);
