@@ -4,7 +4,7 @@ use super::codec::{encode_fields, merge_from_fields};
 use super::described::{FieldList, FieldListMut};
 use super::encode::EncodeOptions;
 use super::instance::DefaultInstance;
-use super::options::DecodeOptions;
+use super::options::{self, DecodeOptions, Defaults};
 use super::outline::Outline;
 use super::required;
 use super::store::Keep;
@@ -89,7 +89,7 @@ pub trait Message: Sized {
     where
         Self: Decode<'de>,
     {
-        DecodeOptions::DEFAULT.decode(bytes)
+        options::decode(Defaults, bytes)
     }
 
     /// Decodes a message whose lists, maps and submessages live in `arena`.
@@ -98,7 +98,7 @@ pub trait Message: Sized {
     where
         Self: Decode<'de>,
     {
-        DecodeOptions::DEFAULT.decode_in(bytes, arena)
+        options::decode_in(Defaults, bytes, arena)
     }
 
     /// Decodes a message whose [`Bytes`] and [`SharedStr`](crate::SharedStr) fields are slices of `bytes`.

@@ -17,7 +17,7 @@ use crate::wire::context::{Context, ExtensionCheck, Limits};
 use crate::wire::error::DecodeError;
 use crate::wire::reader::Reader;
 use bytes::Bytes;
-use core::fmt;
+use core::{fmt, ops::Deref};
 
 /// Limits for decoding, and every way to decode with them. The methods of [`Message`] use the defaults.
 ///
@@ -62,6 +62,39 @@ impl DecodeOptions<'static> {
     }
 }
 
+/// The default options as a type, so that the compiler works their limits out ahead.
+pub(super) struct Defaults;
+
+impl Deref for Defaults {
+    type Target = DecodeOptions<'static>;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn deref(&self) -> &Self::Target {
+        DecodeOptions::DEFAULT
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn decode<'de, 'r, M: Decode<'de>>(
+    options: impl Deref<Target = DecodeOptions<'r>>,
+    bytes: &'de [u8],
+) -> Result<M, DecodeError> {
+    filled_in_place(M::empty, bytes, move |message, bytes| {
+        options.run::<Heap, M>(message, true, Input::new(bytes, None))
+    })
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn decode_in<'de, 'r, M: Decode<'de>>(
+    options: impl Deref<Target = DecodeOptions<'r>>,
+    bytes: &'de [u8],
+    arena: &'de Arena,
+) -> Result<M, DecodeError> {
+    filled_in_place(M::empty, bytes, move |message, bytes| {
+        options.run::<InArena, M>(message, true, Input::new(bytes, Some(arena)))
+    })
+}
+
 impl Default for DecodeOptions<'static> {
     fn default() -> Self {
         Self::new()
@@ -98,9 +131,7 @@ impl DecodeOptions<'_> {
     /// [`Message::decode`] with these options.
     #[inline]
     pub fn decode<'de, M: Decode<'de>>(&self, bytes: &'de [u8]) -> Result<M, DecodeError> {
-        filled_in_place(M::empty, bytes, move |message, bytes| {
-            self.run::<Heap, M>(message, true, Input::new(bytes, None))
-        })
+        decode(self, bytes)
     }
 
     /// [`decode`](Self::decode) for a stream. Wrapping its result would copy the message.
@@ -119,9 +150,7 @@ impl DecodeOptions<'_> {
     /// [`Message::decode_in`] with these options.
     #[inline]
     pub fn decode_in<'de, M: Decode<'de>>(&self, bytes: &'de [u8], arena: &'de Arena) -> Result<M, DecodeError> {
-        filled_in_place(M::empty, bytes, move |message, bytes| {
-            self.run::<InArena, M>(message, true, Input::new(bytes, Some(arena)))
-        })
+        decode_in(self, bytes, arena)
     }
 
     /// [`Message::decode_shared`] or [`Owned::decode`](crate::Owned::decode) with these options.

@@ -199,6 +199,16 @@ impl<'de, 'o> Context<'de, 'o> {
         self.input.get(self.offset(at)..).unwrap_or_default()
     }
 
+    /// The first eight of those bytes as a little-endian word, with zeros past the end, unless the whole input is
+    /// shorter. It has no branch on how near the end is.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn word(&self, at: Reader<'de>) -> Option<u64> {
+        let offset = Some(self.offset(at)).filter(|&offset| offset < self.input.len())?;
+        let start = offset.min(self.input.len().checked_sub(8)?);
+        let word = u64::from_le_bytes(*self.input[start..].first_chunk()?);
+        Some(word >> (8 * (offset - start)))
+    }
+
     /// The first of those bytes, if there are enough.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn window(&self, at: Reader<'de>) -> Option<&'de [u8; WINDOW]> {

@@ -88,11 +88,11 @@ impl<'de> Reader<'de> {
         if let Some((byte, rest)) = self.short_varint() {
             return Some((byte.into(), rest));
         }
-        unlikely();
         let (next, value) = self.long_varint(cx)?;
         Some((value, Self { next, ..self }))
     }
 
+    #[cold]
     #[inline(never)]
     fn long_varint(self, cx: &mut Context<'de, '_>) -> Step {
         if let [low @ 0x80..=0xff, high @ 0..0x80, ..] = *self.bytes() {
@@ -104,7 +104,7 @@ impl<'de> Reader<'de> {
         }
     }
 
-    /// Reads a varint of nine or ten bytes, or one at the very end of the input.
+    /// Reads a varint of nine or ten bytes, or one in an input of fewer than eight.
     #[inline(never)]
     fn last_varint(self, cx: &mut Context<'de, '_>) -> Step {
         self.bytewise::<10>(Kind::VarintTooLong, cx)
@@ -113,8 +113,7 @@ impl<'de> Reader<'de> {
     /// Reads a varint with one load and no branch on its length, if it has at most eight bytes. Records no error.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn word_varint(self, cx: &Context<'de, '_>) -> Option<(u64, Self)> {
-        let word = u64::from_le_bytes(*self.bytes().first_chunk().or_else(|| cx.beyond(self).first_chunk())?);
-        let (value, len) = varint::from_word(word)?;
+        let (value, len) = varint::from_word(cx.word(self)?)?;
         Some((value, self.split_at(len)?.1))
     }
 
@@ -148,13 +147,13 @@ impl<'de> Reader<'de> {
         {
             return Some(parts);
         }
-        unlikely();
         let (next, len) = self.long_length(cx)?;
         // SAFETY: `long_length` has checked that `len` bytes follow `next`.
         let rest = unsafe { Self { next, ..self }.advance(len as usize) };
         Some((Self { next, end: rest.next, ..self }, rest))
     }
 
+    #[cold]
     #[inline(never)]
     fn long_length(self, cx: &mut Context<'de, '_>) -> Step {
         if let [low @ 0x80..=0xff, high @ 0..0x80, ..] = *self.bytes()
@@ -206,7 +205,6 @@ impl<'de> Reader<'de> {
         } else if self.is_empty() {
             return Cursor { rest: self, tag: Cursor::END, one_byte_tags: false };
         }
-        unlikely();
         let (next, tag) = self.long_tag(cx);
         Cursor { rest: Self { next, ..self }, tag, one_byte_tags: false }
     }
@@ -222,6 +220,7 @@ impl<'de> Reader<'de> {
         Cursor { rest, tag, one_byte_tags: true }
     }
 
+    #[cold]
     #[inline(never)]
     fn long_tag(self, cx: &mut Context<'de, '_>) -> (NonNull<u8>, u32) {
         let checked = self.bytewise::<5>(Kind::InvalidTag, cx).and_then(|(next, tag)| {

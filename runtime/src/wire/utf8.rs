@@ -12,13 +12,13 @@ pub(super) fn check<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option
     // The extra bit ends the count for a longer string, which then takes the call.
     let ascii = |window| (u64::from(high_bits(window)) | 1 << WINDOW).trailing_zeros() as usize >= text.len();
     if !cx.window(text).is_some_and(ascii) {
-        super::unlikely();
         check_long(text, cx)?;
     }
     // SAFETY: the bytes are ASCII (the window starts at their address), or `check_long` accepted them.
     Some(unsafe { core::str::from_utf8_unchecked(text.bytes()) })
 }
 
+#[cold]
 #[inline(never)]
 fn check_long<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
     if is_ascii(text.bytes()) { Some(()) } else { check_unicode(text, cx) }
