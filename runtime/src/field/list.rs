@@ -17,7 +17,7 @@ use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{End, Sink, Tag};
 use crate::wire::{WireType, packed, skip};
 use alloc::vec::Vec;
-use core::{marker::PhantomData, ops::Deref};
+use core::{marker::PhantomData, mem::ManuallyDrop, ops::Deref};
 
 /// A type that holds a repeated field.
 pub trait List: Deref<Target = [Self::Item]> + AsRef<[Self::Item]> + Default {
@@ -254,7 +254,7 @@ impl<'de> Run<'de> {
 }
 
 /// Decodes the value at `r`, and the rest of its run.
-#[inline(never)]
+#[inline]
 pub(super) fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
     list: &mut L,
     number: u32,
@@ -263,23 +263,25 @@ pub(super) fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::
 ) -> Option<Reader<'de>> {
     let (first, arena) = (list.len(), cx.arena);
     let mut run = Run::at(r, number, C::WIRE, C::USUAL_LEN, first);
-    let rest = {
-        let copy = |value: &L::Item| C::duplicate::<A>(value, &Merging::replacing(arena));
-        let Some(mut tail) = list.open::<A>(run.left, arena, &mut cx.memory, copy) else { return cx.overspent(r) };
-        loop {
-            let rest = C::decode::<A>(&mut tail, number, run.r, cx);
-            if C::IS_CLOSED_ENUM && rest.is_none() {
-                // An unlisted number is no element, so the run's own count would be too high.
-                cx.failed_at_index(tail.count());
-                return None;
-            }
-            if !run.step(rest, cx) {
-                break rest?;
-            }
+    let copy = |value: &L::Item| C::duplicate::<A>(value, &Merging::replacing(arena));
+    let Some(tail) = list.open::<A>(run.left, arena, &mut cx.memory, copy) else { return cx.overspent(r) };
+    // With nothing to drop after a panic, the tail can stay in registers. A slice in an arena then stays as it was.
+    let mut tail = ManuallyDrop::new(tail);
+    let rest = loop {
+        let rest = C::decode::<A>(&mut *tail, number, run.r, cx);
+        if C::IS_CLOSED_ENUM && rest.is_none() {
+            // An unlisted number is no element, so the run's own count would be too high.
+            cx.failed_at_index(tail.count());
+            break None;
+        }
+        if !run.step(rest, cx) {
+            break rest;
         }
     };
+    drop(ManuallyDrop::into_inner(tail));
+    rest?;
     complete::<_, C>(list, first, r, cx)?;
-    Some(rest)
+    rest
 }
 
 /// Decodes such a run over the `elements` from `index` on, for as long as both last. Gives the index that it got to.

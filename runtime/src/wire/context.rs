@@ -297,11 +297,20 @@ impl<'de, 'o> Context<'de, 'o> {
     /// The same, for a message of `size` bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn descend_into(&mut self, size: usize, at: Reader<'de>) -> Option<()> {
-        if self.depth == 0 || !self.stack.keeping_room_for(size).has_room() {
-            return self.fail(Kind::TooDeep, at);
+        let is_too_deep;
+        (self.depth, is_too_deep) = self.depth.overflowing_sub(1);
+        if is_too_deep || !self.stack.keeping_room_for(size).has_room() {
+            self.refuse_descent(at.address());
+            return None;
         }
-        self.depth -= 1;
         Some(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse_descent(&mut self, address: usize) {
+        self.depth = self.depth.wrapping_add(1);
+        self.record_at(Kind::TooDeep, address);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -4,13 +4,12 @@ use super::context::Context;
 use super::error::DecodeErrorKind;
 use super::reader::Reader;
 use super::varint::CONTINUE;
-use crate::raw::load::{WINDOW, high_bits};
+use crate::raw::load::high_bits;
 
 /// Checks that all of `text` is UTF-8.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn check<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<&'de str> {
-    // The extra bit ends the count for a longer string, which then takes the call.
-    let ascii = |window| (u64::from(high_bits(window)) | 1 << WINDOW).trailing_zeros() as usize >= text.len();
+    let ascii = |window| high_bits(window).trailing_zeros() as usize >= text.len();
     if !cx.window(text).is_some_and(ascii) {
         check_long(text, cx)?;
     }
