@@ -9,8 +9,9 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use tagwire::__private::{
-    AsField, Block, BlockMut, Budget, Check, Context, Cursor, Edit, Edited, FieldList, FieldListMut, Fields, FieldsMut,
-    Memory, Merging, MessageSpec, Outline, PlaceholderVisitor, Sink, Source, Summary, Tag, Types, Unmarked, Viewed,
+    AsField, Block, BlockMut, Budget, Check, Context, Cursor, Edit, Edited, End, FieldList, FieldListMut, Fields,
+    FieldsMut, Memory, Merging, MessageSpec, Outline, PlaceholderVisitor, Sink, Source, Summary, Tag, Types, Unmarked,
+    Viewed,
 };
 use tagwire::reflect::Visitor;
 use tagwire::wire::WireType;
@@ -236,7 +237,7 @@ macro_rules! by_hand {
 
             fn visit_placeholders(self, _: &mut impl PlaceholderVisitor) {}
 
-            fn encode<W: Sink<'a>>(self, $at: W::At, $w: &mut W) -> W::At {
+            fn encode<W: Sink<'a>>(self, $at: End<W::At>, $w: &mut W) -> End<W::At> {
                 let $this = self;
                 $encode
             }
@@ -403,9 +404,8 @@ fn records_that_are_closed_out_of_order_show_no_old_memory() {
 #[derive(Default)]
 struct Glutton(usize);
 
-by_hand!(Glutton, |this, at, w| w.with_room(at, |room| {
-    (0..this.0).for_each(|_| room.varint(Tag::new(1, WireType::Len), u64::MAX, ()));
-}));
+by_hand!(Glutton, |this, at, w| w
+    .with_room(at, |at, room| { (0..this.0).fold(at, |at, _| room.varint(Tag::new(1, WireType::Len), u64::MAX, at)) }));
 
 #[test]
 fn more_than_a_room_holds_is_a_panic_that_leaves_the_buffer_as_it_was() {

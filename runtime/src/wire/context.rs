@@ -199,14 +199,17 @@ impl<'de, 'o> Context<'de, 'o> {
         self.input.get(self.offset(at)..).unwrap_or_default()
     }
 
-    /// The first eight of those bytes as a little-endian word, with zeros past the end, unless the whole input is
-    /// shorter. It has no branch on how near the end is.
+    /// The first eight of those bytes as a little-endian word, with ones past the end, unless the whole input is
+    /// shorter.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn word(&self, at: Reader<'de>) -> Option<u64> {
+        if let Some(word) = self.window(at).and_then(|window| window.first_chunk()) {
+            return Some(u64::from_le_bytes(*word));
+        }
         let offset = Some(self.offset(at)).filter(|&offset| offset < self.input.len())?;
         let start = offset.min(self.input.len().checked_sub(8)?);
         let word = u64::from_le_bytes(*self.input[start..].first_chunk()?);
-        Some(word >> (8 * (offset - start)))
+        Some(!(!word >> (8 * (offset - start))))
     }
 
     /// The first of those bytes, if there are enough.

@@ -83,25 +83,31 @@ impl<'de> Short<'de> {
             // SAFETY: the processor has the features.
             unsafe { avx2::read_short(self.window, self.starts(), convert, room) }
         } else {
-            self.read_each(convert, room)
+            read_starting(self.window, self.starts(), convert, room)
         };
         #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-        let count = self.read_each(convert, room);
+        let count = read_starting(self.window, self.starts(), convert, room);
         // SAFETY: either has written that many slots.
         unsafe { tail.commit(count) };
     }
+}
 
-    #[inline(never)]
-    fn read_each<T>(self, convert: impl Fn(u64) -> T, room: &mut [MaybeUninit<T>]) -> usize {
-        let (mut starts, mut count) = (self.starts(), 0);
-        while let Some(&bytes) = self.window.get(starts.trailing_zeros() as usize..).and_then(<[u8]>::first_chunk) {
-            let word = u64::from_le_bytes(bytes);
-            let ends = !word & varint::CONTINUE;
-            room[count].write(convert(varint::gather(word & (ends ^ ends.wrapping_sub(1)))));
-            (starts, count) = (starts & (starts - 1), count + 1);
-        }
-        count
+/// The portable way to decode the varints that begin at the `starts` in `window`. Gives their number.
+#[inline(never)]
+fn read_starting<T>(
+    window: &[u8; WINDOW],
+    mut starts: u32,
+    convert: impl Fn(u64) -> T,
+    room: &mut [MaybeUninit<T>],
+) -> usize {
+    let mut count = 0;
+    while let Some(&bytes) = window.get(starts.trailing_zeros() as usize..).and_then(<[u8]>::first_chunk) {
+        let word = u64::from_le_bytes(bytes);
+        let ends = !word & varint::CONTINUE;
+        room[count].write(convert(varint::gather(word & (ends ^ ends.wrapping_sub(1)))));
+        (starts, count) = (starts & (starts - 1), count + 1);
     }
+    count
 }
 
 /// Appends what `convert` makes of each varint of `body` to `tail`, which has the room that [`room_for`] gives.
@@ -243,7 +249,8 @@ mod tests {
             if let Some((short, rest)) = short {
                 let (mut bulk, mut each) = (Vec::with_capacity(short.room()), Vec::with_capacity(short.room()));
                 short.read(core::convert::identity, &mut &mut bulk);
-                let count = short.read_each(core::convert::identity, each.spare_capacity_mut());
+                let count =
+                    read_starting(short.window, short.starts(), core::convert::identity, each.spare_capacity_mut());
                 // SAFETY: that many slots were just written.
                 unsafe { each.set_len(count) };
                 assert_eq!((&bulk, &each, rest.len()), (&values, &values, following));
