@@ -44,6 +44,7 @@ generated! {
     trace_borrowed = "trace_borrowed.rs": hex::as_bytes().borrowed(true).builders(false);
     trace_own = "trace_own.rs": hex::as_ids().serde(true);
     trace_own_borrowed = "trace_own_borrowed.rs": hex::as_ids().borrowed(true);
+    language_features = "language_features.rs": Importer::new().include(here().join("features")).file("language_features.proto").builders(false);
     lazy_owned = "lazy_owned.rs": ours(&["envelope.proto"]).lazy(".");
     lazy_borrowed = "lazy_borrowed.rs": ours(&["envelope.proto"]).lazy(".mail").borrowed(true);
     lazy_prost = "lazy_prost.rs": ours(&["envelope.proto"]).lazy(".").prost_compatible(true);

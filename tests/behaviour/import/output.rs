@@ -133,3 +133,20 @@ fn what_rustdoc_would_act_on_becomes_text() {
         assert_eq!(docs(comment), expected);
     }
 }
+
+#[test]
+fn the_features_of_one_language_come_back_out() {
+    use super::language_features::lang::Note;
+
+    let files = tagwire::schema::Schema::of::<Note>().to_proto_files().unwrap();
+    assert_eq!(files.len(), 1);
+    for part in [
+        "edition = \"2024\";",
+        "import \"google/protobuf/java_features.proto\";",
+        "option features.(pb.go) = { api_level: API_HYBRID };",
+        "option features.(pb.java) = { nest_in_file_class: YES };",
+        "features.(pb.cpp) = { string_type: STRING }",
+    ] {
+        assert_has(&files[0].text, part);
+    }
+}

@@ -5,6 +5,7 @@ mod compatibility;
 mod derived;
 mod edits;
 mod export;
+mod googles_files;
 mod invalid_sets;
 mod limits;
 mod names;

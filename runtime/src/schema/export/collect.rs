@@ -1,7 +1,8 @@
 //! Finds every declaration that some roots reach, each under its full name, in the order of first use.
 //!
 //! Rust types may share a name if they describe the same thing, as the owned and borrowed forms of a message do. A
-//! well-known type brings the rest of its official file.
+//! well-known type brings the rest of its official file. Those are our declarations, which also stand for an older copy.
+//! But if a pool has changed one, all of them are that pool's.
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{borrow::Cow, format, string::String, vec, vec::Vec};
@@ -12,7 +13,8 @@ use crate::descriptor::def::Header;
 use crate::descriptor::load::MAX_NESTING;
 use crate::descriptor::names::{camel_case, join, split};
 use crate::descriptor::{
-    EnumDescriptor, ExtensionDescriptor, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor, ServiceDescriptor,
+    DescriptorPool, EnumDescriptor, ExtensionDescriptor, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor,
+    ServiceDescriptor,
 };
 
 /// Anything that has a full name and can be exported.
@@ -78,7 +80,7 @@ pub(crate) struct Named<'p> {
 }
 
 impl<'p> Named<'p> {
-    fn new(item: Item<'p>) -> Self {
+    pub(super) fn new(item: Item<'p>) -> Self {
         Self { full_name: item.full_name().into_owned(), package: with_handle!(item, |handle| handle.package()), item }
     }
 
@@ -115,7 +117,6 @@ impl<'p> Named<'p> {
     }
 }
 
-/// All that `roots` reach through their fields and methods.
 /// The name of a message that tagwire made up, inside the message that has it as `field`. A variant's is its own.
 /// Others are named after the field, as protoc names the entry of a map: a `Vec<Vec<u32>>` called `rows` has a
 /// `RowsList`.
@@ -124,42 +125,75 @@ fn nested_name(message: MessageDescriptor<'_>, field: FieldDescriptor<'_>) -> St
     if message.name() == own { own.into() } else { camel_case(field.name(), true).chain(own.chars()).collect() }
 }
 
+/// All that `roots` reach through their fields and methods.
 pub(crate) fn collect<'p>(roots: &[Item<'p>]) -> Result<Vec<Named<'p>>> {
-    collect_with(roots, |_| Ok(Vec::new()))
+    collect_with(roots, |_, _| Ok(Vec::new()))
 }
 
 /// The same, with the extensions that declare their custom options.
 pub(super) fn collect_with_options<'p>(roots: &[Item<'p>], pools: &'p TablePools) -> Result<Vec<Named<'p>>> {
-    let mut files = BTreeSet::new();
-    collect_with(roots, |named| {
+    collect_with(roots, |named, is_first_of_file| {
         let mut encoded = options::within(named)?;
-        if named.item.file_name().is_some_and(|path| files.insert(path)) {
+        if is_first_of_file {
             encoded.extend(Encoded::new(String::new, &SourceFile::of(named.item)?.options));
         }
         Ok(pools.declaring(named.item, &encoded))
     })
 }
 
-/// `more` gives the extensions that a declaration brings with it.
-fn collect_with<'p>(
+/// Gives the extensions that a declaration brings with it. It is told whether that is the first of its file.
+trait More<'p>: Fn(&Named<'p>, bool) -> Result<Vec<ExtensionDescriptor<'p>>> {}
+
+impl<'p, F: Fn(&Named<'p>, bool) -> Result<Vec<ExtensionDescriptor<'p>>>> More<'p> for F {}
+
+fn collect_with<'p>(roots: &[Item<'p>], more: impl More<'p>) -> Result<Vec<Named<'p>>> {
+    let mut changed = None;
+    let found = walk(roots, &more, &mut changed)?;
+    if changed.is_some() { walk(roots, &more, &mut changed) } else { Ok(found) }
+}
+
+/// Takes the well-known types from the pool `changed`, if there is one. If not, it stops at the first pool that has
+/// changed one, and leaves that there.
+fn walk<'p>(
     roots: &[Item<'p>],
-    mut more: impl FnMut(&Named<'p>) -> Result<Vec<ExtensionDescriptor<'p>>>,
+    more: &impl More<'p>,
+    changed: &mut Option<&'p DescriptorPool>,
 ) -> Result<Vec<Named<'p>>> {
     let mut found: Vec<Named<'p>> = Vec::new();
-    let (mut by_name, mut visited, mut official_files) = (BTreeMap::new(), BTreeSet::new(), BTreeSet::new());
+    let (mut by_name, mut visited, mut files) = (BTreeMap::new(), BTreeSet::new(), BTreeSet::new());
+    let mut official_files = BTreeMap::new();
     let mut stack: Vec<_> = roots.iter().rev().map(|&item| Named::new(item)).collect();
     while let Some(next) = stack.pop() {
         if let Some(file) = official::declaring(&next.full_name) {
-            if official_files.insert(file.path()) {
+            let theirs = |name: &str| official::copy_in((*changed)?, name);
+            let Some(ours) = official_files.get_mut(&file.path()) else {
+                official_files.insert(file.path(), None);
                 stack.push(next);
-                stack.extend(file.items().rev().map(Named::new));
+                stack.extend(file.items().rev().map(|ours| Named::new(theirs(&ours.full_name()).unwrap_or(ours))));
+                continue;
+            };
+            let pool = next.item.file().map(|file| file.pool);
+            let is_chosen = match theirs(&next.full_name) {
+                Some(chosen) => chosen.address() == next.item.address(),
+                None => pool.is_none(),
+            };
+            // An import may have another version of descriptor.proto, which only ever gains declarations.
+            if pool.is_none() && file.is_descriptor_proto() && by_name.contains_key(&next.full_name) {
                 continue;
             }
-            // A pool may have an older version of an official file, and an import one of descriptor.proto, which only
-            // ever gains declarations. Ours takes its place.
-            let is_second_copy = file.is_descriptor_proto() && by_name.contains_key(&next.full_name);
-            if next.item.rust_name().is_none() || is_second_copy {
-                continue;
+            if !is_chosen {
+                let ours = || ours.get_or_insert_with(|| file.all_items()).get(&next.full_name).copied();
+                if theirs(&next.full_name).or_else(ours).is_some_and(|chosen| official::fits(next.item, chosen)) {
+                    // What it holds may still have been changed.
+                    if visited.insert((next.item.address(), next.full_name.clone())) {
+                        stack.extend(next.references().into_iter().rev());
+                    }
+                    continue;
+                }
+                if changed.is_none() {
+                    *changed = pool;
+                    break;
+                }
             }
         }
         if next.full_name[next.package.len()..].matches('.').count() > MAX_NESTING + 1 {
@@ -169,7 +203,8 @@ fn collect_with<'p>(
         if !visited.insert((next.item.address(), next.full_name.clone())) {
             continue;
         }
-        stack.extend(more(&next)?.into_iter().rev().map(|extension| Named::new(Item::Extension(extension))));
+        let extensions = more(&next, next.item.file_name().is_some_and(|path| files.insert(path)))?;
+        stack.extend(extensions.into_iter().rev().map(|extension| Named::new(Item::Extension(extension))));
         stack.extend(next.references().into_iter().rev());
         let index = *by_name.entry(next.full_name.clone()).or_insert(found.len());
         match found.get(index) {

@@ -8,12 +8,19 @@ use super::collect::{Item, Named};
 use crate::descriptor::names::{camel_case, split};
 use crate::descriptor::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor, Scalar, Shape, Syntax};
 use crate::well_known::descriptor::FeatureSet;
+use crate::well_known::descriptor::feature_set::visibility_feature::DefaultSymbolVisibility;
 use crate::well_known::descriptor::feature_set::{
-    EnumType, FieldPresence, JsonFormat, MessageEncoding, RepeatedFieldEncoding, Utf8Validation,
+    EnforceNamingStyle, EnumType, FieldPresence, JsonFormat, MessageEncoding, RepeatedFieldEncoding, Utf8Validation,
 };
 
-/// A file that was loaded or imported keeps its `original` syntax if that still fits.
-pub(super) fn choose(declarations: &[&Named<'_>], original: Option<Syntax>) -> Syntax {
+/// A file that was loaded or imported keeps its `original` syntax if that still fits, but edition 2024 becomes 2023.
+///
+/// The features of one language need an edition, and what they may be depends on which. So a file that `has_features`
+/// keeps its own.
+pub(super) fn choose(declarations: &[&Named<'_>], original: Option<Syntax>, has_features: bool) -> Syntax {
+    if has_features {
+        return original.unwrap_or(Syntax::Edition2023).max(Syntax::Edition2023);
+    }
     let here: BTreeSet<_> = declarations.iter().map(|named| &*named.full_name).collect();
     let fits = |syntax: &Syntax| match syntax {
         Syntax::Proto2 => declarations.iter().all(|named| fits_proto2(named, &here)),
@@ -124,11 +131,28 @@ fn has_json_clash(message: MessageDescriptor<'_>) -> bool {
     })
 }
 
-fn overrides(syntax: Syntax, features: FeatureSet) -> Option<FeatureSet> {
+/// The standard `features`, if the syntax has any, together with the `carried` ones.
+fn overrides(syntax: Syntax, features: FeatureSet, carried: Option<FeatureSet>) -> Option<FeatureSet> {
+    let features = FeatureSet { unknown: carried.unwrap_or_default().unknown, ..features };
     Some(features).filter(|features| syntax >= Syntax::Edition2023 && *features != FeatureSet::default())
 }
 
-pub(super) fn field_features(field: FieldDescriptor<'_>, syntax: Syntax) -> Option<FeatureSet> {
+/// Edition 2024 has rules on names and on what other files can use, which an export does not follow.
+pub(super) fn file_features(syntax: Syntax, carried: Option<FeatureSet>) -> Option<FeatureSet> {
+    let mut features = carried;
+    if syntax >= Syntax::Edition2024 {
+        let features = features.get_or_insert_default();
+        features.enforce_naming_style.get_or_insert(EnforceNamingStyle::StyleLegacy);
+        features.default_symbol_visibility.get_or_insert(DefaultSymbolVisibility::ExportAll);
+    }
+    features
+}
+
+pub(super) fn field_features(
+    field: FieldDescriptor<'_>,
+    syntax: Syntax,
+    carried: Option<FeatureSet>,
+) -> Option<FeatureSet> {
     let required = field.is_marked_required().then_some(FieldPresence::LegacyRequired);
     let expanded = field.is_list() && field.kind().is_packable() && !field.is_packed();
     let has_strings = field.kind() == Kind::Scalar(Scalar::String) || field.map_key() == Some(Scalar::String);
@@ -139,15 +163,23 @@ pub(super) fn field_features(field: FieldDescriptor<'_>, syntax: Syntax) -> Opti
         message_encoding: field.is_group().then_some(MessageEncoding::Delimited),
         ..Default::default()
     };
-    overrides(syntax, features)
+    overrides(syntax, features, carried)
 }
 
-pub(super) fn message_features(message: MessageDescriptor<'_>, syntax: Syntax) -> Option<FeatureSet> {
+pub(super) fn message_features(
+    message: MessageDescriptor<'_>,
+    syntax: Syntax,
+    carried: Option<FeatureSet>,
+) -> Option<FeatureSet> {
     let json_format = has_json_clash(message).then_some(JsonFormat::LegacyBestEffort);
-    overrides(syntax, FeatureSet { json_format, ..Default::default() })
+    overrides(syntax, FeatureSet { json_format, ..Default::default() }, carried)
 }
 
-pub(super) fn enum_features(enumeration: EnumDescriptor<'_>, syntax: Syntax) -> Option<FeatureSet> {
+pub(super) fn enum_features(
+    enumeration: EnumDescriptor<'_>,
+    syntax: Syntax,
+    carried: Option<FeatureSet>,
+) -> Option<FeatureSet> {
     let enum_type = enumeration.is_closed().then_some(EnumType::Closed);
-    overrides(syntax, FeatureSet { enum_type, ..Default::default() })
+    overrides(syntax, FeatureSet { enum_type, ..Default::default() }, carried)
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::{format, string::String, vec, vec::Vec};
 
 use super::compare::Detail;
-use super::{Schema, collect, compare, is_official_file, print};
+use super::{Schema, collect, compare, official, print};
 use crate::descriptor::SchemaError;
 use crate::well_known::descriptor::FileDescriptorSet;
 
@@ -22,7 +22,7 @@ pub struct ProtoFile {
 
 impl Schema<'_> {
     /// The schema as .proto files, laid out as by [`to_descriptor_set`](Self::to_descriptor_set). The files of the
-    /// well-known types are imported but not included: they come with protoc.
+    /// well-known types are imported but not included: they come with protoc. A copy that was changed is included.
     ///
     /// ```
     /// use tagwire::Message;
@@ -49,7 +49,7 @@ impl Schema<'_> {
     pub fn to_proto_files(&self) -> Result<Vec<ProtoFile>, SchemaError> {
         // The files alone, without the record of Rust types, are what the text can say.
         let pool = super::checked(FileDescriptorSet { file: self.unchecked_set()?.file, ..Default::default() })?;
-        let ours = pool.files().filter(|file| !is_official_file(file.name()));
+        let ours = pool.files().filter(|file| !official::comes_with_protoc(*file));
         ours.map(|file| Ok(ProtoFile { path: checked_path(file.name())?, text: print::file(&pool, file)? })).collect()
     }
 }

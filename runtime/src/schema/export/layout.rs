@@ -39,6 +39,7 @@ pub(super) struct File<'p> {
     pub(super) imports: BTreeSet<String>,
     /// The top-level nodes.
     pub(super) nodes: Vec<usize>,
+    /// Which of Google's files it is, unless it is a loaded copy of one.
     pub(super) official: Option<&'static OfficialFile>,
     pub(super) source: SourceFile,
 }
@@ -111,7 +112,8 @@ pub(super) fn arrange<'p>(declarations: Vec<Named<'p>>, packages: &Packages) -> 
     let files = contents.into_values().map(|members| {
         let (first, source) = (&nodes[members[0]], sources[group_of[members[0]]].clone());
         let (package, path) = first.group(packages);
-        let official = official::declaring(&first.full_name);
+        let is_loaded = first.source.and_then(Item::file).is_some();
+        let official = official::declaring(&first.full_name).filter(|_| !is_loaded);
         File { path: path.unwrap_or_default(), package, imports: BTreeSet::new(), nodes: members, official, source }
     });
     let mut files: Vec<_> = files.collect();

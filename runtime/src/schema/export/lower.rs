@@ -7,7 +7,7 @@ use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 use super::collect::{Item, Named};
 use super::compare::usable_names;
 use super::layout::{File, Layout};
-use super::options::Carrier;
+use super::options::{Carrier, within};
 use super::{Result, dialect};
 use crate::descriptor::literal::default_text;
 use crate::descriptor::names::{SCALAR_TYPES, camel_case, merged, split};
@@ -35,7 +35,11 @@ pub(super) fn file(layout: &Layout<'_>, file: &File<'_>) -> Result<FileDescripto
         declarations.extend(&layout.nodes[node].named);
         stack.extend(&layout.nodes[node].children);
     }
-    let syntax = dialect::choose(&declarations, file.source.syntax.filter(|_| file.official.is_none()));
+    let mut has_features = file.source.options.features.is_some();
+    for named in &declarations {
+        has_features |= within(named)?.iter().any(|options| options.features().is_some());
+    }
+    let syntax = dialect::choose(&declarations, file.source.syntax.filter(|_| file.official.is_none()), has_features);
     let mut writer = Writer { layout, syntax, locations: Vec::new() };
     let lists = [
         FileDescriptorProto::MESSAGE_TYPE_FIELD_NUMBER,
@@ -56,7 +60,8 @@ pub(super) fn file(layout: &Layout<'_>, file: &File<'_>) -> Result<FileDescripto
             // An edition has a feature for this, and refuses the option.
             let java_string_check_utf8 =
                 file.source.options.java_string_check_utf8.filter(|_| syntax < Syntax::Edition2023);
-            options(FileOptions { java_string_check_utf8, ..file.source.options.clone() })
+            let features = dialect::file_features(syntax, file.source.options.features.clone());
+            options(FileOptions { java_string_check_utf8, features, ..file.source.options.clone() })
         }),
         source_code_info: documented.then(|| SourceCodeInfo { location: writer.locations, ..Default::default() }),
         syntax: match syntax {
@@ -64,7 +69,11 @@ pub(super) fn file(layout: &Layout<'_>, file: &File<'_>) -> Result<FileDescripto
             Syntax::Proto3 => Some("proto3".into()),
             _ => Some("editions".into()),
         },
-        edition: (syntax == Syntax::Edition2023).then_some(Edition::Edition2023),
+        edition: match syntax {
+            Syntax::Proto2 | Syntax::Proto3 => None,
+            Syntax::Edition2023 => Some(Edition::Edition2023),
+            Syntax::Edition2024 => Some(Edition::Edition2024),
+        },
         ..Default::default()
     })
 }
@@ -217,11 +226,12 @@ impl<'p> Writer<'_, 'p> {
             ..Default::default()
         }));
         proto.reserved_name.extend(usable_names(message.reserved_names()).into_iter().map(String::from));
+        let carried = message.carried()?;
         proto.options = options(MessageOptions {
             message_set_wire_format: flag(message.is_message_set()),
             deprecated: flag(message.is_deprecated()),
-            features: dialect::message_features(message, self.syntax),
-            ..message.carried()?
+            features: dialect::message_features(message, self.syntax, carried.features.clone()),
+            ..carried
         });
         self.document(path, message.docs());
         Ok(())
@@ -229,7 +239,7 @@ impl<'p> Writer<'_, 'p> {
 
     /// A field of `owner`. A map is still given the type of its values.
     fn field(&self, owner: &Named<'p>, field: FieldDescriptor<'p>) -> Result<FieldDescriptorProto> {
-        let proto2 = self.syntax == Syntax::Proto2;
+        let (proto2, carried) = (self.syntax == Syntax::Proto2, field.carried()?);
         Ok(FieldDescriptorProto {
             name: Some(field.name().into()),
             number: Some(field.number() as i32),
@@ -251,8 +261,8 @@ impl<'p> Writer<'_, 'p> {
                 packed: dialect::packed_option(field, self.syntax),
                 deprecated: flag(field.is_deprecated()),
                 debug_redact: flag(field.is_redacted()),
-                features: dialect::field_features(field, self.syntax),
-                ..field.carried()?
+                features: dialect::field_features(field, self.syntax, carried.features.clone()),
+                ..carried
             }),
             ..Default::default()
         })
@@ -264,6 +274,7 @@ impl<'p> Writer<'_, 'p> {
         let default = values.iter().position(|value| value.number() == enumeration.default_number());
         values[..default.map_or(0, |position| position + 1)].rotate_right(usize::from(default.is_some()));
 
+        let carried = enumeration.carried()?;
         let mut proto = EnumDescriptorProto {
             reserved_range: (merged(enumeration.reserved_ranges()).into_iter())
                 .map(|r| EnumReservedRange {
@@ -276,8 +287,8 @@ impl<'p> Writer<'_, 'p> {
             options: options(EnumOptions {
                 allow_alias: flag(values.iter().any(|value| value.is_alias())),
                 deprecated: flag(enumeration.is_deprecated()),
-                features: dialect::enum_features(enumeration, self.syntax),
-                ..enumeration.carried()?
+                features: dialect::enum_features(enumeration, self.syntax, carried.features.clone()),
+                ..carried
             }),
             ..Default::default()
         };

@@ -26,8 +26,8 @@ mod table;
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use self::collect::Item;
-#[cfg(feature = "export")]
-pub(crate) use self::official::is_official_file;
+#[cfg(feature = "import")]
+pub(crate) use self::official::fits;
 use crate::Message;
 use crate::descriptor::{
     DescriptorPool, EnumDescriptor, ExtensionDescriptor, FileDescriptor, MessageDescriptor, SchemaError,
@@ -165,7 +165,7 @@ impl<'p> Schema<'p> {
     ///
     /// A type that was loaded or imported keeps its file's name and its options. The others of each package share one
     /// file, `shop/v1.proto` for `shop.v1`, unless packages refer to each other. The well-known types are in their
-    /// official files. One unknown field of the set records what the Rust types accept, for the compatibility check.
+    /// official files, as a loaded schema has them if it has changed one. One unknown field of the set records what the Rust types accept, for the compatibility check.
     ///
     /// # Errors
     ///

@@ -1,7 +1,8 @@
 //! Carries options from declarations into their export, and finds the extensions that declare the custom ones.
 //!
-//! The options that follow from a descriptor, such as `packed`, `features` and `deprecated`, are not carried: `lower`
-//! works them out again for the syntax that it writes.
+//! The options that follow from a descriptor, such as `packed`, `deprecated` and the standard `features`, are not
+//! carried: `lower` works them out again for the syntax that it writes. The features of one language, such as
+//! `features.(pb.java)`, are extensions, and are carried as custom options are.
 
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 
@@ -14,10 +15,10 @@ use crate::descriptor::{
     MethodDescriptor, OneofDescriptor, Scalar, SchemaError, ServiceDescriptor, Syntax,
 };
 use crate::well_known::descriptor::{
-    EnumOptions, EnumValueOptions, FieldOptions, FileOptions, MessageOptions, MethodOptions, OneofOptions,
+    EnumOptions, EnumValueOptions, FeatureSet, FieldOptions, FileOptions, MessageOptions, MethodOptions, OneofOptions,
     ServiceOptions,
 };
-use crate::{Message, UnknownFields, UnknownValue};
+use crate::{Message, UnknownFields, UnknownFieldsRef, UnknownValue};
 
 /// A descriptor that has options.
 pub(super) trait Carrier {
@@ -28,25 +29,37 @@ pub(super) trait Carrier {
 }
 
 macro_rules! carriers {
-    ($($handle:ident: $options:ident without $($derived:ident),*;)*) => {$(
+    ($($handle:ident: $options:ident $(without $($derived:ident),*)?;)*) => {$(
         impl Carrier for $handle<'_> {
             type Options = $options;
 
             fn carried(self) -> Result<$options> {
-                Ok($options { $($derived: None,)* ..if_kept(self.options())? })
+                let options = if_kept(self.options())?;
+                Ok($options { $($($derived: None,)*)? features: custom_features(&options.features), ..options })
             }
         }
     )*};
 }
 
 carriers! {
-    MessageDescriptor: MessageOptions without features, deprecated, message_set_wire_format, map_entry;
-    FieldDescriptor: FieldOptions without features, deprecated, debug_redact, packed;
-    OneofDescriptor: OneofOptions without features;
-    EnumDescriptor: EnumOptions without features, deprecated, allow_alias;
-    EnumValueDescriptor: EnumValueOptions without features, deprecated;
-    ServiceDescriptor: ServiceOptions without features, deprecated;
-    MethodDescriptor: MethodOptions without features, deprecated;
+    MessageDescriptor: MessageOptions without deprecated, message_set_wire_format, map_entry;
+    FieldDescriptor: FieldOptions without deprecated, debug_redact, packed;
+    OneofDescriptor: OneofOptions;
+    EnumDescriptor: EnumOptions without deprecated, allow_alias;
+    EnumValueDescriptor: EnumValueOptions without deprecated;
+    ServiceDescriptor: ServiceOptions without deprecated;
+    MethodDescriptor: MethodOptions without deprecated;
+}
+
+/// The extensions among `features`, if there are any.
+fn custom_features(features: &Option<FeatureSet>) -> Option<FeatureSet> {
+    let mut custom = FeatureSet::default();
+    for field in features.as_ref()?.unknown.iter() {
+        if FeatureSet::descriptor().is_extension_number(field.number) {
+            custom.unknown.push(field.number, field.value);
+        }
+    }
+    (custom != FeatureSet::default()).then_some(custom)
 }
 
 /// The carried options of one declaration, whatever their type.
@@ -63,14 +76,30 @@ impl Encoded {
         (!bytes.is_empty()).then(|| Self { key: key(), message: O::descriptor(), bytes })
     }
 
-    /// For each custom option that is set, the full name of the options' message and the option's number.
+    /// For each custom option or feature that is set, the full name of the message that it extends, and its number.
     pub(super) fn custom(&self) -> Vec<(String, u32)> {
-        let fields = crate::UnknownFieldsRef::from_bytes(&self.bytes).unwrap_or_default();
-        let mut numbers: Vec<_> = fields.iter().map(|field| field.number).collect();
-        numbers.dedup();
-        numbers.retain(|&number| self.message.is_extension_number(number));
-        numbers.into_iter().map(|number| (self.message.full_name().into(), number)).collect()
+        let mut found = extensions_in(self.message, &self.bytes);
+        found.extend(self.features().map(|bytes| extensions_in(FeatureSet::descriptor(), bytes)).unwrap_or_default());
+        found
     }
+
+    /// The encoded `features`, if any are set.
+    pub(super) fn features(&self) -> Option<&[u8]> {
+        let number = self.message.field_by_name("features")?.number();
+        UnknownFieldsRef::from_bytes(&self.bytes).ok()?.iter().find_map(|field| match field.value {
+            UnknownValue::Bytes(bytes) if field.number == number => Some(bytes),
+            _ => None,
+        })
+    }
+}
+
+/// The extensions that are set in `bytes`, which are an encoded `message`.
+fn extensions_in(message: MessageDescriptor<'_>, bytes: &[u8]) -> Vec<(String, u32)> {
+    let fields = UnknownFieldsRef::from_bytes(bytes).unwrap_or_default();
+    let mut numbers: Vec<_> = fields.iter().map(|field| field.number).collect();
+    numbers.dedup();
+    numbers.retain(|&number| message.is_extension_number(number));
+    numbers.into_iter().map(|number| (message.full_name().into(), number)).collect()
 }
 
 /// The carried options of a declaration and of its members, where there are any.
@@ -106,7 +135,9 @@ impl SourceFile {
     pub(super) fn of(item: Item<'_>) -> Result<Self> {
         match (item.file(), item.file_name(), item.header().option_table()) {
             (Some(file), ..) => {
-                Ok(Self { syntax: Some(file.syntax()), options: FileOptions { features: None, ..file.options() } })
+                let options = file.options();
+                let options = FileOptions { features: custom_features(&options.features), ..options };
+                Ok(Self { syntax: Some(file.syntax()), options })
             }
             (_, Some(path), Some(table)) => Self::from_table(table, path).map_err(|error| error.in_file(path)),
             _ => Ok(Self::default()),
@@ -123,6 +154,7 @@ impl SourceFile {
                 ("syntax", "proto2", _) => syntax = Some(Syntax::Proto2),
                 ("syntax", "proto3", _) => syntax = Some(Syntax::Proto3),
                 ("syntax", "editions", _) => syntax = Some(Syntax::Edition2023),
+                ("syntax", "2024", _) => syntax = Some(Syntax::Edition2024),
                 (_, _, Some((number, Kind::Scalar(Scalar::String)))) => {
                     _ = standard.push(number, UnknownValue::Bytes(value))
                 }

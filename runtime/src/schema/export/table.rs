@@ -57,7 +57,11 @@ fn file_entries(path: &str, file: SourceFile, table: &mut BTreeMap<String, Vec<u
     let mut rest = file.options.clone();
     // A file is proto3 whenever it can be, so that needs no entry.
     let syntax = file.syntax.filter(|&syntax| syntax != Syntax::Proto3);
-    let syntax = syntax.map(|syntax| if syntax == Syntax::Proto2 { "proto2" } else { "editions" });
+    let syntax = syntax.map(|syntax| match syntax {
+        Syntax::Proto2 => "proto2",
+        Syntax::Edition2024 => "2024",
+        _ => "editions",
+    });
     table.extend(syntax.map(|syntax| (format!("{path}:syntax"), syntax.into())));
     for (field, value) in file.options.present_fields() {
         let text = match value {

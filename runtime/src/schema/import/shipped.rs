@@ -1,8 +1,7 @@
 //! Tells which types of a schema are those that the runtime ships, so that the output can use ours.
 //!
 //! The name is not enough, since a project may have a changed copy of one of Google's files. A type is ours only if
-//! ours has all that it has, and the same holds for every type that it reaches. So an older copy, which lacks some
-//! fields, is still ours. A type with a form of its own in JSON has never had other fields, and must have them all.
+//! ours has all that it has, and the same holds for every type that it reaches.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -10,8 +9,8 @@ use std::prelude::rust_2024::*;
 
 use super::select::{Item, closure};
 use crate::Message;
-use crate::descriptor::names::covers;
-use crate::reflect::{DescriptorPool, FieldDescriptor, Kind, MessageDescriptor};
+use crate::reflect::{DescriptorPool, MessageDescriptor};
+use crate::schema::export::{self, collect::Item as Exported};
 use crate::well_known::{self as known, descriptor};
 
 /// The module of ours that has a type.
@@ -47,25 +46,11 @@ pub(super) fn shipped(pool: &DescriptorPool, borrowed: bool) -> HashMap<Cow<'sta
 fn fits(theirs: Item<'_>, ours: Item<'_>) -> bool {
     match (theirs, ours) {
         (Item::Message(theirs), Item::Message(ours)) => {
-            theirs.well_known() == ours.well_known()
-                && theirs.fields().all(|field| match ours.field_by_number(field.number()) {
-                    Some(our_field) => same_field(field, our_field),
-                    None => covers(ours.reserved_ranges(), field.number()),
-                })
+            export::fits(Exported::Message(theirs), Exported::Message(ours))
         }
-        (Item::Enum(theirs), Item::Enum(ours)) => theirs
-            .values()
-            .all(|value| ours.value_by_name(value.name()).is_some_and(|it| it.number() == value.number())),
+        (Item::Enum(theirs), Item::Enum(ours)) => export::fits(Exported::Enum(theirs), Exported::Enum(ours)),
         _ => false,
     }
-}
-
-fn same_field(theirs: FieldDescriptor<'_>, ours: FieldDescriptor<'_>) -> bool {
-    let type_name =
-        |kind: Kind<'_>| Item::of_kind(kind).and_then(Item::type_name).map_or_else(|| kind.to_string(), String::from);
-    (theirs.name(), theirs.json_name(), theirs.is_list()) == (ours.name(), ours.json_name(), ours.is_list())
-        && (theirs.map_key(), theirs.has_presence()) == (ours.map_key(), ours.has_presence())
-        && type_name(theirs.kind()) == type_name(ours.kind())
 }
 
 fn ours(borrowed: bool) -> Vec<(Item<'static>, Shipped)> {
