@@ -130,7 +130,7 @@ fn known(attribute: &str) -> &'static str {
         "enumeration" => "package name file options closed prefix reserved no_conversions crate",
         "extension" => "extends package name file options crate",
         "value" => "name alias",
-        "service" => "package name file options limits no_client no_server no_transport default_stubs crate",
+        "service" => "package name file options limits no_client no_server no_transport default_stubs arc_self crate",
         "rpc" => "name",
         _ => FIELD,
     }

@@ -65,6 +65,7 @@ pub(crate) fn expand(arguments: TokenStream, item: &ItemTrait, errors: &mut Erro
     let mut generator = tonic_build::CodeGenBuilder::new();
     generator
         .build_transport(!options.keys.has("no_transport"))
+        .use_arc_self(options.keys.has("arc_self"))
         .generate_default_stubs(options.keys.has("default_stubs"));
     let server = (!options.keys.has("no_server")).then(|| {
         aliases.extend(service.choose_codecs(&item.ident, true, &krate, &limits));

@@ -63,6 +63,7 @@ fn each_option_is_one_of_the_library() {
         ("prost_compatible,builders,btree_map=m", plain().prost_compatible(true).builders(true).btree_map(["m"])),
         ("bytes=.,boxed=b,hash_map=m,skip_debug=B", plain().bytes(["."]).boxed("b").hash_map(["m"]).skip_debug(["B"])),
         ("lazy=b,field_type=id==::tagwire::Hex", plain().lazy("b").field_type("id", "", "::tagwire::Hex")),
+        ("services,arc_self,retain_enum_prefix", services().use_arc_self(true).retain_enum_prefix()),
         ("drop_unknown=B,package_features", plain().drop_unknown(["B"]).package_features(true)),
         (
             "extern_path=.p.B=::b::B,field_type=id=Id=Hex",

@@ -14,6 +14,7 @@ mod enum_number;
 mod message;
 #[cfg(all(feature = "prost", feature = "tonic"))]
 mod payload;
+mod time;
 pub mod types;
 mod wrapper;
 

@@ -100,9 +100,34 @@ impl Any {
     /// # Errors
     ///
     /// If this holds another type, or if the message does not decode.
-    pub fn to_msg<M: crate::DecodeOwned>(&self) -> Result<M, crate::reflect::ReflectError> {
-        well_known::Any::from(self.clone()).unpack()
+    pub fn to_msg<M: crate::DecodeOwned>(&self) -> Result<M, crate::DecodeError> {
+        let any = well_known::borrowed::Any { type_url: &self.type_url, ..Default::default() };
+        if any.is::<M>() {
+            return M::decode(&self.value);
+        }
+        let (expected, found) = (M::descriptor().full_name(), crate::wire::error::shortened(&self.type_url, 200));
+        let detail = alloc::format!("expected an Any of {expected}, found one with the type URL {found:?}");
+        Err(crate::DecodeError::new(crate::DecodeErrorKind::InvalidValue, 0, detail))
     }
+}
+
+macro_rules! values_from {
+    ($($($type:ty),* => |$value:ident| $kind:expr;)*) => {$($(
+        impl From<$type> for Value {
+            fn from($value: $type) -> Self {
+                Self { kind: Some($kind) }
+            }
+        }
+    )*)*};
+}
+
+values_from! {
+    value::Kind => |kind| kind;
+    bool => |flag| value::Kind::BoolValue(flag);
+    u8, u16, u32, i8, i16, i32, f32, f64 => |number| value::Kind::NumberValue(number.into());
+    String, &str => |text| value::Kind::StringValue(text.into());
+    Vec<Value> => |values| value::Kind::ListValue(ListValue { values });
+    BTreeMap<String, Value> => |fields| value::Kind::StructValue(Struct { fields });
 }
 
 /// Converts between the types of the module `$from` and their namesakes in `$to`.

@@ -214,3 +214,52 @@ fn well_known_types_convert_both_ways() {
     let time = well_known::Timestamp { seconds: 1, nanos: 2 };
     assert_eq!(well_known::Timestamp::from(prost_types::Timestamp::from(time)), time);
 }
+
+#[test]
+fn googles_types_have_prosts_conveniences() {
+    for seconds in [i64::MIN, i64::MIN + 1, -1, 0, 1, i64::MAX - 1, i64::MAX] {
+        for nanos in [i32::MIN, -1_000_000_000, -1, 0, 1, 999_999_999, 1_000_000_000, i32::MAX] {
+            let (mut instant, mut length) = (types::Timestamp { seconds, nanos }, types::Duration { seconds, nanos });
+            instant.normalize();
+            length.normalize();
+            assert_eq!(instant, prost_types::Timestamp { seconds, nanos }.normalized().into(), "{seconds} {nanos}");
+            assert_eq!(length, prost_types::Duration { seconds, nanos }.normalized().into(), "{seconds} {nanos}");
+        }
+    }
+    macro_rules! sample {
+        ($value:ty) => {
+            <$value>::from(vec![1.into(), "a".into(), true.into(), std::collections::BTreeMap::new().into()])
+        };
+    }
+    assert_eq!(prost_types::Value::from(sample!(types::Value)), sample!(prost_types::Value));
+    let error: tagwire::prost::DecodeError = types::Any::from_msg(&order()).unwrap().to_msg::<Money>().unwrap_err();
+    assert_has(&error.to_string(), "expected an Any of money.v1.Money");
+}
+
+#[test]
+fn a_known_number_with_another_wire_type_is_an_error_as_in_prost() {
+    assert!(<prost_types::Duration as prost::Message>::decode(&b"\x0a\0"[..]).is_err());
+    assert_eq!(Money::decode(b"\x0a\0").unwrap_err().kind(), DecodeErrorKind::WrongWireType);
+}
+
+#[test]
+fn all_that_imported_files_declare_is_generated_as_in_prost() {
+    let (_folder, importer) = super::folder_with(&[
+        ("a.proto", "syntax = 'proto3'; package a; import 'b.proto'; message A {}"),
+        ("b.proto", "syntax = 'proto3'; package b; import 'c.proto'; import 'google/protobuf/any.proto'; message B {}"),
+        ("c.proto", "syntax = 'proto3'; package c; enum C { NONE = 0; }"),
+    ]);
+    let names = |is_prost| {
+        let files = importer.clone().prost_compatible(is_prost).file_per_package(true).generate_files("mod.rs");
+        files.unwrap().into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!((&*names(true), &*names(false)), ("a.rs b.rs c.rs mod.rs", "a.rs mod.rs"));
+}
+
+#[test]
+fn skip_debug_covers_oneofs_and_variants_can_keep_their_prefix() {
+    let source = import("message A { oneof o { int32 x = 1; } }", |it| it.skip_debug(["A"]));
+    assert!(!source.contains("Debug"), "{source}");
+    let source = import("enum Shade { SHADE_DARK = 0; LIGHT = 1; }", |it| it.retain_enum_prefix());
+    assert_has(&source, "ShadeDark = 0,\n    Light = 1,");
+}

@@ -56,6 +56,12 @@ pub(crate) struct ImportFlags {
     /// Give the methods of servers default bodies, which answer UNIMPLEMENTED
     #[arg(long, requires = "services")]
     default_stubs: bool,
+    /// Have the methods of servers take self: Arc<Self>
+    #[arg(long, requires = "services")]
+    arc_self: bool,
+    /// Keep an enum's name as a prefix of its variants
+    #[arg(long)]
+    retain_enum_prefix: bool,
     /// The path of a type that implements tagwire::grpc::Limits, for all services
     #[arg(long, value_name = "TYPE", requires = "services")]
     service_limits: Option<String>,
@@ -146,6 +152,7 @@ impl ImportFlags {
             .build_server(!self.no_server)
             .build_transport(!self.no_transport)
             .generate_default_stubs(self.default_stubs)
+            .use_arc_self(self.arc_self)
             .bytes(self.bytes)
             .hash_map(self.hash_map)
             .btree_map(self.btree_map)
@@ -153,6 +160,9 @@ impl ImportFlags {
             .drop_unknown(self.drop_unknown);
         if self.builders || self.no_builders {
             importer = importer.builders(self.builders);
+        }
+        if self.retain_enum_prefix {
+            importer = importer.retain_enum_prefix();
         }
         importer = self.serde_feature.into_iter().fold(importer, Importer::serde_feature);
         importer = self.service_limits.into_iter().fold(importer, Importer::service_limits);

@@ -103,7 +103,8 @@ impl Importer {
             hash_map: HashMap,
             /// Makes maps `BTreeMap`, which they are anyway without [`prost_compatible`](Self::prost_compatible).
             btree_map: BtreeMap,
-            /// Leaves `Debug` for you to write, except on a type that has a `debug_redact` field.
+            /// Leaves `Debug` for you to write, for a message together with its oneofs. A type that has a `debug_redact`
+            /// field keeps it.
             skip_debug: SkipDebug,
             /// Gives messages no member for unknown fields, which decoding then drops. A message with extension ranges
             /// keeps the member, as its extensions are stored there.

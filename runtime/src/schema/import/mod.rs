@@ -71,6 +71,8 @@ struct Options {
     no_server: bool,
     no_transport: bool,
     default_stubs: bool,
+    arc_self: bool,
+    enum_prefixes: bool,
     prost_compatible: bool,
     per_package: bool,
     package_features: bool,
@@ -188,7 +190,7 @@ impl Importer {
 
     /// Whether types have the shape that prost gives them, so that code written for prost compiles: no member for
     /// unknown fields, enum fields as `i32` with prost's accessors, `HashMap`, boxes only for recursion, wrappers as
-    /// plain values and `()` for `Empty`. JSON, text and reflection still see the schema's types. See
+    /// plain values and `()` for `Empty`. As in prost, the output also has all that imported files declare. JSON, text and reflection still see the schema's types. See
     /// [`prost`](crate::prost).
     pub fn prost_compatible(mut self, yes: bool) -> Self {
         self.options.prost_compatible = yes;
@@ -256,6 +258,18 @@ impl Importer {
     /// Whether a server's methods have default bodies, which answer `UNIMPLEMENTED`.
     pub fn generate_default_stubs(mut self, yes: bool) -> Self {
         self.options.default_stubs = yes;
+        self
+    }
+
+    /// Whether a server's methods take `self: Arc<Self>`, and not `&self`.
+    pub fn use_arc_self(mut self, yes: bool) -> Self {
+        self.options.arc_self = yes;
+        self
+    }
+
+    /// Has variants keep their enum's name as a prefix: `SHADE_DARK` of `Shade` is `ShadeDark`, and not `Dark`.
+    pub fn retain_enum_prefix(mut self) -> Self {
+        self.options.enum_prefixes = true;
         self
     }
 

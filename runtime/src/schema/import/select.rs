@@ -144,7 +144,8 @@ impl<'p> Selection<'p> {
     pub(super) fn new(pool: &DescriptorPool, files: &[FileDescriptor<'p>], options: Options, rules: &'p Rules) -> Self {
         let (declared, reached) = Default::default();
         let mut selection = Self { rules, declared, reached, shipped: shipped(pool, options.borrowed) };
-        let top_level = files.iter().flat_map(|file| Item::in_file(*file));
+        let imported = if options.prost_compatible { imported_items(files) } else { Vec::new() };
+        let top_level = files.iter().flat_map(|file| Item::in_file(*file)).chain(imported);
         let top_level = top_level.filter(|item| options.has_services() || !matches!(item, Item::Service(_)));
         let is_ours = |item: &Item<'p>| selection.shipped(*item).is_none() && rules.extern_path(*item).is_none();
         let wanted = closure(top_level, Item::nested).into_iter().filter(is_ours);
@@ -182,6 +183,20 @@ impl<'p> Selection<'p> {
             Item::Enum(_) | Item::Oneof(_) | Item::Service(_) => None,
         })
     }
+}
+
+/// What prost generates for the files that `files` import, at any distance. It has no extensions, and takes Google's
+/// types from elsewhere.
+fn imported_items<'p>(files: &[FileDescriptor<'p>]) -> Vec<Item<'p>> {
+    let (mut items, mut pending) = (Vec::new(), files.to_vec());
+    let mut seen: HashSet<_> = files.iter().map(|file| file.name()).collect();
+    while let Some(file) = pending.pop() {
+        for import in file.imports().filter(|it| !it.name().starts_with("google/protobuf/") && seen.insert(it.name())) {
+            items.extend(Item::in_file(import).filter(|item| !matches!(item, Item::Extension(_))));
+            pending.push(import);
+        }
+    }
+    items
 }
 
 /// `start`, and all that repeating `next` leads to.

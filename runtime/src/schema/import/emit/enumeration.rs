@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::{format, iter, prelude::rust_2024::*};
 
 use super::super::identifiers::{Namespace, camel_case, derived, escape};
-use super::{Emitter, Item, Scope, Setting, Target, naming, note_variants, ranges};
+use super::{Emitter, Item, Options, Scope, Setting, Target, naming, note_variants, ranges};
 use crate::reflect::{EnumDescriptor, EnumValueDescriptor};
 
 impl<'t, 'p> Emitter<'t, 'p> {
@@ -25,7 +25,7 @@ impl<'t, 'p> Emitter<'t, 'p> {
         for alias in enumeration.values().filter(|value| value.is_alias()) {
             aliases.entry(alias.number()).or_default().push(format!("alias = {:?}", alias.name()));
         }
-        let variants = variant_names(enumeration);
+        let variants = variant_names(enumeration, self.options);
         note_variants(scope, &name, &variants);
         scope.block(&format!("pub enum {name}"), |scope| {
             for (value, variant) in iter::zip(distinct_values(enumeration), variants) {
@@ -59,7 +59,11 @@ impl<'t, 'p> Emitter<'t, 'p> {
         }
         let mut known = self.variants.borrow_mut();
         let variants = known.entry(enumeration).or_insert_with(|| {
-            iter::zip(distinct_values(enumeration).map(|value| value.number()), variant_names(enumeration)).collect()
+            iter::zip(
+                distinct_values(enumeration).map(|value| value.number()),
+                variant_names(enumeration, self.options),
+            )
+            .collect()
         });
         format!("{}::{}", self.path(scope, item), variants[&number])
     }
@@ -70,8 +74,8 @@ fn distinct_values(enumeration: EnumDescriptor<'_>) -> impl Iterator<Item = Enum
 }
 
 /// The variant of each of [`distinct_values`]. In `Shade`, `SHADE_DARK` is `Dark`, and `SHADE_50` is `Shade50`.
-fn variant_names(enumeration: EnumDescriptor<'_>) -> Vec<String> {
-    let prefix = camel_case(&enumeration.name());
+fn variant_names(enumeration: EnumDescriptor<'_>, options: Options) -> Vec<String> {
+    let prefix = if options.enum_prefixes { String::new() } else { camel_case(&enumeration.name()) };
     let whole: HashSet<_> = distinct_values(enumeration).map(|value| camel_case(value.name())).collect();
     let wishes = distinct_values(enumeration).map(|value| {
         let name = camel_case(value.name());

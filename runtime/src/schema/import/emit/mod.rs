@@ -211,10 +211,13 @@ impl<'t, 'p> Emitter<'t, 'p> {
         let is_direct = |field: &FieldDescriptor<'p>| field.oneof().is_some() == matches!(item, Item::Oneof(_));
         let redacts = fields.iter().any(|field| field.is_redacted() && is_direct(field));
         let is_hashable = fields.iter().all(|field| self.layout.is_hashable(*field));
+        // A oneof goes with its message, as in prost.
+        let holder = if let Item::Oneof(oneof) = item { Item::Message(oneof.containing_message()) } else { item };
+        let skips_debug = [item, holder].iter().any(|it| self.rules.reaches(Setting::SkipDebug, Target::Item(*it)));
         let traits = [
             ("Clone", true),
             ("Copy", self.options.borrowed || is_enum || is_plain),
-            ("Debug", !redacts && !self.rules.reaches(Setting::SkipDebug, Target::Item(item))),
+            ("Debug", !redacts && !skips_debug),
             ("Default", has_default),
             ("PartialEq", true),
             ("Eq, Hash", is_hashable),

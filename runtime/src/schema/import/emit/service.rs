@@ -23,12 +23,13 @@ impl<'t, 'p> Emitter<'t, 'p> {
         let mut options = naming(service.package(), &service.name(), name);
         options.extend(self.source(scope, &service.full_name(), service.file_name(), false));
         options.extend(self.importer.service_limits.as_ref().map(|path| format!("limits = {path}")));
-        let Options { no_client, no_server, no_transport, default_stubs, .. } = self.options;
+        let Options { no_client, no_server, no_transport, default_stubs, arc_self, .. } = self.options;
         let switches = [
             ("no_client", no_client),
             ("no_server", no_server),
             ("no_transport", no_transport),
             ("default_stubs", default_stubs),
+            ("arc_self", arc_self),
         ];
         options.extend(switches.into_iter().filter(|(_, on)| *on).map(|(switch, _)| switch.into()));
         let target = Target::Item(Item::Service(service));

@@ -1,0 +1,16 @@
+fn main() -> Result<(), tagwire::schema::ImportError> {
+    tagwire::schema::Importer::new()
+        .prost_compatible(true)
+        .file_per_package(true)
+        .package_features(true)
+        .registry(true)
+        .serde_feature("json")
+        .services(true)
+        .build_transport(false)
+        .generate_default_stubs(true)
+        .use_arc_self(true)
+        .service_attribute(".", r#"#[cfg(feature = "grpc")]"#)
+        .include("../proto")
+        .file("till/till.proto")
+        .build("mod.rs")
+}
