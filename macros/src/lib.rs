@@ -73,7 +73,7 @@ pub fn derive_extension(input: TokenStream) -> TokenStream {
 ///
 /// | Where | Options |
 /// |---|---|
-/// | `#[service(..)]` | `package`, `name`, `file`, `options`, `limits = Type`, `no_client`, `no_server`, `no_transport`, `default_stubs`, `crate` |
+/// | `#[service(..)]` | `package`, `name`, `file`, `options`, `limits = Type`, `no_client`, `no_server`, `no_transport`, `default_stubs`, `arc_self`, `crate` |
 /// | `#[rpc(..)]` on a method | `name` |
 #[cfg(feature = "service")]
 #[proc_macro_attribute]

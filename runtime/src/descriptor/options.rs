@@ -7,7 +7,7 @@
 //! |---|---|
 //! | a full name; for an enum's value, that of the enum, a dot and its own | its options, encoded |
 //! | a file's path, a colon and the name of a standard option | its value, as text |
-//! | a file's path and `:syntax` | `proto2`, `proto3` or `editions` |
+//! | a file's path and `:syntax` | `proto2`, `proto3`, `editions` for edition 2023, or `2024` |
 //! | a file's path and a colon | its other options, encoded |
 //! | a colon | a `FileDescriptorSet` that declares the custom options |
 
