@@ -114,6 +114,7 @@ impl Any {
 macro_rules! values_from {
     ($($($type:ty),* => |$value:ident| $kind:expr;)*) => {$($(
         impl From<$type> for Value {
+            #[allow(clippy::useless_conversion, reason = "only some of the types need it")]
             fn from($value: $type) -> Self {
                 Self { kind: Some($kind) }
             }
