@@ -129,6 +129,58 @@ fn the_steady_state_allocates_nothing() {
 }
 
 #[test]
+fn a_struct_far_larger_than_its_input_reuses_its_arena() {
+    #[derive(Message)]
+    struct Wide<'a> {
+        #[field(1)]
+        name: &'a str,
+        #[field(skip = [0; 2000])]
+        counters: [u64; 2000],
+    }
+    let (_turn, input) = (TURN.lock(), Bytes::from_static(b"\x0a\x03tea"));
+    let round = || assert_eq!(Owned::<Wide>::decode(input.clone()).unwrap().get().counters[1999], 0);
+    round();
+    assert_eq!(measure(|| (0..10).for_each(|_| round())).count_total, 0);
+}
+
+#[test]
+fn a_failure_or_a_panic_lets_the_input_go() {
+    #[derive(Message, Debug)]
+    struct Blob<'a> {
+        #[field(1)]
+        data: Bytes,
+        #[field(2)]
+        name: &'a str,
+    }
+    let input = Bytes::from(hex("0a0178 1201ff"));
+    assert!(Owned::<Blob>::decode(input.clone()).is_err() && input.is_unique());
+
+    let blob = Owned::<Blob>::decode(input.slice(..3)).unwrap();
+    let panicked = thread::spawn(move || -> Owned<Event> { blob.map(|_, _| panic!("on purpose")) }).join();
+    assert!(panicked.is_err() && input.is_unique());
+}
+
+#[test]
+fn clones_and_parts_are_dropped_on_many_threads_at_once() {
+    let input = batch(3);
+    for _ in 0..200 {
+        let (whole, start) = (Owned::<Batch>::decode(input.clone()).unwrap(), std::sync::Barrier::new(3));
+        thread::scope(|scope| {
+            for (index, whole) in [whole.clone(), whole.clone(), whole].into_iter().enumerate() {
+                let start = &start;
+                scope.spawn(move || {
+                    let event: Owned<Event> = whole.map(|batch, _| batch.events[index]);
+                    start.wait();
+                    drop(whole);
+                    assert_eq!(event.get().values, [1, 2]);
+                });
+            }
+        });
+        assert!(input.is_unique());
+    }
+}
+
+#[test]
 fn arenas_come_back_from_the_thread_that_drops() {
     let _turn = TURN.lock();
     let (input, (sender, receiver), (done, wait)) = (batch(100), mpsc::sync_channel(1), mpsc::sync_channel(1));

@@ -159,17 +159,17 @@ impl DecodeOptions<'_> {
         M::from_shared(self, bytes)
     }
 
-    /// [`decode_in`](Self::decode_in) for a message whose fields may also take shares of `owner`, which holds `bytes`.
+    /// [`decode_in`](Self::decode_in) into a `message` that is empty. Its fields may also take shares of `owner`, which
+    /// holds `bytes`.
     #[inline]
-    pub(super) fn decode_sharing_in<'de, M: Decode<'de>>(
+    pub(super) fn fill_in<'de, M: Decode<'de>>(
         &self,
+        message: &mut M,
         bytes: &'de [u8],
-        owner: &Bytes,
+        owner: Option<&Bytes>,
         arena: &'de Arena,
-    ) -> Result<M, DecodeError> {
-        filled_in_place(M::empty, bytes, move |message, bytes| {
-            self.run::<InArena, M>(message, true, Input { shared: Some(owner), ..Input::new(bytes, Some(arena)) })
-        })
+    ) -> Result<(), DecodeError> {
+        self.run::<InArena, M>(message, true, Input { shared: owner, ..Input::new(bytes, Some(arena)) })
     }
 
     /// [`decode`](Self::decode) for a message whose fields may take shares of `bytes`.

@@ -137,7 +137,7 @@ impl<F: MessageFamily> OwnedMessage<F> {
     /// ```
     #[inline]
     pub fn build(make: impl for<'a> FnOnce(&'a Arena) -> F::At<'a>) -> Self {
-        let Ok(held) = Held::<Of<F>>::building::<Infallible>(0, |arena| Ok(make(arena)));
+        let Ok(held) = Held::<Of<F>>::filling::<Infallible>(0, Bytes::new(), make, |_, _, _| Ok(()));
         Self(held)
     }
 
@@ -281,11 +281,23 @@ impl<M: DecodeOwned> DecodeShared for M {
 impl<F: MessageFamily> DecodeShared for OwnedMessage<F> {
     #[inline]
     fn from_shared(options: &DecodeOptions<'_>, bytes: Bytes) -> Result<Self, DecodeError> {
-        Held::<Of<F>>::sharing(bytes, |bytes, owner, arena| options.decode_sharing_in(bytes, owner, arena)).map(Self)
+        Held::<Of<F>>::filling(
+            bytes.len(),
+            bytes,
+            |_| Message::empty(),
+            |message, bytes, arena| options.fill_in(message, bytes, Some(bytes), arena),
+        )
+        .map(Self)
     }
 
     #[inline]
     fn from_copied(options: &DecodeOptions<'_>, bytes: &[u8]) -> Result<Self, DecodeError> {
-        Held::<Of<F>>::building(bytes.len(), |arena| options.decode_in(arena.alloc_slice(bytes), arena)).map(Self)
+        Held::<Of<F>>::filling(
+            bytes.len(),
+            Bytes::new(),
+            |_| Message::empty(),
+            |message, _, arena| options.fill_in(message, arena.alloc_slice(bytes), None, arena),
+        )
+        .map(Self)
     }
 }

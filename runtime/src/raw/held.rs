@@ -6,10 +6,11 @@
 
 use super::arena::Arena;
 use super::recycle;
-use alloc::sync::Arc;
+use alloc::boxed::Box;
 use bytes::Bytes;
 use core::mem::{ManuallyDrop, needs_drop};
-use core::{marker::PhantomData, ptr::NonNull};
+use core::sync::atomic::{AtomicUsize, Ordering};
+use core::{cell::Cell, marker::PhantomData, ptr::NonNull};
 
 /// One type for each lifetime. Since each outlives its lifetime, `'static` included, none names any other.
 pub(crate) trait Family {
@@ -20,25 +21,26 @@ pub(crate) trait Family {
 }
 
 /// What a value borrows from. It has no type of its own, so it can serve any value next.
+///
+/// In a `Box` it is empty. While it holds a value, its [`Lease`]s own it together, and nothing borrows it mutably.
 #[derive(Default)]
 pub(super) struct Store {
+    leases: AtomicUsize,
     input: Bytes,
-    /// The store of the value that this one was made from.
-    parent: Option<Arc<Store>>,
+    /// The store of the value that this one was made from. It counts as one of that store's leases.
+    parent: Option<NonNull<Store>>,
     pub(super) arena: Arena,
     /// The size class of the inputs that it serves.
     pub(super) class: u32,
     /// The value, in the arena, if it needs to be dropped.
-    undropped: Option<(NonNull<()>, DropValue)>,
+    undropped: Cell<Option<(NonNull<()>, DropValue)>>,
 }
 
 /// [`drop_value`] for some type.
 type DropValue = unsafe fn(NonNull<()>);
 
-// SAFETY: the value is `Send`, and so is everything else.
+// SAFETY: a store is moved only while it is empty, and it then has no pointers.
 unsafe impl Send for Store {}
-// SAFETY: the arena and `undropped` are used only through `&mut Store`, and the rest is `Sync`.
-unsafe impl Sync for Store {}
 
 /// # Safety
 ///
@@ -48,40 +50,65 @@ unsafe fn drop_value<T>(value: NonNull<()>) {
     unsafe { value.cast::<T>().drop_in_place() }
 }
 
-impl Store {
-    #[inline]
-    fn drop_value(&mut self) {
-        if let Some((value, drop)) = self.undropped.take() {
-            // SAFETY: the function is for the value's type, all that the value borrows is still here, and with
-            // `&mut self` no `Held` is left to lend it.
-            unsafe { drop(value) }
-        }
-    }
-}
-
-impl Drop for Store {
-    fn drop(&mut self) {
-        self.drop_value();
-        // With a loop, a long line of parents takes no stack.
-        while let Some(mut parent) = self.parent.take().and_then(Arc::into_inner) {
-            self.parent = parent.parent.take();
-        }
-    }
-}
-
 /// A share of a store, whose value may also borrow for `'i`. The last one gives the store back for reuse.
-#[derive(Clone)]
-struct Lease<'i>(Option<Arc<Store>>, PhantomData<&'i [u8]>);
+///
+/// An `Arc` would take an atomic write to prove each time that it is unique, and frees what its last two owners drop at
+/// once. This takes none unless it is cloned.
+struct Lease<'i>(NonNull<Store>, PhantomData<&'i [u8]>);
+
+impl<'i> Lease<'i> {
+    /// The only lease on a store of `class` that keeps `input` and `parent`.
+    #[inline]
+    fn new(class: u32, input: Bytes, parent: Option<Lease<'i>>) -> Self {
+        let mut store = recycle::take(class).unwrap_or_default();
+        (*store.leases.get_mut(), store.class) = (1, class);
+        store.parent = parent.map(|parent| ManuallyDrop::new(parent).0);
+        // An empty store's input owns nothing.
+        core::mem::forget(core::mem::replace(&mut store.input, input));
+        Self(NonNull::from(Box::leak(store)), PhantomData)
+    }
+
+    #[inline]
+    fn store(&self) -> &Store {
+        // SAFETY: the lease keeps it, and nothing borrows it mutably until the last one ends.
+        unsafe { self.0.as_ref() }
+    }
+}
+
+impl Clone for Lease<'_> {
+    #[inline]
+    fn clone(&self) -> Self {
+        let before = self.store().leases.fetch_add(1, Ordering::Relaxed);
+        // It exists before the check, so that a panic takes the count down again.
+        let lease = Self(self.0, PhantomData);
+        assert!(before < isize::MAX as usize, "a message has too many clones");
+        lease
+    }
+}
 
 impl Drop for Lease<'_> {
     #[inline]
     fn drop(&mut self) {
-        while let Some(mut store) = self.0.take()
-            && let Some(unique) = Arc::get_mut(&mut store)
-        {
-            unique.drop_value();
-            unique.arena.reset();
-            (unique.input, self.0) = (Bytes::new(), unique.parent.take());
+        // With a loop, a long line of parents takes no stack.
+        let mut next = Some(self.0);
+        while let Some(leased) = next {
+            // SAFETY: the lease that is ending keeps the count. Another thread may free the store once that is lowered,
+            // so only the count is borrowed.
+            let leases = unsafe { &(*leased.as_ptr()).leases };
+            // Only a lease can add one, so a count of one stays so.
+            if leases.load(Ordering::Acquire) != 1 && leases.fetch_sub(1, Ordering::AcqRel) != 1 {
+                return;
+            }
+            // SAFETY: this was the last lease.
+            if let Some((value, drop)) = unsafe { leased.as_ref() }.undropped.take() {
+                // SAFETY: the function is for the value's type, all that the value borrows is still here, and no
+                // `Held` is left to lend it.
+                unsafe { drop(value) }
+            }
+            // SAFETY: it came from a box, and neither a lease nor a value refers to it.
+            let mut store = unsafe { Box::from_raw(leased.as_ptr()) };
+            store.arena.reset();
+            (store.input, next) = (Bytes::new(), store.parent.take());
             recycle::keep(store);
         }
     }
@@ -96,7 +123,8 @@ pub(crate) struct Held<'i, F> {
     family: PhantomData<fn(F) -> F>,
 }
 
-// SAFETY: the value is `Send` and `Sync`, and is shared as an `Arc` shares one.
+// SAFETY: the value is `Send` and `Sync`, and is shared as an `Arc` shares one. The store's arena and cell are used only
+// before there is a second lease, and by the last.
 unsafe impl<F> Send for Held<'_, F> {}
 // SAFETY: the same.
 unsafe impl<F> Sync for Held<'_, F> {}
@@ -109,15 +137,21 @@ impl<F> Clone for Held<'_, F> {
 }
 
 impl<'i, F: Family> Held<'i, F> {
-    /// Holds what `make` makes of `input`. It also gets the owner of those bytes, to take shares of.
+    /// Holds what `empty` makes, once `fill` has worked on it where it will stay. That gets `input` back, and an arena
+    /// that is fit for an input of `len` bytes.
     #[inline]
-    pub(crate) fn sharing<E>(
+    pub(crate) fn filling<E>(
+        len: usize,
         input: Bytes,
-        make: impl for<'a> FnOnce(&'a [u8], &Bytes, &'a Arena) -> Result<F::At<'a>, E>,
+        empty: impl for<'a> FnOnce(&'a Arena) -> F::At<'a>,
+        fill: impl for<'a> FnOnce(&mut F::At<'a>, &'a Bytes, &'a Arena) -> Result<(), E>,
     ) -> Result<Self, E> {
-        Self::new(recycle::class(input.len()), input, None, |input, arena| {
-            make(input, input, arena).map(Self::place(arena))
-        })
+        let lease = Self::lease(len, input, None);
+        let store = lease.store();
+        let value = Self::place(store, || empty(&store.arena));
+        // SAFETY: it was just put there, with the lifetime of `store`, and nothing else refers to it yet.
+        fill(unsafe { value.cast().as_mut() }, &store.input, &store.arena)?;
+        Ok(Self { lease, value, family: PhantomData })
     }
 
     /// Holds what `make` makes of `input`, which stays where it is.
@@ -126,18 +160,9 @@ impl<'i, F: Family> Held<'i, F> {
         input: &'i [u8],
         make: impl for<'a> FnOnce(&'a [u8], &'a Arena) -> Result<F::At<'a>, E>,
     ) -> Result<Self, E> {
-        Self::new(recycle::class(input.len()), Bytes::new(), None, |_, arena| {
-            make(input, arena).map(Self::place(arena))
-        })
-    }
-
-    /// Holds what `make` makes in an arena that is fit for an input of `len` bytes.
-    #[inline]
-    pub(crate) fn building<E>(
-        len: usize,
-        make: impl for<'a> FnOnce(&'a Arena) -> Result<F::At<'a>, E>,
-    ) -> Result<Self, E> {
-        Self::new(recycle::class(len), Bytes::new(), None, |_, arena| make(arena).map(Self::place(arena)))
+        let lease = Self::lease(input.len(), Bytes::new(), None);
+        let made = make(input, &lease.store().arena)?;
+        Ok(Self { value: Self::place(lease.store(), || made), lease, family: PhantomData })
     }
 
     /// Holds what `make` makes of the value of `parent`, which it keeps alive.
@@ -146,34 +171,28 @@ impl<'i, F: Family> Held<'i, F> {
         parent: &Held<'i, P>,
         make: impl for<'a> FnOnce(&'a P::At<'a>, &'a Arena) -> Result<F::At<'a>, E>,
     ) -> Result<Self, E> {
-        let store = parent.lease.0.clone();
-        let class = store.as_ref().map_or(0, |store| store.class);
-        Self::new(class, Bytes::new(), store, |_, arena| make(parent.get(), arena).map(Self::place(arena)))
+        let lease = Self::lease(0, Bytes::new(), Some(parent.lease.clone()));
+        let made = make(parent.get(), &lease.store().arena)?;
+        Ok(Self { value: Self::place(lease.store(), || made), lease, family: PhantomData })
     }
 
-    /// The function that moves a value into `arena`.
+    /// A store that is fit for an input of `len` bytes, for that of `parent`, and for the value itself: a struct of
+    /// many fields can be far larger than its input.
     #[inline]
-    fn place<'a>(arena: &'a Arena) -> impl FnOnce(F::At<'a>) -> NonNull<()> {
-        |value| NonNull::from(arena.alloc(ManuallyDrop::new(value))).cast()
+    fn lease(len: usize, input: Bytes, parent: Option<Lease<'i>>) -> Lease<'i> {
+        let class = recycle::class(len.max(size_of::<F::At<'static>>() / 8));
+        Lease::new(parent.as_ref().map_or(class, |parent| class.max(parent.store().class)), input, parent)
     }
 
-    /// `make` gives what [`place`](Self::place) gave for a value that borrows only from its arguments, from `parent`
-    /// and for `'i`.
+    /// Puts what `make` makes in `store`, which will drop it. It must borrow only from the store, from its parent and
+    /// for `'i`.
     #[inline]
-    fn new<E>(
-        class: u32,
-        input: Bytes,
-        parent: Option<Arc<Store>>,
-        make: impl FnOnce(&Bytes, &Arena) -> Result<NonNull<()>, E>,
-    ) -> Result<Self, E> {
-        let mut lease = Lease(Some(recycle::take(class).unwrap_or_default()), PhantomData);
-        let store = lease.0.as_mut().and_then(Arc::get_mut).expect("a free store is not shared");
-        (store.class, store.input, store.parent) = (class, input, parent);
-        let value = make(&store.input, &store.arena)?;
+    fn place<'a>(store: &'a Store, make: impl FnOnce() -> F::At<'a>) -> NonNull<()> {
+        let value = NonNull::from(store.arena.alloc_with(|| ManuallyDrop::new(make()))).cast();
         if needs_drop::<F::At<'static>>() {
-            store.undropped = Some((value, drop_value::<F::At<'static>>));
+            store.undropped.set(Some((value, drop_value::<F::At<'static>>)));
         }
-        Ok(Self { lease, value, family: PhantomData })
+        value
     }
 
     #[inline]

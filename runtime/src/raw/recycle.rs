@@ -5,7 +5,7 @@
 //! message that is kept for long never holds the memory of a large one. Without `std` nothing is kept.
 
 use super::held::Store;
-use alloc::sync::Arc;
+use alloc::boxed::Box;
 
 /// The size class of an input of `len` bytes. The first ends at 256 bytes, and each is four times the last.
 #[inline]
@@ -17,16 +17,17 @@ pub(super) fn class(len: usize) -> u32 {
 pub(super) use pool::{keep, take};
 
 #[cfg(not(feature = "std"))]
-pub(super) fn take(_class: u32) -> Option<Arc<Store>> {
+pub(super) fn take(_class: u32) -> Option<Box<Store>> {
     None
 }
 
 #[cfg(not(feature = "std"))]
-pub(super) fn keep(_store: Arc<Store>) {}
+#[allow(clippy::boxed_local, reason = "it stands in for the pool's function")]
+pub(super) fn keep(_store: Box<Store>) {}
 
 #[cfg(feature = "std")]
 mod pool {
-    use super::{Arc, Store};
+    use super::{Box, Store};
     use alloc::collections::VecDeque;
     use core::cell::Cell;
     use std::sync::{Mutex, PoisonError};
@@ -40,20 +41,20 @@ mod pool {
     const FIRST_CLASS_BYTES: u64 = 8 << 10;
 
     std::thread_local! {
-        static LAST: Cell<Option<Arc<Store>>> = const { Cell::new(None) };
+        static LAST: Cell<Option<Box<Store>>> = const { Cell::new(None) };
     }
 
     struct Shared {
         /// From the one that has been unused for longest.
-        stores: VecDeque<Arc<Store>>,
+        stores: VecDeque<Box<Store>>,
         bytes: usize,
     }
 
     static SHARED: Mutex<Shared> = Mutex::new(Shared { stores: VecDeque::new(), bytes: 0 });
 
-    /// An empty store of `class` that nothing else refers to, if one is kept.
+    /// An empty store of `class`, if one is kept.
     #[inline]
-    pub(in crate::raw) fn take(class: u32) -> Option<Arc<Store>> {
+    pub(in crate::raw) fn take(class: u32) -> Option<Box<Store>> {
         match LAST.try_with(Cell::take).ok().flatten() {
             Some(store) if store.class == class => Some(store),
             other => take_shared(class, other),
@@ -61,7 +62,7 @@ mod pool {
     }
 
     #[inline(never)]
-    fn take_shared(class: u32, unfit: Option<Arc<Store>>) -> Option<Arc<Store>> {
+    fn take_shared(class: u32, unfit: Option<Box<Store>>) -> Option<Box<Store>> {
         let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
         let found = shared.stores.iter().rposition(|store| store.class == class).and_then(|index| shared.remove(index));
         if let Some(unfit) = unfit {
@@ -70,10 +71,10 @@ mod pool {
         found
     }
 
-    /// Keeps `store`, which is empty and not shared, or frees it.
+    /// Keeps `store`, which is empty, or frees it.
     #[inline]
-    pub(in crate::raw) fn keep(mut store: Arc<Store>) {
-        let bytes = size(&mut store);
+    pub(in crate::raw) fn keep(store: Box<Store>) {
+        let bytes = store.arena.allocated_bytes();
         if bytes > SHARED_BYTES / 2 || bytes as u64 > FIRST_CLASS_BYTES << (2 * store.class.min(16)) {
             return;
         }
@@ -88,27 +89,22 @@ mod pool {
     }
 
     #[inline(never)]
-    fn keep_shared(store: Arc<Store>) {
+    fn keep_shared(store: Box<Store>) {
         SHARED.lock().unwrap_or_else(PoisonError::into_inner).add(store);
     }
 
-    #[inline]
-    fn size(store: &mut Arc<Store>) -> usize {
-        Arc::get_mut(store).map_or(0, |store| store.arena.allocated_bytes())
-    }
-
     impl Shared {
-        fn add(&mut self, mut store: Arc<Store>) {
-            self.bytes += size(&mut store);
+        fn add(&mut self, store: Box<Store>) {
+            self.bytes += store.arena.allocated_bytes();
             self.stores.push_back(store);
             while self.stores.len() > SHARED_COUNT || self.bytes > SHARED_BYTES {
                 self.remove(0);
             }
         }
 
-        fn remove(&mut self, index: usize) -> Option<Arc<Store>> {
-            let mut store = self.stores.remove(index)?;
-            self.bytes -= size(&mut store);
+        fn remove(&mut self, index: usize) -> Option<Box<Store>> {
+            let store = self.stores.remove(index)?;
+            self.bytes -= store.arena.allocated_bytes();
             Some(store)
         }
     }
