@@ -1,9 +1,10 @@
 //! Output that copies no large field: an encoding as a list of `Bytes`, and vectored writes.
 
 use super::insertions::Insertions;
-use alloc::collections::{VecDeque, vec_deque};
-use alloc::vec::Vec;
+use alloc::collections::VecDeque;
+use alloc::vec::{self, Vec};
 use bytes::{Buf, BufMut, Bytes, BytesMut};
+use core::{iter, mem::replace, ops::Range};
 #[cfg(feature = "std")]
 use std::io::{self, IoSlice, Write};
 
@@ -12,32 +13,45 @@ use std::io::{self, IoSlice, Write};
 /// Read it as a [`Buf`], or iterate over its parts. None of them is empty.
 #[derive(Clone, Debug, Default)]
 pub struct Chunks {
-    parts: VecDeque<Bytes>,
+    /// All that is not shared, in one block.
+    copied: Bytes,
+    /// Each shared part, after the number of copied bytes between it and the last.
+    shared: VecDeque<(usize, Bytes)>,
     remaining: usize,
 }
 
 impl Chunks {
-    /// The output that is `written` with its sorted `insertions`. All that is not shared is copied to one block.
+    /// The output that is `written` with its sorted `insertions`.
     pub(super) fn new(written: &[u8], insertions: &Insertions<'_>) -> Self {
         let remaining = written.len() + insertions.len();
-        let mut copied = Vec::with_capacity(remaining - insertions.shared_len());
-        let mut shared = Vec::new();
+        let (count, shared_len) = insertions.shared();
+        let (mut copied, mut last) = (Vec::with_capacity(remaining - shared_len), 0);
+        let mut shared = Vec::with_capacity(count);
         insertions.pieces(written, &mut |piece, owner| {
             match owner {
-                Some(owner) => shared.push((copied.len(), owner.slice_ref(piece))),
+                Some(owner) => shared.push((copied.len() - replace(&mut last, copied.len()), owner.slice_ref(piece))),
                 None => copied.extend_from_slice(piece),
             }
             true
         });
-        let (mut parts, mut copied, mut taken) =
-            (VecDeque::with_capacity(2 * shared.len() + 1), Bytes::from(copied), 0);
-        for (offset, part) in shared {
-            parts.extend([copied.split_to(offset - taken), part]);
-            taken = offset;
-        }
-        parts.push_back(copied);
-        parts.retain(|part| !part.is_empty());
-        Self { parts, remaining }
+        Self { copied: copied.into(), shared: shared.into(), remaining }
+    }
+
+    /// Each part, as the `Bytes` that has it and its place there.
+    #[inline]
+    fn parts(&self) -> impl Iterator<Item = (&Bytes, Range<usize>)> {
+        let (mut shared, mut from, mut waiting) = (self.shared.iter(), 0, None);
+        let parts = iter::from_fn(move || {
+            if let Some(part) = waiting.take() {
+                return Some((part, 0..Bytes::len(part)));
+            }
+            let to = shared.next().map_or(self.copied.len(), |(before, part)| {
+                waiting = Some(part);
+                from + before
+            });
+            (from < to || waiting.is_some()).then(|| (&self.copied, replace(&mut from, to)..to))
+        });
+        parts.filter(|(_, range)| !range.is_empty())
     }
 }
 
@@ -49,28 +63,32 @@ impl Buf for Chunks {
 
     #[inline]
     fn chunk(&self) -> &[u8] {
-        self.parts.front().map_or(&[], |part| part)
+        self.parts().next().map_or(&[], |(bytes, range)| &bytes[range])
     }
 
     fn advance(&mut self, mut count: usize) {
         self.remaining = self.remaining.checked_sub(count).expect("cannot advance past the end");
-        while let Some(part) = self.parts.front_mut() {
+        while let Some((before, part)) = self.shared.front_mut() {
+            let copied = count.min(*before);
+            self.copied.advance(copied);
+            (*before, count) = (*before - copied, count - copied);
             if count < part.len() {
                 return part.advance(count);
             }
             count -= part.len();
-            self.parts.pop_front();
+            self.shared.pop_front();
         }
+        self.copied.advance(count);
     }
 
     #[cfg(feature = "std")]
     fn chunks_vectored<'a>(&'a self, slices: &mut [IoSlice<'a>]) -> usize {
-        slices.iter_mut().zip(&self.parts).for_each(|(slice, part)| *slice = IoSlice::new(part));
-        slices.len().min(self.parts.len())
+        slices.iter_mut().zip(self.parts()).map(|(slice, (bytes, range))| *slice = IoSlice::new(&bytes[range])).count()
     }
 
     fn copy_to_bytes(&mut self, len: usize) -> Bytes {
-        if let Some(bytes) = self.parts.front().filter(|part| len <= part.len()).map(|part| part.slice(..len)) {
+        let first = self.parts().next().filter(|(_, range)| len <= range.len());
+        if let Some(bytes) = first.map(|(bytes, _)| bytes.slice(..len)) {
             self.advance(len);
             return bytes;
         }
@@ -83,10 +101,10 @@ impl Buf for Chunks {
 
 impl IntoIterator for Chunks {
     type Item = Bytes;
-    type IntoIter = vec_deque::IntoIter<Bytes>;
+    type IntoIter = vec::IntoIter<Bytes>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.parts.into_iter()
+        Vec::from_iter(self.parts().map(|(bytes, range)| bytes.slice(range))).into_iter()
     }
 }
 

@@ -97,10 +97,10 @@ impl<'a> Insertions<'a> {
         self.add(offset, bytes.len() - from as usize, Inserted::Shared(bytes, from));
     }
 
-    /// The number of bytes that the output may share.
-    pub(super) fn shared_len(&self) -> usize {
+    /// The number of parts that the output may share, and of their bytes.
+    pub(super) fn shared(&self) -> (usize, usize) {
         let shared = self.all.iter().filter(|insertion| insertion.owner().is_some());
-        shared.map(|insertion| insertion.bytes(&mut [0; 10]).len()).sum()
+        shared.fold((0, 0), |(count, len), insertion| (count + 1, len + insertion.bytes(&mut [0; 10]).len()))
     }
 
     pub(super) fn add_varint(&mut self, offset: usize, value: u64) {
