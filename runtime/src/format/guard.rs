@@ -68,6 +68,10 @@ impl Guard {
         descriptor: MessageDescriptor<'_>,
         partial: bool,
     ) -> Result<(), ReflectError> {
+        // The value of a lazy field that does not decode has no fields, and that is not its fault.
+        if self.has_checked_values && message.decode_error().is_some() {
+            return message.check_values();
+        }
         self.has_checked_values |= descriptor.def.has_checked_values;
         if descriptor.required_count() > 0 && !partial { self.require_fields(message, 0) } else { Ok(()) }
     }

@@ -1,7 +1,7 @@
 //! Equality of values and `dyn` messages.
 //!
 //! Equality is by content, so a derived message can equal a dynamic one. Nested messages wait in a list and not on the
-//! stack, so any depth can be compared.
+//! stack, so any depth can be compared. The value of a lazy field that does not decode equals nothing.
 
 use alloc::vec::Vec;
 
@@ -103,6 +103,7 @@ impl<'a> Comparison<'a> {
         };
         let mut theirs = present(right);
         same_type(left.descriptor_for_type(), right.descriptor_for_type())
+            && left.decode_error().or(right.decode_error()).is_none()
             && left.unknown_field_bytes() == right.unknown_field_bytes()
             && present(left).all(|(number, ours)| {
                 theirs.next().is_some_and(|(other, theirs)| number == other && self.values(ours, theirs))

@@ -17,6 +17,9 @@ struct Nested<'a> {
 
 impl Nested<'_> {
     fn message(&self, message: &dyn Reflect, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(error) = message.decode_error() {
+            return f.debug_tuple("Undecodable").field(&error.kind()).finish();
+        }
         let descriptor = message.descriptor_for_type();
         let mut out = f.debug_struct(&descriptor.full_name());
         if self.depth > Limits::DEFAULT.depth || self.stack.check().is_err() {

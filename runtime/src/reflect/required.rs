@@ -19,6 +19,8 @@ pub(super) fn find_unset(
     while let Some(level) = levels.last_mut() {
         let found = match level.advance() {
             Next::Unset => Some(ErrorPath::default()),
+            // Which fields a lazy value has is not known if it does not decode.
+            Next::Inner(inner) if inner.decode_error().is_some() => None,
             Next::Inner(inner) => match inner.as_borrowed() {
                 Some(lent) => {
                     levels.push(Level::new(lent));

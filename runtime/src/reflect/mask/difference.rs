@@ -61,6 +61,7 @@ fn add_differences(
             (Some(Value::Message(before)), Some(Value::Message(after)))
                 if outer.len() <= MAX_NESTING
                     && before.descriptor_for_type().well_known().is_none()
+                    && before.decode_error().or(after.decode_error()).is_none()
                     && before.unknown_field_bytes() == after.unknown_field_bytes() =>
             {
                 add_differences(&*before, &*after, outer, paths)?;

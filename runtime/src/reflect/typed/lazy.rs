@@ -1,12 +1,12 @@
 //! Viewing and reading lazy messages.
 //!
 //! A view decodes the message for itself and keeps nothing, so a printer holds only the messages that it is inside. A
-//! value that does not decode is viewed as a message with only an error. Copying it fails, and so does a printer when
-//! it checks the values.
+//! value that does not decode is viewed as a message with only an error. Copying it fails, and so does printing it.
 
+use super::message::unwritable;
 use super::{EditValue, Edited, ViewValue, arena, read_new};
 use crate::descriptor::def::{Constraint, KindDef};
-use crate::field::encoding::Plain;
+use crate::field::{Check, encoding::Plain};
 use crate::message::codec::Messages;
 use crate::message::lazy::{Fetched, Lazies};
 use crate::message::owned::{At, Of};
@@ -36,6 +36,12 @@ impl Reflect for Undecodable {
 
     fn decode_error(&self) -> Option<&DecodeError> {
         Some(&self.1)
+    }
+
+    fn check_values(&self) -> Edited {
+        let mut check = Check::default();
+        check.refuse(&self.1);
+        Err(unwritable(check))
     }
 }
 

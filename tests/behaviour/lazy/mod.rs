@@ -1,5 +1,7 @@
 //! `Lazy` and `LazyRef`. The reference is the same message with an ordinary field.
 
+mod combined;
+
 use std::collections::BTreeMap;
 
 use allocation_counter::measure;
