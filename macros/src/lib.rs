@@ -4,6 +4,8 @@
 //! which cannot fail. Errors are collected, and what is sound is still expanded, so that one typo is one error.
 
 mod attr;
+#[cfg(feature = "borrowed")]
+mod borrowed;
 mod bounds;
 mod encoding;
 mod errors;
@@ -106,4 +108,14 @@ pub fn manual(input: TokenStream) -> TokenStream {
             .into_compile_error()
             .into(),
     }
+}
+
+/// For `tagwire-messages`: takes `pub mod name;`, and gives the arena structs of the owned ones in `crate::name`.
+#[cfg(feature = "borrowed")]
+#[doc(hidden)]
+#[proc_macro]
+pub fn borrowed_module(input: TokenStream) -> TokenStream {
+    let module = syn::parse_macro_input!(input as syn::ItemMod);
+    let sources = std::path::PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join("src");
+    borrowed::module(module, &quote::quote!(crate), &sources).unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -31,7 +31,7 @@
 //! ```
 //!
 //! The features `std` and `reflect`, both on by default, turn on those of `tagwire`. Without them the crate needs
-//! only `alloc`.
+//! only `alloc`. The feature `borrowed` adds the module of that name, with each type as an arena struct.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -41,5 +41,25 @@ extern crate alloc;
 pub mod google;
 mod options;
 pub mod tensorflow;
+
+/// The same types as arena structs: `Copy`, and borrowing from the input and an [`Arena`](tagwire::Arena).
+///
+/// Modules, names and fields are those of the owned types, and the enums are the same types. Every message but
+/// `Timestamp` and `Duration` takes a lifetime, and can be in an [`Owned`](tagwire::Owned). None has serde's traits.
+///
+/// ```
+/// use tagwire::{Message, Owned};
+/// use tagwire_messages::borrowed::tensorflow::CleanupAllRequest;
+///
+/// let bytes = CleanupAllRequest { container: &["queues"], ..Default::default() }.encode_to_vec();
+/// let request = Owned::<CleanupAllRequest>::decode(bytes)?;
+/// assert_eq!(request.get().container, ["queues"]);
+/// # Ok::<(), tagwire::DecodeError>(())
+/// ```
+#[cfg(feature = "borrowed")]
+pub mod borrowed {
+    tagwire_macros::borrowed_module! { pub mod google; }
+    tagwire_macros::borrowed_module! { pub mod tensorflow; }
+}
 
 pub use tagwire::{self, Message, well_known};

@@ -1,6 +1,7 @@
 //! Behaviour tests, through the public API.
 
 mod adapters;
+mod borrowed_messages;
 #[path = "../fixtures/borrowed_vector_types.rs"]
 mod borrowed_vector_types;
 mod bounded;
