@@ -1,4 +1,5 @@
-//! Echo calls on loopback, through tonic with tagwire and with prost: one unary call at a time, or a stream both ways.
+//! Echo calls on loopback, through tonic: one unary call at a time, or a stream both ways. The payloads are tagwire's
+//! plain structs, its arena structs in an `Owned`, or prost's structs.
 //!
 //! Client and server share one thread, so a time is all the work of both, with no wait for another core to wake. Each
 //! reply is the next pass's request: nothing is cloned, and a message changed on any trip fails the last comparison.
@@ -11,7 +12,7 @@ use tonic::codegen::tokio_stream::{self, StreamExt};
 use tonic::transport::{Server, server::TcpIncoming};
 use tonic::{Request, Response, Status, Streaming};
 
-use crate::contestants::{Record, with_prost, with_tagwire};
+use crate::contestants::{Payload, with_arena, with_prost, with_tagwire};
 use crate::{PAGE, SMALL, Workload, decode_all, take_turns};
 
 /// A turn is whole passes over the messages, until this much time has gone.
@@ -19,21 +20,29 @@ const TURN: Duration = Duration::from_millis(10);
 /// The most messages in a pass of unary calls, which keeps a turn short.
 const UNARY_CALLS: usize = 200;
 
-mod ours {
-    use super::with_tagwire::{Page, Small};
+/// A module with tagwire's services for the types of a contestant.
+macro_rules! services {
+    ($module:ident, $types:ident) => {
+        mod $module {
+            use super::$types::{Page, Small};
 
-    #[tagwire::service(package = "bench")]
-    pub trait SmallEcho {
-        async fn echo(message: Small) -> Small;
-        async fn echo_all(messages: Stream<Small>) -> Stream<Small>;
-    }
+            #[tagwire::service(package = "bench")]
+            pub trait SmallEcho {
+                async fn echo(message: Small) -> Small;
+                async fn echo_all(messages: Stream<Small>) -> Stream<Small>;
+            }
 
-    #[tagwire::service(package = "bench")]
-    pub trait PageEcho {
-        async fn echo(message: Page) -> Page;
-        async fn echo_all(messages: Stream<Page>) -> Stream<Page>;
-    }
+            #[tagwire::service(package = "bench")]
+            pub trait PageEcho {
+                async fn echo(message: Page) -> Page;
+                async fn echo_all(messages: Stream<Page>) -> Stream<Page>;
+            }
+        }
+    };
 }
+
+services!(ours, with_tagwire);
+services!(ours_in_arena, with_arena);
 
 mod theirs {
     include!(concat!(env!("OUT_DIR"), "/bench.SmallEcho.rs"));
@@ -43,7 +52,7 @@ mod theirs {
 /// Takes one turn, and gives the microseconds of a message's trip there and back.
 type Turn<'r> = Box<dyn FnMut() -> Result<f64> + 'r>;
 
-fn turn<'r, R: Record + 'r>(
+fn turn<'r, R: Payload + Clone + PartialEq + 'r>(
     runtime: &'r Runtime,
     (workload, streamed): (Workload, bool),
     mut pass: impl AsyncFnMut(Vec<R>) -> Result<Vec<R>, Status> + 'r,
@@ -66,7 +75,11 @@ fn turn<'r, R: Record + 'r>(
 /// For each library, starts an echo server and gives the turn of a client of it.
 macro_rules! contestants {
     ($runtime:expr, $row:expr, $($names:tt)*) => {
-        [contestant!($runtime, $row, with_tagwire, ours, $($names)*), contestant!($runtime, $row, with_prost, theirs, $($names)*)]
+        [
+            contestant!($runtime, $row, with_tagwire, ours, $($names)*),
+            contestant!($runtime, $row, with_arena, ours_in_arena, $($names)*),
+            contestant!($runtime, $row, with_prost, theirs, $($names)*),
+        ]
     };
 }
 
@@ -113,7 +126,8 @@ macro_rules! contestant {
 
 pub fn table(rounds: u64) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    println!("| gRPC round trip | tagwire, µs a message | prost, µs a message | ratio |\n|---|--:|--:|--:|");
+    println!("| gRPC round trip | tagwire, µs | tagwire `Owned`, µs | prost, µs | ratio | ratio with `Owned` |");
+    println!("|---|--:|--:|--:|--:|--:|");
     for row @ (workload, streamed) in [(SMALL, false), (PAGE, false), (SMALL, true), (PAGE, true)] {
         let mut turns = if workload.name == SMALL.name {
             contestants!(runtime, row, Small, small_echo_server::{SmallEcho, SmallEchoServer}, small_echo_client::SmallEchoClient)
@@ -121,9 +135,10 @@ pub fn table(rounds: u64) -> Result<()> {
             contestants!(runtime, row, Page, page_echo_server::{PageEcho, PageEchoServer}, page_echo_client::PageEchoClient)
         };
         // The gap on small messages is narrow, and these turns are short, so there are more of them.
-        let [ours, prost] = take_turns(3 * rounds, |contestant| turns[contestant]())?;
+        let [ours, arena, prost] = take_turns(3 * rounds, |contestant| turns[contestant]())?;
         let kind = if streamed { "streamed" } else { "unary" };
-        println!("| {kind} {} | {ours:.2} | {prost:.2} | {:.2} |", workload.name, prost / ours);
+        let ratios = format!("{:.2} | {:.2}", prost / ours, prost / arena);
+        println!("| {kind} {} | {ours:.2} | {arena:.2} | {prost:.2} | {ratios} |", workload.name);
     }
     println!();
     Ok(())

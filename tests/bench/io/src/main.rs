@@ -1,15 +1,17 @@
-//! Times gRPC round trips and delimited files. Contestants take turns in short rounds, and a figure is the median of
+//! Times gRPC round trips, single calls and large files. Contestants take turns in short rounds, and a figure is the median of
 //! its rounds, in wall-clock time. Any wrong result stops the run.
 
+mod calls;
 mod contestants;
 mod files;
 mod grpc;
+mod worker;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
-use contestants::Record;
+use contestants::Payload;
 use tagwire::stream::DelimitedReader;
 
 #[derive(Parser)]
@@ -17,8 +19,8 @@ use tagwire::stream::DelimitedReader;
 struct Options {
     /// Where the files go, three at a time; they are removed afterwards
     folder: PathBuf,
-    /// The size of each file
-    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    /// The size of each file, but for the last, which is five times that
+    #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..=100_000))]
     megabytes: u64,
     /// The turns that each contestant gets; a file is read or written once, a part in each
     #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u64).range(1..=1000))]
@@ -34,6 +36,7 @@ struct Options {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Table {
     Grpc,
+    Calls,
     Files,
 }
 
@@ -49,7 +52,7 @@ const SMALL: Workload =
 const PAGE: Workload =
     Workload { name: "tpu_page", file: include_bytes!(concat!(env!("TPU_PAGE"), "/payloads.binpb")) };
 
-fn decode_all<R: Record>(file: &[u8]) -> Result<Vec<R>> {
+fn decode_all<R: Payload>(file: &[u8]) -> Result<Vec<R>> {
     let (mut reader, mut messages) = (DelimitedReader::new(file), Vec::new());
     while let Some(bytes) = reader.read_bytes()? {
         messages.push(R::decode(bytes)?);
@@ -74,12 +77,20 @@ fn take_turns<const N: usize>(rounds: u64, mut turn: impl FnMut(usize) -> Result
 fn main() -> Result<()> {
     let options = Options::parse();
     if let [library, workload, job] = &options.worker[..] {
-        return files::work(library, workload, job, &options.folder);
+        return match &**job {
+            "write" | "read" => files::work::<false>(library, workload, job == "write", &options.folder),
+            "write_field" | "read_field" => files::work::<true>(library, workload, job == "write_field", &options.folder),
+            _ => calls::work(library, workload, job, &options.folder),
+        };
     }
-    if options.only != Some(Table::Files) {
+    let wants = |table| options.only.is_none_or(|only| only == table);
+    if wants(Table::Grpc) {
         grpc::table(options.rounds)?;
     }
-    if options.only != Some(Table::Grpc) {
+    if wants(Table::Calls) {
+        calls::table(&options)?;
+    }
+    if wants(Table::Files) {
         files::table(&options)?;
     }
     Ok(())
