@@ -166,6 +166,7 @@ fn a_malformed_extension_fails_when_read_or_at_once_with_a_registry() {
         let error = options.decode::<Base>(&bytes).unwrap_err();
         assert_eq!((error.kind(), error.path(), error.offset()), (kind, path, offset));
         assert_eq!(options.decode_dynamic(Base::descriptor(), &bytes).unwrap_err(), error);
+        assert_eq!(options.decode_dynamic_in(Base::descriptor(), &bytes, &Arena::new()).unwrap_err(), error);
     }
     assert_eq!(base("5a01ff").get_extension::<Label>().unwrap_err().kind(), DecodeErrorKind::InvalidUtf8);
     assert_eq!(options.decode::<Base>(&hex(FULL)), Ok(base(FULL)));
@@ -179,6 +180,7 @@ fn a_registered_extension_needs_its_required_fields_in_some_piece() {
         let error = options.decode::<Base>(&hex(bytes)).unwrap_err();
         assert_eq!((error.kind(), error.path()), (DecodeErrorKind::MissingField, &*format!("{path}.[ext.ticket].id")));
         assert_eq!(options.decode_dynamic(Base::descriptor(), &hex(bytes)).unwrap_err(), error);
+        assert_eq!(options.decode_dynamic_in(Base::descriptor(), &hex(bytes), &Arena::new()).unwrap_err(), error);
     }
     assert!(options.decode::<Base>(&hex("c23e00 0801 c23e020801")).is_ok());
     assert_eq!(base("c23e00").get_extension::<OneTicket>().unwrap_err().kind(), DecodeErrorKind::MissingField);

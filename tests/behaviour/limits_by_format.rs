@@ -4,7 +4,7 @@
 use std::fmt::Display;
 
 use allocation_counter::measure;
-use tagwire::reflect::{DescriptorPool, DynamicMessage, Registry};
+use tagwire::reflect::{DescriptorPool, DynamicMessage, DynamicRef, Registry};
 use tagwire::well_known::Any;
 use tagwire::well_known::descriptor::FileDescriptorProto;
 use tagwire::{Arena, Message, json, text};
@@ -38,9 +38,11 @@ fn arena_and_dynamic_messages_nest_100_deep() {
             let expected = Tree::decode(&input).unwrap().encode_to_vec();
             assert_eq!(borrowed::Tree::decode_in(&input, &arena).unwrap().encode_to_vec(), expected);
             assert_eq!(DynamicMessage::decode(Tree::descriptor(), &input).unwrap().clone().encode_to_vec(), expected);
+            assert_eq!(DynamicRef::decode_in(Tree::descriptor(), &input, &arena).unwrap().encode_to_vec(), expected);
             for input in [nested(numbers, 101), nested(numbers, 20_000)] {
                 assert_says(borrowed::Tree::decode_in(&input, &arena), "max_depth");
                 assert_says(DynamicMessage::decode(Tree::descriptor(), &input), "max_depth");
+                assert_says(DynamicRef::decode_in(Tree::descriptor(), &input, &arena), "max_depth");
             }
         }
     });
@@ -132,6 +134,7 @@ fn no_format_allocates_on_the_word_of_a_length_prefix() {
             assert_says(borrowed::Packed::decode_in(lie, &Arena::new()), words);
             assert_says(DynamicMessage::decode(Packed::descriptor(), lie), words);
             assert_says(DynamicMessage::decode(Scalars::descriptor(), lie), words);
+            assert_says(DynamicRef::decode_in(Packed::descriptor(), lie, &Arena::new()), words);
             assert_says(DescriptorPool::decode(lie), words);
             // JSON and text have no lengths, but they decode the payload of an `Any` to print it.
             let any = [delimited(1, b"x/google.protobuf.Struct"), delimited(2, lie)].concat();
@@ -149,6 +152,8 @@ fn no_format_allocates_on_the_word_of_a_length_prefix() {
 struct Layer {
     #[field(1, any(Layer))]
     packed: Option<Any>,
+    #[field(2)]
+    numbers: Vec<u64>,
     #[field(unknown)]
     unknown: tagwire::UnknownFields,
 }
@@ -165,7 +170,10 @@ fn nested_anys_and_extensions_share_one_budget_when_printed() {
     let layers = |wrap: &dyn Fn(&[u8]) -> Vec<u8>| (0..40).fold(delimited(1, &core), |inner, _| wrap(&inner));
     let only_anys = delimited(1, &(0..90).fold(core.clone(), |inner, _| any("google.protobuf.Any", &inner)));
     let in_anys = layers(&|inner| delimited(1, &any("t.Layer", inner)));
-    for (bytes, fits) in [(only_anys, true), (in_anys, false), (layers(&|inner| delimited(10, inner)), false)] {
+    let with_lists = layers(&|inner| [delimited(1, &any("t.Layer", inner)), delimited(2, &[1; 2500])].concat());
+    let in_extensions = layers(&|inner| delimited(10, inner));
+    // The message in an `Any` borrows its strings, and an extension copies them.
+    for (bytes, fits) in [(only_anys, true), (in_anys, true), (with_lists, false), (in_extensions, false)] {
         let layer = Layer::decode(&bytes).unwrap();
         let in_json = json::PrintOptions::new().registry(&registry);
         let in_text = text::PrintOptions::new().registry(&registry);

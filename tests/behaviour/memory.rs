@@ -231,6 +231,7 @@ fn dynamic_messages_keep_to_the_limit() {
         Owned::descriptor(),
         &[
             (0, |input, limit| outcome(binary(limit).decode_dynamic(Owned::descriptor(), &input.0))),
+            (0, |input, limit| outcome(binary(limit).decode_dynamic_in(Owned::descriptor(), &input.0, &Arena::new()))),
             (1, |input, limit| outcome(json::merge_str_with(&mut empty(), &input.1, &in_json(limit)))),
             (2, |input, limit| outcome(text::merge_str_with(&mut empty(), &input.2, &in_text(limit)))),
         ],

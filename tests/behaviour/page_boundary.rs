@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+use tagwire::reflect::DynamicRef;
 use tagwire::{Arena, Message};
 
 use crate::borrowed_vector_types as borrowed;
@@ -32,6 +33,7 @@ fn outcomes(input: &[u8]) -> Vec<Option<Vec<u8>>> {
             vec![$(
                 owned::$name::decode(input).ok().map(|message| message.encode_to_vec()),
                 borrowed::$name::decode_in(input, &arena).ok().map(|message| message.encode_to_vec()),
+                DynamicRef::decode_in(owned::$name::descriptor(), input, &arena).ok().map(|it| it.encode_to_vec()),
             )*]
         };
     }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use tagwire::{DecodeErrorKind, DecodeOptions, Message, json, text};
+use tagwire::reflect::DynamicRef;
+use tagwire::{Arena, DecodeErrorKind, DecodeOptions, Message, json, text};
 
 use crate::support::delimited;
 
@@ -61,6 +62,20 @@ fn a_higher_limit_on_depth_allows_more_stack() {
         let error = Heavy::decode(&in_maps(50)).err().unwrap().to_string();
         assert!(error.contains("stack") && error.contains("max_depth"), "{error}");
         assert!(DecodeOptions::new().max_depth(3000).decode::<Heavy>(&in_maps(50)).is_ok());
+    });
+}
+
+#[test]
+fn a_read_only_dynamic_message_nests_to_the_default_depth_whole_or_in_pieces() {
+    on_thread(2 << 20, || {
+        let nested = |number| (0..100).fold(Vec::new(), |inner, _| delimited(number, &inner));
+        for whole in [in_maps(50), nested(2), nested(3)] {
+            for bytes in [[&whole[..], b"\x12\x00\x12\x00"].concat(), whole] {
+                let arena = Arena::new();
+                let message = DynamicRef::decode_in(Heavy::descriptor(), &bytes, &arena).unwrap();
+                assert!(message.to_dynamic().encoded_len() >= 200);
+            }
+        }
     });
 }
 

@@ -5,6 +5,7 @@ use alloc::{format, string::String};
 use super::def::{DefaultDef, FieldDef, KindDef, OneofDef};
 use super::names::{camel_case, split};
 use super::{DefaultValue, Kind, MessageDescriptor, Scalar, Shape};
+use crate::wire::WireType;
 
 member! {
     /// A field of a message.
@@ -66,6 +67,28 @@ impl<'p> FieldDescriptor<'p> {
     #[inline]
     pub(crate) fn is_message(self) -> bool {
         matches!(self.def.kind, KindDef::Message(_))
+    }
+
+    /// The wire type of one of its values.
+    #[inline(always)]
+    pub(crate) fn value_wire(self) -> WireType {
+        match self.def.kind {
+            KindDef::Scalar(scalar) => scalar.wire_type(),
+            KindDef::Enum(_) => WireType::Varint,
+            KindDef::Message(_) => WireType::Len,
+            KindDef::Group(_) => WireType::StartGroup,
+        }
+    }
+
+    /// Whether it accepts a record with its number and the wire type of `tag`. Any other is an unknown field.
+    #[inline(always)]
+    pub(crate) fn accepts(self, tag: u32) -> bool {
+        let (found, own) = (tag & 7, self.value_wire());
+        match self.shape() {
+            Shape::Map { .. } => found == WireType::Len as u32,
+            Shape::Repeated { .. } => found == own as u32 || (found == WireType::Len as u32 && own.packs()),
+            Shape::Implicit | Shape::Optional | Shape::Required => found == own as u32,
+        }
     }
 
     /// Whether it is a group that proto2 could declare: its type is declared beside it, and its name is the type's in

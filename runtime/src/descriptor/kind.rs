@@ -1,6 +1,7 @@
 //! The vocabulary of a field: the type of its values, how many it holds, and its default.
 
 use super::{EnumDescriptor, MessageDescriptor};
+use crate::wire::WireType;
 
 /// One of protobuf's fifteen scalar types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,6 +49,19 @@ impl Scalar {
     /// Whether a list of this type can be packed: all but strings and bytes.
     pub const fn is_packable(self) -> bool {
         !matches!(self, Self::String | Self::Bytes)
+    }
+
+    /// The wire type of one value.
+    #[inline(always)]
+    pub(crate) const fn wire_type(self) -> WireType {
+        match self {
+            Self::Bool | Self::Int32 | Self::Int64 | Self::Uint32 | Self::Uint64 | Self::Sint32 | Self::Sint64 => {
+                WireType::Varint
+            }
+            Self::Fixed32 | Self::Sfixed32 | Self::Float => WireType::Fixed32,
+            Self::Fixed64 | Self::Sfixed64 | Self::Double => WireType::Fixed64,
+            Self::String | Self::Bytes => WireType::Len,
+        }
     }
 
     /// The value of an unset field that declares no default.

@@ -10,6 +10,7 @@ mod declaration;
 pub(crate) mod error;
 
 mod constraint;
+pub(crate) mod decode_table;
 pub(crate) mod def;
 mod enumeration;
 mod field;

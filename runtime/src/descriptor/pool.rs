@@ -2,6 +2,7 @@
 
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
+use super::decode_table::PoolTables;
 use super::def::{EnumDef, FileDef, MessageDef, ServiceDef};
 use super::names::{join, split};
 use super::{EnumDescriptor, ExtensionDescriptor, FileDescriptor, MessageDescriptor, ServiceDescriptor};
@@ -34,6 +35,7 @@ pub struct DescriptorPool {
     pub(crate) protos: Vec<FileDescriptorProto>,
     /// The messages, and the one-field messages that stand for extensions.
     pub(crate) messages: Vec<MessageDef>,
+    pub(crate) decode_tables: PoolTables,
     pub(crate) enums: Vec<EnumDef>,
     pub(crate) services: Vec<ServiceDef>,
     pub(crate) file_names: BTreeMap<String, u32>,

@@ -369,18 +369,19 @@ fn read_any_packed<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item
     read.map(|()| rest)
 }
 
-/// Decodes records of a list from `at` on, packed or not, for a caller that has checked their number and wire type.
+/// Decodes records of a list from `r` on, packed or not, for a caller that has checked the `tag` before it.
 #[cfg(feature = "reflect")]
 #[inline]
-pub(crate) fn read_records<'de, T, C: DecodeValue<'de, T>>(
-    list: &mut Vec<T>,
-    at: Cursor<'de>,
+pub(crate) fn read_records<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
+    list: &mut L,
+    tag: u32,
+    r: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
-    if const { C::WIRE.packs() } && at.tag() != C::WIRE.tag(at.number()) {
-        read_packed::<Heap, _, C>(list, at.number(), at.rest(), cx)
+    if const { C::WIRE.packs() } && tag & 7 == WireType::Len as u32 {
+        read_packed::<A, L, C>(list, tag >> 3, r, cx)
     } else {
-        read_run::<Heap, _, C>(list, at.number(), at.rest(), cx)
+        read_run::<A, L, C>(list, tag >> 3, r, cx)
     }
 }
 

@@ -7,7 +7,7 @@ use super::EncodeValue;
 use super::key::Key;
 
 /// The longest run that is sorted by insertion.
-pub(super) const SHORT_RUN: usize = 16;
+pub(crate) const SHORT_RUN: usize = 16;
 
 const DIGIT: usize = 12;
 
@@ -37,6 +37,22 @@ pub(super) fn sort_long<K: Ord, V, KC: EncodeValue<K>>(entries: &mut [(K, V)], o
         order.sort_unstable_by_key(|&item| (&entries[index(item)].0, item));
         true
     };
+    arrange(entries, order);
+    repeats
+}
+
+/// [`sort_long`] for entries of any type, each of which has a `key`.
+#[cfg(feature = "reflect")]
+#[inline(never)]
+pub(crate) fn sort_keyed<'k, T>(entries: &mut [T], key: impl Fn(&T) -> Key<&'k str>, order: &mut [u128]) -> bool {
+    let repeats = sort_indices(&|index| key(&entries[index]), order, 0);
+    arrange(entries, order);
+    repeats
+}
+
+/// Moves the entry whose index is at each place of `order` to that place.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn arrange<T>(entries: &mut [T], order: &mut [u128]) {
     for start in 0..order.len() {
         let mut place = start;
         loop {
@@ -48,7 +64,6 @@ pub(super) fn sort_long<K: Ord, V, KC: EncodeValue<K>>(entries: &mut [(K, V)], o
             place = from;
         }
     }
-    repeats
 }
 
 /// The entry's index. Callers pass at most 2^32 entries.

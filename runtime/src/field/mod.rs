@@ -24,7 +24,7 @@ pub(crate) mod key;
 pub(crate) mod kind;
 pub(crate) mod list;
 pub(crate) mod map;
-mod map_order;
+pub(crate) mod map_order;
 pub(crate) mod map_ref;
 pub(crate) mod merging;
 pub(crate) mod narrow;

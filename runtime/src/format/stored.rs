@@ -3,18 +3,12 @@
 //! These nest, and each level stays decoded while the next is printed. So they all draw on the printer's one guard, for
 //! memory as for depth and stack, and give the memory back once they are printed.
 
-use alloc::boxed::Box;
-
 use super::Guard;
 use crate::raw::budget::Budget;
-use crate::reflect::{
-    DynamicMessage, Extensions, MessageDescriptor, MessageRef, Reflect, ReflectError, Registry, WellKnown,
-};
-use crate::well_known::borrowed;
-use crate::wire::context::Context;
+use crate::reflect::dynamic::borrowed::Decoder;
+use crate::reflect::{DynamicRef, Extensions, MessageDescriptor, Reflect, ReflectError, Registry};
 use crate::wire::reader::Reader;
-use crate::wire::{CodedReader, WireType};
-use crate::{DecodeError, DecodeOptions};
+use crate::{Arena, DecodeError, DecodeOptions};
 
 /// The state of a guard before something was decoded, for [`Guard::release`].
 #[must_use]
@@ -29,19 +23,12 @@ impl Guard {
         &mut self,
         descriptor: MessageDescriptor<'a>,
         bytes: &'a [u8],
+        arena: &'a Arena,
         partial: bool,
-    ) -> Result<(MessageRef<'a>, Held), DecodeError> {
-        // An `Any` inside an `Any` needs no copy.
-        if descriptor.well_known() == Some(WellKnown::Any)
-            && bytes.len() <= self.limits.size
-            && let Some(inner) = borrow_any(bytes)
-        {
-            return Ok((MessageRef::owned(Box::new(inner)), self.held()));
-        }
-        let (mut message, options) =
-            (DynamicMessage::new(descriptor), self.decode_options(self.levels_left().saturating_sub(1)));
-        let ((), held) = self.decode_stored(bytes, options, |cx| message.merge_within(cx, partial))?;
-        Ok((MessageRef::owned(Box::new(message)), held))
+    ) -> Result<(DynamicRef<'a>, Held), DecodeError> {
+        let options = self.options_for(bytes, self.levels_left().saturating_sub(1))?;
+        let mut decoder = Decoder::new(descriptor, options.context(bytes), arena);
+        Ok((decoder.run(partial)?, self.hold(bytes, decoder.cx.memory.left())))
     }
 
     /// Decodes the extensions of `message` that `registry` knows. They are on the level of the message itself.
@@ -51,11 +38,17 @@ impl Guard {
         registry: &Registry<'p>,
         partial: bool,
     ) -> Result<(Extensions<'p>, Held), ReflectError> {
-        let (extendee, options) = (message.descriptor_for_type(), self.decode_options(self.levels_left()));
-        self.decode_stored(message.unknown_field_bytes(), options, |cx| {
-            registry.extensions_within(extendee, cx, partial)
-        })
-        .map_err(|error| self.undecodable(0, &error))
+        let bytes = message.unknown_field_bytes();
+        let decoded = self.options_for(bytes, self.levels_left()).and_then(|options| {
+            let mut cx = options.context(bytes);
+            // The strings of the outermost bytes are copied free of charge, as in any decoding. Each level inside them
+            // copies the strings again, and pays for it.
+            let copied = if self.input_len == 0 { 0 } else { bytes.len() };
+            cx.charge(copied, Reader::new(bytes)).ok_or_else(|| cx.take_error(""))?;
+            let found = registry.extensions_within(message.descriptor_for_type(), &mut cx, partial)?;
+            Ok((found, self.hold(bytes, cx.memory.left())))
+        });
+        decoded.map_err(|error| self.undecodable(0, &error))
     }
 
     /// Gives back the memory of something that was decoded, and is about to be dropped.
@@ -63,40 +56,18 @@ impl Guard {
         (self.memory, self.input_len) = (Budget::new(held.memory), held.input_len);
     }
 
-    fn held(&self) -> Held {
-        Held { memory: self.memory.left(), input_len: self.input_len }
-    }
-
-    fn decode_stored<T>(
-        &mut self,
-        bytes: &[u8],
-        options: DecodeOptions<'_>,
-        decode: impl FnOnce(&mut Context<'_, '_>) -> Result<T, DecodeError>,
-    ) -> Result<(T, Held), DecodeError> {
+    /// The options for decoding `bytes`, which may nest `levels` deep.
+    fn options_for(&self, bytes: &[u8], levels: usize) -> Result<DecodeOptions<'static>, DecodeError> {
         self.limits.admit(bytes.len() as u64)?;
-        // A printer has no input of its own, so the outermost bytes count as that. Their strings are copied free of
-        // charge, as in any decoding. Each level inside them copies the strings again, and pays for it.
-        let (held, is_outermost) = (self.held(), self.input_len == 0);
-        let (memory, copied) =
-            if is_outermost { (self.limits.memory_for(bytes.len()), 0) } else { (held.memory, bytes.len()) };
-        let options = options.max_memory(memory);
-        let mut cx = options.context(bytes);
-        cx.charge(copied, Reader::new(bytes)).ok_or_else(|| cx.take_error(""))?;
-        let decoded = decode(&mut cx)?;
-        (self.memory, self.input_len) = (Budget::new(cx.memory.left()), held.input_len.max(bytes.len()));
-        Ok((decoded, held))
+        // A printer has no input of its own, so the outermost bytes count as that.
+        let memory = if self.input_len == 0 { self.limits.memory_for(bytes.len()) } else { self.memory.left() };
+        Ok(self.decode_options(levels).max_memory(memory))
     }
-}
 
-/// The `Any` that `bytes` encode, unless they are malformed or have unknown fields, which would need an arena.
-fn borrow_any(bytes: &[u8]) -> Option<borrowed::Any<'_>> {
-    let (mut any, mut reader) = (borrowed::Any::default(), CodedReader::new(bytes));
-    while let Some(tag) = reader.read_tag().ok()? {
-        match tag {
-            (1, WireType::Len) => any.type_url = reader.read_string().ok()?,
-            (2, WireType::Len) => any.value = reader.read_bytes().ok()?,
-            _ => return None,
-        }
+    /// Notes that decoding `bytes` has left `memory`.
+    fn hold(&mut self, bytes: &[u8], memory: usize) -> Held {
+        let held = Held { memory: self.memory.left(), input_len: self.input_len };
+        (self.memory, self.input_len) = (Budget::new(memory), held.input_len.max(bytes.len()));
+        held
     }
-    Some(any)
 }

@@ -128,6 +128,14 @@ impl Arena {
         ArenaList { start, shared: 0, len: 0, capacity, home: None, elements: PhantomData }
     }
 
+    /// An empty row with room for `capacity` elements, if `memory` has the bytes.
+    #[cfg(feature = "reflect")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn row<T: Copy>(&self, capacity: usize, memory: &mut Budget) -> Option<super::row::Row<'_, T>> {
+        self.reserve::<T>(capacity, memory)
+            .then(|| super::row::Row::new(self.bump.alloc_slice_fill_with(capacity, |_| MaybeUninit::uninit())))
+    }
+
     /// A list that starts with `old` and has room for `extra` more. If `old` must move, `memory` must have the bytes,
     /// and `copy` copies each element.
     #[cfg_attr(not(debug_assertions), inline(always))]

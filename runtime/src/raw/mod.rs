@@ -14,6 +14,8 @@ pub(crate) mod load;
 pub(crate) mod pages;
 pub(crate) mod place;
 mod recycle;
+#[cfg(feature = "reflect")]
+pub(crate) mod row;
 pub(crate) mod shared_str;
 pub(crate) mod spare;
 pub(crate) mod stack;

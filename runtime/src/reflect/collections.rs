@@ -187,7 +187,7 @@ impl dyn MapAccess + '_ {
 }
 
 /// Orders the keys of one map, which all have the same type.
-fn compare_keys(left: &Value<'_>, right: &Value<'_>) -> Ordering {
+pub(super) fn compare_keys(left: &Value<'_>, right: &Value<'_>) -> Ordering {
     match (left, right) {
         (Value::Bool(left), Value::Bool(right)) => left.cmp(right),
         (Value::I32(left), Value::I32(right)) => left.cmp(right),

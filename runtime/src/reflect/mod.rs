@@ -9,7 +9,7 @@ pub(crate) mod assign;
 mod collections;
 pub(crate) mod compare;
 mod debug;
-mod dynamic;
+pub(crate) mod dynamic;
 mod edit;
 mod error;
 mod extension;
@@ -30,7 +30,7 @@ pub(crate) mod visitor;
 pub use crate::descriptor::*;
 pub use crate::schema::export::Schema;
 pub use collections::{EntryVisitor, ListAccess, MapAccess, Scalars};
-pub use dynamic::DynamicMessage;
+pub use dynamic::{DynamicMessage, DynamicRef};
 pub use edit::{InArena, ReflectMutExt};
 pub use error::{ReflectError, ReflectErrorKind};
 pub use extension::{ExtendableExt, Extensions};
@@ -53,6 +53,6 @@ pub use self::{
 /// What code that uses reflection needs in scope.
 pub mod prelude {
     pub use super::{
-        DynamicMessage, ExtendableExt, Reflect, ReflectError, ReflectExt, ReflectMut, ReflectMutExt, Value,
+        DynamicMessage, DynamicRef, ExtendableExt, Reflect, ReflectError, ReflectExt, ReflectMut, ReflectMutExt, Value,
     };
 }

@@ -268,6 +268,14 @@ impl<'de, 'o> Context<'de, 'o> {
         self.rare.as_ref().is_some_and(|rare| rare.error.is_some())
     }
 
+    /// Forgets the recorded failure, before the same input is read in another way.
+    #[cfg(feature = "reflect")]
+    #[cold]
+    pub(crate) fn forget_error(&mut self) {
+        let rare = self.rare();
+        (rare.error, rare.path) = Default::default();
+    }
+
     /// The path of the failure so far, for a caller to add its part to.
     #[cold]
     pub(crate) fn path(&mut self) -> &mut ErrorPath {
@@ -316,6 +324,12 @@ impl<'de, 'o> Context<'de, 'o> {
         self.record_at(Kind::TooDeep, address);
     }
 
+    /// Fails at `at` if the stack is used up, for a walk that does not count levels.
+    #[cfg(feature = "reflect")]
+    pub(crate) fn check_stack(&mut self, at: Reader<'de>) -> Option<()> {
+        if self.stack.has_room() { Some(()) } else { self.fail(Kind::TooDeep, at) }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn ascend(&mut self) {
         self.depth += 1;
@@ -346,6 +360,12 @@ impl<'de, 'o> Context<'de, 'o> {
             Group { tag: 0, after, .. } => Some(r.split_at(after.wrapping_sub(self.offset(r)))?.1),
             _ => self.unclosed_group(number, r),
         }
+    }
+
+    /// Returns to the group `outer` from one that was not read to its end.
+    #[cfg(feature = "reflect")]
+    pub(crate) fn abandon_group(&mut self, outer: Group) {
+        self.group = outer;
     }
 
     /// Fails on the group of field `number`, which starts at `r`.

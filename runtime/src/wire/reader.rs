@@ -92,6 +92,16 @@ impl<'de> Reader<'de> {
         Some((value, Self { next, ..self }))
     }
 
+    /// [`varint`](Self::varint) with more of it inline, for code that serves many fields.
+    #[cfg(feature = "reflect")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn varint_inline(self, cx: &mut Context<'de, '_>) -> Option<(u64, Self)> {
+        if let Some((byte, rest)) = self.short_varint() {
+            return Some((byte.into(), rest));
+        }
+        self.word_varint(cx).or_else(|| self.last_varint(cx).map(|(next, value)| (value, Self { next, ..self })))
+    }
+
     #[cold]
     #[inline(never)]
     fn long_varint(self, cx: &mut Context<'de, '_>) -> Step {

@@ -9,22 +9,40 @@ use crate::raw::load::high_bits;
 /// Checks that all of `text` is UTF-8.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn check<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<&'de str> {
+    to_str::<true>(text, cx)
+}
+
+/// The same for text that need not be UTF-8, so no error is recorded.
+#[cfg(feature = "reflect")]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn as_text<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<&'de str> {
+    to_str::<false>(text, cx)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn to_str<'de, const MUST: bool>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<&'de str> {
     let ascii = |window| high_bits(window).trailing_zeros() as usize >= text.len();
     if !cx.window(text).is_some_and(ascii) {
-        check_long(text, cx)?;
+        if MUST { check_long(text, cx) } else { is_long_text(text, cx) }?;
     }
-    // SAFETY: the bytes are ASCII (the window starts at their address), or `check_long` accepted them.
+    // SAFETY: the bytes are ASCII (the window starts at their address), or the call accepted them.
     Some(unsafe { core::str::from_utf8_unchecked(text.bytes()) })
 }
 
 #[cold]
 #[inline(never)]
 fn check_long<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
-    if is_ascii(text.bytes()) { Some(()) } else { check_unicode(text, cx) }
+    if is_ascii(text.bytes()) { Some(()) } else { check_unicode(text, true, cx) }
+}
+
+#[cold]
+#[inline(never)]
+fn is_long_text<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+    if is_ascii(text.bytes()) { Some(()) } else { check_unicode(text, false, cx) }
 }
 
 #[inline(never)]
-fn check_unicode<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+fn check_unicode<'de>(text: Reader<'de>, must: bool, cx: &mut Context<'de, '_>) -> Option<()> {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     // SAFETY: the processor has the feature.
     if crate::raw::cpu::has_avx2() && unsafe { is_utf8_by_blocks(text.bytes(), cx.beyond(text)) } {
@@ -33,6 +51,7 @@ fn check_unicode<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()
     if simdutf8::basic::from_utf8(text.bytes()).is_ok() {
         return Some(());
     }
+    must.then_some(())?;
     let valid = core::str::from_utf8(text.bytes()).map_or_else(|error| error.valid_up_to(), str::len);
     cx.fail(DecodeErrorKind::InvalidUtf8, text.split_at(valid)?.1)
 }

@@ -8,8 +8,9 @@ use proptest::prelude::*;
 use tagwire::reflect::prelude::*;
 use tagwire::reflect::{DescriptorPool, MessageDescriptor, ReflectErrorKind};
 use tagwire::well_known::FieldMask;
-use tagwire::{DecodeOptions, Message, UnknownFields, UnknownValue, json, text};
+use tagwire::{Arena, DecodeOptions, Message, UnknownFields, UnknownValue, json, text};
 
+use super::read_only::assert_same;
 use super::{loaded, pool_of};
 use crate::properties::config;
 use crate::support::{delimited, hex, varint};
@@ -18,7 +19,7 @@ const WIDTH: u32 = 400;
 
 /// `Wide` has `WIDTH` numbers, of which `n` and `n + 300` share a oneof, and then a list of itself and one of a closed
 /// enum. Field 150 is `required`.
-fn wide() -> MessageDescriptor<'static> {
+pub fn wide() -> MessageDescriptor<'static> {
     static POOL: std::sync::LazyLock<DescriptorPool> = std::sync::LazyLock::new(|| {
         let field = |number: u32, more: &str| {
             format!("field {{ name: 'f{number}' number: {number} type: TYPE_UINT32 {more} }}")
@@ -58,6 +59,7 @@ proptest! {
             expected.insert(number, value);
             edited.set_field(number, value).unwrap();
         }
+        assert_same(DecodeOptions::new(), wide(), &records(fields.clone()));
         let mut decoded = DynamicMessage::new(wide());
         assert_eq!(decoded.merge(&records(fields)).is_ok(), expected.contains_key(&150));
         assert_eq!(decoded, edited);
@@ -93,11 +95,14 @@ fn memory_stays_within_the_limit_in_every_format() {
         in_wide(delimited(500_000_000, &[1; 20_000])),
     ];
     let shapes = ["", "0801", "7801", "1200", "1a00", "2200", "3a021200", "80800101", "1a0008011a00"];
+    // In these a message comes in pieces.
+    inputs.extend([(tree, children("12001200")), (tree, [children("0801"), hex("12001200")].concat())]);
     inputs.extend(shapes.map(|child| (tree, children(child))));
     inputs.extend([1, 9, 129, 250].map(|fields| in_wide(wides(fields))));
 
     for (case, (descriptor, bytes)) in inputs.into_iter().enumerate() {
         let mut message = DynamicMessage::decode(descriptor, &bytes).unwrap();
+        assert_same(DecodeOptions::new(), descriptor, &bytes);
         // Text format prints unknown fields, and cannot parse them.
         let as_json = json::to_string(&message).unwrap();
         message = json::from_str_dynamic(descriptor, &as_json).unwrap();
@@ -112,6 +117,9 @@ fn memory_stays_within_the_limit_in_every_format() {
             };
             check("binary", bytes.len(), &|| {
                 _ = DecodeOptions::new().max_memory(limit).decode_dynamic(descriptor, &bytes)
+            });
+            check("binary, in an arena", bytes.len(), &|| {
+                _ = DecodeOptions::new().max_memory(limit).decode_dynamic_in(descriptor, &bytes, &Arena::new())
             });
             let options = json::ParseOptions::new().max_memory(limit);
             check("JSON", as_json.len(), &|| _ = json::from_str_dynamic_with(descriptor, &as_json, &options));

@@ -1,6 +1,7 @@
-//! `DynamicMessage`: Google's vectors, limits and conversions, and agreement with owned and borrowed structs.
+//! Dynamic messages: Google's vectors, limits and conversions, and agreement with owned and borrowed structs.
 
 mod limits;
+pub mod read_only;
 mod strings;
 
 use proptest::prelude::*;
@@ -55,6 +56,7 @@ fn derived(name: &str) -> MessageDescriptor<'static> {
 }
 
 fn recode(descriptor: MessageDescriptor<'_>, bytes: &[u8]) -> Result<Vec<u8>, DecodeError> {
+    read_only::assert_same(DecodeOptions::new(), descriptor, bytes);
     let message = DynamicMessage::decode(descriptor, bytes)?;
     let bytes = message.encode_to_vec();
     assert_eq!(message.encoded_len(), bytes.len());
@@ -182,6 +184,8 @@ fn the_limits_are_those_of_a_struct() {
     let both = |options: DecodeOptions<'_>, bytes: &[u8]| {
         let dynamic = options.decode_dynamic(loaded("Tree"), bytes).map(drop).map_err(|error| error.kind());
         assert_eq!(dynamic, options.decode::<Tree>(bytes).map(drop).map_err(|error| error.kind()));
+        let in_arena = options.decode_dynamic_in(loaded("Tree"), bytes, &Arena::new()).map(drop);
+        assert_eq!(in_arena.map_err(|error| error.kind()), dynamic);
         dynamic
     };
     let nested = |depth| (0..depth).fold(Vec::new(), |inner, _| delimited(2, &inner));

@@ -35,10 +35,18 @@ class Program:
     features: str = ""
 
 
-def cargo(verb: str, ours: bool, profile: str, *arguments: str, target: Path | None = None, types: str = "") -> Path:
-    """Runs cargo on tagwire's workspace or the peers', and gives the folder of its executables."""
+def cargo(
+    verb: str,
+    ours: bool,
+    profile: str,
+    *arguments: str,
+    target: Path | None = None,
+    types: str = "",
+    peers: Path = PEERS,
+) -> Path:
+    """Runs cargo on tagwire's workspace or that of the `peers`, and gives the folder of its executables."""
     target = target or (TARGET if ours else SHARED / "cargo")
-    manifest = (BENCH if ours else PEERS) / "Cargo.toml"
+    manifest = (BENCH if ours else peers) / "Cargo.toml"
     flags = [f"--config=profile.bench-{profile}.{setting}" for setting in PROFILES[profile]]
     flags += [f"--profile=bench-{profile}", f"--manifest-path={manifest}", f"--target-dir={target}"]
     call("cargo", verb, "--quiet", *flags, *arguments, BENCH_TYPES=types)
@@ -162,6 +170,19 @@ class Builder:
                 (folder / workload.schema_digest).touch()
 
         return once(home / digest(*(workload.schema_digest for workload in corpus)), make) / program.name
+
+    def transcode_worker(self) -> Path:
+        """prost-reflect and buffa, from binary to JSON. It reads its schema at run time, so one serves every workload."""
+        source = PEERS / "transcode"
+        key = digest(source, BENCH / "harness", call("rustc", "--version"), *PROFILES[self.profile])
+
+        def make(folder: Path) -> None:
+            say("building the transcode worker, once")
+            with locked(SHARED / "cargo"):
+                cargo("clean", False, self.profile, "--package=transcode", "--package=bench-harness", peers=source)
+                shutil.copy(cargo("build", False, self.profile, "--locked", peers=source) / "transcode", folder)
+
+        return once(SHARED / "workers" / f"transcode-{self.profile}-{key}", make) / "transcode"
 
 
 def cpp_worker(workload: Workload) -> Path:

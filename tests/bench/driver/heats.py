@@ -52,6 +52,8 @@ def plan(
                 key = program, _ = entry.program, of_records
                 if program.name == "cpp":
                     built[key] = cpp_worker(workload)
+                elif key not in built and program.name == "transcode":
+                    built[key] = builder.transcode_worker()
                 elif key not in built and program.library == "tagwire":
                     built[key] = builder.our_worker(program, workloads)
                 elif key not in built:

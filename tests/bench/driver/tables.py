@@ -16,6 +16,7 @@ PROST_SHAPE = Program("tagwire", "prost_shape", "tagwire_prost")
 IN_PLACE = Program("tagwire", "in_place", "tagwire")
 ZERO_COPY = Program("tagwire", "zero_copy", "tagwire_borrowed")
 DYNAMIC = Program("tagwire", "dynamic", None, "reflect")
+DYNAMIC_JSON = Program("tagwire", "dynamic_json", None, "tagwire/json")
 REFLECT = Program("tagwire", "reflect", "tagwire", "reflect")
 JSON = Program("tagwire", "json", "tagwire", "tagwire/json")
 TEXT = Program("tagwire", "text", "tagwire", "tagwire/text")
@@ -26,6 +27,7 @@ PROST_INTERFACES = Program("prost", "prost_interfaces")
 BUFFA = Program("buffa", "buffa", "buffa")
 BUFFA_INLINE = Program("buffa", "buffa_inline", "buffa_inline")
 BUFFA_FORMATS = Program("buffa", "buffa_formats", "buffa_formats", "formats")
+PROST_TRANSCODE, BUFFA_TRANSCODE = (Program(name, "transcode") for name in ("prost", "buffa"))
 CPP = Program("cpp", "cpp")
 UPB = Program("upb", "cpp")
 RECORDS = Program("tagwire", "records")
@@ -78,10 +80,24 @@ ARENAS = {"buffa view": (BUFFA, "view"), "upb": (UPB, "upb"), "C++ arena": (CPP,
 OURS_OWNED = {"tagwire": (OWNED, "owned")}
 OURS_INLINE = {"tagwire": (INLINE, "owned")}
 AS_PROST = {"tagwire": (PROST_SHAPE, "owned"), "prost": (PROST, "owned")}
-DYNAMICS = {
-    "tagwire": (DYNAMIC, "dynamic"),
-    "prost-reflect": (PROST_FORMATS, "dynamic"),
-    "buffa": (BUFFA_FORMATS, "dynamic"),
+DYNAMIC_PEERS = {"prost-reflect": (PROST_FORMATS, "dynamic"), "buffa": (BUFFA_FORMATS, "dynamic")}
+DYNAMICS = {"tagwire": (DYNAMIC, "dynamic"), **DYNAMIC_PEERS}
+DYNAMIC_REFS = {"tagwire": (DYNAMIC, "borrowed"), **DYNAMIC_PEERS}
+# upb is driven by tables, which are the same whether they are compiled in or built from a descriptor.
+DYNAMIC_ARENAS = {"upb": (UPB, "upb"), "C++ dynamic": (CPP, "dynamic")}
+TRANSCODERS = {
+    "tagwire": (DYNAMIC_JSON, "borrowed"),
+    "prost-reflect": (PROST_TRANSCODE, "prost"),
+    "prost-reflect, sonic-rs": (PROST_TRANSCODE, "prost_sonic"),
+    "buffa": (BUFFA_TRANSCODE, "buffa"),
+    "buffa, sonic-rs": (BUFFA_TRANSCODE, "buffa_sonic"),
+    "C++ dynamic": (CPP, "dynamic"),
+}
+DYNAMIC_HOLDERS = {
+    "tagwire": (DYNAMIC, "borrowed"),
+    "tagwire owned": (DYNAMIC, "dynamic"),
+    **DYNAMIC_ARENAS,
+    **DYNAMIC_PEERS,
 }
 REFLECTED = {
     "tagwire": (REFLECT, "owned"),
@@ -126,7 +142,10 @@ CORPUS_TABLES = [
     ),
     table("prost_decode", "Decode in prost's shape", "decode", AS_PROST),
     table("prost_encode", "Encode in prost's shape", "encode", AS_PROST),
-    table("dynamic_decode", "Dynamic decode", "decode", DYNAMICS),
+    table("dynamic_ref", "Decode to a `DynamicRef`", "decode", {**DYNAMIC_REFS, **DYNAMIC_ARENAS}),
+    table("dynamic_ref_read", "Reflective reads of a `DynamicRef`", "read", DYNAMIC_REFS, "known", "sum"),
+    table("dynamic_json", "Binary to JSON with a run-time schema", "transcode", TRANSCODERS, "known", "json"),
+    table("dynamic_decode", "Decode to a `DynamicMessage`", "decode", {**DYNAMICS, **DYNAMIC_ARENAS}),
     table("dynamic_encode", "Dynamic encode", "encode", DYNAMICS),
     table("dynamic_read", "Reflective reads of dynamic messages", "read", DYNAMICS, "known", "sum"),
     table("reflect_read", "Reflective reads of structs", "read", REFLECTED, "known", "sum"),
@@ -135,6 +154,7 @@ CORPUS_TABLES = [
     table("text_print", "Text printing", "print", TEXTS, "known", "text"),
     table("text_parse", "Text parsing", "parse", TEXTS, "text"),
     replace(table("memory", "Peak memory", "hold", HOLDERS), kind="memory"),
+    replace(table("dynamic_memory", "Peak memory with a run-time schema", "hold", DYNAMIC_HOLDERS), kind="memory"),
 ]
 
 
@@ -235,7 +255,7 @@ GROUPS = {
     "records": [entry.name for entry in RECORD_TABLES],
     "binary": ["zero_copy", "static", "encode", "owned", "inline", "inline_buffa", "in_place"],
     "prost": ["prost_decode", "prost_encode"],
-    "dynamic": ["dynamic_decode", "dynamic_encode", "dynamic_read"],
+    "dynamic": [entry.name for entry in CORPUS_TABLES if entry.name.startswith("dynamic")],
     "json": ["json_print", "json_parse"],
     "text": ["text_print", "text_parse"],
     "main": [entry.name for entry in [*RECORD_TABLES, *CORPUS_TABLES]],

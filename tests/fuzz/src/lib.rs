@@ -11,7 +11,7 @@ mod vector_types;
 
 pub mod proto;
 
-use tagwire::reflect::{DynamicMessage, MessageDescriptor};
+use tagwire::reflect::{DynamicMessage, DynamicRef, MessageDescriptor};
 use tagwire::{Message, well_known};
 
 const TYPES: [&str; 8] = ["Scalars", "Optionals", "Packed", "Maps", "Tree", "Legacy", "Value", "Known"];
@@ -75,6 +75,17 @@ fn samples() -> Vec<(u8, Vec<u8>)> {
     vectors.chain(parsed).collect()
 }
 
+/// Decodes `input` to both kinds of dynamic message, which must give the same value or the same error.
+fn decode_dynamic<'p>(descriptor: MessageDescriptor<'p>, input: &[u8]) -> Option<DynamicMessage<'p>> {
+    let arena = tagwire::Arena::new();
+    let (owned, borrowed) =
+        (DynamicMessage::decode(descriptor, input), DynamicRef::decode_in(descriptor, input, &arena));
+    assert_eq!(owned.as_ref().err(), borrowed.as_ref().err());
+    let (owned, borrowed) = (owned.ok()?, borrowed.ok()?);
+    assert_eq!((owned.encode_to_vec(), format!("{owned:?}")), (borrowed.encode_to_vec(), format!("{borrowed:?}")));
+    Some(owned)
+}
+
 /// Writes `seeds` to the folder `$SEEDS`, if that is set.
 pub fn write_seeds(seeds: Vec<Vec<u8>>) {
     if let Some(folder) = std::env::var_os("SEEDS") {
@@ -103,9 +114,10 @@ pub mod binary {
             let mut reused = Owned::empty();
             let _ = reused.merge(&input[usize::from(byte / 8).min(input.len())..]);
             assert_eq!(bytes, reused.decode_in_place(input).ok().map(|()| reused.encode_to_vec()));
+            let dynamic = decode_dynamic(descriptor(byte), input);
             // The derived `Timestamp` and `Duration` keep no unknown fields, and a dynamic one does.
             if TYPES[usize::from(byte % 8)] != "Known" {
-                assert_eq!(bytes, DynamicMessage::decode(descriptor(byte), input).ok().map(|m| m.encode_to_vec()));
+                assert_eq!(bytes, dynamic.map(|message| message.encode_to_vec()));
             }
             if let Some((message, bytes)) = message.zip(bytes) {
                 assert_eq!(message.encoded_len(), bytes.len());
@@ -171,7 +183,7 @@ pub mod descriptors {
         let _ = Schema::new().pool(&pool).to_proto_files();
         for descriptor in pool.messages().take(8) {
             for input in [&b""[..], b"\x08\x01\x12\x02\x08\x01\x1a\x00\x22\x00\x2b\x2c\x30\x07", data] {
-                let Ok(message) = DynamicMessage::decode(descriptor, input) else { continue };
+                let Some(message) = decode_dynamic(descriptor, input) else { continue };
                 assert_eq!(message.encoded_len(), message.encode_to_vec().len());
                 let _ =
                     tagwire::json::to_string(&message).map(|json| tagwire::json::from_str_dynamic(descriptor, &json));

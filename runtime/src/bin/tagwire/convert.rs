@@ -5,10 +5,10 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use tagwire::reflect::{DynamicMessage, MessageDescriptor, Registry};
+use tagwire::reflect::{DynamicMessage, MessageDescriptor, Reflect, Registry};
 use tagwire::stream::DelimitedReader;
 use tagwire::wire::MAX_MESSAGE_SIZE;
-use tagwire::{DecodeOptions, json, text};
+use tagwire::{Arena, DecodeOptions, json, text};
 
 use crate::Result;
 use crate::files::{BUFFER_SIZE, Input, Output};
@@ -73,6 +73,7 @@ struct Converter<'c> {
     descriptor: MessageDescriptor<'c>,
     registry: &'c Registry<'c>,
     output: &'c RefCell<Output>,
+    arena: Arena,
 }
 
 impl Convert {
@@ -83,7 +84,8 @@ impl Convert {
         let open = if self.to == Format::Binary { Output::open_binary } else { Output::open };
         let output = RefCell::new(open(self.out.as_deref())?);
         let input = Input::open(file, Some(&output))?;
-        let converter = Converter { flags: &self, descriptor, registry: &registry, output: &output };
+        let mut converter =
+            Converter { flags: &self, descriptor, registry: &registry, output: &output, arena: Arena::new() };
         let name = input.name.clone();
         match (self.delimited, self.from) {
             (false, _) => converter.convert(&input.read_all()?, || name)?,
@@ -95,7 +97,7 @@ impl Convert {
 }
 
 impl<'c> Converter<'c> {
-    fn records(&self, input: Input<'_>, name: &str) -> Result {
+    fn records(&mut self, input: Input<'_>, name: &str) -> Result {
         let mut reader = DelimitedReader::new(input);
         loop {
             let position = reader.position();
@@ -109,7 +111,7 @@ impl<'c> Converter<'c> {
     }
 
     /// An empty line is an empty message in text format, and nothing in JSON.
-    fn lines(&self, input: Input<'_>, name: &str) -> Result {
+    fn lines(&mut self, input: Input<'_>, name: &str) -> Result {
         let (mut reader, mut line) = (BufReader::with_capacity(BUFFER_SIZE, input), Vec::new());
         for number in 1u64.. {
             line.clear();
@@ -125,13 +127,33 @@ impl<'c> Converter<'c> {
     }
 
     /// `place` says where the message is, for an error.
-    fn convert(&self, input: &[u8], place: impl FnOnce() -> String) -> Result {
-        let converted = self.parse(input).and_then(|message| self.print(message)).map_err(|error| {
+    fn convert(&mut self, input: &[u8], place: impl FnOnce() -> String) -> Result {
+        self.arena.reset();
+        let converted = self.converted(input).map_err(|error| {
             let error = format!("{}: {error}", place());
             // The parser sees each line of a stream as a first line.
             if self.flags.delimited { error.replace(" at line 1, column ", " at column ") } else { error }
         })?;
         Ok(self.output.borrow_mut().write_all(&converted)?)
+    }
+
+    fn converted(&self, input: &[u8]) -> Result<Vec<u8>> {
+        let (flags, mut bytes) = (self.flags, Vec::new());
+        if flags.from == Format::Binary && flags.to != Format::Binary {
+            let options = DecodeOptions::new().registry(self.registry);
+            return self.print(&options.decode_dynamic_in(self.descriptor, input, &self.arena)?);
+        }
+        let message = self.parse(input)?;
+        match flags.to {
+            Format::Binary if flags.delimited => message.write_delimited_to(&mut bytes)?,
+            Format::Binary => message.write_to(&mut bytes)?,
+            Format::Json | Format::Text => bytes = self.print(&message)?,
+        }
+        if !flags.delimited {
+            // The process ends after its one message, so freeing a large one piece by piece would only delay that.
+            std::mem::forget(message);
+        }
+        Ok(bytes)
     }
 
     fn parse(&self, input: &[u8]) -> Result<DynamicMessage<'c>> {
@@ -149,31 +171,22 @@ impl<'c> Converter<'c> {
         })
     }
 
-    fn print(&self, message: DynamicMessage<'_>) -> Result<Vec<u8>> {
-        let (flags, mut bytes) = (self.flags, Vec::new());
-        match flags.to {
-            Format::Binary if flags.delimited => message.write_delimited_to(&mut bytes)?,
-            Format::Binary => message.write_to(&mut bytes)?,
-            Format::Json => {
-                let options = (json::PrintOptions::new().registry(self.registry).deterministic(true))
-                    .pretty(flags.pretty)
-                    .proto_names(flags.proto_names)
-                    .print_defaults(flags.print_defaults)
-                    .enums_as_numbers(flags.enums_as_numbers);
-                bytes = json::to_string_with(&message, &options)?.into_bytes();
-                bytes.push(b'\n');
-            }
-            Format::Text => {
-                let options = text::PrintOptions::new().registry(self.registry).single_line(flags.delimited);
-                bytes = text::to_string_with(&message, &options)?.into_bytes();
-                bytes.extend(flags.delimited.then_some(b'\n'));
-            }
-        }
-        if !flags.delimited {
-            // The process ends after its one message, so freeing a large one piece by piece would only delay that.
-            std::mem::forget(message);
-        }
-        Ok(bytes)
+    /// The message in JSON or in text format.
+    fn print(&self, message: &dyn Reflect) -> Result<Vec<u8>> {
+        let flags = self.flags;
+        let mut text = if flags.to == Format::Json {
+            let options = (json::PrintOptions::new().registry(self.registry).deterministic(true))
+                .pretty(flags.pretty)
+                .proto_names(flags.proto_names)
+                .print_defaults(flags.print_defaults)
+                .enums_as_numbers(flags.enums_as_numbers);
+            json::to_string_with(message, &options)?
+        } else {
+            let options = text::PrintOptions::new().registry(self.registry).single_line(flags.delimited);
+            text::to_string_with(message, &options)?
+        };
+        text.extend((flags.to == Format::Json || flags.delimited).then_some('\n'));
+        Ok(text.into_bytes())
     }
 }
 

@@ -18,6 +18,7 @@ use alloc::{borrow::Cow, collections::BTreeMap, string::String, vec::Vec};
 use core::cell::Cell;
 
 use self::features::Features;
+use super::decode_table::PoolTables;
 use super::def::Text;
 use super::{DescriptorPool, SchemaError};
 use crate::well_known::descriptor::source_code_info::Location;
@@ -40,6 +41,7 @@ pub(crate) fn load(set: FileDescriptorSet, max_memory: Option<usize>, supply: Su
     let mut loader = Loader { pool: DescriptorPool { file_names, ..Default::default() }, ..Loader::default() };
     loader.load_files(&protos).map_err(|error| position::locate(error, &protos))?;
     let mut pool = loader.pool;
+    pool.decode_tables = PoolTables::new(pool.messages.len());
     rules::apply(&set.unknown, &mut pool)?;
     Ok(DescriptorPool { protos, ..pool })
 }

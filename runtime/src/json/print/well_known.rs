@@ -4,6 +4,7 @@ use alloc::string::String;
 use core::fmt::Display;
 
 use super::{Printed, Printer};
+use crate::Arena;
 use crate::format::{ErrorKind, Quoted, any};
 use crate::json::{literal, mask};
 use crate::reflect::{FieldDescriptor, MessageDescriptor, Reflect, ReflectError, Value, WellKnown};
@@ -87,18 +88,19 @@ impl Printer<'_> {
     fn packed(&mut self, url: &str, bytes: &[u8], field: Option<FieldDescriptor<'_>>) -> Printed {
         let descriptor =
             any::type_of(url, self.options.registry, field).ok_or_else(|| self.guard.unknown_type(0, url))?;
-        let decoded = self.guard.decode_packed(descriptor, bytes, self.options.partial);
+        let arena = Arena::new();
+        let decoded = self.guard.decode_packed(descriptor, bytes, &arena, self.options.partial);
         let (packed, held) = decoded.map_err(|error| self.guard.undecodable(0, &error))?;
         self.out.key("@type");
         self.out.string(url);
         if descriptor.well_known().is_some_and(|which| which != WellKnown::Empty) {
             self.out.key("value");
-            self.message(&*packed, || field).map_err(|error| error.in_field("value"))?;
+            self.message(&packed, || field).map_err(|error| error.in_field("value"))?;
         } else if let Some(clash) = descriptor.field_by_json_name("@type") {
             return Err(self.invalid("its JSON name is the key of an Any's type").in_field(clash.name()));
         } else {
             self.guard.descend(0)?;
-            self.fields(&*packed, descriptor)?;
+            self.fields(&packed, descriptor)?;
             self.guard.ascend();
         }
         self.guard.release(held);

@@ -18,7 +18,7 @@ use super::tokens::Parsed;
 use super::{FromJson, ParseOptions, PrintOptions, print};
 use crate::format::Target;
 use crate::reflect::typed::fill_empty;
-use crate::reflect::{DynamicMessage, MessageDescriptor, Reflect, Source};
+use crate::reflect::{DynamicMessage, DynamicRef, MessageDescriptor, Reflect, Source};
 
 impl PrintOptions<'_> {
     /// Gives `message` to any serde format, with these options. The format decides on the layout.
@@ -120,6 +120,12 @@ impl<'de, M: for<'text> FromJson<'text>> Deserialize<'de> for IgnoreUnknown<M> {
 }
 
 impl Serialize for DynamicMessage<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        PrintOptions::new().serialize(self, serializer)
+    }
+}
+
+impl Serialize for DynamicRef<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         PrintOptions::new().serialize(self, serializer)
     }

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use super::DynamicMessage;
-use super::codec::{scalar_wire, value_wire, with_codec};
+use super::codec::with_codec;
 use super::slots::Slots;
 use super::store::{Key, List, Map, Stored};
 use crate::field::encoding::Plain;
@@ -48,13 +48,7 @@ impl<'p> DynamicMessage<'p> {
     pub(crate) fn merge_within(&mut self, cx: &mut Context<'_, '_>, partial: bool) -> Result<(), DecodeError> {
         let descriptor = self.descriptor;
         merge_fields(self, Reader::new(cx.input()), cx).ok_or_else(|| cx.take_error(&descriptor.name_in_package()))?;
-        if cx.suspects_unset()
-            && !partial
-            && let Some(path) = find_unset_within(self, cx)
-        {
-            return Err(cx.unset_error(path, &descriptor.name_in_package()));
-        }
-        Ok(())
+        check_required(self, cx, partial)
     }
 
     /// What decoding the bytes of `message` as `descriptor` gives, though `required` fields be unset.
@@ -86,10 +80,14 @@ impl DecodeOptions<'_> {
 
     /// [`DynamicMessage::merge`] with these options.
     pub fn merge_dynamic(&self, message: &mut DynamicMessage<'_>, bytes: &[u8]) -> Result<(), DecodeError> {
-        self.limits
-            .admit(bytes.len() as u64)
-            .map_err(|error| error.with_path(message.descriptor.name_in_package().into()))?;
+        self.admit_dynamic(message.descriptor, bytes)?;
         message.merge_within(&mut self.context(bytes), false)
+    }
+
+    /// Refuses `bytes` if they are past the limit on size.
+    #[inline]
+    pub(super) fn admit_dynamic(&self, descriptor: MessageDescriptor<'_>, bytes: &[u8]) -> Result<(), DecodeError> {
+        self.limits.admit(bytes.len() as u64).map_err(|error| error.with_path(descriptor.name_in_package().into()))
     }
 
     /// Reads a message of the type `descriptor` behind its length, or `None` at a clean end of the stream.
@@ -110,8 +108,28 @@ impl DecodeOptions<'_> {
     }
 }
 
+/// Unless `partial`, fails if a `required` field is unset in `message`, which `cx` has decoded.
+#[inline]
+pub(super) fn check_required(
+    message: &dyn Reflect,
+    cx: &mut Context<'_, '_>,
+    partial: bool,
+) -> Result<(), DecodeError> {
+    if cx.suspects_unset()
+        && !partial
+        && let Some(path) = find_unset_within(message, cx)
+    {
+        return Err(cx.unset_error(path, &message.descriptor_for_type().name_in_package()));
+    }
+    Ok(())
+}
+
 /// Decodes the fields in `body` into `message`.
-fn merge_fields<'de>(message: &mut DynamicMessage<'_>, body: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+pub(super) fn merge_fields<'de>(
+    message: &mut DynamicMessage<'_>,
+    body: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<()> {
     cx.descend(body)?;
     let descriptor = message.descriptor;
     cx.charge(message.slots.prepare(descriptor, body.len()), body)?;
@@ -120,11 +138,10 @@ fn merge_fields<'de>(message: &mut DynamicMessage<'_>, body: Reader<'de>, cx: &m
         let expected = descriptor.field(next).filter(|field| field.number() == at.number());
         let field = expected.or_else(|| descriptor.field_by_number(at.number()));
         let rest = if let Some(field) = field
-            && let kind = field.kind()
-            && accepts(field, kind, at.tag())
+            && field.accepts(at.tag())
         {
             next = field.index() + 1;
-            let Some(rest) = decode_field(message, field, kind, at, cx) else { return failed_in(field, cx) };
+            let Some(rest) = decode_field(message, field, field.kind(), at, cx) else { return failed_in(field, cx) };
             rest
         } else if cx.close_group(at.tag(), at.rest()) {
             break;
@@ -141,7 +158,7 @@ fn merge_fields<'de>(message: &mut DynamicMessage<'_>, body: Reader<'de>, cx: &m
 }
 
 #[cold]
-fn failed_in(field: FieldDescriptor<'_>, cx: &mut Context<'_, '_>) -> Option<()> {
+pub(super) fn failed_in(field: FieldDescriptor<'_>, cx: &mut Context<'_, '_>) -> Option<()> {
     cx.path().field(&field.name());
     None
 }
@@ -152,29 +169,29 @@ fn keep_unknown<'de>(
     at: Cursor<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
-    let rest = skip::value(at.tag(), at.rest(), cx)?;
-    let record = cx.input().get(skip::tag_offset(at.tag(), at.rest(), cx)..cx.offset(rest))?;
-    let descriptor = message.descriptor;
-    if let Some(extensions) = cx.extensions.filter(|_| !descriptor.extension_ranges().is_empty()) {
-        extensions.check(descriptor.package(), &descriptor.name_in_package(), record, cx)?;
-    }
+    let (record, rest) = read_unknown(message.descriptor, at.tag(), at.rest(), cx)?;
     charge_unknown(&message.unknown, at.rest(), cx)?;
     message.unknown.append(record);
     Some(rest)
 }
 
-/// Whether `field` accepts a record with `tag`, which has its number.
+/// Steps over an unknown field of a `message`, whose `tag` comes before `r`. Gives its whole record, and what follows.
 #[inline(always)]
-fn accepts(field: FieldDescriptor<'_>, kind: Kind<'_>, tag: u32) -> bool {
-    let (found, own) = (tag & 7, value_wire(field, kind));
-    match field.shape() {
-        Shape::Map { .. } => found == WireType::Len as u32,
-        Shape::Repeated { .. } => found == own as u32 || (found == WireType::Len as u32 && own.packs()),
-        Shape::Implicit | Shape::Optional | Shape::Required => found == own as u32,
+pub(super) fn read_unknown<'de>(
+    message: MessageDescriptor<'_>,
+    tag: u32,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<(&'de [u8], Reader<'de>)> {
+    let rest = skip::value(tag, r, cx)?;
+    let record = cx.input().get(skip::tag_offset(tag, r, cx)..cx.offset(rest))?;
+    if let Some(extensions) = cx.extensions.filter(|_| !message.extension_ranges().is_empty()) {
+        extensions.check(message.package(), &message.name_in_package(), record, cx)?;
     }
+    Some((record, rest))
 }
 
-/// Decodes the record at `at`, which `field` [`accepts`], and gives what follows. A list may take a run of records.
+/// Decodes the record at `at`, which `field` accepts, and gives what follows. A list may take a run of records.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn decode_field<'de, 'p>(
     message: &mut DynamicMessage<'p>,
@@ -336,7 +353,7 @@ fn decode_repeated<'de, 'p>(
             macro_rules! read {
                 ($variant:ident, $type:ty, $codec:ty) => {{
                     let List::$variant(list) = list else { unreachable!("a slot has the type of its field") };
-                    read_records::<$type, $codec>(list, at, cx)
+                    read_records::<Heap, _, $codec>(list, at.tag(), at.rest(), cx)
                 }};
             }
             with_codec!(scalar, field, read)
@@ -398,7 +415,7 @@ fn read_enums<'de>(
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
     if !enumeration.is_closed() {
-        return read_records::<i32, Varints<Plain>>(list, at, cx);
+        return read_records::<Heap, _, Varints<Plain>>(list, at.tag(), at.rest(), cx);
     }
     let mut read = |r: Reader<'de>, cx: &mut Context<'de, '_>| {
         let Some((varint, rest)) = r.varint(cx) else {
@@ -434,11 +451,11 @@ fn read_entry<'de, 'p>(
     let (kind, mut key, mut value) = (field.kind(), None, None);
     let mut at = body.tag(0, cx);
     while !at.is_end() {
-        let next = if let Some(r) = at.enter(1, scalar_wire(field, key_type)) {
+        let next = if let Some(r) = at.enter(1, key_type.wire_type()) {
             let (read, next) = read_scalar(field, key_type, r, cx)?;
             key = Some(Key::new(read));
             next
-        } else if let Some(r) = at.enter(2, value_wire(field, kind)) {
+        } else if let Some(r) = at.enter(2, field.value_wire()) {
             read_entry_value(&mut value, field, r, cx).or_else(|| failed_in_entry(key.as_ref(), cx))?
         } else {
             skip::value(at.tag(), at.rest(), cx)?
@@ -507,7 +524,7 @@ impl Record<'_> {
     /// Whether this is a value of the extension `field`, and not just a record with its number.
     pub(in crate::reflect) fn fits(self, field: FieldDescriptor<'_>) -> bool {
         match self {
-            Self::Field(bytes) => bytes.first().is_some_and(|&tag| accepts(field, field.kind(), tag.into())),
+            Self::Field(bytes) => bytes.first().is_some_and(|&tag| field.accepts(tag.into())),
             Self::Item(_) => field.kind().as_message().is_some() && !field.is_list(),
         }
     }

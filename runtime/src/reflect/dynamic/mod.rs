@@ -2,6 +2,7 @@
 //!
 //! A message holds one slot for each field that is present, so its size follows its data and not its schema.
 
+pub(crate) mod borrowed;
 mod codec;
 pub(super) mod decode;
 mod edit;
@@ -12,6 +13,7 @@ mod store;
 use core::fmt;
 use core::ops::ControlFlow;
 
+pub use self::borrowed::DynamicRef;
 use self::slots::Slots;
 use super::compare::{messages_equal, require_same_type};
 use super::{MessageDescriptor, Reflect, ReflectError, ReflectExt, ReflectMutExt, Value, Visitor};

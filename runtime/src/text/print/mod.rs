@@ -13,7 +13,7 @@ use super::PrintOptions;
 use super::lexical::{is_type_url, text_name};
 use crate::format::{Error, ErrorKind, Guard, any};
 use crate::reflect::{FieldDescriptor, Kind, ListAccess, MapAccess, Reflect, ReflectError, Scalars, Value, WellKnown};
-use crate::{DecodeErrorKind, UnknownFieldsRef};
+use crate::{Arena, DecodeErrorKind, UnknownFieldsRef};
 
 pub(super) fn print(message: &dyn Reflect, options: &PrintOptions<'_>) -> Result<String, Error> {
     let (out, guard) = (Output::new(options.single_line), Guard::new(options.limits, 0));
@@ -85,9 +85,10 @@ impl Printer<'_> {
         let descriptor = url.and_then(|url| any::type_of(url, self.options.registry, parent.copied()));
         let Some((url, descriptor)) = url.zip(descriptor) else { return Ok(false) };
         let bytes = value.as_ref().and_then(Value::as_bytes).unwrap_or_default();
-        match self.guard.decode_packed(descriptor, bytes, self.options.partial) {
+        let arena = Arena::new();
+        match self.guard.decode_packed(descriptor, bytes, &arena, self.options.partial) {
             Ok((message, held)) => {
-                self.message(&format!("[{url}]"), &*message, parent).map(|()| self.guard.release(held))?
+                self.message(&format!("[{url}]"), &message, parent).map(|()| self.guard.release(held))?
             }
             Err(error) if matches!(error.kind(), TooDeep | TooLarge | TooMuchMemory) => {
                 return Err(self.guard.undecodable(0, &error));

@@ -13,7 +13,9 @@
 #include <string_view>
 #include <vector>
 
+#include "google/protobuf/dynamic_message.h"
 #include "google/protobuf/io/coded_stream.h"
+#include "google/protobuf/json/json.h"
 // The generated code joins this translation unit so that it can be inlined, as Rust's can.
 #include "schema.pb.cc"
 #include "schema.upb_minitable.h"
@@ -136,6 +138,20 @@ int main(int argc, char** argv) {
     output.Message(message);
   };
 
+  // The factory makes messages from the descriptor alone, and does not use the generated class.
+  google::protobuf::DynamicMessageFactory factory;
+  const google::protobuf::Message* prototype = nullptr;
+  if (job.rfind("dynamic.", 0) == 0) prototype = factory.GetPrototype(ROOT::descriptor());
+  auto parse_dynamic = [&](const std::string& payload, Arena& arena) {
+    google::protobuf::Message* message = prototype->New(&arena);
+    Require(message->ParseFromString(payload), "a valid payload");
+    return message;
+  };
+  auto decode_dynamic = [&](const std::string& payload, Arena& arena, Output& output) {
+    google::protobuf::Message* message = parse_dynamic(payload, arena);
+    output.Take(message, [&] { return message->SerializeAsString(); });
+  };
+
   if (job == "owned.decode") {
     on_payloads([&](auto& payload, Output& output) {
       ROOT message;
@@ -155,6 +171,20 @@ int main(int argc, char** argv) {
       upb_Arena* arena = upb_Arena_Init(block, kBlockSize, &upb_alloc_global);
       upb_decode(payload, arena, output);
       upb_Arena_Free(arena);
+    });
+  } else if (job == "dynamic.decode") {
+    Arena arena(block, kBlockSize);
+    on_payloads([&](auto& payload, Output& output) {
+      arena.Reset();
+      decode_dynamic(payload, arena, output);
+    });
+  } else if (job == "dynamic.transcode") {
+    Arena arena(block, kBlockSize);
+    on_payloads([&](auto& payload, Output& output) {
+      arena.Reset();
+      std::string json;
+      Require(google::protobuf::json::MessageToJsonString(*parse_dynamic(payload, arena), &json).ok(), "JSON");
+      output.Take(json.data(), [&] { return json; });
     });
   } else if (job == "owned.encode") {
     std::vector<ROOT> messages(payloads.size());
@@ -180,6 +210,9 @@ int main(int argc, char** argv) {
   } else if (job == "arena.hold") {
     Arena arena;
     on_payloads([&](auto& payload, Output& output) { parse(*Arena::Create<ROOT>(&arena), payload, output); });
+  } else if (job == "dynamic.hold") {
+    Arena arena;
+    on_payloads([&](auto& payload, Output& output) { decode_dynamic(payload, arena, output); });
   } else {
     Require(job == "upb.hold", "a job that this worker has");
     upb_Arena* arena = upb_Arena_New();

@@ -1,4 +1,4 @@
-//! `testee derived|borrowed|dynamic` answers the conformance runner, with that sort of message.
+//! `testee derived|borrowed|dynamic|dynamic_ref` answers the conformance runner, with that sort of message.
 //!
 //! Each request and response is a message behind its length, as four little-endian bytes. No case is ever skipped.
 
@@ -9,7 +9,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use owned::conformance::conformance_request::Payload;
 use owned::conformance::conformance_response::Result as Outcome;
 use owned::conformance::{ConformanceRequest, ConformanceResponse, TestCategory, WireFormat};
-use tagwire::reflect::{DescriptorPool, Reflect, ReflectMut, Registry};
+use tagwire::reflect::{DescriptorPool, DynamicMessage, MessageDescriptor, Reflect, ReflectMut, Registry};
 use tagwire::{Arena, Decode, DecodeOptions, Message, json, text};
 
 #[allow(dead_code, reason = "the runner reaches fields through reflection, not accessors")]
@@ -72,13 +72,33 @@ impl<'a> Case<'a> {
         let Some(descriptor) = self.registry.message(&self.request.message_type) else {
             return Ok(unsupported(&self.request.message_type));
         };
-        let message = match self.payload {
+        let Some(message) = self.parse_dynamic(descriptor)? else { return Ok(unsupported("the input format")) };
+        Ok(self.print(&message, || message.encode_to_vec()))
+    }
+
+    /// A `DynamicRef` is only decoded from binary, so JSON and text come to it through that.
+    fn dynamic_ref(&self) -> Result<Outcome, Failure> {
+        let Some(descriptor) = self.registry.message(&self.request.message_type) else {
+            return Ok(unsupported(&self.request.message_type));
+        };
+        let bytes = if let Payload::ProtobufPayload(bytes) = self.payload {
+            bytes
+        } else if let Some(parsed) = self.parse_dynamic(descriptor)? {
+            &parsed.encode_to_vec()
+        } else {
+            return Ok(unsupported("the input format"));
+        };
+        let message = self.binary_options().decode_dynamic_in(descriptor, bytes, self.arena)?;
+        Ok(self.print(&message, || message.encode_to_vec()))
+    }
+
+    fn parse_dynamic(&self, descriptor: MessageDescriptor<'a>) -> Result<Option<DynamicMessage<'a>>, Failure> {
+        Ok(Some(match self.payload {
             Payload::ProtobufPayload(bytes) => self.binary_options().decode_dynamic(descriptor, bytes)?,
             Payload::JsonPayload(input) => json::from_str_dynamic_with(descriptor, input, &self.json_options())?,
             Payload::TextPayload(input) => text::from_str_dynamic_with(descriptor, input, &self.text_options())?,
-            Payload::JspbPayload(_) => return Ok(unsupported("the input format")),
-        };
-        Ok(self.print(&message, || message.encode_to_vec()))
+            Payload::JspbPayload(_) => return Ok(None),
+        }))
     }
 
     fn print(&self, message: &impl Reflect, encode: impl FnOnce() -> Vec<u8>) -> Outcome {
@@ -145,7 +165,8 @@ fn main() -> Result<(), Failure> {
         Some("derived") => (owned::registry(), |case| with_type!(case.derived, owned)),
         Some("borrowed") => (borrowed::registry(), |case| with_type!(case.borrowed, borrowed)),
         Some("dynamic") => (Registry::from_pool(&pool), |case| case.dynamic()),
-        _ => return Err("usage: testee derived|borrowed|dynamic".into()),
+        Some("dynamic_ref") => (Registry::from_pool(&pool), |case| case.dynamic_ref()),
+        _ => return Err("usage: testee derived|borrowed|dynamic|dynamic_ref".into()),
     };
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
     loop {
