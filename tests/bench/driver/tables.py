@@ -77,6 +77,12 @@ def table(
 
 HEAP = {"prost": (PROST, "owned"), "buffa": (BUFFA, "owned"), "C++": (CPP, "owned")}
 ARENAS = {"buffa view": (BUFFA, "view"), "upb": (UPB, "upb"), "C++ arena": (CPP, "arena")}
+STATICS = {
+    "tagwire": (ZERO_COPY, "static"),
+    "buffa OwnedView": (BUFFA, "static"),
+    "upb": (UPB, "upb"),
+    "C++ arena": (CPP, "arena"),
+}
 OURS_OWNED = {"tagwire": (OWNED, "owned")}
 OURS_INLINE = {"tagwire": (INLINE, "owned")}
 AS_PROST = {"tagwire": (PROST_SHAPE, "owned"), "prost": (PROST, "owned")}
@@ -127,7 +133,7 @@ CORPUS_TABLES = [
         "decode",
         {"tagwire": (ZERO_COPY, "arena"), **ARENAS, "C++ reuse": (CPP, "reuse")},
     ),
-    table("static", "Decode to an `Owned` arena struct", "decode", {"tagwire": (ZERO_COPY, "static"), **ARENAS}),
+    table("static", "Decode to an `Owned` arena struct", "decode", STATICS),
     table("encode", "Encode to a new buffer", "encode", {**OURS_OWNED, **HEAP, "upb": (UPB, "upb")}),
     table("owned", "Owned decode", "decode", {**OURS_OWNED, **HEAP}),
     table("inline", "Owned decode, inline strings", "decode", {**OURS_INLINE, **HEAP}),
