@@ -11,7 +11,7 @@ use crate::wire::WireType;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{End, Counter, Sink, Tag, Unreadable};
+use crate::wire::sink::{Counter, End, Sink, Tag, Unreadable};
 use alloc::{string::String, vec::Vec};
 use core::{fmt::Display, marker::PhantomData};
 
@@ -51,7 +51,27 @@ pub trait Adapter<T> {
     const HAS_ZERO: bool = true;
     /// How JSON has the value, if `Proto` is bytes. Other formats are not affected. [`JsonForm`] has an example.
     ///
-    /// With any other `Proto`, setting this fails the build of a program that asks for the message's descriptor.
+    /// With any other `Proto`, setting this fails the build of a program that asks for the message's descriptor:
+    ///
+    /// ```compile_fail,E0080
+    /// # use tagwire::{Adapter, JsonForm, Message};
+    /// struct Digits;
+    ///
+    /// impl Adapter<u32> for Digits {
+    ///     type Proto = u32;
+    ///     const JSON: JsonForm = JsonForm::HEX;
+    ///     // ...
+    /// #   type Error = std::convert::Infallible;
+    /// #   fn empty() -> u32 { 0 }
+    /// #   fn to_proto(value: &u32) -> u32 { *value }
+    /// #   fn from_proto(value: u32) -> Result<u32, Self::Error> { Ok(value) }
+    /// }
+    ///
+    /// #[derive(Message)]
+    /// struct Pixel { #[field(1, with = Digits)] colour: u32 }
+    ///
+    /// Pixel::descriptor();
+    /// ```
     const JSON: JsonForm = JsonForm::BASE64;
     /// Whether `from_proto` is known to accept zero, which spares decoding from tracking the field.
     #[doc(hidden)]
@@ -111,6 +131,7 @@ pub trait Adapter<T> {
 /// assert_eq!(tagwire::json::to_string(&Span { id: Some(SpanId(0xbeef)) }).unwrap(), r#"{"id":"000000000000beef"}"#);
 /// ```
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "reflect"), allow(dead_code, reason = "only descriptors read it"))]
 pub struct JsonForm(pub(crate) Spelling<'static>);
 
 /// How bytes are spelt in JSON.
