@@ -136,7 +136,7 @@ impl<E, L: List<Item: AsValue<E>>> AsField<Unpacked<OfParameter<E>>, OfParameter
 }
 
 /// Writes a list that is not empty. The length of a packed list of fixed-width numbers is known before it is written.
-#[inline(never)]
+#[inline]
 pub(crate) fn encode_list<'a, T, C: EncodeValue<T>, W: Sink<'a>, const PACKED: bool>(
     mut values: &'a [T],
     tag: Tag,

@@ -14,7 +14,8 @@ enum Inserted<'a> {
     Bytes(&'a [u8]),
     /// The bytes from an offset on, which the output may keep a share of.
     Shared(&'a Bytes, u32),
-    Varint(u64),
+    /// The first bytes of a word.
+    Varint([u8; 8], u8),
 }
 
 struct Insertion<'a> {
@@ -30,11 +31,12 @@ impl Insertion<'_> {
         if let Inserted::Shared(bytes, _) = self.content { Some(bytes) } else { None }
     }
 
-    fn bytes<'s>(&'s self, buffer: &'s mut [u8; 10]) -> &'s [u8] {
-        match self.content {
+    #[inline]
+    fn bytes(&self) -> &[u8] {
+        match &self.content {
             Inserted::Bytes(bytes) => bytes,
-            Inserted::Shared(bytes, from) => &bytes[from as usize..],
-            Inserted::Varint(value) => varint::encode(value, buffer),
+            Inserted::Shared(bytes, from) => &bytes[*from as usize..],
+            Inserted::Varint(word, len) => &word[..usize::from(*len)],
         }
     }
 }
@@ -80,15 +82,25 @@ impl<'a> Insertions<'a> {
         self.len
     }
 
-    fn add(&mut self, offset: usize, len: usize, content: Inserted<'a>) {
+    #[inline(never)]
+    fn make_room(&mut self) {
         #[cfg(feature = "std")]
         if self.all.capacity() == 0 {
             self.all = KEPT.try_with(core::cell::Cell::take).unwrap_or_default();
+        }
+        self.all.reserve(1);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add(&mut self, offset: usize, len: usize, content: Inserted<'a>) {
+        if self.all.len() == self.all.capacity() {
+            self.make_room();
         }
         self.all.push(Insertion { offset, earlier: self.len, content });
         self.len = self.len.saturating_add(len);
     }
 
+    #[inline]
     pub(super) fn add_bytes(&mut self, offset: usize, bytes: &'a [u8]) {
         self.add(offset, bytes.len(), Inserted::Bytes(bytes));
     }
@@ -100,11 +112,14 @@ impl<'a> Insertions<'a> {
     /// The number of parts that the output may share, and of their bytes.
     pub(super) fn shared(&self) -> (usize, usize) {
         let shared = self.all.iter().filter(|insertion| insertion.owner().is_some());
-        shared.fold((0, 0), |(count, len), insertion| (count + 1, len + insertion.bytes(&mut [0; 10]).len()))
+        shared.fold((0, 0), |(count, len), insertion| (count + 1, len + insertion.bytes().len()))
     }
 
+    /// `value` is below 2^56, unless the message is too large to be written.
+    #[inline]
     pub(super) fn add_varint(&mut self, offset: usize, value: u64) {
-        self.add(offset, varint::len(value), Inserted::Varint(value));
+        let (word, len) = varint::to_word(value);
+        self.add(offset, len, Inserted::Varint(word.to_le_bytes(), len as u8));
     }
 
     /// Whether any is in the innermost open record, whose body starts at `offset`. Those are the last that were added.
@@ -114,6 +129,7 @@ impl<'a> Insertions<'a> {
     }
 
     /// The number of bytes that they add to that record.
+    #[inline]
     pub(super) fn len_after(&self, offset: usize) -> usize {
         let first = self.all.partition_point(|insertion| insertion.offset <= offset);
         self.all.get(first).map_or(0, |first| self.len - first.earlier)
@@ -133,11 +149,11 @@ impl<'a> Insertions<'a> {
 
     /// Once they are sorted, gives `take` the whole output, piece by piece, until it gives `false`. With a piece that
     /// may be shared comes its owner.
-    pub(super) fn pieces(&self, written: &[u8], take: &mut dyn FnMut(&[u8], Option<&Bytes>) -> bool) {
+    #[inline]
+    pub(super) fn pieces(&self, written: &[u8], take: &mut impl FnMut(&[u8], Option<&Bytes>) -> bool) {
         let mut from = 0;
         for insertion in &self.all {
-            if !take(&written[from..insertion.offset], None) || !take(insertion.bytes(&mut [0; 10]), insertion.owner())
-            {
+            if !take(&written[from..insertion.offset], None) || !take(insertion.bytes(), insertion.owner()) {
                 return;
             }
             from = insertion.offset;
@@ -151,9 +167,9 @@ impl<'a> Insertions<'a> {
         const BATCH: usize = 32;
         let mut from = 0;
         for (index, batch) in self.all.chunks(BATCH).enumerate() {
-            let (mut buffers, mut slices) = ([[0; 10]; BATCH], [IoSlice::new(&[]); 2 * BATCH + 1]);
-            for ((insertion, buffer), pair) in batch.iter().zip(&mut buffers).zip(slices.as_chunks_mut().0) {
-                *pair = [&written[from..insertion.offset], insertion.bytes(buffer)].map(IoSlice::new);
+            let mut slices = [IoSlice::new(&[]); 2 * BATCH + 1];
+            for (insertion, pair) in batch.iter().zip(slices.as_chunks_mut().0) {
+                *pair = [&written[from..insertion.offset], insertion.bytes()].map(IoSlice::new);
                 from = insertion.offset;
             }
             if (index + 1) * BATCH >= self.all.len() {
@@ -170,8 +186,7 @@ impl<'a> Insertions<'a> {
         let (mut end, mut shift) = (written, self.len);
         for insertion in self.all.iter().rev() {
             memory.copy_within(insertion.offset..end, insertion.offset + shift);
-            let buffer = &mut [0; 10];
-            let bytes = insertion.bytes(buffer);
+            let bytes = insertion.bytes();
             (end, shift) = (insertion.offset, shift - bytes.len());
             memory[end + shift..][..bytes.len()].iter_mut().zip(bytes).for_each(|(slot, &byte)| _ = slot.write(byte));
         }

@@ -192,15 +192,20 @@ impl Encoded<'_> {
         bytes
     }
 
+    #[inline(never)]
+    fn put_pieces_into(self, buffer: &mut impl BufMut) {
+        self.insertions.pieces(self.written(), &mut |piece, _| {
+            buffer.put_slice(piece);
+            true
+        });
+    }
+
     #[inline]
     fn put_into(self, buffer: &mut impl BufMut) {
         if let Some(whole) = self.whole() {
             return buffer.put_slice(whole);
         }
-        self.insertions.pieces(self.written(), &mut |piece, _| {
-            buffer.put_slice(piece);
-            true
-        });
+        self.put_pieces_into(buffer);
     }
 
     /// Appends the bytes to a buffer that can grow. An empty one is replaced by what `adopt` makes of a large message.

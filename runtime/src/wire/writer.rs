@@ -254,20 +254,22 @@ impl<'a, 'w> Writer<'a, 'w> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_bytes(&mut self, bytes: &'a [u8], at: Here<'w>) -> Here<'w> {
-        let (now, later) = bytes.split_at(if bytes.len() < INSERTED_FROM || self.is_copying {
-            bytes.len()
-        } else {
-            COPIED_START as usize
-        });
-        let at = self.reserve(now.len(), at);
-        // SAFETY: the room was just reserved, and nothing borrows it.
-        unsafe { at.pointer().copy_from_nonoverlapping(now.as_ptr(), now.len()) };
-        // SAFETY: they were just written.
-        let at = unsafe { at.advance(now.len()) };
-        if !later.is_empty() {
-            self.insertions.add_bytes(self.offset(&at), later);
+        if bytes.len() < INSERTED_FROM || self.is_copying {
+            return self.copy(bytes, at);
         }
+        let (now, later) = bytes.split_at(COPIED_START as usize);
+        let at = self.copy(now, at);
+        self.insertions.add_bytes(self.offset(&at), later);
         at
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn copy(&mut self, bytes: &[u8], at: Here<'w>) -> Here<'w> {
+        let at = self.reserve(bytes.len(), at);
+        // SAFETY: the room was just reserved, and nothing borrows it.
+        unsafe { at.pointer().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        // SAFETY: they were just written.
+        unsafe { at.advance(bytes.len()) }
     }
 
     #[inline(never)]
