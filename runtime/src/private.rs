@@ -34,7 +34,7 @@ pub use crate::raw::tagged::Tagged;
 pub use crate::raw::unaligned::Unaligned;
 pub use crate::wire::{
     context::Context,
-    reader::Cursor,
+    lookahead::Lookahead,
     sink::{End, Sink, Tag},
 };
 pub use crate::{

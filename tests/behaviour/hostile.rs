@@ -9,8 +9,8 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use tagwire::__private::{
-    AsField, Block, BlockMut, Budget, Check, Context, Cursor, Edit, Edited, End, FieldList, FieldListMut, Fields,
-    FieldsMut, Memory, Merging, MessageSpec, Outline, PlaceholderVisitor, Sink, Source, Summary, Tag, Types, Unmarked,
+    AsField, Block, BlockMut, Budget, Check, Context, Edit, Edited, End, FieldList, FieldListMut, Fields, FieldsMut,
+    Lookahead, Memory, Merging, MessageSpec, Outline, PlaceholderVisitor, Sink, Source, Summary, Tag, Types, Unmarked,
     Viewed,
 };
 use tagwire::reflect::Visitor;
@@ -25,7 +25,7 @@ thread_local! {
     /// The calls that `Fused` has left before it panics.
     static FUSE: Cell<usize> = const { Cell::new(usize::MAX) };
     static CALLS: Cell<usize> = const { Cell::new(0) };
-    static KEPT: Cell<Option<Cursor<'static>>> = const { Cell::new(None) };
+    static KEPT: Cell<Option<Lookahead<'static>>> = const { Cell::new(None) };
 }
 
 fn panics(work: impl FnOnce()) -> bool {
@@ -285,7 +285,7 @@ macro_rules! decoded_by_hand {
                 0
             }
 
-            fn decode<A: Memory>(self, $at: &mut Cursor<'static>, $cx: &mut Context<'static, '_>) {
+            fn decode<A: Memory>(self, $at: &mut Lookahead<'static>, $cx: &mut Context<'static, '_>) {
                 let $this = self;
                 $decode
             }
@@ -294,7 +294,7 @@ macro_rules! decoded_by_hand {
                 0
             }
 
-            fn decode_in_place(self, _: &mut [usize], _: &mut Cursor<'static>, _: &mut Context<'static, '_>) {}
+            fn decode_in_place(self, _: &mut [usize], _: &mut Lookahead<'static>, _: &mut Context<'static, '_>) {}
 
             fn trim(self, _: &[usize], _: &mut Budget) {}
 

@@ -56,6 +56,7 @@ pub(super) fn members(item: &Item, is_message: bool) -> TokenStream {
         let (codec, member, number) = (value_codec(field), member(&this, field), field.number());
         quote!(#number => __p::decode_member::<__A, _, _, _, _>(#codec, __holder, #member, #number, __at, __cx),)
     });
+    let last = item.with_role(Role::Numbered).map(Field::number).max().unwrap_or(0);
     let oneof = header(item, Level::Encode, quote!(__p::Oneof));
     let decode = header(item, Level::Decode, quote!(__p::DecodeOneof<'__de>));
     let variants =
@@ -82,10 +83,10 @@ pub(super) fn members(item: &Item, is_message: bool) -> TokenStream {
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn decode_member<__A: __p::Memory>(
                     __holder: &mut impl __p::Holder<Self>,
-                    __at: &mut __p::Cursor<'__de>,
+                    __at: &mut __p::Lookahead<'__de>,
                     __cx: &mut __p::Context<'__de, '_>,
                 ) {
-                    match __p::Cursor::number(__at) { #(#decodes)* _ => {} }
+                    match __p::Lookahead::number_up_to(__at, #last) { #(#decodes)* _ => {} }
                 }
                 fn merge_from_member<__A: __p::Memory>(
                     __holder: &mut impl __p::Holder<Self>,

@@ -10,7 +10,8 @@ use crate::raw::place::Overwrite;
 
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
-use crate::wire::reader::{Cursor, Reader};
+use crate::wire::lookahead::Lookahead;
+use crate::wire::reader::Reader;
 use crate::wire::sink::{End, MaxLen, Sink, Tag};
 use crate::wire::{WireType, skip};
 use core::{fmt, marker::PhantomData};
@@ -180,7 +181,7 @@ impl<'de, T, C: Empty<T> + DecodeValue<'de, T>, const PACKED: bool, const N: usi
     for Array<C, PACKED>
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode<A: Memory>(field: &mut [T; N], number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut [T; N], number: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         let packed = if const { C::WIRE.packs() } { at.enter(number, WireType::Len) } else { None };
         let Some(r) = packed.or_else(|| at.enter(number, C::WIRE)) else { return };
         let id = Self::id(field, number);
@@ -195,7 +196,12 @@ impl<'de, T, C: Empty<T> + DecodeValue<'de, T>, const PACKED: bool, const N: usi
             cx.saw(id);
             Some(rest)
         } else {
-            Self::decode_records::<A, T, N>(field, at.tag(), r, cx)
+            Self::decode_records::<A, T, N>(
+                field,
+                if packed.is_some() { WireType::Len } else { C::WIRE }.tag(number),
+                r,
+                cx,
+            )
         };
         at.resume(number, rest, false, cx);
     }

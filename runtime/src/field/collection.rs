@@ -5,7 +5,8 @@ use super::list::{encode_list, read_packed, read_run};
 use super::{Check, DecodeField, DecodeValue, EncodeField, EncodeValue, Memory, Merging, key};
 use crate::raw::budget::Budget;
 use crate::wire::context::Context;
-use crate::wire::reader::{Cursor, Reader};
+use crate::wire::lookahead::Lookahead;
+use crate::wire::reader::Reader;
 use crate::wire::sink::{End, Sink, Tag};
 use crate::wire::{WireType, skip};
 use alloc::collections::{BTreeSet, LinkedList, VecDeque};
@@ -190,7 +191,12 @@ pub struct Collected<C, const PACKED: bool>(PhantomData<C>);
 
 impl<C, const PACKED: bool> Collected<C, PACKED> {
     #[inline]
-    fn encode_each<'a, T: 'a, W: Sink<'a>>(values: impl Iterator<Item = &'a T>, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At>
+    fn encode_each<'a, T: 'a, W: Sink<'a>>(
+        values: impl Iterator<Item = &'a T>,
+        tag: Tag,
+        at: End<W::At>,
+        w: &mut W,
+    ) -> End<W::At>
     where
         C: EncodeValue<T>,
     {
@@ -278,10 +284,15 @@ impl<'de, L: Collection, C: DecodeValue<'de, L::Item>, const PACKED: bool> Decod
     for Collected<C, PACKED>
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode<A: Memory>(field: &mut L, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut L, number: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         let packed = if const { C::WIRE.packs() } { at.enter(number, WireType::Len) } else { None };
         if let Some(r) = packed.or_else(|| at.enter(number, C::WIRE)) {
-            let rest = Self::decode_run::<A, L>(field, at.tag(), r, cx);
+            let rest = Self::decode_run::<A, L>(
+                field,
+                if packed.is_some() { WireType::Len } else { C::WIRE }.tag(number),
+                r,
+                cx,
+            );
             at.resume(number, rest, C::IS_CLOSED_ENUM, cx);
         }
     }

@@ -8,7 +8,7 @@ use crate::raw::place::Overwrite;
 use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 
-use crate::wire::reader::Cursor;
+use crate::wire::lookahead::Lookahead;
 use crate::wire::sink::{End, MaxLen, Sink, Tag};
 use core::marker::PhantomData;
 
@@ -83,7 +83,7 @@ impl<'de, T, C: DecodeValue<'de, T>, D: MakeDefault<T>> DecodeField<'de, T> for 
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         let Some(r) = at.enter(number, C::WIRE) else { return };
         let rest = if const { C::IS_MESSAGE } && cx.awaits(Self::id(field, number)) {
             cx.saw(Self::id(field, number));

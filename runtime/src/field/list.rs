@@ -13,6 +13,7 @@ use crate::raw::budget::Budget;
 use crate::raw::growth::make_room;
 use crate::raw::place::{self, Tail};
 use crate::wire::context::Context;
+use crate::wire::lookahead::Lookahead;
 use crate::wire::reader::{Cursor, Reader};
 use crate::wire::sink::{End, Sink, Tag};
 use crate::wire::{WireType, packed, skip};
@@ -391,7 +392,7 @@ impl<'de, L: Growable<'de>, C: DecodeValue<'de, L::Item>, const PACKED: bool> De
     const REUSES: bool = C::REUSES;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode<A: Memory>(field: &mut L, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut L, number: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         let rest = if const { C::WIRE.packs() }
             && let Some(r) = at.enter(number, WireType::Len)
         {
@@ -406,7 +407,13 @@ impl<'de, L: Growable<'de>, C: DecodeValue<'de, L::Item>, const PACKED: bool> De
 
     /// `used` counts the elements that are new. Those after them are old, and are decoded over while they last.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_in_place(field: &mut L, used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode_in_place(
+        field: &mut L,
+        used: &mut usize,
+        number: u32,
+        at: &mut Lookahead<'de>,
+        cx: &mut Context<'de, '_>,
+    ) {
         if let (Some(r), Some(list)) = (at.enter(number, C::WIRE), field.as_vec())
             && *used < list.len()
         {

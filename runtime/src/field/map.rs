@@ -9,7 +9,8 @@ use super::{Merging, check};
 use crate::raw::budget::Budget;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
-use crate::wire::reader::{Cursor, Reader};
+use crate::wire::lookahead::Lookahead;
+use crate::wire::reader::Reader;
 use crate::wire::sink::{End, Sink, Tag};
 use crate::wire::{WireType, skip};
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
@@ -413,7 +414,7 @@ impl<'de, M: MapMut, KC: DecodeValue<'de, M::Key>, VC: DecodeValue<'de, M::Value
     for MapField<KC, VC, Heap>
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode<A: Memory>(field: &mut M, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut M, number: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         if let Some(r) = at.enter(number, WireType::Len) {
             let rest = read_entries::<A, M, KC, VC>(field, number, r, cx);
             at.resume(number, rest, KC::IS_CLOSED_ENUM || VC::IS_CLOSED_ENUM, cx);

@@ -14,7 +14,8 @@ use crate::raw::budget::Budget;
 use crate::raw::place::Place;
 use crate::wire::WireType;
 use crate::wire::context::Context;
-use crate::wire::reader::{Cursor, Reader};
+use crate::wire::lookahead::Lookahead;
+use crate::wire::reader::Reader;
 use core::{borrow::Borrow, cmp::Ordering, fmt, hash::Hash, hash::Hasher, iter::FusedIterator};
 
 /// A map field that borrows its entries: from an [`Arena`] when decoded, or from anywhere to be encoded.
@@ -363,7 +364,12 @@ impl<'de: 'a, 'a, K: Ord, V, KC: DecodeValue<'de, K>, VC: DecodeValue<'de, V>> D
     for MapField<KC, VC, InArena>
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode<A: Memory>(field: &mut MapRef<'a, K, V>, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(
+        field: &mut MapRef<'a, K, V>,
+        number: u32,
+        at: &mut Lookahead<'de>,
+        cx: &mut Context<'de, '_>,
+    ) {
         if let Some(r) = at.enter(number, WireType::Len) {
             let rest = Self::read_run::<A, K, V>(field, number, r, cx);
             at.resume(number, rest, KC::IS_CLOSED_ENUM || VC::IS_CLOSED_ENUM, cx);

@@ -43,8 +43,9 @@ use crate::wire::WireType;
 use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 
+use crate::wire::lookahead::Lookahead;
 use crate::wire::packed::Short;
-use crate::wire::reader::{Cursor, Reader};
+use crate::wire::reader::Reader;
 use crate::wire::sink::{End, MaxLen, Sink, Tag};
 use core::marker::PhantomData;
 
@@ -400,12 +401,18 @@ pub trait DecodeField<'de, T>: EncodeField<T> {
     fn decode_bounded(_field: &mut T, _number: u32, _r: &mut BoundedReader<'de>) {}
 
     /// If `at` is at field `number`, with a wire type that fits, decodes it and moves on.
-    fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+    fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>);
 
     /// [`decode`](Self::decode), if the field [`REUSES`](Self::REUSES) and may still hold an earlier message's value.
     /// `used` starts at zero, and is the field's own note of how much of it is new.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_in_place(field: &mut T, _used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode_in_place(
+        field: &mut T,
+        _used: &mut usize,
+        number: u32,
+        at: &mut Lookahead<'de>,
+        cx: &mut Context<'de, '_>,
+    ) {
         Self::decode::<Heap>(field, number, at, cx);
     }
 

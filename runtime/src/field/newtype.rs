@@ -11,8 +11,9 @@ use crate::raw::place::{Place, Slot};
 use crate::wire::WireType;
 use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
+use crate::wire::lookahead::Lookahead;
 use crate::wire::presence::FieldId;
-use crate::wire::reader::{Cursor, Reader};
+use crate::wire::reader::Reader;
 use crate::wire::sink::{End, MaxLen, Sink, Tag};
 use alloc::string::String;
 use core::marker::PhantomData;
@@ -288,7 +289,7 @@ impl<N: Newtype, C: EncodeField<N::Inner>> EncodeField<N> for Newtypes<C> {
 
 impl<'de, N: Newtype, C: DecodeField<'de, N::Inner>> DecodeField<'de, N> for Newtypes<C> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode<A: Memory>(field: &mut N, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut N, number: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         C::decode::<A>(field.inner_mut(), number, at, cx);
     }
 

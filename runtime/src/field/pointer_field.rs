@@ -3,8 +3,8 @@
 use super::pointer::Owner;
 use super::{AsField, Check, Compound, DecodeField, EncodeField, Memory, Merging};
 use crate::wire::context::Context;
+use crate::wire::lookahead::Lookahead;
 use crate::wire::presence::FieldId;
-use crate::wire::reader::Cursor;
 use crate::wire::sink::{End, Sink};
 use alloc::{boxed::Box, rc::Rc, sync::Arc};
 use core::marker::PhantomData;
@@ -71,7 +71,7 @@ pub(crate) fn own<'de, 'f, A: Memory, P: Owner, F: DecodeField<'de, P::Target>>(
 
 impl<'de, P: Owner, F: DecodeField<'de, P::Target>> DecodeField<'de, P> for PointerField<F> {
     #[inline]
-    fn decode<A: Memory>(field: &mut P, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut P, number: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         if at.number() == number {
             F::decode::<A>(own::<A, P, F>(field, number, &Merging::new(cx.arena)), number, at, cx);
         }

@@ -9,7 +9,8 @@ use super::{
 use crate::raw::place::Overwrite;
 use crate::wire::bounded::{BoundedReader, add_lens};
 use crate::wire::context::Context;
-use crate::wire::reader::{Cursor, Reader};
+use crate::wire::lookahead::Lookahead;
+use crate::wire::reader::Reader;
 use crate::wire::sink::{End, MaxLen, Sink, Tag, Unreadable};
 use core::marker::PhantomData;
 
@@ -108,7 +109,7 @@ impl<'de, T, C: Empty<T> + DecodeValue<'de, T>, const REQUIRED: bool> DecodeFiel
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         let Some(r) = at.enter(number, C::WIRE) else { return };
         let rest = if const { Self::HAS_PLACEHOLDER } && cx.awaits(Self::id(field, number)) {
             let rest = C::decode::<A>(&mut Overwrite(field), number, r, cx);
@@ -123,7 +124,13 @@ impl<'de, T, C: Empty<T> + DecodeValue<'de, T>, const REQUIRED: bool> DecodeFiel
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_in_place(field: &mut T, used: &mut usize, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode_in_place(
+        field: &mut T,
+        used: &mut usize,
+        number: u32,
+        at: &mut Lookahead<'de>,
+        cx: &mut Context<'de, '_>,
+    ) {
         if *used == 0 {
             decode_in_place::<T, C>(field, used, number, at, cx)
         } else {
@@ -205,7 +212,7 @@ pub(crate) fn decode_in_place<'de, T, C: DecodeValue<'de, T>>(
     value: &mut T,
     used: &mut usize,
     number: u32,
-    at: &mut Cursor<'de>,
+    at: &mut Lookahead<'de>,
     cx: &mut Context<'de, '_>,
 ) {
     if let Some(r) = at.enter(number, C::WIRE) {
@@ -237,7 +244,7 @@ impl<'de, T, C: DecodeValue<'de, T>, const REQUIRED: bool> DecodeField<'de, Opti
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode<A: Memory>(field: &mut Option<T>, number: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut Option<T>, number: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         if let Some(r) = at.enter(number, C::WIRE) {
             let rest = C::decode_optional::<A>(field, number, r, cx);
             at.resume(number, rest, C::IS_CLOSED_ENUM, cx);
@@ -249,7 +256,7 @@ impl<'de, T, C: DecodeValue<'de, T>, const REQUIRED: bool> DecodeField<'de, Opti
         field: &mut Option<T>,
         used: &mut usize,
         number: u32,
-        at: &mut Cursor<'de>,
+        at: &mut Lookahead<'de>,
         cx: &mut Context<'de, '_>,
     ) {
         if let (0, Some(value)) = (*used, &mut *field) {

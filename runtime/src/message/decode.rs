@@ -16,7 +16,8 @@ use crate::raw::unlikely;
 use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind as Kind;
-use crate::wire::reader::{Cursor, Reader};
+use crate::wire::lookahead::Lookahead;
+use crate::wire::reader::Reader;
 use crate::wire::{WireType, skip};
 use alloc::format;
 use alloc::vec::Vec;
@@ -42,7 +43,7 @@ macro_rules! decode_piece {
                 placeholders::start(&*$message, $body, $cx)?;
             }
         }
-        let mut $at = Cursor::new($body, const { M::OUTLINE.has_one_byte_tags() }, $cx);
+        let mut $at = Lookahead::new($body);
         loop {
             let before = $at.address();
             $pass;
@@ -101,12 +102,12 @@ pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
 }
 
 /// A function that makes one pass over the fields of a message.
-type Pass<'de, M> = fn(&mut M, &mut Cursor<'de>, &mut Context<'de, '_>);
+type Pass<'de, M> = fn(&mut M, &mut Lookahead<'de>, &mut Context<'de, '_>);
 
 /// The pass for a [`WIDE`] message. As with [`bounded_decoder`], a build then spends nothing on other messages.
 const fn wide_pass<'de, A: Memory, M: Decode<'de>>() -> Option<Pass<'de, M>> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_one<'de, A: Memory, M: Decode<'de>>(message: &mut M, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode_one<'de, A: Memory, M: Decode<'de>>(message: &mut M, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         if !message.field_list_mut().decode_one::<A, false>(at, cx) {
             message.field_list_mut().decode_one::<A, true>(at, cx);
         }
@@ -182,17 +183,17 @@ pub(crate) fn decode_fields_in_place<'de, M: Decode<'de>>(
 fn go_on<'de, A>(
     outline: &Outline,
     before: usize,
-    at: &mut Cursor<'de>,
+    at: &mut Lookahead<'de>,
     store: Option<&mut dyn Keep<'de, A>>,
     cx: &mut Context<'de, '_>,
 ) -> bool {
     if at.address() == before {
-        // The call gets a copy, so that the cursor itself can stay in registers.
+        // The call gets a copy, so that the position itself can stay in registers.
         let mut next = *at;
         if decode_unmatched(outline, &mut next, store, cx).is_none() {
             return false;
         }
-        *at = next.with_one_byte_tags(outline.has_one_byte_tags());
+        *at = next;
     }
     true
 }
@@ -201,18 +202,14 @@ fn go_on<'de, A>(
 #[inline(never)]
 fn decode_unmatched<'de, A>(
     outline: &Outline,
-    at: &mut Cursor<'de>,
+    at: &mut Lookahead<'de>,
     store: Option<&mut dyn Keep<'de, A>>,
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
-    let one_byte_tags = outline.has_one_byte_tags();
-    if one_byte_tags && at.tag() >= 0x80 {
-        *at = Cursor::with_whole_tag(at.tag(), at.rest(), cx)?;
-        if at.tag() < 0x80 {
-            return Some(());
-        }
-    }
-    *at = Cursor::new(step_over(outline, at.tag(), at.rest(), store, cx)?, one_byte_tags, cx);
+    *at = match at.read(cx)? {
+        (whole, Some(again)) if outline.declares(whole.number()) => again,
+        (whole, _) => Lookahead::new(step_over(outline, whole.tag(), whole.rest(), store, cx)?),
+    };
     Some(())
 }
 

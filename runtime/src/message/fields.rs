@@ -8,7 +8,7 @@ use crate::field::{Check, DecodeField, EncodeField, Heap, Memory, Merging};
 use crate::raw::budget::Budget;
 use crate::wire::bounded::{BoundedReader, add_lens};
 use crate::wire::context::Context;
-use crate::wire::reader::Cursor;
+use crate::wire::lookahead::Lookahead;
 use crate::wire::sink::{End, MaxLen, Sink};
 use core::marker::PhantomData;
 
@@ -130,12 +130,12 @@ pub trait FieldsMut<'de, O> {
     fn last(&self) -> u32;
 
     /// Lets each field in turn take the record at `at`, if it is its own.
-    fn decode<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+    fn decode<A: Memory>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>);
 
     /// Lets the field whose number `at` is at take the record, and tells whether there is one. With `ONEOFS`, lets the
     /// oneofs look for a member instead.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_one<A: Memory, const ONEOFS: bool>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) -> bool
+    fn decode_one<A: Memory, const ONEOFS: bool>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) -> bool
     where
         Self: Sized,
     {
@@ -147,7 +147,7 @@ pub trait FieldsMut<'de, O> {
     fn ready(self, spare: &mut Budget) -> usize;
 
     /// [`decode`](Self::decode) after that. `used` has a place for each of those others.
-    fn decode_in_place(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+    fn decode_in_place(self, used: &mut [usize], at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>);
 
     /// Removes what is left of their earlier values.
     fn trim(self, used: &[usize], spare: &mut Budget);
@@ -272,12 +272,12 @@ macro_rules! walks {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+            fn decode<A: Memory>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
                 $($codec::decode::<A>(self.0.$place.0, self.0.$place.1, at, cx);)*
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode_one<A: Memory, const ONEOFS: bool>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) -> bool {
+            fn decode_one<A: Memory, const ONEOFS: bool>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) -> bool {
                 $(
                     if const { ONEOFS && $codec::WIDTH > 1 } {
                         $codec::decode::<A>(self.0.$place.0, self.0.$place.1, at, cx);
@@ -290,7 +290,7 @@ macro_rules! walks {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode_in_place(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+            fn decode_in_place(self, used: &mut [usize], at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
                 let next = 0;
                 $(
                     if $codec::REUSES {
@@ -394,7 +394,7 @@ impl<'de, O: Copy, L: FieldsMut<'de, O>, R: FieldsMut<'de, O>> FieldsMut<'de, O>
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode<A: Memory>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         if at.is_at_most(self.0.last()) {
             self.0.decode::<A>(at, cx);
         }
@@ -404,12 +404,12 @@ impl<'de, O: Copy, L: FieldsMut<'de, O>, R: FieldsMut<'de, O>> FieldsMut<'de, O>
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_one<A: Memory, const ONEOFS: bool>(self, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) -> bool {
+    fn decode_one<A: Memory, const ONEOFS: bool>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) -> bool {
         self.0.decode_one::<A, ONEOFS>(at, cx) || self.1.decode_one::<A, ONEOFS>(at, cx)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_in_place(self, used: &mut [usize], at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode_in_place(self, used: &mut [usize], at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         if at.is_at_most(self.0.last()) {
             self.0.decode_in_place(used, at, cx);
         }

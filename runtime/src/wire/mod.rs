@@ -10,6 +10,7 @@ mod coded;
 pub(crate) mod context;
 pub(crate) mod error;
 mod insertions;
+pub(crate) mod lookahead;
 pub(crate) mod output;
 pub(crate) mod packed;
 pub(crate) mod pieces;

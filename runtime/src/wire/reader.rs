@@ -5,7 +5,7 @@
 
 use super::context::Context;
 use super::error::DecodeErrorKind as Kind;
-use super::{WireType, unlikely, utf8, varint};
+use super::{WireType, utf8, varint};
 use core::{marker::PhantomData, ptr::NonNull};
 
 /// The unread part of a record. `next..end` is always a valid `&'de [u8]`.
@@ -54,7 +54,7 @@ impl<'de> Reader<'de> {
     ///
     /// `count` is at most `self.len()`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn advance(self, count: usize) -> Self {
+    pub(super) unsafe fn advance(self, count: usize) -> Self {
         debug_assert!(count <= self.len());
         // SAFETY: the caller's promise.
         Self { next: unsafe { self.next.add(count) }, ..self }
@@ -198,36 +198,45 @@ impl<'de> Reader<'de> {
     /// Reads the next tag. `after` is the number of the field before it, which tells whether to expect two bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn tag(self, after: u32, cx: &mut Context<'de, '_>) -> Cursor<'de> {
-        if self.next.as_ptr().wrapping_add(1) < self.end.as_ptr() {
-            // SAFETY: two bytes are left.
-            let [low, high] = unsafe { self.next.cast::<[u8; 2]>().read() };
+        if let Some([low, high]) = self.first_two().map(u16::to_le_bytes) {
             if low < 0x80 {
                 // SAFETY: two bytes are left.
-                return Cursor { rest: unsafe { self.advance(1) }, tag: low.into(), one_byte_tags: false };
+                return Cursor { rest: unsafe { self.past_first_of_two() }, tag: low.into() };
             }
             if after >= 15
                 && matches!(high, 1..0x80)
                 && let Some((_, rest)) = self.split_at(2)
                 && !rest.is_empty()
             {
-                return Cursor { rest, tag: u32::from(low & 0x7f) | u32::from(high) << 7, one_byte_tags: false };
+                return Cursor { rest, tag: u32::from(low & 0x7f) | u32::from(high) << 7 };
             }
         } else if self.is_empty() {
-            return Cursor { rest: self, tag: Cursor::END, one_byte_tags: false };
+            return Cursor { rest: self, tag: Cursor::END };
         }
         let (next, tag) = self.long_tag(cx);
-        Cursor { rest: Self { next, ..self }, tag, one_byte_tags: false }
+        Cursor { rest: Self { next, ..self }, tag }
     }
 
-    /// Takes one byte for the next tag, whatever it is. Gives the end if no more than that byte is left.
+    /// The next two bytes, as a little-endian number.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn one_byte_tag(self) -> Cursor<'de> {
-        if self.next.as_ptr().wrapping_add(1) >= self.end.as_ptr() {
-            return Cursor { rest: self, tag: Cursor::END, one_byte_tags: true };
-        }
+    pub(super) fn first_two(self) -> Option<u16> {
         // SAFETY: two bytes are left.
-        let (tag, rest) = unsafe { (self.next.read().into(), self.advance(1)) };
-        Cursor { rest, tag, one_byte_tags: true }
+        let read = || unsafe { self.next.cast::<[u8; 2]>().read() };
+        if self.next.as_ptr().wrapping_add(1) < self.end.as_ptr() { Some(u16::from_le_bytes(read())) } else { None }
+    }
+
+    /// What follows the next byte. The compiler then knows that this is not empty.
+    ///
+    /// # Safety
+    ///
+    /// Two bytes are left.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) unsafe fn past_first_of_two(self) -> Self {
+        // SAFETY: the caller's promise.
+        let rest = unsafe { self.advance(1) };
+        // SAFETY: the same.
+        unsafe { core::hint::assert_unchecked(rest.next < rest.end) };
+        rest
     }
 
     #[cold]
@@ -243,53 +252,31 @@ impl<'de> Reader<'de> {
                 Ok(_) => cx.fail(Kind::Truncated, rest),
             }
         });
-        checked.unwrap_or((self.next, Cursor::STOPPED))
+        checked.unwrap_or((self.next, Cursor::FAILED))
     }
 }
 
-/// A reader just past a tag; or at the end of its record; or stopped by a field that failed or met an unknown enum
-/// value.
-///
-/// If the tag's wire type carries a value (0, 1, 2, 3 or 5), at least one byte follows it. The two special states have
-/// wire types 6 and 7, so they match no field.
-///
-/// In a message whose tags all take one byte, a cursor with `one_byte_tags` takes the next byte for the tag with no
-/// test. The first byte of a longer tag matches no field, and the decoding loop then reads that tag again in full.
+/// A reader just past a tag, or at the end of its record, or at a tag that could not be read. The two special states
+/// have wire types 7 and 6, so they match no field.
 #[derive(Clone, Copy)]
-pub struct Cursor<'de> {
+pub(crate) struct Cursor<'de> {
     rest: Reader<'de>,
     tag: u32,
-    one_byte_tags: bool,
 }
 
 impl<'de> Cursor<'de> {
     const END: u32 = u32::MAX;
-    /// The wire type of a stopped cursor's tag. Its number is that of the field which stopped it.
-    const STOPPED: u32 = 6;
+    const FAILED: u32 = 6;
 
-    /// A cursor at the first tag of `r`.
+    /// A cursor at `tag`, which `rest` follows.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn new(r: Reader<'de>, one_byte_tags: bool, cx: &mut Context<'de, '_>) -> Self {
-        if one_byte_tags { r.one_byte_tag() } else { r.tag(0, cx) }
-    }
-
-    /// The same position. Setting the flag from a constant lets the compiler drop the code for the other case.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn with_one_byte_tags(self, one_byte_tags: bool) -> Self {
-        Self { one_byte_tags, ..self }
+    pub(super) fn new(tag: u32, rest: Reader<'de>) -> Self {
+        Self { rest, tag }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_end(&self) -> bool {
-        self.tag == Self::END && (!self.one_byte_tags || self.rest.is_empty())
-    }
-
-    /// Reads a tag again in full. A cursor with one-byte tags has `seen` its first byte, or the end, and has `rest`
-    /// left.
-    pub(crate) fn with_whole_tag(seen: u32, rest: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Self> {
-        let offset = cx.offset(rest);
-        let range = offset.wrapping_sub((seen != Self::END).into())..offset.wrapping_add(rest.len());
-        Some(Reader::new(cx.input().get(range)?).tag(15, cx))
+        self.tag == Self::END
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -299,19 +286,8 @@ impl<'de> Cursor<'de> {
 
     /// The field number of the tag. At the end it is the largest one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn number(&self) -> u32 {
+    pub(crate) fn number(&self) -> u32 {
         self.tag >> 3
-    }
-
-    /// Whether the tag is of a field up to `number`. At the end it is not, unless that is the largest.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn is_at_most(&self, number: u32) -> bool {
-        self.tag <= number << 3 | 7
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn address(&self) -> usize {
-        self.rest.address()
     }
 
     /// What follows the tag.
@@ -323,33 +299,6 @@ impl<'de> Cursor<'de> {
     /// What follows the tag, if it is that of field `number` with wire type `wire`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn enter(&self, number: u32, wire: WireType) -> Option<Reader<'de>> {
-        if self.tag != wire.tag(number) || matches!(wire, WireType::EndGroup) {
-            return None;
-        }
-        // SAFETY: the type's invariant. It spares the value its first bounds check.
-        unsafe { core::hint::assert_unchecked(self.rest.next < self.rest.end) };
-        Some(self.rest)
-    }
-
-    /// Moves on after field `number`, whose decoding gave `rest`. It stops instead if that failed, or if the field
-    /// `is_closed_enum` and has met a value that must go to the unknown fields.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn resume(
-        &mut self,
-        number: u32,
-        rest: Option<Reader<'de>>,
-        is_closed_enum: bool,
-        cx: &mut Context<'de, '_>,
-    ) {
-        let stopped = number << 3 | Self::STOPPED;
-        match rest {
-            Some(rest) if is_closed_enum && cx.unknown_enums() > 0 => (self.rest, self.tag) = (rest, stopped),
-            Some(rest) if self.one_byte_tags => *self = rest.one_byte_tag(),
-            Some(rest) => *self = rest.tag(number, cx),
-            None => {
-                unlikely();
-                self.tag = stopped;
-            }
-        }
+        if self.tag == wire.tag(number) { Some(self.rest) } else { None }
     }
 }

@@ -85,7 +85,8 @@ impl<'a, 'r> Sink<'a> for Room<'r> {
             store::short_varint(self.span(), tag, value as u32)
         } else {
             store::varint(self.span(), tag, value)
-        }; at
+        };
+        at
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -95,28 +96,34 @@ impl<'a, 'r> Sink<'a> for Room<'r> {
         }
         unlikely();
         // The minimum changes nothing, but tells the compiler the bound.
-        self.len += long_varint(self.span(), tag, value).min(tag.len() + 10); at
+        self.len += long_varint(self.span(), tag, value).min(tag.len() + 10);
+        at
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn fixed<const N: usize>(&mut self, present: bool, tag: Tag, value: [u8; N], at: End<()>) -> End<()> {
-        self.len += store::fixed(self.span(), present, tag, value); at
+        self.len += store::fixed(self.span(), present, tag, value);
+        at
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn delimited(&mut self, tag: Tag, bytes: &'a [u8], at: End<()>) -> End<()> {
-        let at = self.varint(tag, bytes.len() as u64, at); self.raw(bytes, at)
+        let at = self.varint(tag, bytes.len() as u64, at);
+        self.raw(bytes, at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn raw(&mut self, bytes: &'a [u8], at: End<()>) -> End<()> {
         let Some(slots) = self.memory.get_mut(self.len..self.len + bytes.len()) else { overfull() };
         slots.iter_mut().zip(bytes).for_each(|(slot, &byte)| _ = slot.write(byte));
-        self.len += bytes.len(); at
+        self.len += bytes.len();
+        at
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn open(&mut self, tag: Tag, at: End<()>) -> (usize, End<()>) { let at = self.fixed(true, tag, [0], at); (self.len, at)
+    fn open(&mut self, tag: Tag, at: End<()>) -> (usize, End<()>) {
+        let at = self.fixed(true, tag, [0], at);
+        (self.len, at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -127,14 +134,17 @@ impl<'a, 'r> Sink<'a> for Room<'r> {
         if len >= 0x80 {
             widen(&mut self.memory[mark - 1..], len);
             self.len += 1;
-        } at
+        }
+        at
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn temporary<'t>(&mut self, encode: impl FnOnce(&mut Self::Copying<'t>) -> End<()>) -> End<()> { encode(self)
+    fn temporary<'t>(&mut self, encode: impl FnOnce(&mut Self::Copying<'t>) -> End<()>) -> End<()> {
+        encode(self)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with_room(&mut self, at: End<()>, fill: impl Fill) -> End<()> { fill(at, self)
+    fn with_room(&mut self, at: End<()>, fill: impl Fill) -> End<()> {
+        fill(at, self)
     }
 }

@@ -219,7 +219,8 @@ impl<'a> Sink<'a> for Counter {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn tag(&mut self, tag: Tag, End(at): End<usize>) -> End<usize> {
-        End(at + tag.len()) }
+        End(at + tag.len())
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn varint(&mut self, tag: Tag, value: u64, End(at): End<usize>) -> End<usize> {
@@ -242,7 +243,9 @@ impl<'a> Sink<'a> for Counter {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn raw(&mut self, bytes: &'a [u8], End(at): End<usize>) -> End<usize> { End(at + bytes.len()) }
+    fn raw(&mut self, bytes: &'a [u8], End(at): End<usize>) -> End<usize> {
+        End(at + bytes.len())
+    }
 
     #[inline]
     fn varints<T: Word>(&mut self, values: &[T], convert: impl Fn(T) -> u64, End(at): End<usize>) -> End<usize> {
@@ -250,12 +253,18 @@ impl<'a> Sink<'a> for Counter {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fixeds<T: Copy, const N: usize>(&mut self, values: &[T], _: impl Fn(T) -> [u8; N], End(at): End<usize>) -> End<usize> {
+    fn fixeds<T: Copy, const N: usize>(
+        &mut self,
+        values: &[T],
+        _: impl Fn(T) -> [u8; N],
+        End(at): End<usize>,
+    ) -> End<usize> {
         End(at + values.len() * N)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn open(&mut self, tag: Tag, End(at): End<usize>) -> (usize, End<usize>) { (at + tag.len(), End(at + tag.len()))
+    fn open(&mut self, tag: Tag, End(at): End<usize>) -> (usize, End<usize>) {
+        (at + tag.len(), End(at + tag.len()))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -268,6 +277,7 @@ impl<'a> Sink<'a> for Counter {
         encode(self)
     }
 
-    fn with_room(&mut self, End(at): End<usize>, fill: impl Fill) -> End<usize> { End(at + Room::fill(&mut [const { core::mem::MaybeUninit::uninit() }; room::SIZE], fill).0)
+    fn with_room(&mut self, End(at): End<usize>, fill: impl Fill) -> End<usize> {
+        End(at + Room::fill(&mut [const { core::mem::MaybeUninit::uninit() }; room::SIZE], fill).0)
     }
 }

@@ -13,7 +13,7 @@ use crate::message::oneof::{DecodeOneof, Oneof};
 use crate::message::outline::{Outline, Undeclared};
 use crate::raw::tagged::Tagged;
 use crate::wire::context::Context;
-use crate::wire::reader::Cursor;
+use crate::wire::lookahead::Lookahead;
 use crate::wire::sink::{End, Sink};
 use core::marker::PhantomData;
 
@@ -63,8 +63,8 @@ impl<'de, T, E, TC: Empty<T> + ListedValueMut<'de, T>, EC: ListedValueMut<'de, E
     for Tagged<Result<T, E>, Either<TC, EC>>
 {
     #[inline]
-    fn decode_member<A: Memory>(holder: &mut impl Holder<Self>, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
-        match at.number() {
+    fn decode_member<A: Memory>(holder: &mut impl Holder<Self>, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
+        match at.number_up_to(2) {
             1 => decode_member::<A, _, _, _, _>(PhantomData::<TC>, holder, Self::OK, 1, at, cx),
             2 => decode_member::<A, _, _, _, _>(PhantomData::<EC>, holder, Self::ERR, 2, at, cx),
             _ => {}

@@ -8,7 +8,7 @@ use crate::message::api::Message;
 use crate::message::outline::{Outline, Undeclared};
 use crate::wire::MAX_FIELD_NUMBER;
 use crate::wire::context::Context;
-use crate::wire::reader::Cursor;
+use crate::wire::lookahead::Lookahead;
 use crate::wire::sink::{End, Sink};
 use core::marker::PhantomData;
 
@@ -101,7 +101,7 @@ impl<'de, O: DecodeOneof<'de>> DecodeField<'de, Option<O>> for Members<O> {
     const REUSES: bool = true;
 
     #[inline(always)]
-    fn decode<A: Memory>(field: &mut Option<O>, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(field: &mut Option<O>, _: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         O::decode_member::<A>(field, at, cx);
     }
 
@@ -110,7 +110,7 @@ impl<'de, O: DecodeOneof<'de>> DecodeField<'de, Option<O>> for Members<O> {
         field: &mut Option<O>,
         used: &mut usize,
         _: u32,
-        at: &mut Cursor<'de>,
+        at: &mut Lookahead<'de>,
         cx: &mut Context<'de, '_>,
     ) {
         O::decode_member::<Heap>(&mut Earlier { field, used }, at, cx);
@@ -166,7 +166,7 @@ impl<O: Oneof + Message> EncodeField<O> for Whole {
 impl<'de, O: DecodeOneof<'de> + Message> DecodeField<'de, O> for Whole {
     /// An enum that must have a member waits for it as field number 0.
     #[inline(always)]
-    fn decode<A: Memory>(value: &mut O, _: u32, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>) {
+    fn decode<A: Memory>(value: &mut O, _: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         let id = Self::id(value, 0);
         let awaited = const { <Self as EncodeField<O>>::HAS_PLACEHOLDER } && cx.awaits(id);
         let mut holder = Sole { value, vacant: awaited };

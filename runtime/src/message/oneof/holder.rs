@@ -4,7 +4,7 @@ use crate::field::DecodeValue;
 use crate::field::singular::decode_in_place;
 use crate::raw::place::Place;
 use crate::wire::context::Context;
-use crate::wire::reader::Cursor;
+use crate::wire::lookahead::Lookahead;
 
 /// Where a oneof lives.
 pub trait Holder<O>: Place<O> {
@@ -20,7 +20,7 @@ pub trait Holder<O>: Place<O> {
         &mut self,
         _within: fn(&mut O) -> Option<&mut T>,
         _number: u32,
-        _at: &mut Cursor<'de>,
+        _at: &mut Lookahead<'de>,
         _cx: &mut Context<'de, '_>,
     ) -> bool {
         false
@@ -66,7 +66,7 @@ impl<O> Holder<O> for Earlier<'_, O> {
         &mut self,
         within: fn(&mut O) -> Option<&mut T>,
         number: u32,
-        at: &mut Cursor<'de>,
+        at: &mut Lookahead<'de>,
         cx: &mut Context<'de, '_>,
     ) -> bool {
         let earlier = self.field.as_mut().filter(|_| C::REUSES && *self.used == 0).and_then(within);

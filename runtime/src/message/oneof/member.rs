@@ -6,7 +6,7 @@ use crate::field::Merging;
 use crate::field::{Check, DecodeValue, EncodeValue, Memory};
 use crate::raw::place::{Place, Slot, not_stored};
 use crate::wire::context::Context;
-use crate::wire::reader::Cursor;
+use crate::wire::lookahead::Lookahead;
 use crate::wire::sink::{End, Sink, Tag, Unreadable};
 use alloc::boxed::Box;
 use core::marker::PhantomData;
@@ -93,7 +93,7 @@ pub fn decode_member<'de, A: Memory, O: Oneof, T, C: DecodeValue<'de, T>, H: Hol
     holder: &mut H,
     member: Member<O, T>,
     number: u32,
-    at: &mut Cursor<'de>,
+    at: &mut Lookahead<'de>,
     cx: &mut Context<'de, '_>,
 ) {
     if H::REUSES && holder.decode_in_place::<T, C>(member.1, number, at, cx) {

@@ -8,7 +8,7 @@ use super::outline::Outline;
 use crate::field::Merging;
 use crate::field::{Check, Memory};
 use crate::wire::context::Context;
-use crate::wire::reader::Cursor;
+use crate::wire::lookahead::Lookahead;
 use crate::wire::sink::{End, Sink};
 use holder::Holder;
 
@@ -54,7 +54,7 @@ pub trait Oneof: Sized {
 /// Decodes and merges a oneof, from input that lives for `'de`.
 pub trait DecodeOneof<'de>: Oneof {
     /// If `at` is at a member, decodes it and moves on.
-    fn decode_member<A: Memory>(holder: &mut impl Holder<Self>, at: &mut Cursor<'de>, cx: &mut Context<'de, '_>);
+    fn decode_member<A: Memory>(holder: &mut impl Holder<Self>, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>);
 
     /// Does what merging the encoding of `other` would do.
     fn merge_from_member<A: Memory>(holder: &mut impl Holder<Self>, other: &Self, how: &Merging<'de, '_, A>);
