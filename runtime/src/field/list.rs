@@ -14,7 +14,7 @@ use crate::raw::growth::make_room;
 use crate::raw::place::{self, Tail};
 use crate::wire::context::Context;
 use crate::wire::lookahead::Lookahead;
-use crate::wire::reader::{Cursor, Reader};
+use crate::wire::reader::Reader;
 use crate::wire::sink::{End, Sink, Tag};
 use crate::wire::{WireType, packed, skip};
 use alloc::vec::Vec;
@@ -296,6 +296,17 @@ pub(super) fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::
     rest
 }
 
+/// The same in a function of its own, for elements that are inlined into the loop and need all the registers.
+#[inline(never)]
+fn read_run_apart<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
+    list: &mut L,
+    number: u32,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    read_run::<A, L, C>(list, number, r, cx)
+}
+
 /// Decodes such a run over the `elements` from `index` on, for as long as both last. Gives the index that it got to.
 #[inline(never)]
 fn decode_run_in_place<'de, T, C: DecodeValue<'de, T>>(
@@ -398,7 +409,11 @@ impl<'de, L: Growable<'de>, C: DecodeValue<'de, L::Item>, const PACKED: bool> De
         {
             read_packed::<A, L, C>(field, number, r, cx)
         } else if let Some(r) = at.enter(number, C::WIRE) {
-            read_run::<A, L, C>(field, number, r, cx)
+            if const { C::IS_BOUNDED } {
+                read_run_apart::<A, L, C>(field, number, r, cx)
+            } else {
+                read_run::<A, L, C>(field, number, r, cx)
+            }
         } else {
             return;
         };

@@ -3,7 +3,7 @@
 
 use super::api::{Decode, Message};
 use super::codec::merge_from_fields;
-use super::decode::merge_fields;
+use super::decode::{merge_fields, outline_of};
 use super::encode::{EncodeOptions, Encoded};
 use super::fields::{Fields, PlaceholderVisitor};
 use super::options::{DecodeOptions, conclude};
@@ -169,7 +169,7 @@ impl Progress {
         if const { !has_placeholder::<M>() && !M::IS_VALIDATED } {
             return message.merge(bytes);
         }
-        DecodeOptions::DEFAULT.admit(bytes, M::OUTLINE)?;
+        DecodeOptions::DEFAULT.admit(bytes, outline_of::<M>)?;
         let (body, cx) = (Reader::new(bytes), &mut DecodeOptions::DEFAULT.context(bytes));
         cx.merges = true;
         let placeholders = self.placeholders(message);
@@ -186,7 +186,7 @@ impl Progress {
             let number = message.field_list().check(check);
             required::conclude(M::OUTLINE, number, &[], check)
         };
-        conclude(decoded, M::OUTLINE, &search, body, cx)
+        conclude(decoded, outline_of::<M>, &search, body, cx)
     }
 
     /// Merges `other`, which has every field, into `message`.

@@ -4,7 +4,7 @@
 //! own. Input in that order needs one pass. The loop runs the list again for as long as it makes progress, and leaves
 //! what no field takes to one function that all messages share.
 
-use super::api::Decode;
+use super::api::{Decode, Message};
 use super::codec::fits_room;
 use super::fields::{Fields, FieldsMut, Summary, are_bounded, usual_len};
 use super::outline::{Outline, Undeclared};
@@ -99,6 +99,12 @@ pub(crate) fn merge_fields<'de, A: Memory, M: Decode<'de>>(
         },
         {}
     )
+}
+
+/// The outline of `M`, for code that is compiled apart from this module's. Naming the constant there would copy it.
+#[inline(never)]
+pub(super) fn outline_of<M: Message>() -> &'static Outline {
+    M::OUTLINE
 }
 
 /// A function that makes one pass over the fields of a message.

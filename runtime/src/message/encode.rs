@@ -2,6 +2,7 @@
 
 use super::api::Message;
 use super::codec::encode_fields;
+use super::decode::outline_of;
 use super::required;
 use crate::field::Check;
 use crate::wire::CodedWriter;
@@ -162,7 +163,7 @@ impl EncodeOptions {
 /// Searches `message`, and gives its name.
 fn find_fault<M: Message>(message: &M, check: &mut Check) -> String {
     required::search(message, check);
-    M::OUTLINE.name().into()
+    outline_of::<M>().name().into()
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -3,7 +3,7 @@
 #[cfg(doc)]
 use super::api::Message;
 use super::api::{Decode, DecodeOwned};
-use super::decode::{decode_fields_in_place, merge_fields};
+use super::decode::{decode_fields_in_place, merge_fields, outline_of};
 use super::outline::Outline;
 use super::owned::DecodeShared;
 use super::required;
@@ -185,7 +185,7 @@ impl DecodeOptions<'_> {
     pub fn decode_in_place<'de, M: Decode<'de>>(&self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
         let (body, cx) = (Reader::new(bytes), &mut self.context(bytes));
         cx.spare = Budget::new(bytes.len().saturating_mul(4).saturating_add(1 << 20).min(cx.memory.left() / 4));
-        self.admit(bytes, M::OUTLINE)
+        self.admit(bytes, outline_of::<M>)
             .and_then(|()| finish(decode_fields_in_place(message, body, cx), message, body, cx))
             // A failure comes before the earlier values are gone.
             .inspect_err(|_| message.clear())
@@ -238,8 +238,8 @@ impl DecodeOptions<'_> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn admit(&self, body: &[u8], root: &Outline) -> Result<(), DecodeError> {
-        self.limits.admit(body.len() as u64).map_err(|error| root.with_path(error))
+    pub(super) fn admit(&self, body: &[u8], root: fn() -> &'static Outline) -> Result<(), DecodeError> {
+        self.limits.admit(body.len() as u64).map_err(|error| root().with_path(error))
     }
 
     /// A context for `input`. The caller checks the limit on size.
@@ -257,7 +257,7 @@ impl DecodeOptions<'_> {
         fresh: bool,
         input: Input<'de, '_>,
     ) -> Result<(), DecodeError> {
-        self.admit(input.body, M::OUTLINE)?;
+        self.admit(input.body, outline_of::<M>)?;
         let (body, cx) = (Reader::new(input.body), &mut self.context(input.whole));
         (cx.arena, cx.shared, cx.merges) = (input.arena, input.shared, !fresh);
         finish(merge_fields::<A, M>(message, fresh, body, cx), message, body, cx)
@@ -275,7 +275,7 @@ fn finish<'de, M: Decode<'de>>(
     if decoded.is_some() && cx.is_plain() {
         return Ok(());
     }
-    conclude(decoded, M::OUTLINE, &|check: &mut Check| required::search(message, check), body, cx)
+    conclude(decoded, outline_of::<M>, &|check: &mut Check| required::search(message, check), body, cx)
 }
 
 /// Reports a failure, or has `search` look into what decoding left open about fields that must be present.
@@ -283,13 +283,13 @@ fn finish<'de, M: Decode<'de>>(
 #[inline(never)]
 pub(super) fn conclude<'de>(
     decoded: Option<()>,
-    root: &Outline,
+    root: fn() -> &'static Outline,
     search: &dyn Search,
     body: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Result<(), DecodeError> {
     let end = cx.offset(body) + body.len();
-    decoded.and_then(|()| fail_if_missing(search, Some(end), body, cx)).ok_or_else(|| cx.take_error(root.name()))
+    decoded.and_then(|()| fail_if_missing(search, Some(end), body, cx)).ok_or_else(|| cx.take_error(root().name()))
 }
 
 impl<'de> CodedReader<'de> {

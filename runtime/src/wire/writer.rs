@@ -212,6 +212,23 @@ impl<'a, 'w> Writer<'a, 'w> {
     }
 
     #[inline(never)]
+    fn varint_apart(&mut self, tag: Tag, value: u64, at: Here<'w>) -> Here<'w> {
+        if tag.len() == 2 { self.short_varint(tag, value, at) } else { self.long_varint(tag, value, at) }
+    }
+
+    /// Writes a `value` that is likely to be short.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn short_varint(&mut self, tag: Tag, value: u64, at: Here<'w>) -> Here<'w> {
+        if value >= store::SHORT_VARINTS || !self.has_slack(&at) {
+            return self.long_varint(tag, value, at);
+        }
+        // SAFETY: just checked.
+        let len = store::short_varint(unsafe { self.span(&at) }, tag, value as u32);
+        // SAFETY: the store has written that many bytes.
+        unsafe { at.advance(len) }
+    }
+
+    #[inline(never)]
     fn long_varint(&mut self, tag: Tag, value: u64, at: Here<'w>) -> Here<'w> {
         if !self.has_slack(&at) {
             return self.varint_after_growing(tag, value, at);
@@ -329,13 +346,8 @@ impl<'a, 'w> Sink<'a> for Writer<'a, 'w> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn varint(&mut self, tag: Tag, value: u64, at: Here<'w>) -> Here<'w> {
-        if value >= store::SHORT_VARINTS || !self.has_slack(&at) {
-            return self.long_varint(tag, value, at);
-        }
-        // SAFETY: just checked.
-        let len = store::short_varint(unsafe { self.span(&at) }, tag, value as u32);
-        // SAFETY: the store has written that many bytes.
-        unsafe { at.advance(len) }
+        // A message with longer tags has many fields, and this code for each would crowd the cache.
+        if tag.len() <= 1 { self.short_varint(tag, value, at) } else { self.varint_apart(tag, value, at) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
