@@ -55,11 +55,16 @@ pub(super) fn parameter_names(item: &Item) -> TokenStream {
     item.all_fields()
         .flat_map(|(_, field)| field.options.default.iter().chain(&field.options.skip))
         .for_each(|value| mentions.add(value));
-    let names = ["value", "values", "index", "key", "entries", "bytes", "other", "fields"]
-        .into_iter()
-        .filter(|name| !mentions.has(*name));
-    let names = names.map(|name| format_ident!("{name}"));
-    quote!(use __p::parameters::{#(#names),*};)
+    let all = ["value", "values", "index", "key", "entries", "bytes", "other", "fields"];
+    let names: Vec<_> = all.iter().filter(|name| !mentions.has(**name)).map(|name| format_ident!("{name}")).collect();
+    // One import is quicker to compile than eight.
+    if names.len() == all.len() {
+        quote!(
+            use __p::parameters::*;
+        )
+    } else {
+        quote!(use __p::parameters::{#(#names),*};)
+    }
 }
 
 /// Adds one field's methods.

@@ -92,9 +92,8 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
             /// # Errors
             /// Fails if they are not a valid message.
             #[inline]
-            #vis fn merge #de (mut self, bytes: &#input [u8]) -> __p::Result<Self, __p::DecodeError> #decodes {
-                __p::Progress::merge(&mut self.__s, &mut self.__m, bytes)?;
-                __p::Ok(self)
+            #vis fn merge #de (self, bytes: &#input [u8]) -> __p::Result<Self, __p::DecodeError> #decodes {
+                __p::Builder::merged(self, bytes)
             }
             /// Merges another message in, as `Message::merge_from` does.
             #[inline]
@@ -107,10 +106,6 @@ pub(super) fn expand(item: &Item, methods: Methods) -> (TokenStream, TokenStream
         }
         impl #parameters __p::Builder for #builder #clause {
             type Message = #message;
-            #[inline]
-            fn from_parts(__m: #message, __s: __p::Progress) -> Self { Self { __m, __s } }
-            #[inline]
-            fn parts(&self) -> (&#message, &__p::Progress) { (&self.__m, &self.__s) }
             #[inline]
             fn parts_mut(&mut self) -> (&mut #message, &mut __p::Progress) { (&mut self.__m, &mut self.__s) }
             #[inline]

@@ -31,7 +31,7 @@ pub trait IntoField<T, How> {
     /// For a builder, the path to a field that it has left with a placeholder.
     #[doc(hidden)]
     #[inline]
-    fn placeholder_path(&self) -> Option<Unfinished> {
+    fn placeholder_path(&mut self) -> Option<Unfinished> {
         None
     }
 }
@@ -63,7 +63,7 @@ macro_rules! wrappers {
             }
 
             #[inline]
-            fn placeholder_path(&self) -> Option<Unfinished> {
+            fn placeholder_path(&mut self) -> Option<Unfinished> {
                 <V as IntoField<T, How>>::placeholder_path(self)
             }
         }

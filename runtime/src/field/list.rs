@@ -254,16 +254,6 @@ impl<'de> Run<'de> {
     }
 }
 
-/// Lends `tail` to `fill`, and then drops it. With nothing to drop after a panic, it can stay in registers; a slice in
-/// an arena then stays as it was.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn with_tail<T, R>(tail: T, fill: impl FnOnce(&mut T) -> R) -> R {
-    let mut tail = ManuallyDrop::new(tail);
-    let filled = fill(&mut tail);
-    drop(ManuallyDrop::into_inner(tail));
-    filled
-}
-
 /// Decodes the value at `r`, and the rest of its run.
 #[inline]
 pub(super) fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
@@ -276,21 +266,20 @@ pub(super) fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::
     let mut run = Run::at(r, number, C::WIRE, C::USUAL_LEN, first);
     let copy = |value: &L::Item| C::duplicate::<A>(value, &Merging::replacing(arena));
     let Some(tail) = list.open::<A>(run.left, arena, &mut cx.memory, copy) else { return cx.overspent(r) };
-    let rest = with_tail(
-        tail,
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        |tail| loop {
-            let rest = C::decode::<A>(tail, number, run.r, cx);
-            if C::IS_CLOSED_ENUM && rest.is_none() {
-                // An unlisted number is no element, so the run's own count would be too high.
-                cx.failed_at_index(tail.count());
-                break None;
-            }
-            if !run.step(rest, cx) {
-                break rest;
-            }
-        },
-    );
+    // With nothing to drop after a panic, the tail can stay in registers. A slice in an arena then stays as it was.
+    let mut tail = ManuallyDrop::new(tail);
+    let rest = loop {
+        let rest = C::decode::<A>(&mut *tail, number, run.r, cx);
+        if C::IS_CLOSED_ENUM && rest.is_none() {
+            // An unlisted number is no element, so the run's own count would be too high.
+            cx.failed_at_index(tail.count());
+            break None;
+        }
+        if !run.step(rest, cx) {
+            break rest;
+        }
+    };
+    ManuallyDrop::into_inner(tail);
     rest?;
     complete::<_, C>(list, first, r, cx)?;
     rest
@@ -345,11 +334,9 @@ pub(super) fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, 
         let arena = cx.arena;
         let copy = |value: &L::Item| C::duplicate::<A>(value, &Merging::replacing(arena));
         let Some(tail) = list.open::<A>(short.room(), arena, &mut cx.memory, copy) else { return cx.overspent(r) };
-        with_tail(
-            tail,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |tail| C::read_short(short, tail),
-        );
+        let mut tail = ManuallyDrop::new(tail);
+        C::read_short(short, &mut *tail);
+        ManuallyDrop::into_inner(tail);
         return Some(rest);
     }
     read_any_packed::<A, L, C>(list, number, r, cx)

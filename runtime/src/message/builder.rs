@@ -18,14 +18,10 @@ use crate::wire::reader::Reader;
 use alloc::{string::String, vec::Vec};
 
 /// A generated builder.
-pub trait Builder: Sized {
+pub trait Builder: From<Self::Message> {
     /// What it builds.
     type Message: Message;
-    /// A builder of this message.
-    fn from_parts(message: Self::Message, progress: Progress) -> Self;
     /// The message so far, and what is known of it.
-    fn parts(&self) -> (&Self::Message, &Progress);
-    /// The same, to be changed by a setter.
     fn parts_mut(&mut self) -> (&mut Self::Message, &mut Progress);
     /// The message.
     fn into_message(self) -> Self::Message;
@@ -34,8 +30,21 @@ pub trait Builder: Sized {
     #[inline]
     fn empty() -> Self {
         let message = Self::Message::empty();
-        let progress = Progress { awaited: Awaited::of(&message), ..Progress::default() };
-        Self::from_parts(message, progress)
+        let awaited = Awaited::of(&message);
+        let mut builder = Self::from(message);
+        builder.parts_mut().1.awaited = awaited;
+        builder
+    }
+
+    /// The builder, with `bytes` merged into its message.
+    #[inline]
+    fn merged<'de>(mut self, bytes: &'de [u8]) -> Result<Self, DecodeError>
+    where
+        Self::Message: Decode<'de>,
+    {
+        let (message, progress) = self.parts_mut();
+        progress.merge(message, bytes)?;
+        Ok(self)
     }
 }
 
@@ -49,8 +58,8 @@ impl<B: Builder> IntoField<B::Message, Built> for B {
     }
 
     #[inline]
-    fn placeholder_path(&self) -> Option<Unfinished> {
-        let (message, progress) = self.parts();
+    fn placeholder_path(&mut self) -> Option<Unfinished> {
+        let (message, progress) = self.parts_mut();
         if progress.is_complete() { None } else { progress.find_placeholder(message).map(Unfinished) }
     }
 }
@@ -102,7 +111,7 @@ impl Progress {
 
     /// Converts `value`, which is added to the list or the map `number`.
     #[inline]
-    pub fn add<T, How>(&mut self, number: u32, value: impl IntoField<T, How>) -> T {
+    pub fn add<T, How>(&mut self, number: u32, mut value: impl IntoField<T, How>) -> T {
         if let Some(path) = value.placeholder_path() {
             self.unfinished.push((number, path));
         }
@@ -165,7 +174,7 @@ impl Progress {
     }
 
     /// Merges `bytes` into `message`. They need not bring the fields that it still lacks.
-    pub fn merge<'de, M: Decode<'de>>(&mut self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
+    fn merge<'de, M: Decode<'de>>(&mut self, message: &mut M, bytes: &'de [u8]) -> Result<(), DecodeError> {
         if const { !has_placeholder::<M>() && !M::IS_VALIDATED } {
             return message.merge(bytes);
         }

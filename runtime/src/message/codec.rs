@@ -263,7 +263,7 @@ impl<'de, M: Decode<'de>, F: Framing> DecodeValue<'de, M> for Messages<F> {
                     cx.enter_later_piece(number, r);
                 }
             }
-            None => _ = slot.store_with(M::empty),
+            None => *slot = Some(M::empty()),
         }
         let Some(message) = slot else { return None };
         merge_value!(message, fresh, number, r, cx)

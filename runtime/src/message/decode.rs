@@ -57,7 +57,9 @@ macro_rules! decode_piece {
                 return None;
             }
             // Otherwise the address of each field would be worked out before the loop, and kept on the stack.
-            $message = core::hint::black_box($message);
+            if cfg!(not(debug_assertions)) {
+                $message = core::hint::black_box($message);
+            }
         }
         $after;
         if const { has_placeholder::<M>() } {
