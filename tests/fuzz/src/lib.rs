@@ -9,6 +9,7 @@ mod borrowed_vector_types;
 #[allow(dead_code)]
 mod vector_types;
 
+pub mod deferred;
 pub mod proto;
 
 use tagwire::reflect::{DynamicMessage, DynamicRef, MessageDescriptor};
