@@ -5,7 +5,7 @@
 
 use super::varint;
 use alloc::vec::Vec;
-use bytes::Bytes;
+use bytes::{Bytes, buf::UninitSlice};
 use core::mem::MaybeUninit;
 #[cfg(feature = "std")]
 use std::io::{self, IoSlice, Write};
@@ -188,7 +188,7 @@ impl<'a> Insertions<'a> {
             memory.copy_within(insertion.offset..end, insertion.offset + shift);
             let bytes = insertion.bytes();
             (end, shift) = (insertion.offset, shift - bytes.len());
-            memory[end + shift..][..bytes.len()].iter_mut().zip(bytes).for_each(|(slot, &byte)| _ = slot.write(byte));
+            UninitSlice::uninit(&mut memory[end + shift..][..bytes.len()]).copy_from_slice(bytes);
         }
     }
 }
