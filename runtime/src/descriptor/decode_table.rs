@@ -39,7 +39,9 @@ pub(crate) enum Op {
     Group,
     /// A list that may be packed.
     Numbers,
-    /// A list of strings, bytes, messages or groups.
+    /// A list of messages that are not groups.
+    Messages,
+    /// A list of strings, bytes or groups.
     List,
     Map,
 }
@@ -89,7 +91,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    /// The entry of a number that no field has.
+    /// The entry of a number that no field has. Its tag has no wire type, so it equals none that is read.
     const VACANT: Self = Self {
         op: Op::Bytes,
         value: Op::Bytes,
@@ -99,7 +101,7 @@ impl Entry {
         wires: 0,
         has_presence: false,
         is_in_oneof: false,
-        tag: u32::MAX,
+        tag: u32::MAX - 1,
         index: 0,
         first: 0,
         link: 0,
@@ -111,6 +113,7 @@ impl Entry {
         Self {
             op: match field.shape() {
                 Shape::Repeated { .. } if field.kind().is_packable() => Op::Numbers,
+                Shape::Repeated { .. } if value == Op::Message => Op::Messages,
                 Shape::Repeated { .. } => Op::List,
                 Shape::Map { .. } => Op::Map,
                 Shape::Implicit | Shape::Optional | Shape::Required => value,
@@ -145,21 +148,24 @@ impl Entry {
         owner.field(self.index as usize).expect("an entry is for a field of its message")
     }
 
-    /// Whether the field's enum accepts `number`.
+    /// Whether the field's enum accepts `number`. `owner` gives the message that has the field.
     #[inline(always)]
-    pub(crate) fn accepts_number(&self, owner: &MessageDescriptor<'_>, number: i32) -> bool {
-        self.link.checked_shr(number as u32).is_some_and(|bits| bits & 1 != 0) || self.lists_number(owner, number)
+    pub(crate) fn accepts_number<'p>(&self, owner: impl FnOnce() -> MessageDescriptor<'p>, number: i32) -> bool {
+        self.link.checked_shr(number as u32).is_some_and(|bits| bits & 1 != 0) || self.lists_number(owner(), number)
     }
 
+    #[cold]
     #[inline(never)]
-    fn lists_number(&self, owner: &MessageDescriptor<'_>, number: i32) -> bool {
-        self.field(*owner).kind().as_enum().is_some_and(|enumeration| enumeration.accepts(number))
+    fn lists_number(&self, owner: MessageDescriptor<'_>, number: i32) -> bool {
+        self.field(owner).kind().as_enum().is_some_and(|enumeration| enumeration.accepts(number))
     }
 }
 
 /// The entries of one message type.
 #[derive(Clone)]
 pub(crate) struct DecodeTable {
+    /// The start of `low`, for tags of one byte.
+    short: [Entry; 16],
     /// By number, for as far as that leaves the table in proportion to the fields.
     low: Box<[Entry]>,
     /// The others, in number order.
@@ -184,7 +190,14 @@ impl DecodeTable {
             }
         }
         let required = message.fields().filter(|field| field.is_required()).map(|field| field.index() as u32).collect();
-        Self { low: low.into(), high: high.into(), room: most_set.min(24) as u8, required }
+        let short = core::array::from_fn(|number| low.get(number).copied().unwrap_or(Entry::VACANT));
+        Self { short, low: low.into(), high: high.into(), room: most_set.min(24) as u8, required }
+    }
+
+    /// The entry of the field whose whole tag is `byte`.
+    #[inline(always)]
+    pub(crate) fn find_short(&self, byte: u8) -> Option<&Entry> {
+        Some(&self.short[usize::from(byte >> 3 & 15)]).filter(|entry| entry.tag == byte.into())
     }
 
     /// The entry of the field that is written with `tag`, if its number is low.
@@ -214,47 +227,58 @@ impl PoolTables {
     }
 }
 
-/// The tables of one type, and of all that it reaches.
-pub(crate) struct Tables<'p> {
-    pool: Option<&'p DescriptorPool>,
-    loaded: &'p [OnceBox<DecodeTable>],
+/// A message type, and its table.
+#[derive(Clone, Copy)]
+pub(crate) struct Type<'p> {
+    def: &'p MessageDef,
+    pub(crate) table: &'p DecodeTable,
 }
 
-impl<'p> Tables<'p> {
+/// The types that one type reaches. They are all derived, or all in one pool.
+pub(crate) struct Types<'p> {
+    pool: Option<&'p DescriptorPool>,
+    defs: &'p [MessageDef],
+    tables: &'p [OnceBox<DecodeTable>],
+}
+
+impl<'p> Types<'p> {
     #[inline]
     pub(crate) fn new(root: MessageDescriptor<'p>) -> Self {
-        let loaded = root.pool.and_then(|pool| pool.decode_tables.0.as_deref()).map_or(&[][..], AsRef::as_ref);
-        Self { pool: root.pool, loaded }
+        let Some(pool) = root.pool else { return Self { pool: None, defs: &[], tables: &[] } };
+        let tables = pool.decode_tables.0.as_deref().map_or(&[][..], AsRef::as_ref);
+        Self { pool: root.pool, defs: &pool.messages, tables }
     }
 
     #[inline]
-    pub(crate) fn of(&self, message: MessageDescriptor<'p>) -> &'p DecodeTable {
-        let Some(pool) = message.pool else { return of_derived(message) };
-        self.loaded[index_in(&pool.messages, message.def)].get_or_init(|| Box::new(DecodeTable::new(message)))
+    pub(crate) fn of(&self, message: MessageDescriptor<'p>) -> Type<'p> {
+        let table = match self.pool {
+            Some(_) => {
+                self.tables[index_in(self.defs, message.def)].get_or_init(|| Box::new(DecodeTable::new(message)))
+            }
+            None => of_derived(message),
+        };
+        Type { def: message.def, table }
     }
 
-    /// The type of the messages in a field of `owner`, and its table.
     #[inline(always)]
-    pub(crate) fn within(
-        &self,
-        owner: &MessageDescriptor<'p>,
-        entry: &Entry,
-    ) -> (MessageDescriptor<'p>, &'p DecodeTable) {
-        if let Some(table) = self.loaded.get(entry.link as usize).and_then(OnceBox::get)
-            && let Some(pool) = self.pool
-        {
-            return (pool.message_at(entry.link), table);
-        }
-        crate::raw::unlikely();
-        let (def, table) = self.within_any(owner, entry);
-        (MessageDescriptor { def, pool: self.pool }, table)
+    pub(crate) fn descriptor(&self, message: Type<'p>) -> MessageDescriptor<'p> {
+        MessageDescriptor { def: message.def, pool: self.pool }
     }
 
-    /// The same for a derived type, or one that has no table yet. Two words come back from a call in registers.
+    /// The type of the messages in a field. `owner` gives the message that has the field.
+    #[inline(always)]
+    pub(crate) fn within(&self, owner: impl FnOnce() -> MessageDescriptor<'p>, entry: &Entry) -> Type<'p> {
+        match (self.defs.get(entry.link as usize), self.tables.get(entry.link as usize).and_then(OnceBox::get)) {
+            (Some(def), Some(table)) => Type { def, table },
+            _ => self.within_any(owner(), entry),
+        }
+    }
+
+    /// The same for a derived type, or one that has no table yet.
+    #[cold]
     #[inline(never)]
-    fn within_any(&self, owner: &MessageDescriptor<'p>, entry: &Entry) -> (&'p MessageDef, &'p DecodeTable) {
-        let message = entry.field(*owner).kind().as_message().expect("the field holds messages");
-        (message.def, self.of(message))
+    fn within_any(&self, owner: MessageDescriptor<'p>, entry: &Entry) -> Type<'p> {
+        self.of(entry.field(owner).kind().as_message().expect("the field holds messages"))
     }
 }
 

@@ -327,6 +327,16 @@ pub(super) fn read_packed<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, 
     r: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
+    read_packed_inline::<A, L, C>(list, number, r, cx)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_packed_inline<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
+    list: &mut L,
+    number: u32,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<Reader<'de>> {
     if const { C::READS_SHORT_LISTS }
         && list.is_empty()
         && let Some((short, rest)) = packed::Short::at(r, cx)
@@ -370,7 +380,7 @@ fn read_any_packed<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item
 
 /// Decodes records of a list from `r` on, packed or not, for a caller that has checked the `tag` before it.
 #[cfg(feature = "reflect")]
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read_records<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::Item>>(
     list: &mut L,
     tag: u32,
@@ -378,7 +388,7 @@ pub(crate) fn read_records<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
     if const { C::WIRE.packs() } && tag & 7 == WireType::Len as u32 {
-        read_packed::<A, L, C>(list, tag >> 3, r, cx)
+        read_packed_inline::<A, L, C>(list, tag >> 3, r, cx)
     } else {
         read_run::<A, L, C>(list, tag >> 3, r, cx)
     }

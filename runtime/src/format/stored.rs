@@ -27,7 +27,7 @@ impl Guard {
         partial: bool,
     ) -> Result<(DynamicRef<'a>, Held), DecodeError> {
         let options = self.options_for(bytes, self.levels_left().saturating_sub(1))?;
-        let mut decoder = Decoder::new(descriptor, options.context(bytes), arena);
+        let mut decoder = Decoder::new(descriptor, bytes, arena, &options);
         Ok((decoder.run(partial)?, self.hold(bytes, decoder.cx.memory.left())))
     }
 

@@ -29,7 +29,9 @@ use core::{alloc::Layout, cell::RefCell, fmt, marker::PhantomData, mem::Manually
 /// ```
 #[derive(Default)]
 pub struct Arena {
-    bump: Bump,
+    pub(super) bump: Bump,
+    #[cfg(feature = "reflect")]
+    pub(super) slab: super::row::Slab,
     grown: RefCell<Grown>,
 }
 
@@ -81,6 +83,8 @@ impl Arena {
     #[inline]
     pub fn reset(&mut self) {
         self.grown.get_mut().clear();
+        #[cfg(feature = "reflect")]
+        core::mem::take(&mut self.slab);
         self.bump.reset();
     }
 
@@ -126,14 +130,6 @@ impl Arena {
         let layout = Layout::array::<T>(capacity).expect("a list is larger than the address space");
         let start = self.bump.alloc_layout(layout).cast();
         ArenaList { start, shared: 0, len: 0, capacity, home: None, elements: PhantomData }
-    }
-
-    /// An empty row with room for `capacity` elements, if `memory` has the bytes.
-    #[cfg(feature = "reflect")]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn row<T: Copy>(&self, capacity: usize, memory: &mut Budget) -> Option<super::row::Row<'_, T>> {
-        self.reserve::<T>(capacity, memory)
-            .then(|| super::row::Row::new(self.bump.alloc_slice_fill_with(capacity, |_| MaybeUninit::uninit())))
     }
 
     /// A list that starts with `old` and has room for `extra` more. If `old` must move, `memory` must have the bytes,

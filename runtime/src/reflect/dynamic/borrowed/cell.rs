@@ -45,6 +45,13 @@ pub(super) enum Cell<'a> {
     Unknown(u32, UnknownFieldsRef<'a>),
 }
 
+/// The type of the message that has these `cells`.
+#[inline]
+pub(super) fn type_of<'a>(cells: &[Cell<'a>]) -> MessageDescriptor<'a> {
+    let [Cell::Type(_, descriptor), ..] = *cells else { unreachable!("a message starts with its type") };
+    descriptor
+}
+
 /// The position of the cell for the field at `index` among those of a message, or the position where it belongs.
 #[inline]
 pub(super) fn search(fields: &[Cell<'_>], index: u32) -> Result<usize, usize> {

@@ -8,7 +8,7 @@
 use super::DynamicRef;
 use super::cell::{self, Cell, UNKNOWN};
 use super::values::match_values;
-use crate::descriptor::decode_table::{DecodeTable, Entry, Op, Tables};
+use crate::descriptor::decode_table::{DecodeTable, Entry, Op, Type, Types};
 use crate::field::InArena;
 use crate::message::store::{Keep, Unknown};
 use crate::raw::budget::Budget;
@@ -19,7 +19,7 @@ use crate::reflect::dynamic::decode::{check_required, failed_in, merge_fields, r
 use crate::reflect::{DynamicMessage, MessageDescriptor};
 use crate::wire::context::Context;
 use crate::wire::reader::Reader;
-use crate::{Arena, DecodeError, UnknownFieldsRef};
+use crate::{Arena, DecodeError, DecodeOptions, UnknownFieldsRef};
 
 /// The most cells that a field which is out of order may move. This keeps time linear for any order.
 const MOST_MOVED: usize = 128;
@@ -28,31 +28,40 @@ const MOST_MOVED: usize = 128;
 pub(crate) struct Decoder<'a, 'o> {
     pub(crate) cx: Context<'a, 'o>,
     pub(super) arena: &'a Arena,
-    pub(super) tables: Tables<'a>,
+    pub(super) types: Types<'a>,
     root: MessageDescriptor<'a>,
     /// The bytes that may still be read again. Once they are used up, the next to be read again is the whole input, so
     /// nested messages that all decline do not take quadratic time.
     rereads: Budget,
 }
 
-/// A message that is being decoded.
-pub(super) struct Open<'a> {
-    pub(super) descriptor: MessageDescriptor<'a>,
-    pub(super) cells: Row<'a, Cell<'a>>,
+/// The cells of a message that is being decoded.
+pub(super) type Open<'a> = Row<'a, Cell<'a>>;
+
+/// The type of that message.
+#[inline]
+pub(super) fn owner_of<'a>(open: &mut Open<'a>) -> MessageDescriptor<'a> {
+    cell::type_of(open.elements())
 }
 
 impl<'a, 'o> Decoder<'a, 'o> {
-    /// A decoder for the input of `cx`, which is a message of the type `root`.
+    /// A decoder for `bytes`, which are a message of the type `root`. The caller checks the limit on size.
     #[inline(always)]
-    pub(crate) fn new(root: MessageDescriptor<'a>, mut cx: Context<'a, 'o>, arena: &'a Arena) -> Self {
-        cx.arena = Some(arena);
-        Self { rereads: Budget::new(cx.input().len()), cx, arena, tables: Tables::new(root), root }
+    pub(crate) fn new(
+        root: MessageDescriptor<'a>,
+        bytes: &'a [u8],
+        arena: &'a Arena,
+        options: &'o DecodeOptions<'_>,
+    ) -> Self {
+        let (types, rereads) = (Types::new(root), Budget::new(bytes.len()));
+        Self { cx: options.context(bytes), arena, types, root, rereads }
     }
 
     /// Decodes the context's input. Unless `partial`, it fails if a `required` field is unset.
     #[inline]
     pub(crate) fn run(&mut self, partial: bool) -> Result<DynamicRef<'a>, DecodeError> {
-        match self.message(self.root, self.tables.of(self.root), Reader::new(self.cx.input())) {
+        self.cx.arena = Some(self.arena);
+        match self.message(self.types.of(self.root), Reader::new(self.cx.input())) {
             Some(message) if self.cx.is_plain() => Ok(message),
             Some(message) => check_required(&message, &mut self.cx, partial).map(|()| message),
             None => Err(self.cx.take_error(&self.root.name_in_package())),
@@ -61,24 +70,25 @@ impl<'a, 'o> Decoder<'a, 'o> {
 
     /// Decodes the fields in `body`.
     #[inline(never)]
-    pub(super) fn message(
-        &mut self,
-        descriptor: MessageDescriptor<'a>,
-        table: &DecodeTable,
-        body: Reader<'a>,
-    ) -> Option<DynamicRef<'a>> {
+    pub(super) fn message(&mut self, of: Type<'a>, body: Reader<'a>) -> Option<DynamicRef<'a>> {
+        self.message_inline(of, body)
+    }
+
+    /// The same with no call, for the loop over a list.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn message_inline(&mut self, of: Type<'a>, body: Reader<'a>) -> Option<DynamicRef<'a>> {
         self.cx.descend(body)?;
         // Each field takes at least two bytes of input.
-        let mut open = Open { descriptor, cells: self.row(1 + usize::from(table.room).min(body.len() / 2), body)? };
-        open.cells.store(Cell::Type(0, descriptor));
-        let read = self.fields(&mut open, table, body);
+        let mut open = self.row(1 + usize::from(of.table.room).min(body.len() / 2), body)?;
+        open.store(Cell::Type(0, self.types.descriptor(of)));
+        let read = self.fields(&mut open, of.table, body);
         self.cx.ascend();
         if read.is_none() {
-            return self.read_again(open.descriptor, body);
+            return self.read_again(owner_of(&mut open), body);
         }
-        let message = DynamicRef { cells: open.cells.finish() };
-        if !table.required.is_empty() {
-            self.look_for_required(message, table);
+        let message = DynamicRef { cells: open.finish() };
+        if !of.table.required.is_empty() {
+            self.look_for_required(message, of.table);
         }
         Some(message)
     }
@@ -87,29 +97,37 @@ impl<'a, 'o> Decoder<'a, 'o> {
     fn fields(&mut self, open: &mut Open<'a>, table: &DecodeTable, body: Reader<'a>) -> Option<()> {
         // All the cells so far have indices below `next`.
         let (mut rest, mut next) = (body, 0);
-        while !rest.is_empty() {
-            let at = rest.tag(15, &mut self.cx);
-            if let Some(entry) = table.find_usual(at.tag())
-                && entry.first >= next
-                && !open.cells.is_full()
+        loop {
+            let (tag, r, found) = if let [byte, _, ..] = *rest.bytes()
+                && let Some(entry) = table.find_short(byte)
             {
-                let Some(after) = self.record(open, entry, None, at.tag(), at.rest()) else {
+                (entry.tag, rest.split_at(1)?.1, Some(entry))
+            } else if rest.is_empty() {
+                return Some(());
+            } else {
+                let at = rest.tag(15, &mut self.cx);
+                (at.tag(), at.rest(), table.find_usual(at.tag()))
+            };
+            if let Some(entry) = found
+                && entry.first >= next
+                && !open.is_full()
+            {
+                let Some(after) = self.record(open, entry, None, entry.tag, r) else {
                     return self.failed_in(open, entry);
                 };
                 (rest, next) = (after, entry.index + 1);
             } else {
                 unlikely();
-                rest = self.any_record(open, table, at.tag(), at.rest())?;
-                next = open.cells.elements()[1..].last().map_or(0, |last| last.index().saturating_add(1));
+                rest = self.any_record(open, table, tag, r)?;
+                next = open.elements()[1..].last().map_or(0, |last| last.index().saturating_add(1));
             }
         }
-        Some(())
     }
 
     #[cold]
-    fn failed_in<T>(&mut self, open: &Open<'a>, entry: &Entry) -> Option<T> {
+    fn failed_in<T>(&mut self, open: &mut Open<'a>, entry: &Entry) -> Option<T> {
         if self.cx.has_failed() {
-            failed_in(entry.field(open.descriptor), &mut self.cx);
+            failed_in(entry.field(owner_of(open)), &mut self.cx);
         }
         None
     }
@@ -154,9 +172,10 @@ impl<'a, 'o> Decoder<'a, 'o> {
         tag: u32,
         r: Reader<'a>,
     ) -> Option<Reader<'a>> {
-        match_values!(self, &mut open.cells, &open.descriptor, entry, entry.op, entry.has_presence, r, {
+        match_values!(self, open, owner_of(open), entry, entry.op, entry.has_presence, r, {
             Op::Numbers => self.numbers(open, entry, earlier, r, tag),
-            Op::List => self.elements(open, entry, earlier, r),
+            Op::Messages if earlier.is_none() => self.messages(open, entry, r),
+            Op::Messages | Op::List => self.elements(open, entry, earlier, r),
             Op::Map => self.map(open, entry, r),
         })
     }
@@ -171,18 +190,18 @@ impl<'a, 'o> Decoder<'a, 'o> {
         op: Op,
         r: Reader<'a>,
     ) -> Option<Reader<'a>> {
-        match_values!(self, place, owner, entry, op, true, r, { Op::Numbers | Op::List | Op::Map => None })
+        match_values!(self, place, *owner, entry, op, true, r, { Op::Numbers | Op::Messages | Op::List | Op::Map => None })
     }
 
     #[inline(never)]
     fn group(
         &mut self,
-        owner: &MessageDescriptor<'a>,
+        owner: MessageDescriptor<'a>,
         entry: &Entry,
         r: Reader<'a>,
     ) -> Option<(DynamicRef<'a>, Reader<'a>)> {
-        let ((descriptor, table), outer) = (self.tables.within(owner, entry), self.cx.open_group(entry.number()));
-        let Some(message) = self.message(descriptor, table, r) else {
+        let outer = self.cx.open_group(entry.number());
+        let Some(message) = self.message(self.types.within(|| owner, entry), r) else {
             self.cx.abandon_group(outer);
             return None;
         };
@@ -193,10 +212,10 @@ impl<'a, 'o> Decoder<'a, 'o> {
     #[inline(never)]
     fn any_record(&mut self, open: &mut Open<'a>, table: &DecodeTable, tag: u32, r: Reader<'a>) -> Option<Reader<'a>> {
         let Some(entry) = table.find(tag) else { return self.unknown(open, tag, r) };
-        if open.cells.is_full() {
+        if open.is_full() {
             self.grow(open, r).or_else(|| self.failed_in(open, entry))?;
         }
-        let cells = open.cells.elements();
+        let cells = open.elements();
         let (count, later) = (cells.len(), count_from(&cells[1..], entry.index)?);
         let position = count - later;
         let earlier = cells.get(position).filter(|cell| cell.index() == entry.index).copied();
@@ -204,15 +223,19 @@ impl<'a, 'o> Decoder<'a, 'o> {
             return None;
         }
         let Some(rest) = self.record(open, entry, earlier.as_ref(), tag, r) else { return self.failed_in(open, entry) };
-        let cells = open.cells.elements();
+        let cells = open.elements();
         match (earlier.is_some(), cells.len() > count) {
             (true, true) => {
                 cells[position] = cells[count];
-                open.cells.pop();
+                open.pop();
             }
-            (true, false) => remove(&mut open.cells, position),
+            (true, false) => remove(open, position),
             (false, true) => {
-                (position..count).rev().for_each(|place| cells.swap(place, place + 1));
+                let (added, mut place) = (cells[count], count);
+                while place > 1 && cells[place - 1].index() > entry.index {
+                    (cells[place], place) = (cells[place - 1], place - 1);
+                }
+                cells[place] = added;
                 if entry.is_in_oneof {
                     remove_rival(open, entry)?;
                 }
@@ -225,9 +248,9 @@ impl<'a, 'o> Decoder<'a, 'o> {
     /// Moves the cells to a row of twice the size.
     #[inline(never)]
     fn grow(&mut self, open: &mut Open<'a>, r: Reader<'a>) -> Option<()> {
-        let mut larger = self.row(2 * open.cells.elements().len(), r)?;
-        open.cells.elements().iter().for_each(|&cell| _ = larger.store(cell));
-        open.cells = larger;
+        let mut larger = self.row(2 * open.elements().len(), r)?;
+        open.elements().iter().for_each(|&cell| _ = larger.store(cell));
+        *open = larger;
         Some(())
     }
 
@@ -237,12 +260,12 @@ impl<'a, 'o> Decoder<'a, 'o> {
         if self.cx.close_group(tag, r) {
             return Some(r.split_at(r.len())?.1);
         }
-        let (record, rest) = read_unknown(open.descriptor, tag, r, &mut self.cx)?;
-        let Some(Cell::Unknown(_, unknown)) = open.cells.elements().last_mut() else {
-            if open.cells.is_full() {
+        let (record, rest) = read_unknown(owner_of(open), tag, r, &mut self.cx)?;
+        let Some(Cell::Unknown(_, unknown)) = open.elements().last_mut() else {
+            if open.is_full() {
                 self.grow(open, r)?;
             }
-            open.cells.store(Cell::Unknown(UNKNOWN, UnknownFieldsRef::from_checked(record)));
+            open.store(Cell::Unknown(UNKNOWN, UnknownFieldsRef::from_checked(record)));
             return Some(rest);
         };
         // Records that are adjacent in the input stay there.
@@ -265,17 +288,17 @@ fn count_from(fields: &[Cell<'_>], index: u32) -> Option<usize> {
 /// Unsets any other member of the oneof that `entry` is in.
 #[inline(never)]
 fn remove_rival(open: &mut Open<'_>, entry: &Entry) -> Option<()> {
-    let (cells, owner) = (open.cells.elements(), open.descriptor);
+    let (owner, cells) = (owner_of(open), open.elements());
     let start = cells.len() - count_from(&cells[1..], entry.first)?;
     let oneof_of = |index: u32| Some(owner.field(index as usize)?.oneof()?.index());
     let is_rival = |other: &Cell<'_>| other.index() != entry.index && oneof_of(other.index()) == oneof_of(entry.index);
     if let Some(offset) = cells[start..].iter().position(is_rival) {
-        remove(&mut open.cells, start + offset);
+        remove(open, start + offset);
     }
     Some(())
 }
 
-fn remove(cells: &mut Row<'_, Cell<'_>>, position: usize) {
+fn remove(cells: &mut Open<'_>, position: usize) {
     cells.elements().copy_within(position + 1.., position);
     cells.pop();
 }

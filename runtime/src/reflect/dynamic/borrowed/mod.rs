@@ -59,8 +59,7 @@ impl<'a> DynamicRef<'a> {
     /// The message's type.
     #[inline]
     pub fn descriptor(&self) -> MessageDescriptor<'a> {
-        let [Cell::Type(_, descriptor), ..] = *self.cells else { unreachable!("a message starts with its type") };
-        descriptor
+        cell::type_of(self.cells)
     }
 
     /// The fields that the type does not declare, extensions included.
@@ -114,7 +113,7 @@ impl DecodeOptions<'_> {
         arena: &'a Arena,
     ) -> Result<DynamicRef<'a>, DecodeError> {
         self.admit_dynamic(descriptor, bytes)?;
-        Decoder::new(descriptor, self.context(bytes), arena).run(false)
+        Decoder::new(descriptor, bytes, arena, self).run(false)
     }
 }
 

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::cell::{Cell, Number};
-use super::decode::{Decoder, Open};
+use super::decode::{Decoder, Open, owner_of};
 use crate::descriptor::decode_table::{Entry, Op};
 use crate::field::encoding::Plain;
 use crate::field::key::Key;
@@ -11,7 +11,6 @@ use crate::field::list::read_records;
 use crate::field::map_order::{SHORT_RUN, sort_keyed};
 use crate::field::scalar::Varints;
 use crate::field::{DecodeValue, InArena};
-use crate::raw::arena::Extending;
 use crate::raw::place::{Place, Tail};
 use crate::raw::row::Row;
 use crate::reflect::dynamic::codec::match_numbers;
@@ -55,7 +54,7 @@ impl<'a> Decoder<'a, '_> {
         let mut list = earlier.and_then(T::list_in).unwrap_or_default();
         let rest = read_records::<InArena, _, C>(&mut list, tag, r, &mut self.cx)?;
         if !list.is_empty() {
-            open.cells.store(cell(entry.index, list));
+            open.store(cell(entry.index, list));
         }
         Some(rest)
     }
@@ -76,10 +75,31 @@ impl<'a> Decoder<'a, '_> {
             self.cx.forget_error();
             return None;
         };
-        list[checked..].iter().all(|&number| entry.accepts_number(&open.descriptor, number)).then_some(())?;
+        list[checked..].iter().all(|&number| entry.accepts_number(|| owner_of(open), number)).then_some(())?;
         if !list.is_empty() {
-            open.cells.store(Cell::Enums(entry.index, list));
+            open.store(Cell::Enums(entry.index, list));
         }
+        Some(rest)
+    }
+
+    /// Decodes the first run of a list of messages, which starts at `r`. Most such lists have no other.
+    #[inline(never)]
+    pub(super) fn messages(&mut self, open: &mut Open<'a>, entry: &Entry, r: Reader<'a>) -> Option<Reader<'a>> {
+        let count = skip::run_length(entry.tag, WireType::Len, r);
+        let (mut list, of) = (self.row(count, r)?, self.types.within(|| owner_of(open), entry));
+        let read = self.each_record(
+            entry,
+            count,
+            r,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |this, r| {
+                let (body, rest) = r.delimited(&mut this.cx)?;
+                list.store(Cell::Message(entry.index, this.message_inline(of, body)?));
+                Some(rest)
+            },
+        );
+        let Some(rest) = read else { return self.failed_at_index(list.elements().len()) };
+        open.store(Cell::List(entry.index, list.finish()));
         Some(rest)
     }
 
@@ -93,76 +113,58 @@ impl<'a> Decoder<'a, '_> {
         r: Reader<'a>,
     ) -> Option<Reader<'a>> {
         let mut list = if let Some(&Cell::List(_, list)) = earlier { list } else { &[] };
-        let owner = &open.descriptor;
-        let rest = match entry.value {
-            Op::Message => {
-                let (descriptor, table) = self.tables.within(owner, entry);
-                self.run_of(&mut list, entry, WireType::Len, r, |this, place, r| {
-                    let (body, rest) = r.delimited(&mut this.cx)?;
-                    place.store(Cell::Message(entry.index, this.message(descriptor, table, body)?));
-                    Some(rest)
-                })
-            }
-            Op::String => self.run_of(&mut list, entry, WireType::Len, r, |this, place, r| {
-                this.value(place, owner, entry, Op::String, r)
-            }),
-            op => self
-                .run_of(&mut list, entry, entry.value_wire, r, |this, place, r| this.value(place, owner, entry, op, r)),
-        }?;
-        open.cells.store(Cell::List(entry.index, list));
+        let (owner, count) = (owner_of(open), skip::run_length(entry.tag, entry.value_wire, r));
+        let Some(mut tail) = self.arena.extend(&mut list, count, &mut self.cx.memory, |&cell| cell) else {
+            return self.cx.overspent(r);
+        };
+        let read = self.each_record(entry, count, r, |this, r| this.value(&mut tail, &owner, entry, entry.value, r));
+        let Some(rest) = read else { return self.failed_at_index(tail.count()) };
+        drop(tail);
+        open.store(Cell::List(entry.index, list));
         Some(rest)
     }
 
-    /// Appends what `read` makes of the value at `r`, and of the rest of its run, to `list`.
+    #[cold]
+    fn failed_at_index(&mut self, index: usize) -> Option<Reader<'a>> {
+        if self.cx.has_failed() {
+            self.cx.failed_at_index(index);
+        }
+        None
+    }
+
+    /// Runs `read` on each of the `count` values in the run that starts at `r`, and gives what follows.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run_of(
+    fn each_record(
         &mut self,
-        list: &mut &'a [Cell<'a>],
         entry: &Entry,
-        wire: WireType,
+        mut count: usize,
         mut r: Reader<'a>,
-        read: impl Fn(&mut Self, &mut Extending<'_, 'a, Cell<'a>>, Reader<'a>) -> Option<Reader<'a>>,
+        mut read: impl FnMut(&mut Self, Reader<'a>) -> Option<Reader<'a>>,
     ) -> Option<Reader<'a>> {
-        let tag = wire.tag(entry.number());
-        let mut left = skip::run_length(tag, wire, r);
-        let Some(mut tail) = self.arena.extend(list, left, &mut self.cx.memory, |&cell| cell) else {
-            return self.cx.overspent(r);
-        };
         loop {
-            let Some(rest) = read(self, &mut tail, r) else {
-                if self.cx.has_failed() {
-                    self.cx.failed_at_index(tail.count());
-                }
-                return None;
-            };
-            left -= 1;
-            if left == 0 {
+            let rest = read(self, r)?;
+            count -= 1;
+            if count == 0 {
                 return Some(rest);
             }
-            r = rest.split_at(skip::tag_len(tag))?.1;
+            r = rest.split_at(skip::tag_len(entry.tag))?.1;
         }
     }
 
     /// Decodes the run of map entries that starts at `r`.
     #[inline(never)]
-    pub(super) fn map(&mut self, open: &mut Open<'a>, entry: &Entry, mut r: Reader<'a>) -> Option<Reader<'a>> {
-        let (tag, start) = (WireType::Len.tag(entry.number()), r);
-        let mut left = skip::run_length(tag, WireType::Len, r);
-        let mut cells = self.row(2 * left, r)?;
-        let rest = loop {
-            let (body, rest) = r.delimited(&mut self.cx)?;
-            self.cx.descend(body)?;
-            let read = self.key_and_value(&mut cells, &open.descriptor, entry, body);
-            self.cx.ascend();
-            read?;
-            left -= 1;
-            if left == 0 {
-                break rest;
-            }
-            r = rest.split_at(skip::tag_len(tag))?.1;
-        };
-        let entries = self.sort(cells.finish().as_chunks_mut().0, start)?;
-        open.cells.store(Cell::Map(entry.index, entries));
+    pub(super) fn map(&mut self, open: &mut Open<'a>, entry: &Entry, r: Reader<'a>) -> Option<Reader<'a>> {
+        let (owner, count) = (owner_of(open), skip::run_length(entry.tag, WireType::Len, r));
+        let mut cells = self.row(2 * count, r)?;
+        let rest = self.each_record(entry, count, r, |this, r| {
+            let (body, rest) = r.delimited(&mut this.cx)?;
+            this.cx.descend(body)?;
+            let read = this.key_and_value(&mut cells, &owner, entry, body);
+            this.cx.ascend();
+            read.map(|()| rest)
+        })?;
+        let entries = self.sort(cells.finish().as_chunks_mut().0, r)?;
+        open.store(Cell::Map(entry.index, entries));
         Some(rest)
     }
 

@@ -50,7 +50,7 @@ macro_rules! match_values {
             }
             Op::ClosedEnum => {
                 let (varint, rest) = $r.varint(&mut $this.cx)?;
-                $entry.accepts_number($owner, varint as i32).then_some(())?;
+                $entry.accepts_number(|| $owner, varint as i32).then_some(())?;
                 store!(Enum(varint as i32), (varint as i32).is_zero(), rest)
             }
             Op::String => {
@@ -69,8 +69,8 @@ macro_rules! match_values {
                 store!(Bytes(body.bytes()), body.is_empty(), rest)
             }
             Op::Message => {
-                let ((body, rest), (descriptor, table)) = ($r.delimited(&mut $this.cx)?, $this.tables.within($owner, $entry));
-                let message = $this.message(descriptor, table, body)?;
+                let (body, rest) = $r.delimited(&mut $this.cx)?;
+                let message = $this.message($this.types.within(|| $owner, $entry), body)?;
                 store!(Message(message), false, rest)
             }
             Op::Group => {
