@@ -197,7 +197,7 @@ impl DecodeTable {
     /// The entry of the field whose whole tag is `byte`.
     #[inline(always)]
     pub(crate) fn find_short(&self, byte: u8) -> Option<&Entry> {
-        Some(&self.short[usize::from(byte >> 3 & 15)]).filter(|entry| entry.tag == byte.into())
+        Some(&self.short[usize::from(byte >> 3 & 15)]).filter(|entry| entry.tag == u32::from(byte))
     }
 
     /// The entry of the field that is written with `tag`, if its number is low.

@@ -388,7 +388,12 @@ pub(crate) fn read_records<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de,
     cx: &mut Context<'de, '_>,
 ) -> Option<Reader<'de>> {
     if const { C::WIRE.packs() } && tag & 7 == WireType::Len as u32 {
-        read_packed_inline::<A, L, C>(list, tag >> 3, r, cx)
+        // Beside the allocator, a call is nothing.
+        if A::HAS_ARENA {
+            read_packed_inline::<A, L, C>(list, tag >> 3, r, cx)
+        } else {
+            read_packed::<A, L, C>(list, tag >> 3, r, cx)
+        }
     } else {
         read_run::<A, L, C>(list, tag >> 3, r, cx)
     }

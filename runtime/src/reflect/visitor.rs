@@ -130,3 +130,17 @@ pub(crate) fn visit_values(
 
     message.visit_fields(&mut ByValue(visit))
 }
+
+/// Has `visit` pass each of `items` to `visitor`, until it breaks.
+#[inline(always)]
+pub(super) fn visit_each<T>(
+    items: impl IntoIterator<Item = T>,
+    visitor: &mut dyn Visitor,
+    visit: impl Fn(T, &mut dyn Visitor) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    for item in items {
+        // The compiler would otherwise fetch all of the visitor's methods first, which is most of a small message's work.
+        visit(item, core::hint::black_box(&mut *visitor))?;
+    }
+    ControlFlow::Continue(())
+}

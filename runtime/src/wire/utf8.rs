@@ -29,6 +29,17 @@ fn to_str<'de, const MUST: bool>(text: Reader<'de>, cx: &mut Context<'de, '_>) -
     Some(unsafe { core::str::from_utf8_unchecked(text.bytes()) })
 }
 
+/// `bytes` as text, if they are UTF-8. They need not be part of an input.
+#[cfg(feature = "reflect")]
+#[inline(never)]
+pub(crate) fn from_bytes(bytes: &[u8]) -> Option<&str> {
+    if !is_ascii(bytes) {
+        return simdutf8::basic::from_utf8(bytes).ok();
+    }
+    // SAFETY: the bytes are ASCII.
+    Some(unsafe { core::str::from_utf8_unchecked(bytes) })
+}
+
 #[cold]
 #[inline(never)]
 fn check_long<'de>(text: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {

@@ -9,11 +9,13 @@ use super::DynamicMessage;
 use super::codec::with_codec;
 use super::slots::Slots;
 use super::store::{Key, List, Map, Stored};
+use crate::descriptor::decode_table::Types;
 use crate::field::encoding::Plain;
 use crate::field::list::read_records;
 use crate::field::scalar::Varints;
-use crate::field::{DecodeValue, Heap};
+use crate::field::{DecodeValue, EncodeValue, Heap};
 use crate::raw::growth::make_room;
+use crate::raw::place::Place;
 use crate::reflect::assign;
 use crate::reflect::extension::find_unset_within;
 use crate::reflect::stack::Stack;
@@ -136,7 +138,7 @@ pub(super) fn merge_fields<'de>(
     let (mut at, mut next) = (body.tag(0, cx), 0);
     while !at.is_end() {
         let expected = descriptor.field(next).filter(|field| field.number() == at.number());
-        let field = expected.or_else(|| descriptor.field_by_number(at.number()));
+        let field = expected.or_else(|| find_field(descriptor, at.tag()));
         let rest = if let Some(field) = field
             && field.accepts(at.tag())
         {
@@ -155,6 +157,24 @@ pub(super) fn merge_fields<'de>(
     }
     cx.ascend();
     Some(())
+}
+
+/// The field of `message` that may accept a record with `tag`.
+#[inline(always)]
+fn find_field(message: MessageDescriptor<'_>, tag: u32) -> Option<FieldDescriptor<'_>> {
+    /// Among up to this many fields, a search is quicker than fetching the table.
+    const FEW: usize = 24;
+
+    #[inline(never)]
+    fn index_in_table(message: MessageDescriptor<'_>, tag: u32) -> Option<usize> {
+        Some(Types::new(message).of(message).table.find(tag)?.index as usize)
+    }
+
+    if message.fields().len() <= FEW {
+        message.field_by_number(tag >> 3)
+    } else {
+        message.field(index_in_table(message, tag)?)
+    }
 }
 
 #[cold]
@@ -207,7 +227,8 @@ fn decode_field<'de, 'p>(
             macro_rules! read {
                 ($variant:ident, $type:ty, $codec:ty) => {{
                     let (value, rest) = read_value::<$type, $codec>(r, cx)?;
-                    set(&mut message.slots, field, Stored::$variant(value), r, cx)?;
+                    let is_zero = <$codec as EncodeValue<$type>>::is_zero(&value);
+                    set(&mut message.slots, field, is_zero, || Stored::$variant(value), r, cx)?;
                     Some(rest)
                 }};
             }
@@ -216,7 +237,7 @@ fn decode_field<'de, 'p>(
         (_, Kind::Enum(enumeration)) => {
             let (varint, rest) = r.varint(cx)?;
             if enumeration.accepts(varint as i32) {
-                set(&mut message.slots, field, Stored::Enum(varint as i32), r, cx)?;
+                set(&mut message.slots, field, varint as i32 == 0, || Stored::Enum(varint as i32), r, cx)?;
             } else {
                 keep_unlisted(&mut message.unknown, field.number(), varint, r, cx)?;
             }
@@ -233,17 +254,30 @@ fn decode_field<'de, 'p>(
 fn set<'de, 'p>(
     slots: &mut Slots<'p>,
     field: FieldDescriptor<'p>,
-    value: Stored<'p>,
+    is_zero: bool,
+    value: impl FnOnce() -> Stored<'p>,
     r: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<()> {
     match slots.appendable(field) {
-        Some(slots) if value.is_present(field.shape()) => slots.push((field.index(), value)),
-        _ => {
-            cx.charge(slots.growth(field), r)?;
-            slots.set(field, value);
+        Some(mut few) if !is_zero || field.shape() != Shape::Implicit => {
+            _ = few.store_with(|| (field.index(), value()))
         }
+        _ => set_anywhere(slots, field, value(), r, cx)?,
     }
+    Some(())
+}
+
+#[inline(never)]
+fn set_anywhere<'de, 'p>(
+    slots: &mut Slots<'p>,
+    field: FieldDescriptor<'p>,
+    value: Stored<'p>,
+    r: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<()> {
+    cx.charge(slots.growth(field), r)?;
+    slots.set(field, value);
     Some(())
 }
 
@@ -256,13 +290,16 @@ fn open<'s, 'de, 'p>(
     r: Reader<'de>,
     cx: &mut Context<'de, '_>,
 ) -> Option<&'s mut Stored<'p>> {
-    if let Some(few) = slots.appendable(field) {
-        few.push((field.index(), empty()));
-    } else if slots.get(field.index()).is_none() {
+    let position = if let Some(mut few) = slots.appendable(field) {
+        few.store_with(|| (field.index(), empty()));
+        few.len() - 1
+    } else if let Some(position) = slots.position(field.index()) {
+        position
+    } else {
         cx.charge(slots.growth(field), r)?;
         return Some(slots.insert(field, empty()));
-    }
-    slots.get_mut(field.index())
+    };
+    slots.at_mut(position)
 }
 
 /// The same for a field that holds one message, of the type `descriptor`.
@@ -383,7 +420,7 @@ fn reserve<'de, T>(list: &mut Vec<T>, extra: usize, r: Reader<'de>, cx: &mut Con
 }
 
 fn read_messages<'de, 'p>(
-    list: &mut Vec<DynamicMessage<'p>>,
+    mut list: &mut Vec<DynamicMessage<'p>>,
     field: FieldDescriptor<'p>,
     descriptor: MessageDescriptor<'p>,
     at: Cursor<'de>,
@@ -394,8 +431,7 @@ fn read_messages<'de, 'p>(
     reserve(list, left, r, cx)?;
     loop {
         let index = list.len();
-        list.push(DynamicMessage::new(descriptor));
-        let Some(rest) = merge_nested(&mut list[index], field, r, cx) else {
+        let Some(rest) = merge_nested(list.store_with(|| DynamicMessage::new(descriptor)), field, r, cx) else {
             cx.failed_at_index(index);
             return None;
         };

@@ -12,15 +12,15 @@ use super::codec::with_codec;
 use super::slots::{Slots, field_at};
 use super::store::{Key, List, Map, Stored};
 use crate::field::encoding::Plain;
-use crate::field::list::Repeated;
+use crate::field::list;
 use crate::field::scalar::Varints;
-use crate::field::{Check, EncodeField, EncodeValue};
+use crate::field::{Check, EncodeValue};
 use crate::message::encode::{Encoded, to_vec_or_panic};
 use crate::message::extension::encode_extensions;
 use crate::reflect::required::find_unset;
-use crate::reflect::{FieldDescriptor, Kind, Scalar};
+use crate::reflect::{FieldDescriptor, Kind, MessageDescriptor, Reflect, Scalar};
 use crate::wire::WireType;
-use crate::wire::sink::{End, Counter, Sink, Tag, Unreadable};
+use crate::wire::sink::{Counter, End, Sink, Tag, Unreadable};
 use crate::{EncodeError, EncodeOptions};
 
 impl EncodeOptions {
@@ -133,9 +133,9 @@ impl DynamicMessage<'_> {
 }
 
 /// Leaves in `check` the path to the unset `required` field that encoding noted, and gives the message's name.
-fn find_fault(message: &DynamicMessage<'_>, check: &mut Check) -> String {
+pub(super) fn find_fault(message: &dyn Reflect, check: &mut Check) -> String {
     check.path = find_unset(message, &mut |_| None).unwrap_or_default();
-    message.descriptor.name_in_package().into()
+    message.descriptor_for_type().name_in_package().into()
 }
 
 fn encode_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: End<W::At>, w: &mut W) -> End<W::At> {
@@ -143,7 +143,8 @@ fn encode_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: End<W
         w.note(Unreadable::MissingField);
     }
     let (Slots::Few(slots), true) = (&message.slots, message.unknown.is_empty()) else {
-        return encode_any_fields(message, at, w);
+        let fields = message.slots.iter().map(|(index, value)| (field_at(message.descriptor, index), value));
+        return encode_among_unknown(message.descriptor, fields, message.unknown.as_bytes(), encode_field, at, w);
     };
     for (index, value) in slots {
         at = encode_field(value, field_at(message.descriptor, *index), at, w);
@@ -151,26 +152,37 @@ fn encode_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: End<W
     at
 }
 
-/// Encodes the fields, each range of extensions at its place among them, and then the other unknown fields.
+/// Has `encode` write the `fields` of a `message`. Each range of extensions goes at its place among them, and the other
+/// `unknown` fields go last.
 #[inline(never)]
-fn encode_any_fields<'a, W: Sink<'a>>(message: &'a DynamicMessage<'_>, mut at: End<W::At>, w: &mut W) -> End<W::At> {
-    let unknown = message.unknown.as_bytes();
-    let mut ranges = message.descriptor.extension_ranges().to_vec();
+pub(super) fn encode_among_unknown<'a, 'p, V, W: Sink<'a>>(
+    message: MessageDescriptor<'p>,
+    fields: impl Iterator<Item = (FieldDescriptor<'p>, V)>,
+    unknown: &'a [u8],
+    encode: impl Fn(V, FieldDescriptor<'p>, End<W::At>, &mut W) -> End<W::At>,
+    mut at: End<W::At>,
+    w: &mut W,
+) -> End<W::At> {
+    let mut ranges = message.extension_ranges().to_vec();
     ranges.sort_unstable_by_key(|range| *range.start());
     let mut later = ranges.chunks(1).peekable();
-    for (index, value) in message.slots.iter() {
-        let field = field_at(message.descriptor, index);
+    for (field, value) in fields {
         while let Some(range) = later.next_if(|range| *range[0].start() <= field.number()) {
             at = encode_extensions(unknown, range, true, at, w);
         }
-        at = encode_field(value, field, at, w);
+        at = encode(value, field, at, w);
     }
     at = later.fold(at, |at, range| encode_extensions(unknown, range, true, at, w));
     if ranges.is_empty() { w.raw(unknown, at) } else { encode_extensions(unknown, &ranges, false, at, w) }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn encode_field<'a, W: Sink<'a>>(value: &'a Stored<'_>, field: FieldDescriptor<'_>, at: End<W::At>, w: &mut W) -> End<W::At> {
+fn encode_field<'a, W: Sink<'a>>(
+    value: &'a Stored<'_>,
+    field: FieldDescriptor<'_>,
+    at: End<W::At>,
+    w: &mut W,
+) -> End<W::At> {
     match value {
         Stored::List(list) => encode_list(list, field, at, w),
         Stored::Map(map) => encode_map(map, field, at, w),
@@ -194,7 +206,13 @@ fn encode_value<'a, W: Sink<'a>>(
         }};
     }
     match value {
-        Stored::Message(nested) => encode_nested(nested, Tag::new(number, nested_wire(field)), field.is_group(), at, w),
+        Stored::Message(nested) => encode_nested(
+            |at, w| encode_fields(nested, at, w),
+            Tag::new(number, nested_wire(field)),
+            field.is_group(),
+            at,
+            w,
+        ),
         Stored::String(text) => w.delimited(Tag::new(number, WireType::Len), text.as_bytes(), at),
         Stored::Enum(value) => encode_scalar::<i32, Varints<Plain>, W>(value, number, at, w),
         _ => with_codec!(scalar_of(field), field, encode),
@@ -202,7 +220,7 @@ fn encode_value<'a, W: Sink<'a>>(
 }
 
 #[inline(always)]
-fn scalar_of(field: FieldDescriptor<'_>) -> Scalar {
+pub(super) fn scalar_of(field: FieldDescriptor<'_>) -> Scalar {
     let Kind::Scalar(scalar) = field.kind() else { unreachable!("a slot has the type of its field") };
     scalar
 }
@@ -213,13 +231,19 @@ fn nested_wire(field: FieldDescriptor<'_>) -> WireType {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn encode_scalar<'a, T, C: EncodeValue<T>, W: Sink<'a>>(value: &'a T, number: u32, at: End<W::At>, w: &mut W) -> End<W::At> {
+pub(super) fn encode_scalar<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
+    value: &'a T,
+    number: u32,
+    at: End<W::At>,
+    w: &mut W,
+) -> End<W::At> {
     C::encode(value, Tag::new(number, C::WIRE), at, w)
 }
 
+/// Writes a message or a `group`, around what `fields` writes.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn encode_nested<'a, W: Sink<'a>>(
-    nested: &'a DynamicMessage<'_>,
+pub(super) fn encode_nested<'a, W: Sink<'a>>(
+    fields: impl FnOnce(End<W::At>, &mut W) -> End<W::At>,
     tag: Tag,
     group: bool,
     at: End<W::At>,
@@ -227,16 +251,21 @@ fn encode_nested<'a, W: Sink<'a>>(
 ) -> End<W::At> {
     if group {
         let at = w.tag(tag, at);
-        let at = encode_fields(nested, at, w);
+        let at = fields(at, w);
         return w.tag(tag.end_group(), at);
     }
     let (mark, at) = w.open(tag, at);
-    let at = encode_fields(nested, at, w);
+    let at = fields(at, w);
     w.close(mark, at)
 }
 
 #[inline(never)]
-fn encode_list<'a, W: Sink<'a>>(list: &'a List<'_>, field: FieldDescriptor<'_>, at: End<W::At>, w: &mut W) -> End<W::At> {
+fn encode_list<'a, W: Sink<'a>>(
+    list: &'a List<'_>,
+    field: FieldDescriptor<'_>,
+    at: End<W::At>,
+    w: &mut W,
+) -> End<W::At> {
     macro_rules! encode {
         ($variant:ident, $type:ty, $codec:ty) => {{
             let List::$variant(list) = list else { unreachable!("a slot has the type of its field") };
@@ -246,28 +275,36 @@ fn encode_list<'a, W: Sink<'a>>(list: &'a List<'_>, field: FieldDescriptor<'_>, 
     match list {
         List::Message(messages) => {
             let (tag, group) = (Tag::new(field.number(), nested_wire(field)), field.is_group());
-            messages.iter().fold(at, |at, nested| encode_nested(nested, tag, group, at, w))
+            messages
+                .iter()
+                .fold(at, |at, nested| encode_nested(|at, w| encode_fields(nested, at, w), tag, group, at, w))
         }
         List::Enum(numbers) => encode_scalars::<i32, Varints<Plain>, W>(numbers, field, at, w),
         _ => with_codec!(scalar_of(field), field, encode),
     }
 }
 
-fn encode_scalars<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
-    list: &'a Vec<T>,
+/// Writes a list that is not empty.
+pub(super) fn encode_scalars<'a, T, C: EncodeValue<T>, W: Sink<'a>>(
+    list: &'a [T],
     field: FieldDescriptor<'_>,
     at: End<W::At>,
     w: &mut W,
 ) -> End<W::At> {
     if field.is_packed() {
-        Repeated::<C, true>::encode(list, field.number(), at, w)
+        list::encode_list::<T, C, W, true>(list, Tag::new(field.number(), WireType::Len), at, w)
     } else {
-        Repeated::<C, false>::encode(list, field.number(), at, w)
+        list::encode_list::<T, C, W, false>(list, Tag::new(field.number(), C::WIRE), at, w)
     }
 }
 
 #[inline(never)]
-fn encode_map<'a, W: Sink<'a>>(Map(map): &'a Map<'_>, field: FieldDescriptor<'_>, at: End<W::At>, w: &mut W) -> End<W::At> {
+fn encode_map<'a, W: Sink<'a>>(
+    Map(map): &'a Map<'_>,
+    field: FieldDescriptor<'_>,
+    at: End<W::At>,
+    w: &mut W,
+) -> End<W::At> {
     let tag = Tag::new(field.number(), WireType::Len);
     let key_type = field.map_key().expect("a slot has the type of its field");
     map.iter().fold(at, |at, (key, value)| {

@@ -122,7 +122,7 @@ impl Reflect for DynamicMessage<'_> {
 
     #[inline]
     fn field_value(&self, index: usize) -> Option<Value<'_>> {
-        Some(self.slots.get(index)?.value())
+        self.slots.value(index)
     }
 
     fn unknown_field_bytes(&self) -> &[u8] {
@@ -130,7 +130,7 @@ impl Reflect for DynamicMessage<'_> {
     }
 
     fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
-        self.slots.iter().try_for_each(|(index, value)| value.value().visit(index, visitor))
+        self.slots.visit(visitor)
     }
 }
 

@@ -6,9 +6,11 @@
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use super::store::{Stored, tree_entry_size};
-use crate::reflect::{FieldDescriptor, MessageDescriptor};
+use crate::reflect::visitor::visit_each;
+use crate::reflect::{FieldDescriptor, MessageDescriptor, Value, Visitor};
 
 /// The most slots that a vector holds. A change to it may move or look at them all.
 const FEW: usize = 128;
@@ -48,6 +50,12 @@ impl<'p> Tree<'p> {
         self.peak = self.peak.max(self.values.len() + 1);
         self.values.entry(field.index()).or_insert(value)
     }
+
+    /// This is apart so that visiting a vector does not save registers for it.
+    #[inline(never)]
+    fn visit(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        self.values.iter().try_for_each(|(index, value)| value.visit(*index, visitor))
+    }
 }
 
 /// The field of `message` that a slot is for.
@@ -60,9 +68,10 @@ pub(super) fn field_at(message: MessageDescriptor<'_>, index: usize) -> FieldDes
 #[inline]
 fn search(slots: &[Slot<'_>], index: usize) -> Result<usize, usize> {
     match slots.last() {
+        None => Err(0),
+        Some(last) if last.0 < index => Err(slots.len()),
         Some(last) if last.0 == index => Ok(slots.len() - 1),
-        Some(last) if last.0 > index => slots.binary_search_by_key(&index, |slot| slot.0),
-        _ => Err(slots.len()),
+        Some(_) => slots.binary_search_by_key(&index, |slot| slot.0),
     }
 }
 
@@ -94,8 +103,9 @@ impl<'p> Slots<'p> {
     #[inline(always)]
     pub(super) fn appendable(&mut self, field: FieldDescriptor<'p>) -> Option<&mut Vec<Slot<'p>>> {
         let Self::Few(slots) = self else { return None };
-        let fits = slots.len() < slots.capacity()
-            && slots.last().is_none_or(|last| last.0 < field.index() && field.oneof().is_none());
+        // The slots of other members of its oneof would be at or after that of the first.
+        let first = field.oneof().and_then(|oneof| oneof.def.members.first()).map_or(field.index(), |&it| it as usize);
+        let fits = slots.len() < slots.capacity() && slots.last().is_none_or(|last| last.0 < first);
         fits.then_some(slots)
     }
 
@@ -107,11 +117,55 @@ impl<'p> Slots<'p> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn value(&self, index: usize) -> Option<Value<'_>> {
+        let Self::Few(slots) = self else { return self.any_value(index) };
+        if slots.last()?.0 < index {
+            return None;
+        }
+        // No field comes later than its index, and it is just there if all those before it are set.
+        let slots = &slots[..slots.len().min(index + 1)];
+        match &slots.get(search(slots, index).ok()?)?.1 {
+            Stored::Unchecked(_) => self.any_value(index),
+            value => Some(value.value_with(Value::from)),
+        }
+    }
+
+    /// The cases of [`value`](Self::value) that make calls, for which the others then need not save registers.
+    #[cold]
+    #[inline(never)]
+    fn any_value(&self, index: usize) -> Option<Value<'_>> {
+        Some(self.get(index)?.value())
+    }
+
+    #[inline(always)]
+    pub(super) fn visit(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        match self {
+            Self::Few(slots) => visit_each(slots, visitor, |(index, value), visitor| value.visit(*index, visitor)),
+            Self::Many(tree) => tree.visit(visitor),
+        }
+    }
+
     #[inline]
     pub(super) fn get_mut(&mut self, index: usize) -> Option<&mut Stored<'p>> {
+        self.at_mut(self.position(index)?)
+    }
+
+    /// Where the field at `index` is, if it is set: its place in a vector, or its key in a tree.
+    #[inline]
+    pub(super) fn position(&self, index: usize) -> Option<usize> {
         match self {
-            Self::Few(slots) => search(slots, index).ok().map(|at| &mut slots[at].1),
-            Self::Many(tree) => tree.values.get_mut(&index),
+            Self::Few(slots) => search(slots, index).ok(),
+            Self::Many(tree) => tree.values.contains_key(&index).then_some(index),
+        }
+    }
+
+    /// The value at a [`position`](Self::position).
+    #[inline(always)]
+    pub(super) fn at_mut(&mut self, position: usize) -> Option<&mut Stored<'p>> {
+        match self {
+            Self::Few(slots) => Some(&mut slots.get_mut(position)?.1),
+            Self::Many(tree) => tree.values.get_mut(&position),
         }
     }
 
@@ -135,6 +189,7 @@ impl<'p> Slots<'p> {
     }
 
     /// The most bytes that [`set`](Self::set) allocates for `field`.
+    #[inline]
     pub(super) fn growth(&self, field: FieldDescriptor<'p>) -> usize {
         match self {
             Self::Few(slots) if slots.len() < slots.capacity() => 0,

@@ -13,6 +13,7 @@ use crate::reflect::collections::visit_by_index;
 use crate::reflect::{
     EntryVisitor, FieldDescriptor, Kind, ListAccess, MapAccess, MessageRef, Scalar, Scalars, Shape, Value, Visitor,
 };
+use crate::wire::utf8;
 
 /// A field's value, or a map's. Its variant is always the one for the field's type and shape.
 #[derive(Clone)]
@@ -65,7 +66,7 @@ impl<'p> Stored<'p> {
     }
 
     /// Whether a field of `shape` with this value counts as set, and so is written.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_present(&self, shape: Shape) -> bool {
         match self {
             Self::Message(_) => true,
@@ -84,8 +85,14 @@ impl<'p> Stored<'p> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn value(&self) -> Value<'_> {
+        self.value_with(string_or_bytes)
+    }
+
+    /// The value, which `unchecked` gives if it is a string that need not be UTF-8.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn value_with<'s>(&'s self, unchecked: impl FnOnce(&'s [u8]) -> Value<'s>) -> Value<'s> {
         match self {
             Self::Bool(value) => Value::Bool(*value),
             Self::I32(value) => Value::I32(*value),
@@ -96,18 +103,48 @@ impl<'p> Stored<'p> {
             Self::F64(value) => Value::F64(*value),
             Self::Enum(number) => Value::Enum(*number),
             Self::String(text) => text.into(),
-            Self::Unchecked(bytes) => string_or_bytes(bytes),
+            Self::Unchecked(bytes) => unchecked(bytes),
             Self::Bytes(bytes) => bytes.into(),
             Self::Message(message) => Value::Message(MessageRef::borrowed(message)),
             Self::List(list) => Value::List(list),
             Self::Map(map) => Value::Map(map),
         }
     }
+
+    /// Passes the value to `visitor`. Going through a [`Value`] would add the checks for dropping one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn visit(&self, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        match self {
+            Self::Bool(value) => visitor.bool(index, *value),
+            Self::I32(value) => visitor.i32(index, *value),
+            Self::I64(value) => visitor.i64(index, *value),
+            Self::U32(value) => visitor.u32(index, *value),
+            Self::U64(value) => visitor.u64(index, *value),
+            Self::F32(value) => visitor.f32(index, *value),
+            Self::F64(value) => visitor.f64(index, *value),
+            Self::Enum(number) => visitor.enum_number(index, *number),
+            Self::String(text) => visitor.string(index, text),
+            Self::Unchecked(bytes) => visit_unchecked(bytes, index, visitor),
+            Self::Bytes(bytes) => visitor.bytes(index, bytes),
+            Self::Message(message) => visitor.message(index, message),
+            Self::List(list) => visitor.list(index, list),
+            Self::Map(map) => visitor.map(index, map),
+        }
+    }
+}
+
+#[inline(never)]
+fn visit_unchecked(bytes: &[u8], index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+    match utf8::from_bytes(bytes) {
+        Some(text) => visitor.string(index, text),
+        None => visitor.bytes(index, bytes),
+    }
 }
 
 /// A string that need not be UTF-8, as reflection gives it.
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn string_or_bytes(bytes: &[u8]) -> Value<'_> {
-    simdutf8::basic::from_utf8(bytes).map_or_else(|_| bytes.into(), Value::from)
+    utf8::from_bytes(bytes).map_or_else(|| bytes.into(), Value::from)
 }
 
 /// The elements of a repeated field.
@@ -198,6 +235,9 @@ impl ListAccess for List<'_> {
         match self {
             Self::Message(messages) => (0..).zip(messages).try_for_each(|(index, each)| visitor.message(index, each)),
             Self::String(texts) => (0..).zip(texts).try_for_each(|(index, text)| visitor.string(index, text)),
+            Self::Unchecked(texts) => {
+                (0..).zip(texts).try_for_each(|(index, text)| visit_unchecked(text, index, visitor))
+            }
             _ => visit_by_index(self, visitor),
         }
     }
@@ -245,7 +285,7 @@ impl Key {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn value(&self) -> Value<'_> {
         match self {
             Self::Bool(key) => Value::Bool(*key),

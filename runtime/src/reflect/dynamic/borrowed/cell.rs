@@ -7,6 +7,7 @@ use super::DynamicRef;
 use crate::UnknownFieldsRef;
 use crate::field::key::Key;
 use crate::reflect::collections::{compare_keys, visit_by_index};
+use crate::reflect::visitor::visit_each;
 use crate::reflect::{EntryVisitor, ListAccess, MapAccess, MessageDescriptor, Scalars, Value, Visitor};
 
 /// The index of the cell for unknown fields, which puts it last.
@@ -212,7 +213,7 @@ impl ListAccess for Cell<'_> {
 
     fn visit_elements(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
         let Self::List(_, list) = *self else { return visit_by_index(self, visitor) };
-        (0..).zip(list).try_for_each(|(index, element)| element.visit(index, visitor))
+        visit_each(list.iter().enumerate(), visitor, |(index, element), visitor| element.visit(index, visitor))
     }
 
     fn as_scalars(&self) -> Option<Scalars<'_>> {

@@ -12,6 +12,7 @@ use crate::reflect::dynamic::slots::field_at;
 use crate::reflect::dynamic::store::{Key, List, Map, Stored};
 use crate::reflect::{FieldDescriptor, Kind, Scalar};
 use crate::wire::reader::Reader;
+use crate::wire::utf8;
 
 /// Each of these copies into the arena what the general decoder has read from `r`.
 impl<'a> Decoder<'a, '_> {
@@ -110,7 +111,7 @@ impl<'a> Decoder<'a, '_> {
 
     fn copy_text(&mut self, text: &[u8], index: u32, r: Reader<'a>) -> Option<Cell<'a>> {
         let bytes = self.copy_bytes(text, r)?;
-        Some(simdutf8::basic::from_utf8(bytes).map_or(Cell::Bytes(index, bytes), |text| Cell::String(index, text)))
+        Some(utf8::from_bytes(bytes).map_or(Cell::Bytes(index, bytes), |text| Cell::String(index, text)))
     }
 
     /// Strings and bytes are not counted against the limit on memory, as they are no larger than the input.

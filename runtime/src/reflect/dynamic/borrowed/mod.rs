@@ -6,10 +6,10 @@
 mod cell;
 mod copy;
 mod decode;
+mod encode;
 mod repeated;
 mod values;
 
-use alloc::vec::Vec;
 use core::fmt;
 use core::ops::ControlFlow;
 
@@ -17,6 +17,7 @@ use self::cell::Cell;
 pub(crate) use self::decode::Decoder;
 use super::DynamicMessage;
 use crate::reflect::compare::messages_equal;
+use crate::reflect::visitor::visit_each;
 use crate::reflect::{MessageDescriptor, Reflect, ReflectExt, Value, Visitor};
 use crate::{Arena, DecodeError, DecodeOptions, UnknownFieldsRef};
 
@@ -86,16 +87,6 @@ impl<'a> DynamicRef<'a> {
         copy::to_heap(*self)
     }
 
-    /// The message's bytes, as [`DynamicMessage::encode_to_vec`] writes them.
-    ///
-    /// # Panics
-    ///
-    /// If they are past protobuf's limit of 2 GiB - 1.
-    #[must_use]
-    pub fn encode_to_vec(&self) -> Vec<u8> {
-        self.to_dynamic().encode_to_vec()
-    }
-
     /// The cells after the type.
     #[inline(always)]
     fn fields(&self) -> &'a [Cell<'a>] {
@@ -134,7 +125,7 @@ impl Reflect for DynamicRef<'_> {
     }
 
     fn visit_fields(&self, visitor: &mut dyn Visitor) -> ControlFlow<()> {
-        self.fields().iter().try_for_each(|cell| cell.visit(cell.index() as usize, visitor))
+        visit_each(self.fields(), visitor, |cell, visitor| cell.visit(cell.index() as usize, visitor))
     }
 }
 
