@@ -7,6 +7,7 @@ mod codec;
 pub(super) mod decode;
 mod edit;
 mod encode;
+mod repeated;
 mod slots;
 mod store;
 

@@ -1,9 +1,10 @@
 //! Decoding a [`DynamicRef`] in one pass, with the types' tables and the codecs of derived fields.
 //!
 //! This reads fields in any order, and leaves what is rare to the decoder of `DynamicMessage`, so that those rules are
-//! written once: a message or a map that comes in pieces, a number that a closed enum does not list, and a map entry
-//! that is not a key and then a value. A function that meets any of these *declines*: it gives `None` and records no
-//! error. The message that it was reading is then read again by that decoder, and copied to the arena.
+//! written once: a message or a map that comes in pieces, a number that a closed enum does not list, a map entry that is
+//! not a key and then a value, a key that is not UTF-8, and a field that is far out of order. A function that meets any
+//! of these *declines*: it gives `None` and records no error. The message that it was reading is then read again by that
+//! decoder, and copied to the arena.
 
 use super::DynamicRef;
 use super::cell::{self, Cell, UNKNOWN};
