@@ -13,7 +13,7 @@ use super::literal::{self, Room};
 use super::padded::Padded;
 use super::{bytes, plain};
 use crate::descriptor::JsonKey;
-use crate::raw::string;
+use crate::raw::{copy::scratch_capacity, string};
 
 /// A larger buffer is freed after use.
 const MOST_KEPT: usize = 512 << 10;
@@ -62,7 +62,7 @@ impl Output {
         self.put(&[0; 64], 0);
         let padded = simdutf8::basic::from_utf8(&self.buffer[..if len < 16 { len } else { len.next_multiple_of(64) }]);
         let text = padded.expect("JSON made of strings is UTF-8")[..len].into();
-        if self.buffer.capacity() <= MOST_KEPT {
+        if self.buffer.capacity() <= scratch_capacity(MOST_KEPT) {
             _ = SPARE.try_with(|spare| spare.set(mem::take(&mut self.buffer)));
         }
         text
@@ -97,8 +97,12 @@ impl Output {
     #[cold]
     #[inline(never)]
     fn grow(&mut self, end: usize) {
-        // The `Vec` doubles its capacity. Only a little is zeroed ahead, so that it is still cached when it is written.
-        self.buffer.resize(end + end.clamp(256, 16 << 10), 0);
+        // Only a little is zeroed ahead, so that it is still cached when it is written.
+        let size = end + end.clamp(256, 16 << 10);
+        if size > self.buffer.capacity() {
+            self.buffer.reserve_exact(scratch_capacity(size) - self.buffer.len());
+        }
+        self.buffer.resize(size, 0);
     }
 
     /// Adds the first `len` of `bytes`.
@@ -208,7 +212,12 @@ impl Output {
         let start = self.len;
         let Some(room) = self.buffer.get_mut(start..start.wrapping_add(64 + size_of::<Room>())) else { return false };
         let lead = key.map_or(0, |key| {
-            room[..key.text.len()].copy_from_slice(&key.text);
+            // A vector store is slow where it is not aligned, and few keys need a third.
+            let (head, tail) = key.text.split_at(32);
+            room[..32].copy_from_slice(head);
+            if key.len > 32 {
+                room[32..][..tail.len()].copy_from_slice(tail);
+            }
             usize::from(key.len) % 64
         });
         room[lead..].first_chunk_mut().and_then(write).map(|len| self.len = start + lead + len).is_some()

@@ -5,6 +5,14 @@ use alloc::{string::String, vec::Vec};
 /// Copies of fewer bytes than this are short.
 pub(crate) const SHORT: usize = 0x80;
 
+/// A capacity of at least `wanted` bytes, which doubles as that grows, for a buffer that is often copied out.
+///
+/// The copy is likely to be allocated just after the buffer. Were that a whole number of pages long, the two would
+/// start at nearly the same place in a page, and some processors then copy ten times slower.
+pub(crate) fn scratch_capacity(wanted: usize) -> usize {
+    wanted.checked_next_power_of_two().map_or(wanted, |power| power.saturating_add(power.min(4096) / 2))
+}
+
 /// Where four moves of `size` bytes start. They overlap to cover any `len` from `size` to four times that, so there are
 /// few branches to mispredict. None ends past `len`, which is at least `size`.
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -74,6 +74,13 @@ scalars! {
 }
 
 impl<'a> Value<'a> {
+    /// Whether it is a borrowed string or message. Forgetting such a value saves the call that finds nothing to drop.
+    #[cfg(feature = "json")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn is_lent(&self) -> bool {
+        matches!(self, Self::String(Cow::Borrowed(_)) | Self::Message(MessageRef(Holder::Borrowed(_))))
+    }
+
     /// The number of a value of a derived enum.
     #[inline]
     pub fn from_enum(value: impl Enumeration) -> Self {

@@ -8,6 +8,7 @@ use super::chunks::Chunks;
 use super::error::EncodeError;
 use super::insertions::Insertions;
 use super::writer::{SLACK, Settings, WriteFields, write};
+use crate::raw::copy::scratch_capacity;
 use crate::raw::pages::expect_filling;
 use crate::raw::spare::{Known, Spare};
 use alloc::{boxed::Box, vec::Vec};
@@ -56,7 +57,7 @@ unsafe impl Spare for Scratch {
         let is_large = wanted > if self.was_large { MOST_KEPT / 32 } else { MOST_KEPT };
         let size = match is_large {
             true => wanted.max(self.last_large + self.last_large / 32 + 8 * SLACK).max(2 * MOST_KEPT),
-            false => wanted.max(1024).next_power_of_two(),
+            false => scratch_capacity(wanted.max(1024)),
         };
         let mut old = mem::replace(&mut self.bytes, Vec::with_capacity(size));
         expect_filling(self.bytes.as_ptr(), size);

@@ -288,6 +288,9 @@ pub struct MessageDef {
     /// False only if `Reflect::check_values` can find nothing wrong with the message's own fields.
     #[cfg_attr(not(any(feature = "json", feature = "text")), allow(dead_code))]
     pub(crate) has_checked_values: bool,
+    /// Whether JSON prints it as the fields that it has set, with nothing to add or to check.
+    #[cfg(feature = "json")]
+    pub(crate) has_only_fields: bool,
     pub(crate) oneofs: Cow<'static, [OneofDef]>,
     pub(crate) reserved_ranges: Cow<'static, [RangeInclusive<u32>]>,
     pub(crate) reserved_names: Names,
@@ -339,11 +342,13 @@ impl MessageDef {
         #[cfg(feature = "json")]
         {
             self.json_keys = self.fields.iter().map(|field| super::JsonKey::new(field, &field.json_name)).collect();
+            self.has_only_fields = self.is_only_fields();
         }
     }
 
     pub const fn new(spec: MessageSpec) -> Self {
-        Self {
+        #[allow(unused_mut, reason = "only JSON has more to work out")]
+        let mut this = Self {
             header: Header::new(spec.header),
             fields: Cow::Borrowed(spec.fields),
             #[cfg(feature = "json")]
@@ -351,6 +356,8 @@ impl MessageDef {
             has_aliases: has_aliases(spec.fields),
             json_conflicts: spec.json_conflicts,
             has_checked_values: spec.validator.is_some() || has_conversions(spec.fields),
+            #[cfg(feature = "json")]
+            has_only_fields: false,
             oneofs: Cow::Borrowed(spec.oneofs),
             reserved_ranges: Cow::Borrowed(spec.reserved_ranges),
             reserved_names: Names::Static(spec.reserved_names),
@@ -366,7 +373,25 @@ impl MessageDef {
                 needs_member: spec.needs_member,
                 validator: spec.validator,
             },
+        };
+        #[cfg(feature = "json")]
+        {
+            this.has_only_fields = this.is_only_fields();
         }
+        this
+    }
+
+    #[cfg(feature = "json")]
+    const fn is_only_fields(&self) -> bool {
+        let ranges = match &self.extension_ranges {
+            Cow::Borrowed(ranges) => ranges.len(),
+            Cow::Owned(ranges) => ranges.len(),
+        };
+        !self.json_conflicts
+            && !self.has_checked_values
+            && self.required == 0
+            && self.well_known.is_none()
+            && ranges == 0
     }
 }
 

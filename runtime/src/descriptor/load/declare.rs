@@ -257,6 +257,8 @@ fn empty_message(header: Header) -> MessageDef {
         json_keys: Default::default(),
         has_aliases: false,
         json_conflicts: false,
+        #[cfg(feature = "json")]
+        has_only_fields: false,
         has_checked_values: false,
     }
 }

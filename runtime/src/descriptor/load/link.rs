@@ -86,8 +86,8 @@ impl<'a> Loader<'a> {
         message.well_known = WellKnown::recognize(&context.full_name, &fields);
         message.required = count_required(&fields);
         (message.fields, message.oneofs) = (Cow::Owned(fields), Cow::Owned(oneofs));
-        message.make_json_keys();
         message.json_conflicts = crate::descriptor::MessageDescriptor { def: message, pool: None }.has_json_conflicts();
+        message.make_json_keys();
         Ok(())
     }
 

@@ -8,7 +8,7 @@ mod well_known;
 
 use alloc::format;
 use alloc::string::String;
-use core::ops::ControlFlow;
+use core::{mem, ops::ControlFlow};
 
 use self::values::{ValuePrinter, Within};
 use super::output::Output;
@@ -51,7 +51,7 @@ impl Printer<'_> {
     fn message<'f>(&mut self, message: &dyn Reflect, field: impl FnOnce() -> Option<FieldDescriptor<'f>>) -> Printed {
         self.guard.descend(0)?;
         let descriptor = message.descriptor_for_type();
-        if self.is_usual && has_only_fields(descriptor) {
+        if self.is_usual && descriptor.def.has_only_fields {
             let opened = self.out.open_compact(b'{');
             let visit = message.visit_fields(&mut ValuePrinter::of_fields(self, descriptor));
             self.outcome(visit)?;
@@ -169,11 +169,15 @@ impl Printer<'_> {
                 let list = gathered.as_ref().map_or(list, |elements| elements);
                 for index in 0..list.len() {
                     self.out.line();
-                    match &list.get(index) {
+                    let element = list.get(index);
+                    match &element {
                         Some(Value::Message(message)) => self.message(&**message, || Some(field)),
                         _ => Err(ReflectError::invalid_value("the element is not a message")),
                     }
                     .map_err(|error| error.in_element(index))?;
+                    if element.as_ref().is_some_and(Value::is_lent) {
+                        mem::forget(element);
+                    }
                 }
             }
             _ => {
@@ -192,7 +196,14 @@ impl Printer<'_> {
             map.sorted_entries().into_iter().try_for_each(|(key, value)| self.entry(field, &key, &value))?;
         } else {
             let visit = map.visit_entries(&mut |key, value| {
-                self.entry(field, &key, &value).map_or_else(|error| self.stop(error), ControlFlow::Continue)
+                let printed = self.entry(field, &key, &value);
+                if key.is_lent() {
+                    mem::forget(key);
+                }
+                if value.is_lent() {
+                    mem::forget(value);
+                }
+                printed.map_or_else(|error| self.stop(error), ControlFlow::Continue)
             });
             self.outcome(visit)?;
         }
@@ -231,12 +242,4 @@ impl Printer<'_> {
     fn outcome(&mut self, visit: ControlFlow<()>) -> Printed {
         if visit.is_break() { self.failure.take().map_or(Ok(()), Err) } else { Ok(()) }
     }
-}
-
-/// Whether a message is printed as the fields that it has set, with nothing to add or to check.
-#[inline(always)]
-fn has_only_fields(descriptor: MessageDescriptor<'_>) -> bool {
-    let has_checks =
-        descriptor.def.json_conflicts | descriptor.def.has_checked_values | (descriptor.required_count() > 0);
-    !has_checks & descriptor.well_known().is_none() & descriptor.extension_ranges().is_empty()
 }
