@@ -8,7 +8,7 @@ use tagwire::stream::DelimitedReader;
 use tagwire::wire::{CodedReader, CodedWriter, WireType};
 use tagwire::{DecodeErrorKind, DecodeOptions, Message};
 
-use crate::support::{hex, varint};
+use crate::support::{delimited, hex, varint};
 use crate::vector_types::{Scalars, Tree};
 use crate::vectors::google;
 
@@ -220,4 +220,19 @@ fn the_coded_reader_stays_where_it_was_after_an_error() {
     let error = reader.read_string().unwrap_err();
     assert_eq!((error.kind(), error.offset(), reader.position()), (DecodeErrorKind::InvalidUtf8, 2, 1));
     assert_eq!(reader.read_bytes().unwrap(), [0xff]);
+}
+
+#[test]
+fn merging_the_rest_of_a_coded_reader_has_the_limit_on_depth() {
+    #[derive(Message, Debug, Default)]
+    struct Chain(#[field(1)] Option<Box<Chain>>);
+
+    let nested = |depth| (0..depth).fold(Vec::new(), |inner, _| delimited(1, &inner));
+    let (deepest, too_deep) = (nested(100), nested(101));
+    let mut reader = CodedReader::new(&deepest);
+    reader.merge_rest(&mut Chain::default()).unwrap();
+    assert_eq!(reader.position(), deepest.len());
+    let mut reader = CodedReader::new(&too_deep);
+    let error = reader.merge_rest(&mut Chain::default()).unwrap_err();
+    assert_eq!((error.kind(), reader.position()), (DecodeErrorKind::TooDeep, 0));
 }

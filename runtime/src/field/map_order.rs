@@ -122,12 +122,18 @@ fn digit(key: Key<&str>, depth: usize) -> u128 {
         Key::Number(number) => return (number - i128::from(i64::MIN)) as u128,
         Key::Text(text) => text.as_bytes(),
     };
-    match (text.get(depth..).unwrap_or_default(), text.last_chunk()) {
-        ([], _) => 0,
-        (rest, _) if rest.len() >= 16 => rest.first_chunk().map_or(0, |&bytes| u128::from_be_bytes(bytes) >> 32),
-        (rest, Some(&last)) => u128::from_be_bytes(last) << (8 * (16 - rest.len())) >> 32,
-        (rest, None) => rest.iter().fold(0, |all, &byte| all << 8 | u128::from(byte)) << (8 * (16 - rest.len())) >> 32,
+    // Two loads that overlap cover each length with no loop.
+    fn ends<const N: usize>(bytes: &[u8], widen: impl Fn([u8; N]) -> u128) -> Option<u128> {
+        let (first, last) = (widen(*bytes.first_chunk()?), widen(*bytes.last_chunk()?));
+        Some(first << (8 * (DIGIT - N)) | last << (8 * (DIGIT - bytes.len())))
     }
+    let rest = text.get(depth..).unwrap_or_default();
+    let rest = &rest[..rest.len().min(DIGIT)];
+    ends(rest, |bytes| u64::from_be_bytes(bytes).into())
+        .or_else(|| ends(rest, |bytes| u32::from_be_bytes(bytes).into()))
+        .or_else(|| ends(rest, |bytes| u16::from_be_bytes(bytes).into()))
+        .or_else(|| ends(rest, |[byte]| byte.into()))
+        .unwrap_or(0)
 }
 
 #[cfg(test)]

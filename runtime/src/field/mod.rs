@@ -275,13 +275,10 @@ pub trait DecodeValue<'de, T>: EncodeValue<T> {
     fn read_packed<A: Memory>(
         tail: &mut impl Tail<T>,
         number: u32,
-        mut body: Reader<'de>,
+        body: Reader<'de>,
         cx: &mut Context<'de, '_>,
     ) -> Option<()> {
-        while !body.is_empty() {
-            body = Self::decode::<A>(tail, number, body, cx)?;
-        }
-        Some(())
+        read_each_packed::<A, T, Self>(tail, number, body, cx)
     }
 
     /// The same for a short list of short varints, which cannot fail.
@@ -299,6 +296,20 @@ pub trait DecodeValue<'de, T>: EncodeValue<T> {
     fn merge_from<A: Memory>(value: &mut T, other: &T, how: &Merging<'de, '_, A>) {
         *value = Self::duplicate::<A>(other, how);
     }
+}
+
+/// Decodes the body of a packed list into `tail`, a value at a time.
+#[inline]
+fn read_each_packed<'de, A: Memory, T, C: DecodeValue<'de, T> + ?Sized>(
+    tail: &mut impl Tail<T>,
+    number: u32,
+    mut body: Reader<'de>,
+    cx: &mut Context<'de, '_>,
+) -> Option<()> {
+    while !body.is_empty() {
+        body = C::decode::<A>(tail, number, body, cx)?;
+    }
+    Some(())
 }
 
 /// A value that has an empty one, which some accessors need.

@@ -6,15 +6,15 @@ use super::encoding::{As, Fixed, NoOption, Plain, Sint};
 use super::key::Key;
 use super::kind::{Byte, Single, ValueKind};
 use super::scalar::Varint;
-use super::{AsValue, DecodeValue, Empty, EncodeValue, Memory, Merging};
+use super::{AsValue, DecodeValue, Empty, EncodeValue, Memory, Merging, read_each_packed};
 use crate::raw::arena::Arena;
-use crate::raw::place::{Place, Slot};
-use crate::wire::WireType;
+use crate::raw::place::{Place, Slot, Tail};
 use crate::wire::bounded::BoundedReader;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
 use crate::wire::reader::Reader;
 use crate::wire::sink::{End, MaxLen, Sink, Tag};
+use crate::wire::{WireType, packed};
 use core::{fmt, marker::PhantomData, num::NonZero};
 
 /// A type that holds some of the values of a protobuf integer.
@@ -135,6 +135,17 @@ impl<'de, E: 'static, K: ValueKind + 'static, T: Narrow<Wide: Varint<E>>> Decode
         };
         place.store(value);
         Some(rest)
+    }
+
+    #[inline]
+    fn read_packed<A: Memory>(
+        tail: &mut impl Tail<T>,
+        number: u32,
+        body: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<()> {
+        let rest = packed::read_checked(body, exact::<E, T>, T::EMPTY, tail, cx);
+        read_each_packed::<A, T, Self>(tail, number, rest, cx)
     }
 
     #[inline]

@@ -154,6 +154,52 @@ unsafe impl<T> Tail<T> for &mut Vec<T> {
     }
 }
 
+/// A list of up to `N` plain values, on the stack. Its first `len` slots are initialised.
+pub(crate) struct Batch<T: Copy, const N: usize> {
+    slots: [MaybeUninit<T>; N],
+    len: usize,
+}
+
+impl<T: Copy, const N: usize> Batch<T, N> {
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self { slots: [const { MaybeUninit::uninit() }; N], len: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn values(&self) -> &[T] {
+        // SAFETY: the type's invariant.
+        unsafe { core::slice::from_raw_parts(self.slots.as_ptr().cast(), self.len) }
+    }
+}
+
+impl<T: Copy, const N: usize> Place<T> for Batch<T, N> {
+    #[inline]
+    fn store(&mut self, value: T) -> &mut T {
+        let Some(slot) = self.slots.get_mut(self.len) else { no_room() };
+        self.len += 1;
+        slot.write(value)
+    }
+}
+
+// SAFETY: `room` is the slots after `len`, and only `commit` moves `len` without writing them.
+unsafe impl<T: Copy, const N: usize> Tail<T> for Batch<T, N> {
+    #[inline]
+    fn count(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    fn room(&mut self) -> &mut [MaybeUninit<T>] {
+        &mut self.slots[self.len..]
+    }
+
+    #[inline]
+    unsafe fn commit(&mut self, count: usize) {
+        self.len += count;
+    }
+}
+
 /// Gives what `make` makes, after `fill` has taken `input` into it, or else the error. The value is filled where the
 /// caller will find it.
 #[cfg_attr(not(debug_assertions), inline(always))]

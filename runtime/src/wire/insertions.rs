@@ -131,7 +131,12 @@ impl<'a> Insertions<'a> {
     /// The number of bytes that they add to that record.
     #[inline]
     pub(super) fn len_after(&self, offset: usize) -> usize {
-        let first = self.all.partition_point(|insertion| insertion.offset <= offset);
+        // Most records hold only the last few, so the search starts from the end.
+        let mut start = self.all.len().saturating_sub(1);
+        while start > 0 && self.all[start - 1].offset > offset {
+            start = start.saturating_sub(self.all.len() - start);
+        }
+        let first = start + self.all[start..].partition_point(|insertion| insertion.offset <= offset);
         self.all.get(first).map_or(0, |first| self.len - first.earlier)
     }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use tagwire::{DecodeErrorKind, Message, json, text};
 use uuid::Uuid;
 
-use crate::support::{assert_codec, hex};
+use crate::support::{assert_codec, delimited, hex, varint};
 
 #[derive(Message, Debug, PartialEq)]
 struct Narrow {
@@ -98,4 +98,29 @@ fn a_path_that_is_not_text_cannot_be_written() {
     let listing = Listing { paths: vec![vec![odd.into()]] };
     assert!(listing.try_encode_to_vec().unwrap_err().to_string().contains("paths[0].value[0]"));
     assert!(json::to_string(&listing).is_err() && text::to_string(&listing).is_err());
+}
+
+#[test]
+fn a_long_packed_list_of_narrow_numbers_is_checked_at_every_index() {
+    #[derive(Message, Debug, PartialEq)]
+    struct Samples(#[field(1, name = "values")] Vec<u16>);
+
+    let values: Vec<_> =
+        (0..400u32).map(|index| (index.wrapping_mul(0x9e37_79b9) >> (16 + index % 16)) as u16).collect();
+    let mut records: Vec<_> = values.iter().map(|&value| varint(value.into())).collect();
+    assert_codec(&Samples(values), &delimited(1, &records.concat()));
+    for index in 0..records.len() {
+        for (bad, kind) in
+            [(varint(65_536), DecodeErrorKind::InvalidValue), (vec![0x80; 300], DecodeErrorKind::VarintTooLong)]
+        {
+            let good = std::mem::replace(&mut records[index], bad);
+            let error = Samples::decode(&delimited(1, &records.concat())).unwrap_err();
+            let offset = 3 + records[..index].concat().len();
+            assert_eq!(
+                (error.kind(), error.path(), error.offset()),
+                (kind, &*format!("Samples.values[{index}]"), offset)
+            );
+            records[index] = good;
+        }
+    }
 }

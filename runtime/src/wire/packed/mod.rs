@@ -9,7 +9,7 @@ use super::sink::{Tag, Word};
 use super::store::{self, Span};
 use super::varint;
 use crate::raw::load::{WINDOW, high_bits};
-use crate::raw::place::Tail;
+use crate::raw::place::{self, Batch, Tail};
 use core::mem::MaybeUninit;
 
 /// The number of values that the vector code handles at once.
@@ -135,6 +135,44 @@ pub(crate) fn read_varints<'de, T: Copy>(
         }
     }
     read_each(body, usize::MAX, convert, tail, cx).map(drop)
+}
+
+/// Appends what `convert` makes of each varint of `body` to `tail`, a batch at a time. Stops before a batch that is not
+/// well formed or has a varint that does not convert, and gives what is left.
+#[inline]
+pub(crate) fn read_checked<'de, T: Copy>(
+    mut body: Reader<'de>,
+    convert: impl Fn(u64) -> Option<T>,
+    filler: T,
+    tail: &mut impl Tail<T>,
+    cx: &Context<'de, '_>,
+) -> Reader<'de> {
+    while !body.is_empty() {
+        let mut batch = Batch::new();
+        let Some(rest) = read_batch(body, &mut batch, cx) else { break };
+        if !batch.values().iter().fold(true, |all, &varint| all & convert(varint).is_some()) {
+            break;
+        }
+        place::extend(tail, batch.values().iter().map(|&varint| convert(varint).unwrap_or(filler)));
+        body = rest;
+    }
+    body
+}
+
+/// The most bytes of a batch.
+const BATCH: usize = 256;
+
+/// Reads the whole varints in the first bytes of `body`, if there are any and none is too long. Gives what follows.
+#[inline(never)]
+fn read_batch<'de>(
+    body: Reader<'de>,
+    batch: &mut Batch<u64, { BATCH + LANES }>,
+    cx: &Context<'de, '_>,
+) -> Option<Reader<'de>> {
+    let bytes = &body.bytes()[..body.len().min(BATCH)];
+    let (first, rest) = body.split_at(1 + bytes.iter().rposition(|&byte| byte < 0x80)?)?;
+    // An error is left for the caller to find again, with its index.
+    read_varints(first, core::convert::identity, batch, &mut Context::unlimited(cx.input())).map(|()| rest)
 }
 
 /// Reads at most `most` varints, and gives what is left.
