@@ -31,11 +31,10 @@ impl<'de> BoundedReader<'de> {
     pub(crate) fn open(r: Reader<'de>, cx: &Context<'de, '_>) -> Option<(Self, Reader<'de>)> {
         let (len, body) = r.short_varint()?;
         let (len, levels) = (usize::from(len), cx.depth().checked_sub(1)?);
-        let (rest, offset, input) = (body.split_at(len)?.1, cx.offset(body), cx.input());
-        if offset >= input.len() || offset + len + PADDING > input.len() {
-            return None;
-        }
-        let next = input.as_ptr().wrapping_add(offset);
+        let rest = body.split_at(len)?.1;
+        // In a list, the later elements are padding enough.
+        let padded = if rest.len() >= PADDING { body.bytes() } else { cx.beyond(body).get(..len + PADDING)? };
+        let next = padded.as_ptr();
         Some((Self { next, end: next.wrapping_add(len), levels, input: PhantomData }, rest))
     }
 
