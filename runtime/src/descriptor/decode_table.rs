@@ -69,6 +69,8 @@ impl Op {
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub(crate) op: Op,
+    /// `op` again, as one bit. See [`is`](Self::is).
+    op_bit: u64,
     /// How one value is read, which for a list or a map is not `op`.
     pub(crate) value: Op,
     /// How a map's key is read.
@@ -94,6 +96,7 @@ impl Entry {
     /// The entry of a number that no field has. Its tag has no wire type, so it equals none that is read.
     const VACANT: Self = Self {
         op: Op::Bytes,
+        op_bit: 0,
         value: Op::Bytes,
         key: Op::Bytes,
         value_wire: WireType::Len,
@@ -110,14 +113,16 @@ impl Entry {
     fn new(field: FieldDescriptor<'_>) -> Self {
         let (value, key) = (Op::of(field, field.kind()), field.map_key().unwrap_or(Scalar::Bytes));
         let bits = |count, is_set: &dyn Fn(u32) -> bool| (0..count).map(|bit| u32::from(is_set(bit)) << bit).sum();
+        let op = match field.shape() {
+            Shape::Repeated { .. } if field.kind().is_packable() => Op::Numbers,
+            Shape::Repeated { .. } if value == Op::Message => Op::Messages,
+            Shape::Repeated { .. } => Op::List,
+            Shape::Map { .. } => Op::Map,
+            Shape::Implicit | Shape::Optional | Shape::Required => value,
+        };
         Self {
-            op: match field.shape() {
-                Shape::Repeated { .. } if field.kind().is_packable() => Op::Numbers,
-                Shape::Repeated { .. } if value == Op::Message => Op::Messages,
-                Shape::Repeated { .. } => Op::List,
-                Shape::Map { .. } => Op::Map,
-                Shape::Implicit | Shape::Optional | Shape::Required => value,
-            },
+            op,
+            op_bit: 1 << op as u8,
             value,
             key: Op::of(field, Kind::Scalar(key)),
             value_wire: field.value_wire(),
@@ -135,6 +140,12 @@ impl Entry {
                 _ => u32::MAX,
             },
         }
+    }
+
+    /// Whether its `op` is this one. The compiler would fold a comparison into the table of jumps of a later `match`.
+    #[inline(always)]
+    pub(crate) fn is(&self, op: Op) -> bool {
+        self.op_bit & 1 << op as u8 != 0
     }
 
     #[inline(always)]

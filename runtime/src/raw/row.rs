@@ -32,12 +32,12 @@ impl Default for Slab {
 }
 
 impl Arena {
-    /// An empty row with room for `capacity` elements, if `memory` has the bytes.
+    /// An empty row with room for `capacity` elements, if `memory` has the bytes. A slab is charged for as a whole.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn row<T: Copy>(&self, capacity: usize, memory: &mut Budget) -> Option<Row<'_, T>> {
         const { assert!(size_of::<T>() > 0 && size_of::<T>().is_multiple_of(ALIGN) && align_of::<T>() <= ALIGN) };
         let (bytes, mut start) = (capacity.saturating_mul(size_of::<T>()), self.slab.next.get());
-        if bytes <= self.slab.end.get().addr() - start.addr() && memory.spend(1, bytes) {
+        if bytes <= self.slab.end.get().addr() - start.addr() {
             self.slab.next.set(start.wrapping_add(bytes));
         } else {
             start = self.beyond_slab(bytes, memory)?.as_ptr();
@@ -54,9 +54,9 @@ impl Arena {
         if bytes > SLAB / 4 {
             return allocate(bytes);
         }
-        memory.spend(1, self.slab.end.get().addr() - self.slab.next.get().addr()).then_some(())?;
         // A slab takes only what the arena's block has left, so it never makes the arena grow.
-        let size = (self.bump.chunk_capacity().min(SLAB) / ALIGN * ALIGN).max(bytes);
+        let spare = (self.bump.chunk_capacity().min(SLAB).saturating_sub(bytes)).min(memory.left() / 8) / ALIGN * ALIGN;
+        let size = memory.spend(1, spare).then_some(bytes + spare)?;
         let start = allocate(size)?;
         self.slab.next.set(start.as_ptr().wrapping_add(bytes));
         self.slab.end.set(start.as_ptr().wrapping_add(size));
@@ -152,7 +152,7 @@ mod tests {
             let rows: alloc::vec::Vec<_> = (0..200).map(filled).collect();
             assert!(rows.iter().zip(0..).all(|(row, len)| row.len() as u64 == len && row.iter().all(|&it| it == len)));
             assert!(memory.left() <= (1 << 20) - 8 * (0..200).sum::<usize>());
-            assert!(arena.row::<u64>(1, &mut Budget::new(7)).is_none());
+            assert!(arena.row::<u64>(SLAB, &mut Budget::new(8 * SLAB - 1)).is_none());
             assert!(arena.row::<u64>(usize::MAX, &mut Budget::unlimited()).is_none());
             arena.reset();
         }

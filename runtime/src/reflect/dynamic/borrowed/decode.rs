@@ -18,6 +18,7 @@ use crate::raw::row::Row;
 use crate::raw::unlikely;
 use crate::reflect::dynamic::decode::{check_required, failed_in, merge_fields, read_unknown};
 use crate::reflect::{DynamicMessage, MessageDescriptor};
+use crate::wire::WireType;
 use crate::wire::context::Context;
 use crate::wire::reader::Reader;
 use crate::{Arena, DecodeError, DecodeOptions, UnknownFieldsRef};
@@ -105,15 +106,19 @@ impl<'a, 'o> Decoder<'a, 'o> {
                 (entry.tag, rest.split_at(1)?.1, Some(entry))
             } else if rest.is_empty() {
                 return Some(());
+            } else if let [low @ 0x80..=0xff, high @ 1..0x80, _, ..] = *rest.bytes() {
+                let tag = u32::from(low & 0x7f) | u32::from(high) << 7;
+                (tag, rest.split_at(2)?.1, table.find_usual(tag))
             } else {
-                let at = rest.tag(15, &mut self.cx);
+                unlikely();
+                let at = rest.tag(0, &mut self.cx);
                 (at.tag(), at.rest(), table.find_usual(at.tag()))
             };
             if let Some(entry) = found
                 && entry.first >= next
                 && !open.is_full()
             {
-                let Some(after) = self.record(open, entry, None, entry.tag, r) else {
+                let Some(after) = self.usual_record(open, entry, r) else {
                     return self.failed_in(open, entry);
                 };
                 (rest, next) = (after, entry.index + 1);
@@ -162,6 +167,25 @@ impl<'a, 'o> Decoder<'a, 'o> {
         self.arena.row(capacity, &mut self.cx.memory).or_else(|| self.cx.overspent(r))
     }
 
+    /// [`record`](Self::record) for a field that is not set yet. The most common types are tested for one by one, as a
+    /// processor predicts such branches better than a jump through a table.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn usual_record(&mut self, open: &mut Open<'a>, entry: &Entry, r: Reader<'a>) -> Option<Reader<'a>> {
+        macro_rules! try_each {
+            ($($op:ident)*) => {{$(
+                if entry.is(Op::$op) {
+                    return self.record(open, entry, Op::$op, None, entry.tag, r);
+                }
+            )*}};
+        }
+        if entry.tag & 7 == WireType::Len as u32 {
+            try_each!(Message String Messages Numbers);
+        } else {
+            try_each!(Int64 Int32 Double);
+        }
+        self.record(open, entry, entry.op, None, entry.tag, r)
+    }
+
     /// Decodes the record at `r`, which follows `tag`, or a run of them. Unless that leaves the field unset, it appends
     /// a cell, for which there is room. A list starts with the elements of the `earlier` cell.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -169,11 +193,12 @@ impl<'a, 'o> Decoder<'a, 'o> {
         &mut self,
         open: &mut Open<'a>,
         entry: &Entry,
+        op: Op,
         earlier: Option<&Cell<'a>>,
         tag: u32,
         r: Reader<'a>,
     ) -> Option<Reader<'a>> {
-        match_values!(self, open, owner_of(open), entry, entry.op, entry.has_presence, r, {
+        match_values!(self, open, owner_of(open), entry, op, entry.has_presence, r, {
             Op::Numbers => self.numbers(open, entry, earlier, r, tag),
             Op::Messages if earlier.is_none() => self.messages(open, entry, r),
             Op::Messages | Op::List => self.elements(open, entry, earlier, r),
@@ -223,7 +248,9 @@ impl<'a, 'o> Decoder<'a, 'o> {
         if matches!(earlier, Some(Cell::Message(..) | Cell::Map(..))) {
             return None;
         }
-        let Some(rest) = self.record(open, entry, earlier.as_ref(), tag, r) else { return self.failed_in(open, entry) };
+        let Some(rest) = self.record(open, entry, entry.op, earlier.as_ref(), tag, r) else {
+            return self.failed_in(open, entry);
+        };
         let cells = open.elements();
         match (earlier.is_some(), cells.len() > count) {
             (true, true) => {
