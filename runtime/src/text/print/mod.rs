@@ -44,12 +44,19 @@ impl Printer<'_> {
         }
         if !(descriptor.well_known() == Some(WellKnown::Any) && self.expand_any(message, parent)?) {
             let mut failure = None;
-            let _ = crate::reflect::visitor::visit_values(message, |index, value| {
-                let Some(field) = descriptor.field(index) else { return ControlFlow::Continue(()) };
-                let Err(error) = self.field(text_name(field), field, &value) else { return ControlFlow::Continue(()) };
-                failure = Some(self.guard.in_field(error, field));
-                ControlFlow::Break(())
-            });
+            let _ = crate::reflect::visitor::visit_values(
+                message,
+                // Each type of value then has code of its own, with no match and no drop.
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                |index, value| {
+                    let Some(field) = descriptor.field(index) else { return ControlFlow::Continue(()) };
+                    let Err(error) = self.field(text_name(field), field, &value) else {
+                        return ControlFlow::Continue(());
+                    };
+                    failure = Some(self.guard.in_field(error, field));
+                    ControlFlow::Break(())
+                },
+            );
             failure.map_or(Ok(()), Err)?;
         }
         if unknown.is_empty() { Ok(()) } else { self.unknown_fields(UnknownFieldsRef::from_checked(unknown)) }
@@ -143,6 +150,7 @@ impl Printer<'_> {
         Ok(())
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn scalar(&mut self, field: FieldDescriptor<'_>, value: &Value<'_>) -> Result<(), ReflectError> {
         match value {
             Value::Bool(value) => self.out.bool(*value),
