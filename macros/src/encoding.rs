@@ -202,8 +202,12 @@ fn has_own_zero(field: &Field) -> bool {
 }
 
 /// Whether the field can never hold a placeholder, so that a builder need not keep track of it.
+///
+/// A user's message may be named `String` or `Open`. Only a bare `String` is sure to be Rust's, since its
+/// [`constant_empty`] would not compile otherwise.
 pub(crate) fn is_never_awaited(field: &Field) -> bool {
-    field.role == Role::Numbered && has_own_zero(field) && field.value.as_ref().is_some_and(guess::has_no_message)
+    let has_no_message = |ty| guess::has_only_numbers(ty) || guess::is_string(ty);
+    field.role == Role::Numbered && has_own_zero(field) && field.value.as_ref().is_some_and(has_no_message)
 }
 
 /// [`empty`] as a constant, for the usual types. That is quicker to compile than a call, which may unwind.

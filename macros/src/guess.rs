@@ -1,5 +1,5 @@
-//! Guesses what a field's type is from its tokens. A guess chooses accessors, bounds, the words of an error and the
-//! variant that is an enum's placeholder. A wrong one may fail to compile, but the bytes come from the real type.
+//! Guesses what a field's type is from its tokens. A guess chooses accessors, bounds, empty values, the words of an error
+//! and the variant that is an enum's placeholder. A wrong one may fail to compile, but the bytes come from the real type.
 
 use syn::visit::{self, Visit};
 use syn::{GenericArgument, PathArguments, Type};
@@ -102,15 +102,17 @@ pub(crate) fn is_basic(ty: &Type) -> bool {
     is_number(ty) || parts(ty).0 == "String"
 }
 
-/// Whether the type is a number, a `String` or an open enum, or a list or an `Option` of those.
-pub(crate) fn has_no_message(ty: &Type) -> bool {
+/// Whether the type is a number, or a list or an `Option` of numbers.
+pub(crate) fn has_only_numbers(ty: &Type) -> bool {
     match parts(ty) {
-        (name, arguments) if matches!(&*name, "Option" | "Vec") && arguments.len() == 1 => has_no_message(arguments[0]),
-        (name, arguments) => is_number(ty) || is_string(ty) || name == "Open" && arguments.len() == 1,
+        (name, arguments) if matches!(&*name, "Option" | "Vec") && arguments.len() == 1 => {
+            has_only_numbers(arguments[0])
+        }
+        _ => is_number(ty),
     }
 }
 
-/// Whether the type is the prelude's `String`.
+/// Whether the type is written as the prelude's `String` is.
 pub(crate) fn is_string(ty: &Type) -> bool {
     matches!(peel(ty), Type::Path(path) if path.qself.is_none() && path.path.is_ident("String"))
 }

@@ -321,3 +321,37 @@ fn merging_into_a_shared_value_keeps_its_skipped_fields() {
         assert_eq!((&*shared, &*holder.0), (&cached(1), &cached(2)));
     }
 }
+
+#[test]
+fn a_message_is_tracked_by_builders_whatever_its_name() {
+    #[derive(Message, Debug)]
+    struct Open<T> {
+        #[field(1)]
+        id: Uuid,
+        #[field(2)]
+        note: Option<T>,
+    }
+
+    #[derive(Message, Debug)]
+    struct String {
+        #[field(1)]
+        id: Uuid,
+    }
+
+    #[derive(Message, Debug)]
+    struct Violin {
+        #[field(1)]
+        case: Open<u32>,
+        #[field(2)]
+        strings: Vec<String>,
+        #[field(3)]
+        spare: Option<String>,
+    }
+
+    let path = |builder: ViolinBuilder| builder.try_build().err().map(|error| error.path().to_owned());
+    let full = || Violin::builder().set_case(Open::builder().set_id(Uuid::max()));
+    assert_eq!(path(full().add_strings(String::builder())).as_deref(), Some("Violin.strings.id"));
+    assert_eq!(path(full().set_spare(String::builder())).as_deref(), Some("Violin.spare.id"));
+    assert_eq!(path(full().set_case(Open::builder())).as_deref(), Some("Violin.case.id"));
+    assert_eq!(path(full()), None);
+}

@@ -1,7 +1,7 @@
-//! Long, padded, cut and invalid tags.  A field knows its tag by the first two bytes, so each length takes another path.
+//! Long, padded, cut and invalid tags. A field knows its tag by the first two bytes, so each length takes another path.
 
 use tagwire::DecodeErrorKind::{InvalidTag, InvalidWireType, Truncated, UnmatchedEndGroup};
-use tagwire::{DecodeOptions, Message, Oneof, UnknownFields};
+use tagwire::{DecodeOptions, DecodeOwned, Enumeration, Message, Oneof, UnknownFields};
 
 use crate::support::{hex, varint};
 
@@ -122,18 +122,20 @@ struct Spread {
     unknown: UnknownFields,
 }
 
+/// A tag, which has one byte too many if it is `padded` and there is room, and then `value`.
+fn record(number: u32, wire: u64, padded: bool, value: &[u8]) -> Vec<u8> {
+    let mut tag = varint(u64::from(number) << 3 | wire);
+    if padded && tag.len() < 5 {
+        *tag.last_mut().unwrap() |= 0x80;
+        tag.push(0);
+    }
+    [&tag[..], value].concat()
+}
+
 #[test]
 fn each_field_takes_its_own_tag_after_any_other_however_it_is_padded() {
     let declared = Spread::descriptor().fields().map(|field| field.number());
     let numbers: Vec<_> = declared.chain([4, 18, 6144, 536_870_910]).collect();
-    let record = |number: u32, wire: u64, padded: bool, value: &[u8]| {
-        let mut tag = varint(u64::from(number) << 3 | wire);
-        if padded && tag.len() < 5 {
-            *tag.last_mut().unwrap() |= 0x80;
-            tag.push(0);
-        }
-        [&tag[..], value].concat()
-    };
     for (&first, &second) in numbers.iter().flat_map(|first| numbers.iter().map(move |second| (first, second))) {
         for (padded, wire, value) in [false, true]
             .into_iter()
@@ -145,6 +147,95 @@ fn each_field_takes_its_own_tag_after_any_other_however_it_is_padded() {
             let expected = dynamic.map(|message| message.encode_to_vec()).map_err(|error| error.to_string());
             let found = Spread::decode(&input).map(|message| message.encode_to_vec());
             assert_eq!(found.map_err(|error| error.to_string()), expected, "{input:02x?}");
+        }
+    }
+}
+
+#[derive(Enumeration, Clone, Copy, Debug, PartialEq)]
+#[enumeration(closed)]
+enum Shade {
+    Light = 0,
+    Dark = 1,
+}
+
+#[derive(Oneof, Debug)]
+enum Pick {
+    #[field(3)]
+    Near(Shade),
+    #[field(5000)]
+    Far(Shade),
+}
+
+/// The fields that stop the loop or run it again, with short and long tags, beside the plain ones in `$number`.
+macro_rules! stopping {
+    ($name:ident $(, $field:ident = $number:literal)*) => {
+        #[derive(Message, Debug)]
+        #[message(name = "Stopping")]
+        struct $name {
+            #[field(1)]
+            shade: Option<Shade>,
+            #[field(oneof(3, 5000))]
+            pick: Option<Pick>,
+            #[field(20, group)]
+            group: Option<Box<$name>>,
+            #[field(2048)]
+            shades: Vec<Shade>,
+            #[field(4096, group)]
+            groups: Vec<$name>,
+            #[field(8191)]
+            text: String,
+            $(#[field($number)] $field: bool,)*
+            #[field(unknown)]
+            unknown: UnknownFields,
+        }
+    };
+}
+
+stopping!(Narrow);
+stopping! {
+    Wide, a0 = 30, a1 = 31, a2 = 32, a3 = 33, a4 = 34, a5 = 35, a6 = 36, a7 = 37, a8 = 38, a9 = 39,
+    b0 = 40, b1 = 41, b2 = 42, b3 = 43, b4 = 44, b5 = 45, b6 = 46, b7 = 47, b8 = 48, b9 = 49,
+    c0 = 50, c1 = 51, c2 = 52, c3 = 53, c4 = 54, c5 = 55, c6 = 56, c7 = 57, c8 = 58, c9 = 59,
+    d0 = 60, d1 = 61, d2 = 62, d3 = 63, d4 = 64, d5 = 65, d6 = 66, d7 = 67, d8 = 68, d9 = 69,
+    e0 = 70, e1 = 71, e2 = 72, e3 = 73, e4 = 74, e5 = 75, e6 = 76, e7 = 77, e8 = 78, e9 = 79,
+    f0 = 80, f1 = 81, f2 = 82, f3 = 83, f4 = 84, f5 = 85, f6 = 86, f7 = 87, f8 = 88, f9 = 89
+}
+
+/// Checks that `input` gives an `M` what it gives a dynamic message, when decoded anew and over `earlier`.
+fn agrees_with_dynamic<M: Message + DecodeOwned>(earlier: &mut M, input: &[u8]) {
+    let expected = DecodeOptions::new().decode_dynamic(M::descriptor(), input).map(|message| message.encode_to_vec());
+    assert_eq!(M::decode(input).map(|message| message.encode_to_vec()), expected, "{input:02x?}");
+    assert_eq!(earlier.decode_in_place(input).map(|()| earlier.encode_to_vec()), expected, "{input:02x?}");
+}
+
+#[test]
+fn closed_enums_and_groups_are_read_after_any_tag_in_a_wide_message_too() {
+    let kinds: [(u32, u64, &[u8]); 15] = [
+        (1, 0, &[1]),
+        (1, 0, &[7]),
+        (3, 0, &[7]),
+        (20, 3, &[]),
+        (20, 4, &[]),
+        (50, 0, &[1]),
+        (2048, 0, &[7]),
+        (2048, 2, &[2, 1, 7]),
+        (4096, 3, &[]),
+        (4096, 4, &[]),
+        (5000, 0, &[1]),
+        (5000, 0, &[7]),
+        (8191, 2, b"\x01a"),
+        (8191, 2, b"\x01\xff"),
+        (8191, 6, &[]),
+    ];
+    let (mut narrow, mut wide) = (Narrow::empty(), Wide::empty());
+    for padded in [false, true] {
+        let records = kinds.map(|(number, wire, value)| record(number, wire, padded, value));
+        for choice in 0..kinds.len().pow(3) {
+            let input = [0, 1, 2].map(|place| &records[choice / kinds.len().pow(place) % kinds.len()][..]).concat();
+            for input in [&input[..], &input[..input.len() - 1]] {
+                agrees_with_dynamic(&mut narrow, input);
+                agrees_with_dynamic(&mut wide, input);
+            }
         }
     }
 }
