@@ -14,7 +14,7 @@ fn builtin(has: impl Fn(&str) -> bool, ty: Option<&Type>) -> TokenStream {
         [true, ..] => quote!(__p::As<__p::Sint>),
         [_, true, _] => quote!(__p::As<__p::Fixed>),
         [.., true] => quote!(__p::As<__p::Group>),
-        _ if ty.is_some_and(guess::holds_static_cow) => quote!(__p::As<__p::Owned>),
+        _ if ty.is_some_and(guess::holds_static_cow) => quote!(__p::As<__p::StaticCow>),
         _ => quote!(__p::Unmarked),
     }
 }

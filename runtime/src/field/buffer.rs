@@ -1,7 +1,7 @@
 //! Strings and bytes, in each of the Rust types that hold them.
 
 use super::Merging;
-use super::encoding::{As, Owned, Plain};
+use super::encoding::{As, Plain, StaticCow};
 use super::key::Key;
 use super::kind::Single;
 use super::{AsValue, DecodeValue, Empty, EncodeValue, Heap, Memory};
@@ -194,7 +194,7 @@ macro_rules! values {
             type Codec = Buffers;
         }
 
-        impl AsValue<As<Owned>> for $type {
+        impl AsValue<As<StaticCow>> for $type {
             type Codec = Buffers;
         }
     )*};
@@ -265,7 +265,7 @@ impl<const N: usize> AsValue for [u8; N] {
     type Codec = Arrays;
 }
 
-impl<const N: usize> AsValue<As<Owned>> for [u8; N] {
+impl<const N: usize> AsValue<As<StaticCow>> for [u8; N] {
     type Codec = Arrays;
 }
 

@@ -2,7 +2,7 @@
 
 use super::AsValue;
 use super::buffer::{Buffer, Buffers, Content};
-use super::encoding::{As, Owned, Plain};
+use super::encoding::{As, Plain, StaticCow};
 use super::kind::{Single, ValueKind};
 use super::newtype::{Newtypes, Unwrap};
 use crate::raw::tagged::Tagged;
@@ -69,7 +69,7 @@ macro_rules! cows {
             type Codec = Buffers;
         }
 
-        impl AsValue<As<Owned>> for Cow<'_, $content> {
+        impl AsValue<As<StaticCow>> for Cow<'_, $content> {
             type Codec = Newtypes<Buffers, Copied>;
         }
     )*};

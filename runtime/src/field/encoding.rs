@@ -7,7 +7,7 @@ pub struct As<E>(PhantomData<E>);
 /// No option.
 pub enum Plain {}
 /// No option, on a field that has a `Cow<'static, _>`. That cannot borrow from the input, and its type does not say so.
-pub enum Owned {}
+pub enum StaticCow {}
 /// `sint`.
 pub enum Sint {}
 /// `fixed`.
@@ -43,7 +43,7 @@ pub type Unmarked = As<Plain>;
 pub trait NoOption: 'static {}
 
 impl NoOption for Plain {}
-impl NoOption for Owned {}
+impl NoOption for StaticCow {}
 
 /// The encoding of a value.
 pub trait Encoding {
@@ -51,7 +51,7 @@ pub trait Encoding {
     type Key;
 }
 
-impl Encoding for As<Owned> {
+impl Encoding for As<StaticCow> {
     type Key = Self;
 }
 

@@ -1,7 +1,7 @@
 //! Numbers and `bool`.  Those that hold less than their protobuf type are in `narrow`.
 
 use super::Merging;
-use super::encoding::{As, Fixed, Owned, Plain, Sint};
+use super::encoding::{As, Fixed, Plain, Sint, StaticCow};
 use super::key::Key;
 use super::kind::Single;
 use super::{AsValue, DecodeValue, Empty, EncodeValue, Memory};
@@ -315,7 +315,7 @@ fixeds! {
 
 macro_rules! owned {
     ($($type:ty),*) => {$(
-        impl AsValue<As<Owned>> for $type {
+        impl AsValue<As<StaticCow>> for $type {
             type Codec = <Self as AsValue>::Codec;
         }
     )*};

@@ -23,3 +23,8 @@ pub(crate) use guard::{Guard, Quoted, limit_options, utf8, without_bom};
 pub(crate) use seen::Seen;
 pub(crate) use small::{SMALL_LENGTHS, SMALL_NUMBERS};
 pub(crate) use word::{Word, run_length};
+
+use crate::reflect::Registry;
+
+/// The registry of the default options.
+pub(crate) static WELL_KNOWN_ONLY: Registry<'static> = Registry::new();

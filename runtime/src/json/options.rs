@@ -1,10 +1,8 @@
 //! The options of parsing and printing.
 
-use crate::format::limit_options;
+use crate::format::{WELL_KNOWN_ONLY, limit_options};
 use crate::reflect::Registry;
 use crate::wire::context::Limits;
-
-static WELL_KNOWN_ONLY: Registry<'static> = Registry::new();
 
 /// How to parse JSON.
 ///

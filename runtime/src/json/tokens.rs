@@ -20,7 +20,7 @@ use crate::reflect::ReflectError;
 pub(super) type Parsed<T = ()> = Result<T, ReflectError>;
 
 /// How far an input has been read, and the limits of the call.
-pub(super) struct Cursor {
+pub(super) struct TokenCursor {
     /// Where the next token is. Setting it to an earlier value reads the input again from there.
     pub(super) offset: usize,
     /// The offset of the value or key that is being read, which is where errors point.
@@ -28,7 +28,7 @@ pub(super) struct Cursor {
     pub(super) guard: Guard,
 }
 
-impl Cursor {
+impl TokenCursor {
     #[inline]
     pub(super) fn new(guard: Guard) -> Self {
         Self { offset: 0, start: 0, guard }
@@ -86,7 +86,7 @@ pub(super) enum Member<'p> {
 }
 
 /// An input of the parser. Each method that reads a value fails if the next one is of another sort.
-pub(super) trait Tokens<'de>: DerefMut<Target = Cursor> {
+pub(super) trait Tokens<'de>: DerefMut<Target = TokenCursor> {
     /// Moves to the next value, and tells how it starts.
     fn peek(&mut self) -> Peek;
 
@@ -219,17 +219,17 @@ pub(super) trait Tokens<'de>: DerefMut<Target = Cursor> {
 macro_rules! deref_to_cursor {
     ($input:ty) => {
         impl core::ops::Deref for $input {
-            type Target = Cursor;
+            type Target = TokenCursor;
 
             #[inline(always)]
-            fn deref(&self) -> &Cursor {
+            fn deref(&self) -> &TokenCursor {
                 &self.cursor
             }
         }
 
         impl core::ops::DerefMut for $input {
             #[inline(always)]
-            fn deref_mut(&mut self) -> &mut Cursor {
+            fn deref_mut(&mut self) -> &mut TokenCursor {
                 &mut self.cursor
             }
         }

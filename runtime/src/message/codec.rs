@@ -8,7 +8,7 @@ use super::instance::DefaultInstance;
 use super::outline::Undeclared;
 use super::required;
 use crate::field::convert::Get;
-use crate::field::encoding::{Group, Owned, Plain};
+use crate::field::encoding::{Group, Plain, StaticCow};
 use crate::field::kind::Single;
 use crate::field::pointer::SharedEmpty;
 use crate::field::{Check, DecodeValue, Empty, EncodeValue, Memory, Merging};
@@ -34,7 +34,7 @@ impl Framing for Plain {
     const GROUP: bool = false;
 }
 
-impl Framing for Owned {
+impl Framing for StaticCow {
     const GROUP: bool = false;
 }
 

@@ -1,10 +1,8 @@
 //! The options of parsing and of printing.
 
-use crate::format::limit_options;
+use crate::format::{WELL_KNOWN_ONLY, limit_options};
 use crate::reflect::Registry;
 use crate::wire::context::Limits;
-
-const WELL_KNOWN: &Registry<'static> = &Registry::new();
 
 /// How to parse. `'r` is how long the registry lives.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +16,7 @@ pub struct ParseOptions<'r> {
 impl<'r> ParseOptions<'r> {
     /// The default limits, and a registry of only the well-known types.
     pub const fn new() -> Self {
-        Self { limits: Limits::DEFAULT, registry: WELL_KNOWN, ignore_unknown_fields: false }
+        Self { limits: Limits::DEFAULT, registry: &WELL_KNOWN_ONLY, ignore_unknown_fields: false }
     }
 
     /// Where to look up extensions, and the types of expanded `Any`s.
@@ -58,7 +56,7 @@ impl<'r> PrintOptions<'r> {
     pub const fn new() -> Self {
         Self {
             limits: Limits::DEFAULT,
-            registry: WELL_KNOWN,
+            registry: &WELL_KNOWN_ONLY,
             single_line: false,
             short_lists: false,
             expand_any: true,

@@ -96,7 +96,7 @@ impl<'de> Lookahead<'de> {
         if number < 16 { self.key as u8 <= last as u8 } else { self.key & unless_one_byte <= last }
     }
 
-    /// What follows the tag, if it is that of field `number` with wire type `wire`, and is not the last thing.
+    /// What follows the tag, if it is that of field `number` with wire type `wire`, and the record goes on after it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn enter(&self, number: u32, wire: WireType) -> Option<Reader<'de>> {
         let tag = wire.tag(number);
@@ -142,8 +142,8 @@ impl<'de> Lookahead<'de> {
 
     /// Reads the tag in full, after no field has taken it. If a field has stopped the loop, the tag has its number.
     ///
-    /// A field does not know its tag in a padded form, nor does a oneof know a long one. So the second result is a
-    /// position at which they would, if the tag is such a one and they have not had it yet.
+    /// No field matches a padded tag, and a oneof or a wide message cannot tell the number of a tag of three bytes or
+    /// more. The first time that such a tag is read, the second result is a position with a key that they do match.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read(self, cx: &mut Context<'de, '_>) -> Option<(Cursor<'de>, Option<Self>)> {
         if self.key == END || self.r.first_two().map(u64::from) == Some(self.key) {

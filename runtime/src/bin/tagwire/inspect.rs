@@ -60,7 +60,7 @@ impl Inspect {
         if self.delimited {
             listing.stream(BufReader::with_capacity(BUFFER_SIZE, input), layout)?;
         } else {
-            listing.fields(&mut Cursor::new(&input.read_all()?, 0), layout, None)?;
+            listing.fields(&mut Excerpt::new(&input.read_all()?, 0), layout, None)?;
         }
         let fault = listing.first_fault;
         output.into_inner().finish()?;
@@ -84,12 +84,12 @@ enum Contents<'p> {
 }
 
 /// A reader of part of the input, which starts at the offset `base`.
-struct Cursor<'a> {
+struct Excerpt<'a> {
     reader: CodedReader<'a>,
     base: u64,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> Excerpt<'a> {
     fn new(bytes: &'a [u8], base: u64) -> Self {
         Self { reader: CodedReader::new(bytes), base }
     }
@@ -147,7 +147,7 @@ impl<'p> Listing<'p> {
                 offset,
                 &format!("record {index}"),
                 len,
-                Cursor::new(&bytes, start),
+                Excerpt::new(&bytes, start),
                 Some(Contents::Fields(layout)),
             )?;
             offset = start + bytes.len() as u64;
@@ -156,10 +156,10 @@ impl<'p> Listing<'p> {
     }
 
     /// Lists fields up to the end of the input, or of the group that has the number `group`.
-    fn fields(&mut self, cursor: &mut Cursor<'_>, layout: Layout<'p>, group: Option<u32>) -> io::Result<bool> {
+    fn fields(&mut self, excerpt: &mut Excerpt<'_>, layout: Layout<'p>, group: Option<u32>) -> io::Result<bool> {
         loop {
-            let offset = cursor.offset();
-            let (number, wire_type) = match (cursor.reader.read_tag(), group) {
+            let offset = excerpt.offset();
+            let (number, wire_type) = match (excerpt.reader.read_tag(), group) {
                 (Ok(Some((number, WireType::EndGroup))), _) if group == Some(number) => return Ok(true),
                 (Ok(Some(tag)), _) => tag,
                 (Ok(None), None) => return Ok(true),
@@ -175,13 +175,13 @@ impl<'p> Listing<'p> {
                 WireType::StartGroup => {
                     let layout = if let Some(Contents::Fields(layout)) = contents { layout } else { Layout::Unknown };
                     self.line(offset, format_args!("{label}: group"))?;
-                    self.nested(cursor, layout, Some(number))?
+                    self.nested(excerpt, layout, Some(number))?
                 }
-                WireType::Len => match cursor.reader.read_varint() {
-                    Ok(len) => self.delimited(offset, &label, len, cursor.take(len), contents)?,
+                WireType::Len => match excerpt.reader.read_varint() {
+                    Ok(len) => self.delimited(offset, &label, len, excerpt.take(len), contents)?,
                     Err(error) => self.fault(offset, format_args!("field {label}: {}", cause(&error)))?,
                 },
-                _ => match number_text(&mut cursor.reader, wire_type, contents) {
+                _ => match number_text(&mut excerpt.reader, wire_type, contents) {
                     Ok(text) => self.line(offset, format_args!("{label}: {text}")).map(|()| true)?,
                     Err(error) => self.fault(offset, format_args!("field {label}: {}", cause(&error)))?,
                 },
@@ -192,9 +192,9 @@ impl<'p> Listing<'p> {
         }
     }
 
-    fn nested(&mut self, cursor: &mut Cursor<'_>, layout: Layout<'p>, group: Option<u32>) -> io::Result<bool> {
+    fn nested(&mut self, excerpt: &mut Excerpt<'_>, layout: Layout<'p>, group: Option<u32>) -> io::Result<bool> {
         self.depth += 1;
-        let is_whole = self.fields(cursor, layout, group);
+        let is_whole = self.fields(excerpt, layout, group);
         self.depth -= 1;
         is_whole
     }
@@ -230,7 +230,7 @@ impl<'p> Listing<'p> {
         offset: u64,
         label: &str,
         len: u64,
-        mut body: Cursor<'_>,
+        mut body: Excerpt<'_>,
         contents: Option<Contents<'p>>,
     ) -> io::Result<bool> {
         let bytes = body.reader.remaining();
@@ -256,7 +256,7 @@ impl<'p> Listing<'p> {
         Ok(missing == 0)
     }
 
-    fn packed(&mut self, offset: u64, label: &str, mut body: Cursor<'_>, kind: Kind<'p>) -> io::Result<()> {
+    fn packed(&mut self, offset: u64, label: &str, mut body: Excerpt<'_>, kind: Kind<'p>) -> io::Result<()> {
         let (mut values, mut fault) = (String::new(), None);
         while !body.reader.is_at_end() && fault.is_none() {
             match number_text(&mut body.reader, wire_type_of(kind), Some(Contents::Value(kind))) {

@@ -15,7 +15,7 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 pub(super) use self::digits::{Number, narrowed};
 use super::padded::Padded;
-use super::tokens::{Cursor, Member, Numeral, Parsed, Tokens, deref_to_cursor};
+use super::tokens::{Member, Numeral, Parsed, TokenCursor, Tokens, deref_to_cursor};
 use crate::descriptor::JsonKey;
 use crate::format::{ErrorKind, Guard, without_bom};
 use crate::raw::growth::make_room;
@@ -28,7 +28,7 @@ pub(super) const GUESSES: usize = 24;
 
 pub(super) struct Scanner<'de> {
     input: Padded<'de>,
-    cursor: Cursor,
+    cursor: TokenCursor,
 }
 
 deref_to_cursor!(Scanner<'_>);
@@ -37,7 +37,7 @@ impl<'de> Scanner<'de> {
     #[inline]
     pub(super) fn new(input: &'de str, limits: Limits) -> Self {
         let input = without_bom(input);
-        Self { input: Padded::new(input), cursor: Cursor::new(Guard::new(limits, input.len())) }
+        Self { input: Padded::new(input), cursor: TokenCursor::new(Guard::new(limits, input.len())) }
     }
 
     #[inline(always)]
@@ -313,7 +313,7 @@ impl<'de> Tokens<'de> for Scanner<'de> {
 /// The error of a jiter that started at the cursor.
 #[cold]
 #[inline(never)]
-fn malformed(cursor: &mut Cursor, error: JiterError) -> ReflectError {
+fn malformed(cursor: &mut TokenCursor, error: JiterError) -> ReflectError {
     use JsonErrorType::*;
     let reason: &dyn Display = match &error.error_type {
         JiterErrorType::JsonError(EofWhileParsingList) => &"the input ends inside a list",

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use jiter::Peek;
 
 use crate::format::{ErrorKind, Guard};
-use crate::json::tokens::{Cursor, Numeral, Parsed, Tokens, deref_to_cursor};
+use crate::json::tokens::{Numeral, Parsed, TokenCursor, Tokens, deref_to_cursor};
 use crate::wire::context::Limits;
 use crate::wire::{CodedReader, varint};
 
@@ -95,7 +95,7 @@ impl Tape {
 /// Gives a tape that holds one whole value to the parser.
 pub(super) struct TapeReader<'t> {
     tape: &'t Tape,
-    cursor: Cursor,
+    cursor: TokenCursor,
     /// Whether the strings `true` and `false` stand for bools, as they must in a query string.
     quoted_bools: bool,
 }
@@ -104,7 +104,7 @@ deref_to_cursor!(TapeReader<'_>);
 
 impl<'t> TapeReader<'t> {
     pub(super) fn new(tape: &'t Tape, limits: Limits, quoted_bools: bool) -> Self {
-        Self { tape, cursor: Cursor::new(Guard::new(limits, tape.size)), quoted_bools }
+        Self { tape, cursor: TokenCursor::new(Guard::new(limits, tape.size)), quoted_bools }
     }
 
     /// Reads the next token, if `convert` accepts it.

@@ -3,7 +3,7 @@
 
 use super::{Deferred, Lazies, check_encoded};
 use crate::field::convert::{Converted, Get, IntoField};
-use crate::field::encoding::{As, Owned, Plain};
+use crate::field::encoding::{As, Plain, StaticCow};
 use crate::field::kind::Single;
 use crate::field::{AsValue, Check, DecodeValue, Empty, EncodeValue, Memory, Merging, buffer::Buffer};
 use crate::message::api::DecodeOwned;
@@ -239,7 +239,7 @@ impl<M: DecodeOwned> AsValue<As<Plain>> for Lazy<M> {
     type Codec = Lazies;
 }
 
-impl<M: DecodeOwned> AsValue<As<Owned>> for Lazy<M> {
+impl<M: DecodeOwned> AsValue<As<StaticCow>> for Lazy<M> {
     type Codec = Lazies;
 }
 

@@ -165,7 +165,8 @@ impl<'p> Schema<'p> {
     ///
     /// A type that was loaded or imported keeps its file's name and its options. The others of each package share one
     /// file, `shop/v1.proto` for `shop.v1`, unless packages refer to each other. The well-known types are in their
-    /// official files, as a loaded schema has them if it has changed one. One unknown field of the set records what the Rust types accept, for the compatibility check.
+    /// official files, as a loaded schema has them if it has changed one. One unknown field of the set records what the
+    /// Rust types accept, for the compatibility check.
     ///
     /// # Errors
     ///

@@ -190,8 +190,8 @@ impl Importer {
 
     /// Whether types have the shape that prost gives them, so that code written for prost compiles: no member for
     /// unknown fields, enum fields as `i32` with prost's accessors, `HashMap`, boxes only for recursion, wrappers as
-    /// plain values and `()` for `Empty`. As in prost, the output also has all that imported files declare. JSON, text and reflection still see the schema's types. See
-    /// [`prost`](crate::prost).
+    /// plain values and `()` for `Empty`. As in prost, the output also has all that imported files declare. JSON, text
+    /// and reflection still see the schema's types. See [`prost`](crate::prost).
     pub fn prost_compatible(mut self, yes: bool) -> Self {
         self.options.prost_compatible = yes;
         self
