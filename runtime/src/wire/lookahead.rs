@@ -10,8 +10,8 @@ use core::hint::select_unpredictable;
 
 /// A reader at a tag, and a key that fields know the tag by.
 ///
-/// The key is the next two bytes, as a little-endian number. Otherwise it is [`END`], or a tag that was read in full;
-/// the reader is then where the shortest form of that tag would start. Unless the key is a [`long_key`], the reader
+/// The key is the next two bytes, as a little-endian number. Otherwise it is `END`, or a tag that was read in full;
+/// the reader is then where the shortest form of that tag would start. Unless the key is a `long_key`, the reader
 /// has at least two bytes.
 #[derive(Clone, Copy)]
 pub struct Lookahead<'de> {
