@@ -10,12 +10,13 @@ use super::required;
 use crate::field::check::{Search, fail_if_missing};
 use crate::field::{Check, Heap, InArena, Memory};
 use crate::raw::arena::Arena;
-use crate::raw::budget::Budget;
+use crate::raw::budget::{Budget, Share};
 use crate::raw::place::filled_in_place;
 use crate::wire::CodedReader;
 use crate::wire::context::{Context, ExtensionCheck, Limits};
 use crate::wire::error::DecodeError;
 use crate::wire::reader::Reader;
+use alloc::boxed::Box;
 use bytes::Bytes;
 use core::{fmt, ops::Deref};
 
@@ -178,6 +179,19 @@ impl DecodeOptions<'_> {
         filled_in_place(M::empty, bytes, move |message, bytes| {
             self.run::<Heap, M>(message, true, Input { shared: Some(&bytes), ..Input::new(&bytes, None) })
         })
+    }
+
+    /// The same for a value that is kept in a box, and whose memory is charged to `share`.
+    pub(super) fn decode_kept<M: DecodeOwned>(&self, bytes: &Bytes, share: &Share) -> Result<Box<M>, DecodeError> {
+        self.admit(bytes, outline_of::<M>)?;
+        let (body, cx, mut message) = (Reader::new(bytes), &mut self.context(bytes), Box::new(M::empty()));
+        let allowed = cx.memory.left().min(share.available());
+        (cx.shared, cx.memory, *cx.later) = (Some(bytes), Budget::new(allowed), share.budget());
+        let decoded =
+            cx.charge(size_of::<M>(), body).and_then(|()| merge_fields::<Heap, M>(&mut message, true, body, cx));
+        finish(decoded, &*message, body, cx)?;
+        share.hold(allowed.saturating_sub(cx.memory.left()));
+        Ok(message)
     }
 
     /// [`Message::decode_in_place`] with these options.

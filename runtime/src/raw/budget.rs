@@ -1,6 +1,9 @@
 //! The memory that one call may still allocate. Whatever allocates for a list, a map or a box takes a budget, and
 //! spends what it really asks the allocator for before it asks.
 
+use alloc::sync::Arc;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 /// A number of bytes that may be allocated.
 pub struct Budget(usize);
 
@@ -34,5 +37,61 @@ impl Budget {
     #[inline]
     pub(crate) fn refund(&mut self, count: usize, size: usize) {
         *self = Self::new(self.0.saturating_add(count.saturating_mul(size)));
+    }
+}
+
+/// What a call had left, for the values that it leaves to be decoded later.
+pub(crate) struct SharedBudget {
+    limit: usize,
+    spent: AtomicUsize,
+}
+
+impl SharedBudget {
+    #[inline]
+    pub(crate) fn new(limit: usize) -> Arc<Self> {
+        Arc::new(Self { limit, spent: AtomicUsize::new(0) })
+    }
+}
+
+/// One value's part of a [`SharedBudget`], which is given back when it is dropped. The default belongs to none.
+#[derive(Default)]
+pub(crate) struct Share {
+    budget: Option<Arc<SharedBudget>>,
+    spent: AtomicUsize,
+}
+
+impl Share {
+    #[inline]
+    pub(crate) fn new(budget: Arc<SharedBudget>) -> Self {
+        Self { budget: Some(budget), spent: AtomicUsize::new(0) }
+    }
+
+    pub(crate) fn budget(&self) -> Option<Arc<SharedBudget>> {
+        self.budget.clone()
+    }
+
+    /// The bytes that the other values leave to this one.
+    pub(crate) fn available(&self) -> usize {
+        self.budget.as_ref().map_or(usize::MAX, |budget| {
+            budget.limit.saturating_sub(budget.spent.load(Relaxed).saturating_sub(self.spent.load(Relaxed)))
+        })
+    }
+
+    /// Records that the value now holds `bytes`.
+    #[inline]
+    pub(crate) fn hold(&self, bytes: usize) {
+        if let Some(budget) = &self.budget {
+            budget.spent.fetch_add(bytes, Relaxed);
+            budget.spent.fetch_sub(self.spent.swap(bytes, Relaxed), Relaxed);
+        }
+    }
+}
+
+impl Drop for Share {
+    #[inline]
+    fn drop(&mut self) {
+        if *self.spent.get_mut() > 0 {
+            self.hold(0);
+        }
     }
 }

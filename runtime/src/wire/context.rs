@@ -9,8 +9,9 @@ use super::presence::Incomplete;
 use super::reader::Reader;
 use super::{MAX_MESSAGE_SIZE, WireType, varint};
 use crate::raw::arena::Arena;
-use crate::raw::{budget::Budget, load::WINDOW, stack::StackLimit};
-use alloc::{boxed::Box, format, string::String, vec::Vec};
+use crate::raw::budget::{Budget, Share, SharedBudget};
+use crate::raw::{load::WINDOW, stack::StackLimit};
+use alloc::{boxed::Box, format, string::String, sync::Arc, vec::Vec};
 use bytes::Bytes;
 use core::{fmt, mem::ManuallyDrop};
 
@@ -106,6 +107,8 @@ pub struct Context<'de, 'o> {
     pub(crate) merges: bool,
     /// Freed by `drop`, which then is small enough to inline.
     pub(super) rare: ManuallyDrop<Option<Box<Rare>>>,
+    /// The memory of the `Lazy` values, from the first of them on. It is freed with `rare`.
+    pub(crate) later: ManuallyDrop<Option<Arc<SharedBudget>>>,
     group: Group,
 }
 
@@ -132,7 +135,7 @@ pub(super) struct Rare {
 impl Drop for Context<'_, '_> {
     #[inline]
     fn drop(&mut self) {
-        if !self.is_plain() {
+        if !self.is_plain() | self.later.is_some() {
             self.free_rare();
         }
     }
@@ -155,6 +158,7 @@ impl<'de, 'o> Context<'de, 'o> {
             awaited: 0,
             merges: false,
             rare: ManuallyDrop::new(None),
+            later: ManuallyDrop::new(None),
             group: Group::default(),
         }
     }
@@ -175,7 +179,13 @@ impl<'de, 'o> Context<'de, 'o> {
     #[cold]
     #[inline(never)]
     fn free_rare(&mut self) {
-        *self.rare = None;
+        (*self.rare, *self.later) = (None, None);
+    }
+
+    /// A share of the memory that is left, for a value that is decoded later.
+    #[inline]
+    pub(crate) fn share_memory(&mut self) -> Share {
+        Share::new(self.later.get_or_insert_with(|| SharedBudget::new(self.memory.left())).clone())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -167,6 +167,34 @@ fn it_keeps_the_limits_of_its_call() {
 }
 
 #[test]
+fn the_values_of_one_call_share_its_memory() {
+    const LIMIT: usize = 100_000;
+    let values = delimited(2, &[1; 1000]);
+    let options = DecodeOptions::new().max_memory(LIMIT);
+    let side_by_side = delimited(1, &values).repeat(200);
+    assert_eq!(options.decode::<Holder<Vec<Body>>>(&side_by_side).unwrap_err().kind(), Kind::TooMuchMemory);
+
+    for change in [false, true] {
+        let read = |value: &mut Lazy<Body>| if change { value.get_mut().map(drop) } else { value.get().map(drop) };
+        let mut list = options.decode::<Holder<Vec<Lazy<Body>>>>(&side_by_side).unwrap().body;
+        let mut kept = 0;
+        let used = measure(|| kept = list.iter_mut().map(read).filter(Result::is_ok).count());
+        assert!(kept >= 15 && used.bytes_max as usize <= LIMIT, "{kept} values in {used:?}");
+        assert_eq!(read(&mut list[199]).unwrap_err().kind(), Kind::TooMuchMemory);
+        // What is only passed over, cloned or already kept needs none of it.
+        assert!(list[199] == list[0] && list[199].clone().get().is_ok() && list[0].get_mut().is_ok());
+        // A value that is dropped leaves its part to the next.
+        list.into_iter().for_each(|mut value| read(&mut value).unwrap());
+    }
+
+    // Each level comes before its parent's numbers, so none has been charged for those.
+    let nested = (0..90).fold(Vec::new(), |inner, _| [delimited(3, &inner), values.clone()].concat());
+    let late = options.decode::<Late>(&delimited(1, &nested)).unwrap();
+    let levels = std::iter::successors(late.body.get().ok(), |body| body.inner.as_ref()?.get().ok()).count();
+    assert!((15..=LIMIT / 4000).contains(&levels), "{levels}");
+}
+
+#[test]
 fn every_format_and_the_schema_see_the_message() {
     let (bytes, arena) = (pieces(&["0a0161 120101 1a030a0162"]), Arena::new());
     let (late, borrowed) = (Late::decode(&bytes).unwrap(), LateRef::decode_in(&bytes, &arena).unwrap());

@@ -1,5 +1,5 @@
-//! [`Lazy`], and its codec. A value is either bytes, with the outcome of decoding them once that is known, or a message
-//! that may have been changed.
+//! [`Lazy`], and its codec. A value is either bytes, with their message once it has been asked for, or a message that
+//! may have been changed.
 
 use super::{Deferred, Lazies, check_encoded};
 use crate::field::convert::{Converted, Get, IntoField};
@@ -10,7 +10,7 @@ use crate::message::api::DecodeOwned;
 use crate::message::codec::Messages;
 use crate::message::encode::EncodeOptions;
 use crate::message::instance::DefaultInstance;
-use crate::raw::{arena::Arena, place::Place};
+use crate::raw::{arena::Arena, budget::Share, place::Place};
 use crate::wire::sink::{End, Sink, Tag};
 use crate::wire::{WireType, context::Context, error::DecodeError, reader::Reader};
 use alloc::boxed::Box;
@@ -41,17 +41,17 @@ type Eager = Messages<Plain>;
 /// assert_eq!(envelope.body.get()?.text, "tea");
 /// # Ok::<(), tagwire::DecodeError>(())
 /// ```
-pub struct Lazy<M>(State<M>);
+pub struct Lazy<M>(State<M>, Share);
 
 enum State<M> {
-    Encoded { bytes: Bytes, deferred: Deferred, outcome: OnceBox<Result<M, DecodeError>> },
+    Encoded { bytes: Bytes, deferred: Deferred, message: OnceBox<M> },
     Decoded(Box<M>),
 }
 
 impl<M> Lazy<M> {
     /// A value that holds `message`.
     pub fn new(message: M) -> Self {
-        Self(State::Decoded(Box::new(message)))
+        Self(State::Decoded(Box::new(message)), Share::default())
     }
 
     /// A value whose encoding is `bytes`. They are not looked at until it is asked for, with the default limits.
@@ -61,7 +61,7 @@ impl<M> Lazy<M> {
 
     #[inline]
     fn deferring(bytes: Bytes, deferred: Deferred) -> Self {
-        Self(State::Encoded { bytes, deferred, outcome: OnceBox::new() })
+        Self(State::Encoded { bytes, deferred, message: OnceBox::new() }, Share::default())
     }
 
     /// The bytes that it came as, unless it was made from a message or has been lent to be changed.
@@ -72,7 +72,7 @@ impl<M> Lazy<M> {
     /// The message, if it is at hand.
     pub(crate) fn peek(&self) -> Option<&M> {
         match &self.0 {
-            State::Encoded { outcome, .. } => outcome.get()?.as_ref().ok(),
+            State::Encoded { message, .. } => message.get(),
             State::Decoded(message) => Some(message),
         }
     }
@@ -90,22 +90,23 @@ impl<M> Lazy<M> {
                 joined.extend_from_slice(piece);
                 joined.freeze()
             };
-            *self = Self::deferring(joined, both);
+            self.0 = State::Encoded { bytes: joined, deferred: both, message: OnceBox::new() };
         }
     }
 }
 
 impl<M: DecodeOwned> Lazy<M> {
-    /// The message. The first call decodes it, and the result is kept.
+    /// The message. The first call that succeeds decodes it, and the result is kept.
     ///
     /// # Errors
     ///
     /// As [`Message::decode`](crate::Message::decode), with the depth and the memory that were left to the call which
-    /// read the field. The error's path and offset start from this message.
+    /// read the field. That call's lazy values share the memory, until they are dropped. The error's path and offset
+    /// start from this message.
     pub fn get(&self) -> Result<&M, DecodeError> {
         match &self.0 {
-            State::Encoded { bytes, deferred, outcome } => {
-                outcome.get_or_init(|| Box::new(decode(bytes, *deferred))).as_ref().map_err(Clone::clone)
+            State::Encoded { bytes, deferred, message } => {
+                message.get_or_try_init(|| deferred.options().decode_kept(bytes, &self.1))
             }
             State::Decoded(message) => Ok(message),
         }
@@ -118,7 +119,7 @@ impl<M: DecodeOwned> Lazy<M> {
     /// As [`get`](Self::get). The value then stays as it was.
     pub fn get_mut(&mut self) -> Result<&mut M, DecodeError> {
         if let State::Encoded { bytes, deferred, .. } = &self.0 {
-            *self = Self::new(decode(bytes, *deferred)?);
+            self.0 = State::Decoded(deferred.options().decode_kept(bytes, &self.1)?);
         }
         let State::Decoded(message) = &mut self.0 else { unreachable!("it was just decoded") };
         Ok(message)
@@ -201,7 +202,7 @@ impl<M: Clone> Clone for Lazy<M> {
     fn clone(&self) -> Self {
         match &self.0 {
             State::Encoded { bytes, deferred, .. } => Self::deferring(bytes.clone(), *deferred),
-            State::Decoded(message) => Self(State::Decoded(message.clone())),
+            State::Decoded(message) => Self(State::Decoded(message.clone()), Share::default()),
         }
     }
 }
@@ -314,7 +315,7 @@ impl<'de, M: DecodeOwned> DecodeValue<'de, Lazy<M>> for Lazies {
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>> {
         let (deferred, body, rest) = Deferred::read(r, cx)?;
-        place.store(Lazy::deferring(Bytes::from_input(body, cx.shared), deferred));
+        place.store(Lazy::deferring(Bytes::from_input(body, cx.shared), deferred)).1 = cx.share_memory();
         Some(rest)
     }
 
@@ -329,6 +330,7 @@ impl<'de, M: DecodeOwned> DecodeValue<'de, Lazy<M>> for Lazies {
         }
         let (deferred, body, rest) = Deferred::read(r, cx)?;
         value.append(deferred, body, || Bytes::from_input(body, cx.shared));
+        value.1 = cx.share_memory();
         Some(rest)
     }
 
