@@ -39,7 +39,12 @@ fn assert_same_schema<A: Message, B: Message>() {
     let files = |schema: Schema| Vec::from_iter(schema.to_proto_files().unwrap().into_iter().map(|file| file.text));
     let declarations = |schema| -> Vec<String> {
         let files: Vec<String> = files(schema);
-        files.iter().flat_map(|file| file.lines()).filter(|line| !line.trim().starts_with("//")).map(Into::into).collect()
+        files
+            .iter()
+            .flat_map(|file| file.lines())
+            .filter(|line| !line.trim().starts_with("//"))
+            .map(Into::into)
+            .collect()
     };
     assert_eq!(declarations(Schema::of::<A>()), declarations(Schema::of::<B>()));
 }

@@ -79,7 +79,9 @@ fn main() -> Result<()> {
     if let [library, workload, job] = &options.worker[..] {
         return match &**job {
             "write" | "read" => files::work::<false>(library, workload, job == "write", &options.folder),
-            "write_field" | "read_field" => files::work::<true>(library, workload, job == "write_field", &options.folder),
+            "write_field" | "read_field" => {
+                files::work::<true>(library, workload, job == "write_field", &options.folder)
+            }
             _ => calls::work(library, workload, job, &options.folder),
         };
     }
