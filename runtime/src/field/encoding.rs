@@ -39,7 +39,7 @@ pub struct OfParameter<E>(PhantomData<E>);
 /// The encoding of a field with no options.
 pub type Unmarked = As<Plain>;
 
-/// [`Plain`] and [`Owned`], which are the same to every type but `Cow`.
+/// [`Plain`] and [`StaticCow`], which are the same to every type but `Cow`.
 pub trait NoOption: 'static {}
 
 impl NoOption for Plain {}
