@@ -146,7 +146,7 @@ impl Impls {
         // `inline(always)` spares a debug build a code generation unit for each module of messages. But it would leave
         // a wide message's temporaries in the frame of each level of nesting.
         let inline = if item.fields.len() > 24 {
-            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+            quote!(#[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))])
         } else {
             quote!(#[inline(always)])
         };

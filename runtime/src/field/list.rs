@@ -280,8 +280,9 @@ pub(super) fn read_run<'de, A: Memory, L: Growable<'de>, C: DecodeValue<'de, L::
         }
     };
     ManuallyDrop::into_inner(tail);
-    rest?;
-    complete::<_, C>(list, first, r, cx)?;
+    if C::IS_MESSAGE && C::CHECKED && rest.is_some() && complete::<_, C>(list, first, r, cx).is_none() {
+        return None;
+    }
     rest
 }
 

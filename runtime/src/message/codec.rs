@@ -45,7 +45,7 @@ impl Framing for Group {
 /// Writes the fields of `message`, with nothing around them.
 #[inline]
 pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, at: End<W::At>, w: &mut W) -> End<W::At> {
-    if const { M::IS_VALIDATED } && message.run_validator().is_err() {
+    if M::IS_VALIDATED && message.run_validator().is_err() {
         // Like an unset `required` field, it keeps the message from being read, but not from being merged.
         w.note(Unreadable::MissingField);
     }
@@ -112,15 +112,17 @@ impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'a, W: Sink<'a>>(value: &'a M, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
-        if const { F::GROUP } {
+        if F::GROUP {
             let at = w.tag(tag, at);
             let at = encode_fields(value, at, w);
             return w.tag(tag.end_group(), at);
-        } else if let Some(encode_in_room) = const { room_encoder::<M, W>() } {
+        } else if const { room_encoder::<M, W>().is_some() }
+            && let Some(encode_in_room) = const { room_encoder::<M, W>() }
+        {
             return encode_in_room(value, tag, at, w);
         }
         let (mark, at) = w.open(tag, at);
-        let at = if const { W::IS_ROOM } { value.field_list().encode(at, w) } else { encode_fields(value, at, w) };
+        let at = if W::IS_ROOM { value.field_list().encode(at, w) } else { encode_fields(value, at, w) };
         w.close(mark, at)
     }
 
@@ -183,7 +185,9 @@ impl<M: DefaultInstance, F> Get<M> for Messages<F> {
 /// Merges the value of field `$number` at `$r` into `$message`, and gives what follows it.
 macro_rules! merge_value {
     ($message:ident, $fresh:expr, $number:ident, $r:ident, $cx:ident) => {{
-        if let Some(merge_bounded) = const { bounded_decoder::<M>(F::GROUP) } {
+        if <Self as DecodeValue<'de, M>>::IS_BOUNDED
+            && let Some(merge_bounded) = const { bounded_decoder::<M>(<Self as DecodeValue<'de, M>>::IS_BOUNDED) }
+        {
             match merge_bounded($message, $r, $cx) {
                 None => unlikely(),
                 rest => return rest,

@@ -6,7 +6,7 @@
 
 use super::api::{Decode, Message};
 use super::codec::fits_room;
-use super::fields::{Fields, FieldsMut, Summary, are_bounded, usual_len};
+use super::fields::{Fields, FieldsMut, Summary, are_bounded, has_oneof, usual_len};
 use super::outline::{Outline, Undeclared};
 use super::placeholders::{self, has_placeholder};
 use super::store::{Keep, Unknown};
@@ -116,11 +116,23 @@ type Pass<'de, M> = fn(&mut M, &mut Lookahead<'de>, &mut Context<'de, '_>);
 const fn wide_pass<'de, A: Memory, M: Decode<'de>>() -> Option<Pass<'de, M>> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_one<'de, A: Memory, M: Decode<'de>>(message: &mut M, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
-        if !message.field_list_mut().decode_one::<A, false>(at, cx) {
-            message.field_list_mut().decode_one::<A, true>(at, cx);
+        message.field_list_mut().decode_one::<A>(at, cx);
+    }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn with_oneofs<'de, A: Memory, M: Decode<'de>>(
+        message: &mut M,
+        at: &mut Lookahead<'de>,
+        cx: &mut Context<'de, '_>,
+    ) {
+        if !message.field_list_mut().decode_one::<A>(at, cx) {
+            message.field_list_mut().decode_oneofs::<A>(at, cx);
         }
     }
-    if M::OUTLINE.count > WIDE { Some(decode_one::<A, M>) } else { None }
+    match M::OUTLINE.count {
+        ..=WIDE => None,
+        _ if has_oneof(M::field_list_mut) => Some(with_oneofs::<A, M>),
+        _ => Some(decode_one::<A, M>),
+    }
 }
 
 /// Whether a [`BoundedReader`] can decode `M`. That does nothing but store the fields, so it is not for a message that
@@ -133,10 +145,10 @@ pub(crate) const fn is_bounded<'de, M: Decode<'de>>() -> bool {
 /// the same bytes are to be merged by [`merge_fields`].
 type Decoder<'de, M> = fn(&mut M, Reader<'de>, &Context<'de, '_>) -> Option<Reader<'de>>;
 
-/// [`merge_bounded`], where it applies. The compiler checks the code behind a false `if const` for each message, but
+/// [`merge_bounded`], if it `applies`. The compiler checks the code behind a false `if const` for each message, but
 /// never looks at a function that a constant does not point to.
-pub(crate) const fn bounded_decoder<'de, M: Decode<'de>>(is_group: bool) -> Option<Decoder<'de, M>> {
-    if !is_group && is_bounded::<M>() { Some(merge_bounded) } else { None }
+pub(crate) const fn bounded_decoder<'de, M: Decode<'de>>(applies: bool) -> Option<Decoder<'de, M>> {
+    if applies { Some(merge_bounded) } else { None }
 }
 
 #[inline]

@@ -105,6 +105,8 @@ pub(crate) const fn max_len<'a, M, F: Fields<'a>>(_: fn(&'a M) -> F) -> MaxLen {
 pub trait FieldsMut<'de, O> {
     /// How many of its fields can decode over their earlier values.
     const REUSING: usize;
+    /// Whether it has a oneof of several members.
+    const HAS_ONEOF: bool = false;
     /// Whether all its fields have [`DecodeField::decode_bounded`].
     const IS_BOUNDED: bool = false;
 
@@ -132,15 +134,22 @@ pub trait FieldsMut<'de, O> {
     /// Lets each field in turn take the record at `at`, if it is its own.
     fn decode<A: Memory>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>);
 
-    /// Lets the field whose number `at` is at take the record, and tells whether there is one. With `ONEOFS`, lets the
-    /// oneofs look for a member instead.
+    /// Lets the field whose number `at` is at take the record, and tells whether there is one outside the oneofs.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_one<A: Memory, const ONEOFS: bool>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) -> bool
+    fn decode_one<A: Memory>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) -> bool
     where
         Self: Sized,
     {
         self.decode::<A>(at, cx);
         true
+    }
+
+    /// Lets the oneofs look for a member at `at`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_oneofs<A: Memory>(self, _at: &mut Lookahead<'de>, _cx: &mut Context<'de, '_>)
+    where
+        Self: Sized,
+    {
     }
 
     /// Empties the fields that cannot decode over their earlier values, and gives the number of the others.
@@ -159,6 +168,11 @@ pub trait FieldsMut<'de, O> {
 /// [`FieldsMut::IS_BOUNDED`] of the list that a function lends.
 pub(crate) const fn are_bounded<'a, 'de, M, F: FieldsMut<'de, &'a M>>(_: fn(&'a mut M) -> F) -> bool {
     F::IS_BOUNDED
+}
+
+/// [`FieldsMut::HAS_ONEOF`] of such a list.
+pub(crate) const fn has_oneof<'a, 'de, M, F: FieldsMut<'de, &'a M>>(_: fn(&'a mut M) -> F) -> bool {
+    F::HAS_ONEOF
 }
 
 /// [`FieldsMut::USUAL_LEN`] of such a list.
@@ -243,6 +257,7 @@ macro_rules! walks {
             for BlockMut<($(Entry<&'a mut $type, $codec>,)*), G>
         {
             const REUSING: usize = 0 $(+ $codec::REUSES as usize)*;
+            const HAS_ONEOF: bool = false $(| ($codec::WIDTH > 1))*;
             const IS_BOUNDED: bool = true $(& $codec::IS_BOUNDED)*;
             const USUAL_LEN: Option<usize> = {
                 let len = Some(0);
@@ -277,16 +292,24 @@ macro_rules! walks {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode_one<A: Memory, const ONEOFS: bool>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) -> bool {
+            fn decode_one<A: Memory>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) -> bool {
+                let number = at.number();
                 $(
-                    if const { ONEOFS && $codec::WIDTH > 1 } {
-                        $codec::decode::<A>(self.0.$place.0, self.0.$place.1, at, cx);
-                    } else if const { !ONEOFS && $codec::WIDTH <= 1 } && at.number() == self.0.$place.1 {
+                    if number == self.0.$place.1 && $codec::WIDTH <= 1 {
                         $codec::decode::<A>(self.0.$place.0, self.0.$place.1, at, cx);
                         return true;
                     }
                 )*
                 false
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn decode_oneofs<A: Memory>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
+                $(
+                    if $codec::WIDTH > 1 {
+                        $codec::decode::<A>(self.0.$place.0, self.0.$place.1, at, cx);
+                    }
+                )*
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -380,6 +403,7 @@ impl<'a, L: Fields<'a>, R: Fields<'a>> Fields<'a> for Halves<L, R> {
 
 impl<'de, O: Copy, L: FieldsMut<'de, O>, R: FieldsMut<'de, O>> FieldsMut<'de, O> for Halves<L, R> {
     const REUSING: usize = L::REUSING + R::REUSING;
+    const HAS_ONEOF: bool = L::HAS_ONEOF | R::HAS_ONEOF;
     const IS_BOUNDED: bool = L::IS_BOUNDED & R::IS_BOUNDED;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -404,8 +428,14 @@ impl<'de, O: Copy, L: FieldsMut<'de, O>, R: FieldsMut<'de, O>> FieldsMut<'de, O>
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_one<A: Memory, const ONEOFS: bool>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) -> bool {
-        self.0.decode_one::<A, ONEOFS>(at, cx) || self.1.decode_one::<A, ONEOFS>(at, cx)
+    fn decode_one<A: Memory>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) -> bool {
+        self.0.decode_one::<A>(at, cx) || self.1.decode_one::<A>(at, cx)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_oneofs<A: Memory>(self, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
+        self.0.decode_oneofs::<A>(at, cx);
+        self.1.decode_oneofs::<A>(at, cx);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
