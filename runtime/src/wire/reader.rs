@@ -99,25 +99,28 @@ impl<'de> Reader<'de> {
         if let Some((byte, rest)) = self.short_varint() {
             return Some((byte.into(), rest));
         }
-        self.word_varint(cx).or_else(|| self.last_varint(cx).map(|(next, value)| (value, Self { next, ..self })))
+        self.word_varint(cx).or_else(|| self.long_varint(cx).map(|(next, value)| (value, Self { next, ..self })))
     }
 
     #[cold]
     #[inline(never)]
     fn long_varint(self, cx: &mut Context<'de, '_>) -> Step {
-        if let [low @ 0x80..=0xff, high @ 0..0x80, ..] = *self.bytes() {
-            return Some((self.split_at(2)?.1.next, u64::from(low & 0x7f) | u64::from(high) << 7));
+        if let Some(bytes) = cx.input().get(cx.offset(self)..).and_then(<[u8]>::first_chunk)
+            && let Some((value, len)) = varint::from_bytes(bytes)
+            && let Some((_, rest)) = self.split_at(len)
+        {
+            return Some((rest.next, value));
         }
-        match self.word_varint(cx) {
-            Some((value, rest)) => Some((rest.next, value)),
-            None => self.last_varint(cx),
-        }
+        self.last_varint(cx)
     }
 
-    /// Reads a varint of nine or ten bytes, or one in an input of fewer than eight.
+    /// Reads a varint near the end of the input, or fails on a bad one.
     #[inline(never)]
     fn last_varint(self, cx: &mut Context<'de, '_>) -> Step {
-        self.bytewise::<10>(Kind::VarintTooLong, cx)
+        match self.word_varint(cx) {
+            Some((value, rest)) => Some((rest.next, value)),
+            None => self.bytewise::<10>(Kind::VarintTooLong, cx),
+        }
     }
 
     /// Reads a varint with one load and no branch on its length, if it has at most eight bytes. Records no error.

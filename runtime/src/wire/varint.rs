@@ -26,6 +26,16 @@ pub(crate) fn from_word(word: u64) -> Option<(u64, usize)> {
     Some((gather(word & (ends.get() ^ (ends.get() - 1))), ends.trailing_zeros() as usize / 8 + 1))
 }
 
+/// The same for any varint. A tenth byte's excess bits are dropped.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn from_bytes(&[ref first @ .., ninth, tenth]: &[u8; 10]) -> Option<(u64, usize)> {
+    let word = u64::from_le_bytes(*first);
+    from_word(word).or_else(|| {
+        let value = gather(word) | u64::from(ninth & (0x7f | tenth << 7)) << 56;
+        (ninth & tenth < 0x80).then_some((value, 9 + usize::from(ninth >> 7)))
+    })
+}
+
 /// The same for four bytes, which takes fewer steps.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn from_half_word(word: u32) -> Option<(u32, usize)> {
@@ -96,6 +106,19 @@ pub(crate) const fn unzigzag(value: u64) -> i64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_varint_of_any_length_is_read_whatever_follows_it() {
+        let values = (0..64).flat_map(|bit| [(1u64 << bit) - 1, 1 << bit, 0xf1a5_5a3c_c396_69f1 >> bit]);
+        for (value, following) in values.flat_map(|value| [(value, 0), (value, 0x7f), (value, 0xff)]) {
+            let mut bytes = [following; 10];
+            let len = encode(value, &mut bytes).len();
+            assert_eq!(from_bytes(&bytes), Some((value, len)));
+        }
+        assert_eq!(from_bytes(b"\x80\x80\x80\x80\x80\x80\x80\x80\x80\x7f"), Some((1 << 63, 10)));
+        assert_eq!(from_bytes(b"\x81\x80\x80\x80\x80\x80\x80\x80\x80\x7e"), Some((1, 10)));
+        assert_eq!(from_bytes(&[0x80; 10]), None);
+    }
 
     #[test]
     fn word_arithmetic_agrees_with_the_byte_loop() {
