@@ -3,6 +3,7 @@
 use super::api::{DecodeOwned, Message};
 use super::encode::{EncodeOptions, to_vec_or_panic};
 use super::options::DecodeOptions;
+use crate::raw::spare::is_bytes;
 use crate::wire::CodedReader;
 use crate::wire::error::{DecodeError, DecodeErrorKind};
 use alloc::{format, vec::Vec};
@@ -31,6 +32,20 @@ impl DecodeOptions<'_> {
     #[inline]
     pub fn merge_delimited<M: DecodeOwned>(&self, message: &mut M, buffer: impl Buf) -> Result<(), DecodeError> {
         self.consume::<M, _>(buffer, true, |bytes| self.merge(message, bytes))
+    }
+
+    /// Decodes one `M` from `buffer`, which its fields may take shares of if it is a `Bytes`.
+    #[inline]
+    pub(crate) fn decode_slicing<M: DecodeOwned, B: Buf>(
+        &self,
+        mut buffer: B,
+        delimited: bool,
+    ) -> Result<M, DecodeError> {
+        if !is_bytes::<B>() {
+            return self.consume::<M, _>(buffer, delimited, |bytes| self.decode(bytes));
+        }
+        let len = self.next_len(&mut buffer, delimited).map_err(|error| M::OUTLINE.with_path(error))?;
+        self.decode_sharing(buffer.copy_to_bytes(len))
     }
 
     /// Takes the bytes of one `M` from `buffer`, and shows them to `decode` in one piece.

@@ -2,15 +2,15 @@
 
 use crate::message::buf;
 use crate::wire::{CodedWriter, varint};
-use crate::{DecodeError, DecodeErrorKind, DecodeOwned, EncodeError};
+use crate::{DecodeError, DecodeErrorKind, DecodeOptions, DecodeOwned, EncodeError};
 use alloc::vec::Vec;
 use bytes::{Buf, BufMut};
 
 /// The methods of `prost::Message`, for every owned message. Import this trait or [ours](trait@crate::Message), not
 /// both.
 ///
-/// Input that is in one piece is not copied first. `Bytes` fields are copied out of it; to slice them from it, use
-/// [`decode_shared`](crate::Message::decode_shared). Each method fails as its namesake in our trait does.
+/// Input that is in one piece is not copied first. Decoding a `Bytes` or a `&mut Bytes` slices `Bytes` fields from it, as
+/// [`decode_shared`](crate::Message::decode_shared) does. Each method fails as its namesake in our trait does.
 ///
 /// ```
 /// use tagwire::prost::{Message, bytes::Buf, types::Duration};
@@ -20,30 +20,46 @@ use bytes::{Buf, BufMut};
 /// assert_eq!(Duration::decode_length_delimited(bytes[..2].chain(&bytes[2..]))?.seconds, 5);
 /// # Ok::<(), tagwire::DecodeError>(())
 /// ```
-pub trait Message: Sized {
+pub trait Message: Send + Sync {
     /// The size of the encoded message.
     fn encoded_len(&self) -> usize;
     /// Appends the message to `buffer`.
-    fn encode(&self, buffer: &mut impl BufMut) -> Result<(), EncodeError>;
+    fn encode(&self, buffer: &mut impl BufMut) -> Result<(), EncodeError>
+    where
+        Self: Sized;
     /// Encodes the message.
-    fn encode_to_vec(&self) -> Vec<u8>;
+    fn encode_to_vec(&self) -> Vec<u8>
+    where
+        Self: Sized;
     /// Appends the message's length, and then the message.
-    fn encode_length_delimited(&self, buffer: &mut impl BufMut) -> Result<(), EncodeError>;
+    fn encode_length_delimited(&self, buffer: &mut impl BufMut) -> Result<(), EncodeError>
+    where
+        Self: Sized;
     /// Encodes the message's length, and then the message.
-    fn encode_length_delimited_to_vec(&self) -> Vec<u8>;
+    fn encode_length_delimited_to_vec(&self) -> Vec<u8>
+    where
+        Self: Sized;
     /// Decodes all of `buffer`.
-    fn decode(buffer: impl Buf) -> Result<Self, DecodeError>;
+    fn decode(buffer: impl Buf) -> Result<Self, DecodeError>
+    where
+        Self: Sized;
     /// Decodes a length and a message of that length, and leaves the rest in `buffer`.
-    fn decode_length_delimited(buffer: impl Buf) -> Result<Self, DecodeError>;
+    fn decode_length_delimited(buffer: impl Buf) -> Result<Self, DecodeError>
+    where
+        Self: Sized;
     /// Decodes all of `buffer` into this message.
-    fn merge(&mut self, buffer: impl Buf) -> Result<(), DecodeError>;
+    fn merge(&mut self, buffer: impl Buf) -> Result<(), DecodeError>
+    where
+        Self: Sized;
     /// Decodes a length and a message of that length into this message, and leaves the rest in `buffer`.
-    fn merge_length_delimited(&mut self, buffer: impl Buf) -> Result<(), DecodeError>;
+    fn merge_length_delimited(&mut self, buffer: impl Buf) -> Result<(), DecodeError>
+    where
+        Self: Sized;
     /// Clears every field.
     fn clear(&mut self);
 }
 
-impl<M: DecodeOwned> Message for M {
+impl<M: DecodeOwned + Send + Sync> Message for M {
     #[inline]
     fn encoded_len(&self) -> usize {
         crate::Message::encoded_len(self)
@@ -71,12 +87,12 @@ impl<M: DecodeOwned> Message for M {
 
     #[inline]
     fn decode(buffer: impl Buf) -> Result<Self, DecodeError> {
-        Self::decode_buf(buffer)
+        DecodeOptions::DEFAULT.decode_slicing(buffer, false)
     }
 
     #[inline]
     fn decode_length_delimited(buffer: impl Buf) -> Result<Self, DecodeError> {
-        Self::decode_delimited(buffer)
+        DecodeOptions::DEFAULT.decode_slicing(buffer, true)
     }
 
     #[inline]
@@ -126,7 +142,7 @@ pub fn decode_length_delimiter(mut buffer: impl Buf) -> Result<usize, DecodeErro
         .map_err(|_| DecodeError::new(DecodeErrorKind::TooLarge, 0, alloc::format!("the length is {length}")))
 }
 
-/// The names of a message's type, as in `prost::Name`. Every message has them.
+/// The names of a message's type, as in `prost::Name`. Every [`Message`] has them.
 ///
 /// ```
 /// use tagwire::prost::{Name, types::Duration};
@@ -136,7 +152,7 @@ pub fn decode_length_delimiter(mut buffer: impl Buf) -> Result<usize, DecodeErro
 /// assert_eq!(Duration::type_url(), "type.googleapis.com/google.protobuf.Duration");
 /// ```
 #[cfg(feature = "reflect")]
-pub trait Name {
+pub trait Name: Message {
     /// The name without its package, the messages around it, or type arguments.
     const NAME: &'static str;
     /// The package, or `""`.
@@ -150,7 +166,7 @@ pub trait Name {
 }
 
 #[cfg(feature = "reflect")]
-impl<M: crate::Message> Name for M {
+impl<M: DecodeOwned + Send + Sync> Name for M {
     const NAME: &'static str = {
         let full_name = M::SPEC.header.full_name;
         let mut start = full_name.len();

@@ -27,6 +27,16 @@ impl Timestamp {
     pub fn normalize(&mut self) {
         *self = self.normalized();
     }
+
+    /// The same instant, [`normalized`](Self::normalized).
+    ///
+    /// # Errors
+    ///
+    /// Gives the timestamp back if that instant is past the range of `seconds`.
+    pub fn try_normalize(self) -> Result<Self, Self> {
+        let carried = i64::from(self.nanos).div_euclid(SECOND as i64);
+        self.seconds.checked_add(carried).map(|_| self.normalized()).ok_or(self)
+    }
 }
 
 impl Duration {

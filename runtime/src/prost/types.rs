@@ -7,7 +7,10 @@ use crate::{Message, well_known};
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 #[doc(no_inline)]
-pub use crate::well_known::{Duration, NullValue, Timestamp, descriptor::FileDescriptorSet};
+pub use crate::well_known::{
+    Duration, NullValue, TimeError as DurationError, TimeError as TimestampError, Timestamp,
+    descriptor::FileDescriptorSet,
+};
 
 macro_rules! messages {
     ($($(#[$attribute:meta])* pub struct $name:ident $fields:tt)*) => {$(
@@ -91,8 +94,10 @@ impl Any {
     /// # Errors
     ///
     /// As [`Message::try_encode_to_vec`].
-    pub fn from_msg<M: Message>(message: &M) -> Result<Self, crate::EncodeError> {
-        well_known::Any::try_pack(message).map(Self::from)
+    pub fn from_msg<M: super::Name>(message: &M) -> Result<Self, crate::EncodeError> {
+        let mut value = Vec::new();
+        message.encode(&mut value)?;
+        Ok(Self { type_url: M::type_url(), value })
     }
 
     /// Unpacks a message.
@@ -100,12 +105,13 @@ impl Any {
     /// # Errors
     ///
     /// If this holds another type, or if the message does not decode.
-    pub fn to_msg<M: crate::DecodeOwned>(&self) -> Result<M, crate::DecodeError> {
+    pub fn to_msg<M: super::Name>(&self) -> Result<M, crate::DecodeError> {
         let any = well_known::borrowed::Any { type_url: &self.type_url, ..Default::default() };
-        if any.is::<M>() {
-            return M::decode(&self.value);
+        let expected = M::full_name();
+        if any.type_name() == Some(&expected) {
+            return M::decode(&self.value[..]);
         }
-        let (expected, found) = (M::descriptor().full_name(), crate::wire::error::shortened(&self.type_url, 200));
+        let found = crate::wire::error::shortened(&self.type_url, 200);
         let detail = alloc::format!("expected an Any of {expected}, found one with the type URL {found:?}");
         Err(crate::DecodeError::new(crate::DecodeErrorKind::InvalidValue, 0, detail))
     }

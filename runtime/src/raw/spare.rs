@@ -115,6 +115,12 @@ pub(crate) fn as_shared<T>(value: &T) -> Option<&bytes::Bytes> {
     (erased_type_id::<T>() == TypeId::of::<bytes::Bytes>()).then(|| unsafe { &*core::ptr::from_ref(value).cast() })
 }
 
+/// Whether `T` is a `Bytes`, or a mutable reference to one.
+#[inline]
+pub(crate) fn is_bytes<T>() -> bool {
+    [TypeId::of::<bytes::Bytes>(), TypeId::of::<&mut bytes::Bytes>()].contains(&erased_type_id::<T>())
+}
+
 /// The `TypeId` of `T` with `'static` for each of its lifetimes.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn erased_type_id<T>() -> TypeId {

@@ -67,6 +67,55 @@ impl Timestamp {
     /// The latest valid timestamp, 9999-12-31T23:59:59.999999999Z.
     pub const MAX: Self = Self { seconds: 253_402_300_799, nanos: MAX_NANOS };
 
+    /// The start of a day in UTC.
+    ///
+    /// ```
+    /// use tagwire::well_known::Timestamp;
+    ///
+    /// assert_eq!(Timestamp::date(1970, 1, 2)?.seconds, 86_400);
+    /// assert_eq!(Timestamp::date_time(2024, 2, 29, 12, 0, 5)?.to_string(), "2024-02-29T12:00:05Z");
+    /// assert!(Timestamp::date(2023, 2, 29).is_err());
+    /// # Ok::<(), tagwire::well_known::TimeError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no such day in the years 1 to 9999.
+    pub fn date(year: i64, month: u8, day: u8) -> Result<Self, TimeError> {
+        Self::date_time(year, month, day, 0, 0, 0)
+    }
+
+    /// A date and a time of day in UTC.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such time in the years 1 to 9999.
+    pub fn date_time(year: i64, month: u8, day: u8, hour: u8, minute: u8, second: u8) -> Result<Self, TimeError> {
+        if !(1..=9999).contains(&year) {
+            return Err(TimeError::TimestampOutOfRange);
+        }
+        let seconds = seconds_of([year, month.into(), day.into(), hour.into(), minute.into(), second.into()])?;
+        Ok(Self { seconds, nanos: 0 })
+    }
+
+    /// [`date_time`](Self::date_time) with a fraction of a second.
+    ///
+    /// # Errors
+    ///
+    /// Also if `nanos` is a second or more.
+    pub fn date_time_nanos(
+        year: i64,
+        month: u8,
+        day: u8,
+        hour: u8,
+        minute: u8,
+        second: u8,
+        nanos: u32,
+    ) -> Result<Self, TimeError> {
+        let nanos = nanos.try_into().map_err(|_| TimeError::InvalidNanos)?;
+        Self { nanos, ..Self::date_time(year, month, day, hour, minute, second)? }.validate()
+    }
+
     /// Whether [`validate`](Self::validate) succeeds.
     pub const fn is_valid(self) -> bool {
         self.validate().is_ok()
@@ -196,12 +245,26 @@ impl FromStr for Timestamp {
         };
         let ([year, month, day, hour, minute, second], nanos, (sign, [zone_hour, zone_minute])) =
             parts().ok_or(TimeError::MalformedTimestamp)?;
-        let days = days_of(year, month, day);
-        if date_of(days) != (year, month, day) || hour.max(zone_hour) > 23 || minute.max(zone_minute).max(second) > 59 {
-            return Err(TimeError::NoSuchTime);
-        }
-        let minutes = hour * 60 + minute - sign * (zone_hour * 60 + zone_minute);
-        Self { seconds: days * DAY + minutes * 60 + second, nanos }.validate()
+        let local = seconds_of([year, month, day, hour, minute, second])?;
+        Self { seconds: local - sign * time_of_day(zone_hour, zone_minute, 0)?, nanos }.validate()
+    }
+}
+
+/// The seconds from 1970 to a date and a time of day, if those exist. No part is negative or past 9999.
+fn seconds_of([year, month, day, hour, minute, second]: [i64; 6]) -> Result<i64, TimeError> {
+    let days = days_of(year, month, day);
+    if date_of(days) != (year, month, day) {
+        return Err(TimeError::NoSuchTime);
+    }
+    Ok(days * DAY + time_of_day(hour, minute, second)?)
+}
+
+/// The seconds since midnight, if the clock has such a time.
+fn time_of_day(hour: i64, minute: i64, second: i64) -> Result<i64, TimeError> {
+    if hour > 23 || minute.max(second) > 59 {
+        Err(TimeError::NoSuchTime)
+    } else {
+        Ok((hour * 60 + minute) * 60 + second)
     }
 }
 

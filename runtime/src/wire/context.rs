@@ -266,7 +266,10 @@ impl<'de, 'o> Context<'de, 'o> {
         let limit = |limit, unit, name| format!("the limit is {limit} {unit}; raise it with DecodeOptions::{name}");
         let detail = match (kind, detail) {
             (_, Some(detail)) => shortened(detail, 1000),
- (Kind::TooDeep, _) if self.depth > 0 => "the stack that the limit on depth allows is used up; raise it with DecodeOptions::max_depth, on a larger thread".into(),
+            (Kind::TooDeep, _) if self.depth > 0 => String::from(
+                "the stack that the limit on depth allows is used up; raise it with DecodeOptions::max_depth, on a \
+                 larger thread",
+            ),
             (Kind::TooDeep, _) => limit(self.limits.depth, "levels", "max_depth"),
             (Kind::TooMuchMemory, _) => limit(self.limits.memory_for(self.input.len()), "bytes", "max_memory"),
             _ => String::new(),

@@ -148,6 +148,39 @@ fn prosts_calls_read_from_any_buf() {
 }
 
 #[test]
+fn prosts_calls_slice_bytes_fields_from_bytes() {
+    use tagwire::{Bytes, prost::Message as Calls};
+
+    #[derive(Message, Debug)]
+    struct Upload {
+        #[field(1)]
+        data: Bytes,
+    }
+
+    let all = Bytes::from(b"\x03\x0a\x01a\x04\x0a\x02bc\x09\x0a".to_vec());
+    let mut input = all.clone();
+    for start in [3, 7] {
+        assert_eq!(Upload::decode_length_delimited(&mut input).unwrap().data.as_ptr(), all[start..].as_ptr());
+    }
+    assert_eq!(Upload::decode_length_delimited(&mut input).unwrap_err().kind(), DecodeErrorKind::Truncated);
+    let data = <Upload as Calls>::decode(all.slice(5..9)).unwrap().data;
+    assert_eq!((&data[..], data.as_ptr()), (&b"bc"[..], all[7..].as_ptr()));
+}
+
+#[test]
+fn generic_code_needs_only_prosts_bounds() {
+    use tagwire::prost::{Message, Name};
+
+    fn through_any<M: Name + Default>(message: M) -> (usize, M) {
+        let len = (&message as &dyn Message).encoded_len();
+        let unpack = move || types::Any::from_msg(&message).unwrap().to_msg().unwrap();
+        (len, std::thread::scope(|scope| scope.spawn(unpack).join().unwrap()))
+    }
+
+    assert_eq!(through_any(order()), (ORDER.len() / 2, order()));
+}
+
+#[test]
 fn our_own_trait_has_the_same_calls() {
     use tagwire::bytes::Buf;
 
@@ -213,6 +246,29 @@ fn well_known_types_convert_both_ways() {
     assert_eq!(well_known::Value::from(theirs), ours);
     let time = well_known::Timestamp { seconds: 1, nanos: 2 };
     assert_eq!(well_known::Timestamp::from(prost_types::Timestamp::from(time)), time);
+}
+
+#[test]
+fn dates_are_prosts() {
+    let times =
+        [(0, 0, 0, 0), (23, 59, 59, 999_999_999), (24, 0, 0, 0), (0, 60, 0, 0), (0, 0, 60, 0), (0, 0, 0, 1 << 31)];
+    for year in [1, 1900, 1969, 2000, 2023, 2024, 9999] {
+        for (month, day) in
+            (0..14).chain([255]).flat_map(|month| [0, 1, 28, 29, 30, 31, 32, 255].map(|day| (month, day)))
+        {
+            for (hour, minute, second, nanos) in times {
+                let theirs = prost_types::Timestamp::date_time_nanos(year, month, day, hour, minute, second, nanos);
+                let ours = types::Timestamp::date_time_nanos(year, month, day, hour, minute, second, nanos);
+                assert_eq!(ours.ok(), theirs.ok().map(Into::into), "{year}-{month}-{day} {hour}:{minute}:{second}");
+            }
+        }
+    }
+    for year in [i64::MIN, 0, 10_000, i64::MAX] {
+        assert_eq!(types::Timestamp::date(year, 1, 1), Err(types::TimestampError::TimestampOutOfRange));
+    }
+    let late = types::Timestamp { seconds: i64::MAX, nanos: 1_000_000_000 };
+    assert_eq!(late.try_normalize(), Err(late));
+    assert_eq!(types::Timestamp { seconds: 1, ..late }.try_normalize(), Ok(types::Timestamp { seconds: 2, nanos: 0 }));
 }
 
 #[test]

@@ -53,9 +53,8 @@ impl<'p> Check<'p> {
         if let Some(narrowed) = narrowed {
             self.report(&name, format_args!("{narrowed}; stored data may not fit, so add a new field"));
         }
-        if let (was, is) = (spelling(old), spelling(new))
-            && was != is
-        {
+        let (was, is) = (spelling(old), spelling(new));
+        if was != is {
             self.report(&name, format_args!("JSON now has it as {is}, but stored JSON has {was}; add a new field"));
         }
         if let Some(gone) = before.any_types.iter().find(|name| !now.any_types.contains(name)) {
