@@ -46,13 +46,18 @@ pub(crate) mod pattern {
 /// The name of a generated method. In `pattern`, `{}` stands for the stem.
 pub(crate) fn method(pattern: &str, stem: &str) -> String {
     static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| TAKEN.split_whitespace().collect());
-    let name = pattern.replace("{}", stem);
+    let name = with_no_first_digit(pattern.replace("{}", stem));
     if SET.contains(&*name) { name + "_" } else { name }
 }
 
 /// The name of the constant that holds a field's number.
 pub(crate) fn number_constant(stem: &str) -> String {
-    stem.to_uppercase() + "_FIELD_NUMBER"
+    with_no_first_digit(stem.to_uppercase() + "_FIELD_NUMBER")
+}
+
+/// Puts `_` before a first digit, which the stem of a variant such as `_720p` has.
+pub(crate) fn with_no_first_digit(name: String) -> String {
+    if name.starts_with(char::is_numeric) { ["_", &name].concat() } else { name }
 }
 
 /// A field's name in JSON, as protoc makes it.

@@ -23,6 +23,13 @@ fn keywords_are_escaped() {
 }
 
 #[test]
+fn a_first_digit_keeps_an_underscore_before_it_as_in_prost() {
+    let message = inner::_1::builder().set_720p(5).build();
+    assert_eq!((&message._2, message._720p()), (&Some(inner::_1_types::_2::_720p(5)), 5));
+    assert_eq!(inner::_1::descriptor().field_by_number(inner::_1::_720P_FIELD_NUMBER).unwrap().name(), "_720P");
+}
+
+#[test]
 fn a_message_keeps_its_name_and_a_builder_gives_way() {
     let builder: inner::FooMessageBuilder = inner::Foo::builder().set_one(1);
     assert_eq!(builder.build().encode_to_vec(), [8, 1]);

@@ -25,16 +25,17 @@ const KEYWORDS: [&str; 47] = [
 
 /// The name of a field or a module, before [`escape`].
 pub(super) fn snake_case(name: &str) -> String {
-    starting_with_a_letter(name.to_snake_case(), "n")
+    with_valid_start(name.to_snake_case(), "n")
 }
 
 /// The name of a type or a variant, before [`escape`].
 pub(super) fn camel_case(name: &str) -> String {
-    starting_with_a_letter(name.to_upper_camel_case(), "N")
+    with_valid_start(name.to_upper_camel_case(), "N")
 }
 
-fn starting_with_a_letter(name: String, letter: &str) -> String {
-    if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("{letter}{name}") }
+/// Puts `_` before a digit, as prost does. A name that was all underscores becomes `letter`.
+fn with_valid_start(name: String, letter: &str) -> String {
+    if name.is_empty() { letter.into() } else { derived::with_no_first_digit(name) }
 }
 
 /// Gets a keyword past the parser. No other name ends in `_`, so distinct names stay distinct.

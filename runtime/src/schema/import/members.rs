@@ -87,7 +87,7 @@ impl<'p> Members<'p> {
         members.extend(message.declared_fields().into_iter().map(Member::Field));
         members.retain(|member| !taken.try_claim_all(generated_names(*member, &self.implied_name(*member))));
         for member in members {
-            let stem = format!("{}_field", self.implied_name(member));
+            let stem = derived::method("{}_field", &self.implied_name(member));
             self.accessors.insert(member, taken.claim_family(&stem, &stem, |stem| generated_names(member, stem)));
         }
     }

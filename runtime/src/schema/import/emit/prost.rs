@@ -7,8 +7,8 @@ use super::super::members::{Member, Members};
 use super::{Emitter, Item, Scope};
 use crate::reflect::{FieldDescriptor, Kind, MessageDescriptor, Scalar, Shape};
 
-/// The schema chooses the methods' names, so clippy's advice on names cannot be followed.
-const ALLOW: &str = "#[allow(dead_code, deprecated, clippy::all)]";
+/// The schema chooses the methods' names, so the lints' advice on names cannot be followed.
+const ALLOW: &str = "#[allow(dead_code, deprecated, non_snake_case, clippy::all)]";
 
 struct Method {
     name: String,
