@@ -1,6 +1,7 @@
 //! An adapted message that comes in many pieces is converted a few times, and is what its `Proto` would be.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::convert::Infallible;
 
 use proptest::prelude::*;
@@ -107,4 +108,17 @@ fn text_merges_some_pieces_and_soon_refuses_very_many() {
     CONVERTED.set(0);
     assert!(merge(3000).unwrap_err().to_string().contains("given too many times"));
     assert!(CONVERTED.get() < 300_000);
+}
+
+#[test]
+fn the_search_for_a_missing_field_goes_through_a_set_once() {
+    #[derive(Message)]
+    struct Posts {
+        #[field(1, with = AsTags)]
+        all: HashSet<Vec<String>>,
+    }
+    let mut posts = Posts { all: (0..300).map(|index| vec![index.to_string()]).collect() };
+    CONVERTED.set(0);
+    text::merge_str(&mut posts, "").unwrap();
+    assert!(CONVERTED.get() < 20_000, "{}", CONVERTED.get());
 }

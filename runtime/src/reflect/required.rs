@@ -5,6 +5,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::collections::Elements;
 use super::{MessageRef, Reflect, Value};
 use crate::wire::error::ErrorPath;
 
@@ -51,6 +52,8 @@ struct Level<'a> {
     index: usize,
     /// How many of that field's values have been looked at.
     seen: usize,
+    /// Its remaining elements, if it is a list. A set cannot find one by its index quickly.
+    elements: Option<Elements<'a>>,
     /// Its entries, if it is a map.
     entries: Vec<(Value<'a>, Value<'a>)>,
 }
@@ -65,7 +68,7 @@ enum Next<'a> {
 
 impl<'a> Level<'a> {
     fn new(message: &'a dyn Reflect) -> Self {
-        Self { message, index: 0, seen: 0, entries: Vec::new() }
+        Self { message, index: 0, seen: 0, elements: None, entries: Vec::new() }
     }
 
     fn advance(&mut self) -> Next<'a> {
@@ -77,7 +80,7 @@ impl<'a> Level<'a> {
             };
             let value = match worth_reading.then(|| self.message.field_value(self.index)) {
                 Some(None) if field.is_required() => return Next::Unset,
-                Some(Some(Value::List(list))) => list.get(self.seen),
+                Some(Some(Value::List(list))) => self.elements.get_or_insert_with(|| Elements::of(list)).next(),
                 Some(Some(Value::Map(map))) => {
                     if self.seen == 0 {
                         self.entries = map.entries();
@@ -90,7 +93,7 @@ impl<'a> Level<'a> {
                 self.seen += 1;
                 return Next::Inner(inner);
             }
-            (self.index, self.seen) = (self.index + 1, 0);
+            (self.index, self.seen, self.elements) = (self.index + 1, 0, None);
         }
         Next::End
     }
