@@ -63,8 +63,8 @@ impl<R: Read> FieldReader<'static, R> {
 }
 
 impl<'r, R: Read> FieldReader<'r, R> {
-    /// [`new`](FieldReader::new) with `options` for each element. [`max_size`](DecodeOptions::max_size) also bounds
-    /// each other field, and [`max_memory`](DecodeOptions::max_memory) all that are kept.
+    /// [`new`](FieldReader::new) with `options` for each element. The limits on size and depth also bound each other
+    /// field, and [`max_memory`](DecodeOptions::max_memory) all that are kept.
     #[track_caller]
     pub fn with_options(source: R, number: u32, options: DecodeOptions<'r>) -> Self {
         assert_field_number(number);
@@ -138,11 +138,12 @@ impl<'r, R: Read> FieldReader<'r, R> {
     fn peek(&self) -> Result<Next, StreamError> {
         let (held, position, limit) = (self.records.held(), self.position(), self.records.limit());
         let mut reader = CodedReader::new(held);
+        let admit = |len: usize| match len > limit.bytes.max(RESCANNED) {
+            true => Err(position.error(Fault::TooLarge { len: len as u64, limit })),
+            false => Ok(len),
+        };
         let partial = |error: DecodeError| match error.kind() {
-            DecodeErrorKind::Truncated if held.len() > limit.bytes.max(RESCANNED) => {
-                Err(position.error(Fault::TooLarge { len: held.len() as u64, limit }))
-            }
-            DecodeErrorKind::Truncated => Ok(Next::Partial(None)),
+            DecodeErrorKind::Truncated => admit(held.len()).map(|_| Next::Partial(None)),
             _ => Err(position.error(Fault::Field(error))),
         };
         match reader.read_tag() {
@@ -151,9 +152,14 @@ impl<'r, R: Read> FieldReader<'r, R> {
                 Some(frame) if frame.end <= held.len() => Next::Whole { frame, is_element: number == self.number },
                 frame => Next::Partial(frame),
             }),
-            Ok(Some((number, wire_type))) => reader.skip(number, wire_type).map_or_else(partial, |()| {
-                Ok(Next::Whole { frame: Frame { start: 0, end: reader.position() }, is_element: false })
-            }),
+            Ok(Some((number, wire_type))) => {
+                match reader.skip_within(&self.records.options.limits, number, wire_type) {
+                    Ok(()) => {
+                        Ok(Next::Whole { frame: Frame { start: 0, end: admit(reader.position())? }, is_element: false })
+                    }
+                    Err(error) => partial(error),
+                }
+            }
             Err(error) => partial(error),
         }
     }

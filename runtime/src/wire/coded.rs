@@ -62,7 +62,16 @@ impl<'de> CodedReader<'de> {
         &mut self,
         read: impl FnOnce(Reader<'de>, &mut Context<'de, '_>) -> Option<(T, Reader<'de>)>,
     ) -> Result<T, DecodeError> {
-        let mut cx = Context::new(self.input, &Limits::DEFAULT);
+        self.read_within(&Limits::DEFAULT, read)
+    }
+
+    #[inline]
+    fn read_within<T>(
+        &mut self,
+        limits: &Limits,
+        read: impl FnOnce(Reader<'de>, &mut Context<'de, '_>) -> Option<(T, Reader<'de>)>,
+    ) -> Result<T, DecodeError> {
+        let mut cx = Context::new(self.input, limits);
         let (value, rest) = read(Reader::new(self.remaining()), &mut cx).ok_or_else(|| cx.take_error(""))?;
         self.leave(rest.len());
         Ok(value)
@@ -126,6 +135,15 @@ impl<'de> CodedReader<'de> {
         self.read(|r, cx| match number {
             1..=super::MAX_FIELD_NUMBER => Some(((), skip::value(wire_type.tag(number), r, cx)?)),
             _ => cx.fail(DecodeErrorKind::InvalidTag, r),
+        })
+    }
+
+    /// The same for a field of the outermost message of a call that has `limits`.
+    #[cfg(feature = "std")]
+    pub(crate) fn skip_within(&mut self, limits: &Limits, number: u32, wire_type: WireType) -> Result<(), DecodeError> {
+        self.read_within(limits, |r, cx| {
+            cx.descend(r)?;
+            Some(((), skip::value(wire_type.tag(number), r, cx)?))
         })
     }
 }

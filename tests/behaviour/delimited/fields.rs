@@ -152,3 +152,19 @@ fn a_message_past_4_gib_is_copied_in_constant_memory() {
     assert_eq!(reader.position(), Position { index: count, offset: len });
     assert!(len > 1 << 32 && allocated.bytes_max < 1 << 20, "{allocated:?}");
 }
+
+#[test]
+fn a_group_among_the_other_fields_has_the_limits_of_the_options() {
+    let kind = |options, group: Vec<u8>| {
+        let bytes = [group, hex("1a00")].concat();
+        FieldReader::with_options(&bytes[..], CHILDREN, options).read_bytes().err().map(|error| error.kind())
+    };
+    let nested = |levels| [hex("7b").repeat(levels), hex("7c").repeat(levels)].concat();
+    for levels in [0, 3, 100, 150] {
+        let options = DecodeOptions::new().max_depth(levels);
+        assert_eq!(kind(options, nested(levels)), None);
+        assert_eq!(kind(options, nested(levels + 1)), Some(StreamErrorKind::OverLimit));
+    }
+    let large = [hex("7b"), delimited(1, &[0; 5000]), hex("7c")].concat();
+    assert_eq!(kind(DecodeOptions::new().max_size(1000), large), Some(StreamErrorKind::OverLimit));
+}
