@@ -55,6 +55,16 @@ impl Constraint {
         }
     }
 
+    /// Whether a list must have a certain number of elements.
+    #[cfg(feature = "text")]
+    pub(super) fn has_element_count(&self) -> bool {
+        match *self {
+            Self::ElementCount(_) => true,
+            Self::All(all) => all.iter().any(Self::has_element_count),
+            _ => false,
+        }
+    }
+
     /// The conversion that the adapter `A` makes to a `T`, and whose failures are an `E`.
     pub const fn conversion<A: ?Sized, T: ?Sized, E: ?Sized>() -> Self {
         use core::any::type_name;

@@ -141,6 +141,12 @@ impl<'p> FieldDescriptor<'p> {
         Cow::Owned(rules)
     }
 
+    /// Whether its Rust type is an array, which a merge replaces and cannot append to.
+    #[cfg(feature = "text")]
+    pub(crate) fn is_array(self) -> bool {
+        matches!(&self.def.rules, FieldRulesDef::Derived(constraint) if constraint.has_element_count())
+    }
+
     /// Whether the schema says `required`. A field whose Rust type has no zero is required without saying so.
     pub(crate) fn is_marked_required(self) -> bool {
         self.is_required() && !self.rules().present

@@ -81,6 +81,19 @@ fn an_array_may_come_in_pieces() {
 }
 
 #[test]
+fn text_does_not_drop_the_first_elements_of_an_array_that_is_given_too_many() {
+    #[derive(Message, Debug)]
+    struct Line {
+        #[field(1)]
+        ends: [u32; 2],
+        #[field(2)]
+        width: u32,
+    }
+    let error = text::from_str::<Line>("ends: [1, 2] width: 5 ends: [3, 4]").unwrap_err();
+    assert_eq!((error.kind(), error.path()), (text::ErrorKind::InvalidValue, "Line.ends"));
+}
+
+#[test]
 fn a_hyphenated_uuid_is_told_of_the_adapter() {
     let error = json::from_str::<Narrow>(r#"{"id":"67e55044-10b1-426f-9247-bb680e5fe0c8"}"#).unwrap_err();
     assert!(error.to_string().contains("UuidString"), "{error}");

@@ -172,6 +172,13 @@ impl<'de> Parser<'de, '_> {
         self.colon(|| field.is_map() || field.kind().as_message().is_some())?;
         self.run = Some(run);
         if matches!(field.shape(), Shape::Repeated { .. } | Shape::Map { .. }) {
+            if again && !self.merging && field.is_array() {
+                return Err(self.scan.guard.fail(
+                    ErrorKind::InvalidValue,
+                    start,
+                    "the array already has all its elements",
+                ));
+            }
             let before = if again || self.merging { list_len(target.field_value(field.index())) } else { 0 };
             return target.apply_edit(field.index(), Edit::Merge, self).map_err(|error| self.locate(error, before));
         }
