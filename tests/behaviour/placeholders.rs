@@ -355,3 +355,19 @@ fn a_message_is_tracked_by_builders_whatever_its_name() {
     assert_eq!(path(full().set_case(Open::builder())).as_deref(), Some("Violin.case.id"));
     assert_eq!(path(full()), None);
 }
+
+#[test]
+fn a_failed_merge_by_reflection_leaves_no_placeholder_in_a_oneof() {
+    let before = || Owned { choice: Some(Choice::Number(7)), ..Owned::empty() };
+    let source = DynamicMessage::decode(Owned::descriptor(), &hex("2a02 1005")).unwrap();
+    let merges: [&dyn Fn(&mut Owned) -> bool; 3] = [
+        &|target| target.merge_from_dyn(&source).is_ok(),
+        &|target| json::merge_str(target, r#"{"host": {"weight": 5}}"#).is_ok(),
+        &|target| text::merge_str(target, "host { weight: 5 }").is_ok(),
+    ];
+    for merge in merges {
+        let mut target = before();
+        assert!(!merge(&mut target));
+        assert_eq!(target, before());
+    }
+}

@@ -1,9 +1,9 @@
 //! On a thread of 2 MiB, a message of any width and depth gives a value or `TooDeep`, in a debug build too.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use tagwire::reflect::DynamicRef;
-use tagwire::{Arena, DecodeErrorKind, DecodeOptions, Message, json, text};
+use tagwire::{Arena, DecodeErrorKind, DecodeOptions, Lazy, Message, json, text};
 
 use crate::support::delimited;
 
@@ -97,6 +97,33 @@ fn a_struct_of_72_fields_nests_to_the_default_depth() {
             wide.decode_in_place(&bytes).unwrap();
             assert_eq!(wide.encode_to_vec(), bytes);
             Wide::empty().merge_from(&wide);
+        }
+    });
+}
+
+#[test]
+fn reflection_keeps_room_on_the_stack_for_the_next_level_of_a_very_large_struct() {
+    #[derive(Message)]
+    #[message(no_builder)]
+    struct Huge {
+        #[field(1)]
+        map: BTreeMap<String, Huge>,
+        #[field(2)]
+        lazy: Option<Lazy<Huge>>,
+        #[field(3)]
+        list: Vec<Huge>,
+        #[field(4)]
+        block: Option<[u8; 60_000]>,
+    }
+
+    on_thread(2 << 20, || {
+        for (open, close) in [(r#"{"map":{"":"#, "}}"), (r#"{"lazy":"#, "}"), (r#"{"list":["#, "]}")] {
+            let error = json::from_str::<Huge>(&(open.repeat(50) + "{}" + &close.repeat(50))).err();
+            assert!(error.is_none_or(|error| error.kind() == json::ErrorKind::TooDeep));
+        }
+        for (open, close) in [("map{value{", "}}"), ("lazy{", "}"), ("list{", "}")] {
+            let error = text::from_str::<Huge>(&(open.repeat(50) + &close.repeat(50))).err();
+            assert!(error.is_none_or(|error| error.kind() == text::ErrorKind::TooDeep));
         }
     });
 }

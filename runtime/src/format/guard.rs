@@ -104,6 +104,11 @@ impl Guard {
         Ok(())
     }
 
+    /// Refuses the large message at `offset`, of `size` bytes, if the stack has no room to read it.
+    pub(crate) fn require_stack(&mut self, size: usize, offset: usize) -> Result<(), ReflectError> {
+        if self.stack.has_room_to_edit(size) { Ok(()) } else { Err(self.past_stack(offset)) }
+    }
+
     #[inline]
     pub(crate) fn ascend(&mut self) {
         self.depth += 1;
@@ -169,14 +174,22 @@ impl Guard {
     #[cold]
     fn past_limit(&mut self, kind: ErrorKind, offset: usize) -> ReflectError {
         let (what, limit, unit, option) = match kind {
-            ErrorKind::TooDeep if !self.stack.has_room() => {
-                ("the stack needed", self.limits.depth, "ordinary levels", "max_depth")
-            }
+            ErrorKind::TooDeep if !self.stack.has_room() => return self.past_stack(offset),
             ErrorKind::TooDeep => ("the nesting", self.limits.depth, "levels", "max_depth"),
             ErrorKind::TooLarge => ("the input", self.limits.size, "bytes", "max_size"),
             _ => ("the memory needed", self.limits.memory_for(self.input_len), "bytes", "max_memory"),
         };
         self.fail(kind, offset, format_args!("{what} is over the limit of {limit} {unit} (raise it with `{option}`)"))
+    }
+
+    #[cold]
+    fn past_stack(&mut self, offset: usize) -> ReflectError {
+        let levels = self.limits.depth;
+        self.fail(
+            ErrorKind::TooDeep,
+            offset,
+            format_args!("the stack needed is over the limit of {levels} ordinary levels (raise it with `max_depth`)"),
+        )
     }
 
     /// An error of `kind` in the input at `offset`.

@@ -4,6 +4,9 @@
 /// What a call with the default limit on depth may use. It leaves a quarter of a 2 MiB thread to its callers.
 const ALLOWANCE: usize = 3 << 19;
 
+/// The size from which a value needs room of its own kept on the stack.
+pub(crate) const LARGE_VALUE: usize = 4096;
+
 /// The lowest address that the stack may reach.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StackLimit(usize);
@@ -24,7 +27,13 @@ impl StackLimit {
     /// The same limit with room kept for a level that builds values of `size` bytes, and may copy each several times.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn keeping_room_for(self, size: usize) -> Self {
-        if size < 4096 || self.0 == 0 { self } else { Self(self.0 + size.saturating_mul(8).min(ALLOWANCE / 3)) }
+        if size < LARGE_VALUE || self.0 == 0 { self } else { Self(self.0 + size.saturating_mul(8).min(ALLOWANCE / 3)) }
+    }
+
+    /// Whether there is room to read a message of `size` bytes by reflection, which takes twice the room of decoding.
+    #[cfg(feature = "reflect")]
+    pub(crate) fn has_room_to_edit(self, size: usize) -> bool {
+        self.keeping_room_for(size).keeping_room_for(size).has_room()
     }
 }
 

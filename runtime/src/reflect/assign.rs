@@ -210,6 +210,10 @@ impl<'de> Source<'de> for ValueSource<'_, 'de> {
         }
     }
 
+    fn require_stack(&mut self, size: usize) -> Result<(), ReflectError> {
+        self.stack.check_for(size)
+    }
+
     fn arena(&self) -> Option<&'de Arena> {
         self.arena
     }

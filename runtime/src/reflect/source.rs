@@ -92,6 +92,13 @@ pub trait Source<'de> {
         self.charge(size)
     }
 
+    /// Fails unless the stack has room for a level that builds large messages, of `size` bytes.
+    #[doc(hidden)]
+    fn require_stack(&mut self, size: usize) -> Result<(), ReflectError> {
+        let _ = size;
+        Ok(())
+    }
+
     /// Where a borrowed message puts what it cannot borrow from the input.
     fn arena(&self) -> Option<&'de Arena> {
         None

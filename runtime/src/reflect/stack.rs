@@ -19,9 +19,16 @@ impl Stack {
     /// Fails if the walk has used all the stack that it may.
     #[inline]
     pub(crate) fn check(self) -> Result<(), ReflectError> {
-        if !self.0.has_room() {
-            return Err(ReflectError::new(ReflectErrorKind::Limit, "the message is nested too deeply for the stack"));
-        }
-        Ok(())
+        if self.0.has_room() { Ok(()) } else { Err(too_deep()) }
     }
+
+    /// The same for a level that builds large messages, of `size` bytes.
+    pub(crate) fn check_for(self, size: usize) -> Result<(), ReflectError> {
+        if self.0.has_room_to_edit(size) { Ok(()) } else { Err(too_deep()) }
+    }
+}
+
+#[cold]
+fn too_deep() -> ReflectError {
+    ReflectError::new(ReflectErrorKind::Limit, "the message is nested too deeply for the stack")
 }

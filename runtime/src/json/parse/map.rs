@@ -184,6 +184,10 @@ impl<'t, 'de: 't, T: Tokens<'de>> Source<'t> for MapSource<'_, 'de, '_, T> {
         self.values.budget()
     }
 
+    fn require_stack(&mut self, size: usize) -> Parsed {
+        self.values.require_stack(size)
+    }
+
     fn arena(&self) -> Option<&'t Arena> {
         self.values.arena()
     }

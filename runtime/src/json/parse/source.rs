@@ -213,6 +213,11 @@ impl<'t, 'de: 't, T: Tokens<'de>> Source<'t> for FieldSource<'_, 'de, '_, T> {
         cursor.guard.charge(size, cursor.start)
     }
 
+    fn require_stack(&mut self, size: usize) -> Parsed {
+        let cursor = &mut *self.parser.tokens;
+        cursor.guard.require_stack(size, cursor.start)
+    }
+
     #[inline]
     fn budget(&mut self) -> Option<&mut Budget> {
         Some(&mut self.parser.tokens.guard.memory)

@@ -51,7 +51,11 @@ enum State<M> {
 impl<M> Lazy<M> {
     /// A value that holds `message`.
     pub fn new(message: M) -> Self {
-        Self(State::Decoded(Box::new(message)), Share::default())
+        Self::from_box(Box::new(message))
+    }
+
+    pub(crate) fn from_box(message: Box<M>) -> Self {
+        Self(State::Decoded(message), Share::default())
     }
 
     /// A value whose encoding is `bytes`. They are not looked at until it is asked for, with the default limits.

@@ -286,7 +286,7 @@ fn project(selection: &Selection<'_>, message: &mut dyn ReflectMut<'_>, stack: S
         match under {
             _ if message.field_value(field.index()).is_none() => {}
             Some(Selection::Whole) => {}
-            Some(under) => message.edit_field(field, |inner| project(&under, inner, stack))?,
+            Some(under) => FieldMut::new(message, field, stack).edit_message(|inner| project(&under, inner, stack))?,
             None => message.clear_field(field)?,
         }
     }

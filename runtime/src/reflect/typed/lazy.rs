@@ -1,12 +1,12 @@
 //! Viewing and reading lazy messages.
 //!
-//! A view decodes the message for itself and keeps nothing, so a printer holds only the messages that it is inside. A
+//! A view decodes the message for itself and keeps nothing in the field, so the memory is freed with the view. A
 //! value that does not decode is viewed as a message with only an error. Copying it fails, and so does printing it.
 
 use super::message::unwritable;
 use super::{EditValue, Edited, ViewValue, arena, read_new};
 use crate::descriptor::def::{Constraint, KindDef};
-use crate::field::{Check, encoding::Plain};
+use crate::field::{Check, encoding::Plain, pointer::Pointers};
 use crate::message::codec::Messages;
 use crate::message::lazy::{Fetched, Lazies};
 use crate::message::owned::{At, Of};
@@ -72,8 +72,7 @@ impl<M: DecodeOwned> ViewValue<Lazy<M>> for Lazies {
 
 impl<'de, M: DecodeOwned> EditValue<'de, Lazy<M>> for Lazies {
     fn read(place: &mut impl Place<Lazy<M>>, source: &mut dyn Source<'de>) -> Edited {
-        source.charge(size_of::<M>())?;
-        place.store(Lazy::new(read_new::<M, Eager>(source)?));
+        place.store(Lazy::from_box(read_new::<Box<M>, Pointers<Eager>>(source)?));
         Ok(())
     }
 

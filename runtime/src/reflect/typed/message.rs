@@ -10,7 +10,7 @@ use crate::message::outline::Outline;
 use crate::message::placeholders::{Awaited, has_placeholder};
 use crate::message::required;
 use crate::message::store::Unchanged;
-use crate::raw::place::Place;
+use crate::raw::{place::Place, stack::LARGE_VALUE};
 use crate::reflect::ReflectErrorKind;
 use crate::reflect::traits::Editor;
 use crate::reflect::{Edit, MessageDescriptor, MessageRef, Reflect, ReflectError, ReflectMut, Source, Value, Visitor};
@@ -96,19 +96,39 @@ impl<M: Message, F: Framing> ViewValue<M> for Messages<F> {
 impl<'de, M: Decode<'de>, F: Framing> EditValue<'de, M> for Messages<F> {
     #[inline]
     fn read(place: &mut impl Place<M>, source: &mut dyn Source<'de>) -> Edited {
+        if const { has_placeholder::<M>() } {
+            return read_whole(place, source);
+        }
         fill_empty(place.store_with(M::empty), source)
     }
 
     #[inline]
     fn read_into(value: &mut M, source: &mut dyn Source<'de>) -> Edited {
+        require_stack::<M>(source)?;
         source.message(value)?;
         validate(value)
     }
 }
 
+/// Stores a new message only once it has been read, so that a failure leaves no placeholder in `place`.
+#[inline]
+fn read_whole<'de, M: Decode<'de>>(place: &mut impl Place<M>, source: &mut dyn Source<'de>) -> Edited {
+    let mut message = M::empty();
+    fill_empty(&mut message, source)?;
+    place.store(message);
+    Ok(())
+}
+
+/// Fails unless the stack has room to read the fields of an `M`, which may each build another.
+#[inline]
+fn require_stack<M>(source: &mut dyn Source<'_>) -> Edited {
+    if const { size_of::<M>() >= LARGE_VALUE } { source.require_stack(size_of::<M>()) } else { Ok(()) }
+}
+
 /// Reads into a message that has just been made empty, and so may hold placeholders.
 #[inline]
 pub(crate) fn fill_empty<'de, M: Decode<'de>>(message: &mut M, source: &mut dyn Source<'de>) -> Edited {
+    require_stack::<M>(source)?;
     if const { Summary::of(M::field_list).empty_heap > 0 } {
         source.charge(const { Summary::of(M::field_list).empty_heap })?;
     }

@@ -65,7 +65,7 @@ impl<'de, T, C: EditValue<'de, T>, const REQUIRED: bool> EditField<'de, Option<T
     fn edit(field: &mut Option<T>, _: u32, edit: Edit, source: &mut dyn Source<'de>) -> Edited {
         match (edit, &mut *field) {
             (Edit::Merge, Some(value)) => C::read_into(value, source)?,
-            // A message that fails may be left with a placeholder.
+            // A message that fails may be left partly filled.
             (Edit::Merge, None) => return C::read(field, source).inspect_err(|_| *field = None),
             (Edit::Set, _) => *field = Some(read_new::<T, C>(source)?),
             (Edit::Clear, _) => *field = None,

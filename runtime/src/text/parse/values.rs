@@ -275,6 +275,10 @@ impl<'de> Source<'de> for Parser<'de, '_> {
         self.scan.guard.convert_again(size, self.scan.at)
     }
 
+    fn require_stack(&mut self, size: usize) -> Result<(), ReflectError> {
+        self.scan.guard.require_stack(size, self.scan.at)
+    }
+
     fn arena(&self) -> Option<&'de Arena> {
         self.arena
     }
