@@ -78,16 +78,23 @@ fn conversions_are_linear_wherever_the_pieces_are() {
     }
 }
 
-#[test]
-fn pieces_in_any_arrangement_merge_as_those_of_a_plain_message() {
+/// One record of a post.
+fn post_record() -> impl Strategy<Value = Vec<u8>> + Clone {
     let tags = (prop::sample::select(vec![1, 4]), 0..70usize)
         .prop_map(|(number, len)| delimited(number, &delimited(1, &vec![b'0' + len as u8; len])));
-    let record = tags.prop_recursive(3, 40, 5, |record| {
+    tags.prop_recursive(3, 40, 5, |record| {
         (prop::sample::select(vec![2, 2, 2, 3, 5, 5]), prop::collection::vec(record, 0..5))
             .prop_map(|(number, records)| delimited(number, &records.concat()))
-    });
+    })
+}
+
+fn runner() -> TestRunner {
     let config = Config { cases: 300, failure_persistence: None, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
+}
+
+#[test]
+fn pieces_in_any_arrangement_merge_as_those_of_a_plain_message() {
     let same = |records: Vec<Vec<u8>>| {
         let bytes = records.concat();
         prop_assert_eq!(
@@ -96,7 +103,109 @@ fn pieces_in_any_arrangement_merge_as_those_of_a_plain_message() {
         );
         Ok(())
     };
-    runner.run(&prop::collection::vec(record, 0..25), same).unwrap();
+    runner().run(&prop::collection::vec(post_record(), 0..25), same).unwrap();
+}
+
+/// Adapts a message to itself, if it is not empty.
+struct NotEmpty;
+
+impl<M: for<'de> tagwire::Decode<'de>> Adapter<M> for NotEmpty {
+    type Proto = M;
+    type Error = &'static str;
+
+    fn empty() -> M {
+        M::empty()
+    }
+
+    fn to_proto(message: &M) -> M {
+        M::decode(&message.encode_to_vec()).unwrap()
+    }
+
+    fn from_proto(message: M) -> Result<M, &'static str> {
+        if message.encoded_len() == 0 { Err("it is empty") } else { Ok(message) }
+    }
+}
+
+#[test]
+fn a_value_that_is_refused_gets_its_later_pieces_first() {
+    #[derive(Message)]
+    struct Needy(#[field(1)] u32, #[field(2, required)] Option<u32>, #[field(3)] std::num::NonZeroU32);
+
+    struct Sum;
+
+    impl Adapter<u32> for Sum {
+        type Proto = Needy;
+        type Error = &'static str;
+
+        fn empty() -> u32 {
+            0
+        }
+
+        fn to_proto(&sum: &u32) -> Needy {
+            Needy(sum.wrapping_sub(1), Some(0), std::num::NonZeroU32::MIN)
+        }
+
+        fn from_proto(Needy(first, second, third): Needy) -> Result<u32, &'static str> {
+            Ok(first.wrapping_add(second.unwrap()).wrapping_add(third.get()))
+        }
+    }
+
+    #[derive(Message)]
+    #[message(no_builder)]
+    struct Holder {
+        #[field(1, with = NotEmpty)]
+        bare: Tags,
+        #[field(2, with = NotEmpty)]
+        optional: Option<Tags>,
+        #[field(3, with = NotEmpty)]
+        list: Vec<Tags>,
+        #[field(4, with = Sum)]
+        sum: Option<u32>,
+    }
+
+    let holder = Holder::decode(&hex("0a00 1200 22020801 0a030a0161 22021002 12030a0162 0a030a0163 22021804")).unwrap();
+    assert_eq!((holder.bare.0.concat(), holder.optional.unwrap().0.concat()), ("ac".into(), "b".into()));
+    assert_eq!(holder.sum, Some(7));
+    let refused = |bytes| Holder::decode(&hex(bytes)).err().map(|error| (error.path().to_owned(), error.offset()));
+    assert_eq!(refused("0a00 0a00"), Some(("Holder.bare".into(), 1)));
+    assert_eq!(refused("0a020a00 1a00 1a020a00"), Some(("Holder.list[0]".into(), 5)));
+    assert_eq!(refused("0a020a00 22020801 22021002").unwrap().0, "Holder.sum.field_3");
+}
+
+#[test]
+fn pieces_of_an_adapted_value_inside_another_keep_their_order() {
+    #[derive(Message)]
+    #[message(no_builder)]
+    struct Parent(#[field(1, with = NotEmpty)] Option<Adapted>, #[field(2)] Option<Box<Parent>>);
+
+    #[derive(Message)]
+    #[message(no_builder)]
+    struct PlainParent(#[field(1)] Option<Plain>, #[field(2)] Option<Box<PlainParent>>);
+
+    let tags = |letter: u8| delimited(1, &delimited(1, &delimited(1, &[letter; 70])));
+    let (untagged, later) = (delimited(1, &hex("1a00")), |pieces: &[&[u8]]| delimited(2, &pieces.concat()));
+    for first in [tags(b'a'), delimited(1, b"")] {
+        let start = [later(&[&tags(b'x'), &tags(b'y')]), later(&[&first, &untagged, &tags(b'b'), &tags(b'c')])];
+        let bytes = [&start.concat()[..], &later(&[&tags(b'd')])].concat();
+        assert!(
+            Parent::decode(&bytes).unwrap().encode_to_vec() == PlainParent::decode(&bytes).unwrap().encode_to_vec()
+        );
+    }
+
+    let same = |records: Vec<Vec<u8>>| {
+        let bytes = [&tags(b'x')[..], &later(&[&tags(b'y')]), &records.concat()].concat();
+        prop_assert_eq!(
+            Parent::decode(&bytes).unwrap().encode_to_vec(),
+            PlainParent::decode(&bytes).unwrap().encode_to_vec()
+        );
+        Ok(())
+    };
+    let piece = prop::collection::vec(post_record(), 0..3).prop_map(|records| delimited(1, &records.concat()));
+    let record = prop_oneof![
+        piece.clone(),
+        prop::collection::vec(piece, 0..5).prop_map(|pieces| delimited(2, &pieces.concat()))
+    ];
+    runner().run(&prop::collection::vec(record, 0..8), same).unwrap();
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::raw::place::{Overwrite, Place};
 use crate::wire::WireType;
 use crate::wire::context::Context;
 use crate::wire::error::DecodeErrorKind;
+use crate::wire::pieces::Later;
 use crate::wire::reader::Reader;
 use crate::wire::sink::{Counter, End, Sink, Tag, Unreadable};
 use alloc::{string::String, vec::Vec};
@@ -296,6 +297,57 @@ impl<D, C, P> Adapted<D, C, P> {
     {
         D::from_proto(proto).map_or_else(|error| cx.fail_with(DecodeErrorKind::InvalidValue, r, &error), Some)
     }
+
+    /// Converts the message of the singular field `number`, whose first piece is at `r`. If that is not enough, its
+    /// later pieces may be.
+    #[inline]
+    fn first_value<'de, A: Memory, T>(
+        number: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<(T, Reader<'de>)>
+    where
+        D: Adapter<T>,
+        C: DecodeValue<'de, D::Proto>,
+    {
+        let mut proto = None;
+        let rest = C::decode::<A>(&mut proto, number, r, cx)?;
+        if const { C::CHECKED } && (cx.may_have_placeholders(r) || cx.suspects_unset()) {
+            let later = cx.take_later_elements(number, WireType::Len, rest)?;
+            return Some((Self::value_with::<A, T>(&mut proto, later, r, cx)?, rest));
+        }
+        let error = match D::from_proto(proto.take()?) {
+            Ok(value) => return Some((value, rest)),
+            Err(error) => error,
+        };
+        let later = cx.take_later_elements(number, WireType::Len, rest)?;
+        if later.is_empty() {
+            return cx.fail_with(DecodeErrorKind::InvalidValue, r, &error);
+        }
+        // The piece is decoded again, which counts as memory so that nesting cannot multiply the work without end.
+        cx.charge(r.len() - rest.len(), r)?;
+        C::decode::<A>(&mut proto, number, r, cx)?;
+        Some((Self::value_with::<A, T>(&mut proto, later, r, cx)?, rest))
+    }
+
+    /// Merges its `later` pieces into `proto`, which was read at `r`, and converts it.
+    fn value_with<'de, A: Memory, T>(
+        proto: &mut Option<D::Proto>,
+        later: Vec<Later<'de>>,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<T>
+    where
+        D: Adapter<T>,
+        C: DecodeValue<'de, D::Proto>,
+    {
+        let whole = proto.as_mut()?;
+        if !later.is_empty() {
+            cx.merge_later(later, &mut |piece, cx| C::merge::<A>(whole, piece.tag >> 3, piece.value, cx))?;
+        }
+        Self::complete(whole, r, cx)?;
+        Self::convert(proto.take()?, r, cx)
+    }
 }
 
 impl<'de, T, D: Adapter<T> + 'static, C: DecodeValue<'de, D::Proto>, P: 'static> DecodeValue<'de, T>
@@ -326,6 +378,21 @@ impl<'de, T, D: Adapter<T> + 'static, C: DecodeValue<'de, D::Proto>, P: 'static>
         Some(rest)
     }
 
+    #[inline]
+    fn decode_singular<A: Memory>(
+        place: &mut impl Place<T>,
+        number: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>> {
+        if const { !C::IS_MESSAGE || !matches!(C::WIRE, WireType::Len) } {
+            return Self::decode::<A>(place, number, r, cx);
+        }
+        let (value, rest) = Self::first_value::<A, T>(number, r, cx)?;
+        place.store(value);
+        Some(rest)
+    }
+
     fn merge<A: Memory>(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
         if !C::IS_MESSAGE {
             return Self::decode::<A>(&mut Overwrite(value), number, r, cx);
@@ -333,18 +400,15 @@ impl<'de, T, D: Adapter<T> + 'static, C: DecodeValue<'de, D::Proto>, P: 'static>
         if cx.was_merged(r) {
             return Some(r.delimited(cx)?.1);
         }
-        let mut proto = D::to_proto(value);
+        let mut slot = None;
+        let proto = slot.insert(D::to_proto(value));
         // The whole value is converted again, which counts as memory so that no input can make the work quadratic.
-        let size = Counter::count(|at, w| C::encode(&proto, Tag::NONE, at, w));
+        let size = Counter::count(|at, w| C::encode(proto, Tag::NONE, at, w));
         cx.charge(size, r)?;
         let later =
             if size > SMALL && C::WIRE == WireType::Len { cx.take_later_pieces(number, r)? } else { Vec::new() };
-        let rest = C::merge::<A>(&mut proto, number, r, cx)?;
-        for piece in later {
-            C::merge::<A>(&mut proto, number, piece.value, cx)?;
-        }
-        Self::complete(&proto, r, cx)?;
-        *value = Self::convert(proto, r, cx)?;
+        let rest = C::merge::<A>(proto, number, r, cx)?;
+        *value = Self::value_with::<A, T>(&mut slot, later, r, cx)?;
         Some(rest)
     }
 

@@ -87,7 +87,7 @@ impl<'de, T, C: DecodeValue<'de, T>, D: MakeDefault<T>> DecodeField<'de, T> for 
         let Some(r) = at.enter(number, C::WIRE) else { return };
         let rest = if const { C::IS_MESSAGE } && cx.awaits(Self::id(field, number)) {
             cx.saw(Self::id(field, number));
-            C::decode::<A>(&mut Overwrite(field), number, r, cx)
+            C::decode_singular::<A>(&mut Overwrite(field), number, r, cx)
         } else {
             C::merge::<A>(field, number, r, cx)
         };

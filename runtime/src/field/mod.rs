@@ -207,6 +207,17 @@ pub trait DecodeValue<'de, T>: EncodeValue<T> {
         cx: &mut Context<'de, '_>,
     ) -> Option<Reader<'de>>;
 
+    /// The same for a field that is not a list or a oneof, so that its later records are more pieces of this value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_singular<A: Memory>(
+        place: &mut impl Place<T>,
+        number: u32,
+        r: Reader<'de>,
+        cx: &mut Context<'de, '_>,
+    ) -> Option<Reader<'de>> {
+        Self::decode::<A>(place, number, r, cx)
+    }
+
     /// Decodes into a value that exists: a message merges, and anything else is replaced.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge<A: Memory>(value: &mut T, number: u32, r: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<Reader<'de>> {
@@ -226,7 +237,11 @@ pub trait DecodeValue<'de, T>: EncodeValue<T> {
         {
             return singular::merge_again::<A, T, Self>(value, number, r, cx);
         }
-        Self::decode::<A>(slot, number, r, cx)
+        if Self::IS_MESSAGE {
+            Self::decode_singular::<A>(slot, number, r, cx)
+        } else {
+            Self::decode::<A>(slot, number, r, cx)
+        }
     }
 
     /// The same for any `slot` that may hold a value.

@@ -112,7 +112,7 @@ impl<'de, T, C: Empty<T> + DecodeValue<'de, T>, const REQUIRED: bool> DecodeFiel
     fn decode<A: Memory>(field: &mut T, number: u32, at: &mut Lookahead<'de>, cx: &mut Context<'de, '_>) {
         let Some(r) = at.enter(number, C::WIRE) else { return };
         let rest = if const { Self::HAS_PLACEHOLDER } && cx.awaits(Self::id(field, number)) {
-            let rest = C::decode::<A>(&mut Overwrite(field), number, r, cx);
+            let rest = C::decode_singular::<A>(&mut Overwrite(field), number, r, cx);
             if !C::IS_CLOSED_ENUM || cx.unknown_enums() == 0 {
                 cx.saw(Self::id(field, number));
             }

@@ -114,8 +114,22 @@ impl<'de> Context<'de, '_> {
         self.take_later(self.offset(r), r)
     }
 
-    /// The records of the list `number`, whose elements have wire type `wire`, from `r` on. The caller decodes them
-    /// now.
+    /// Has `merge` merge each of the `later` pieces. A search from inside one cannot see the others, so it must not
+    /// reach past them either: the messages around them are hidden from it.
+    #[cold]
+    pub(crate) fn merge_later(
+        &mut self,
+        later: Vec<Later<'de>>,
+        merge: &mut dyn FnMut(&Later<'de>, &mut Self) -> Option<Reader<'de>>,
+    ) -> Option<()> {
+        let open = core::mem::take(&mut self.rare().pieces.open);
+        later.iter().try_for_each(|piece| merge(piece, self).map(drop))?;
+        self.rare().pieces.open = open;
+        Some(())
+    }
+
+    /// The records of the list or the message `number`, whose values have wire type `wire`, from `r` on. The caller
+    /// decodes them now.
     #[cold]
     pub(crate) fn take_later_elements(
         &mut self,
