@@ -106,6 +106,25 @@ fn pieces_in_any_arrangement_merge_as_those_of_a_plain_message() {
     runner().run(&prop::collection::vec(post_record(), 0..25), same).unwrap();
 }
 
+#[test]
+fn a_slice_in_an_adapted_member_takes_nothing_from_past_another_member() {
+    #[derive(Message)]
+    struct Numbers(#[field(1)] Box<[u32]>);
+
+    #[derive(Message)]
+    #[message(no_builder)]
+    enum Either {
+        #[field(1, with = NotEmpty)]
+        Numbers(Numbers),
+        #[field(2)]
+        Nothing,
+    }
+
+    let long = delimited(1, &delimited(1, &[7; 70]));
+    let either = Either::decode(&[&long[..], &long, &hex("1200 0a02 0801 0a02 0802")].concat()).unwrap();
+    assert_eq!(either.encode_to_vec(), hex("0a04 0a020102"));
+}
+
 /// Adapts a message to itself, if it is not empty.
 struct NotEmpty;
 

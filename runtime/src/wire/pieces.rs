@@ -107,11 +107,16 @@ impl<'de> Context<'de, '_> {
     /// Pieces of the message in field `number` that come after the one at `r`, in order. The caller merges them now.
     #[cold]
     pub(crate) fn take_later_pieces(&mut self, number: u32, r: Reader<'de>) -> Option<Vec<Later<'de>>> {
-        let was_watching = core::mem::replace(&mut self.rare().pieces.is_watching, true);
+        let (offset, pieces) = (self.offset(r), &mut self.rare().pieces);
+        let was_watching = core::mem::replace(&mut pieces.is_watching, true);
+        if !was_watching {
+            // Nothing has noted whether the field is in a oneof, so a search must take any other for a rival.
+            pieces.member = Some((offset, |_| true));
+        }
         if !was_watching || self.open_piece(number, r).is_none() {
             return Some(Vec::new());
         }
-        self.take_later(self.offset(r), r)
+        self.take_later(offset, r)
     }
 
     /// Has `merge` merge each of the `later` pieces. A search from inside one cannot see the others, so it must not
