@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
 use chrono::{DateTime, TimeDelta, Utc};
-use tagwire::{Adapter, EncodeErrorKind, EncodeOptions, Message, Oneof, json, text};
+use tagwire::reflect::prelude::*;
+use tagwire::well_known::FieldMask;
+use tagwire::{Adapter, EncodeErrorKind, EncodeOptions, Lazy, Message, Oneof, json, text};
 
 use crate::support::hex;
 
@@ -69,6 +71,7 @@ fn a_value_that_could_not_be_read_back_fails_in_every_shape_and_format() {
         assert!(std::panic::catch_unwind(|| ports.encode_to_vec()).is_err());
         assert_eq!(json::to_string(&ports).unwrap_err().path(), path);
         assert_eq!(text::to_string(&ports).unwrap_err().path(), path);
+        assert_eq!(DynamicMessage::from_message(&ports).unwrap_err().path(), path);
     }
     assert_eq!(good().try_encode_to_vec().unwrap(), hex("0850"));
 }
@@ -112,4 +115,78 @@ fn the_ends_of_each_time_type_round_trip() {
 fn a_leap_second_is_refused() {
     let leap = DateTime::from_timestamp(59, 1_500_000_000).unwrap();
     assert_eq!(One(leap).try_encode_to_vec().unwrap_err().kind(), EncodeErrorKind::InvalidValue);
+}
+
+#[derive(Message, Clone, Debug, PartialEq)]
+struct Timers {
+    #[field(1)]
+    name: String,
+    #[field(2)]
+    one: Option<Duration>,
+    #[field(3)]
+    nested: BTreeMap<u32, Vec<Option<Duration>>>,
+    #[field(4)]
+    by_bytes: BTreeMap<Vec<u8>, Duration>,
+    #[field(5)]
+    lazy: Option<Lazy<Timers>>,
+    #[field(6)]
+    list: Vec<Timers>,
+    #[field(7)]
+    step: Option<Step>,
+}
+
+#[derive(Message, Clone, Debug, PartialEq)]
+enum Step {
+    #[field(1)]
+    Wait(Duration),
+    #[field(2)]
+    Say(String),
+    #[field(skip)]
+    Local,
+}
+
+/// Its adapter would make it `i64::MAX` seconds.
+const TOO_LONG: Duration = Duration::from_secs(1 << 63);
+
+#[test]
+fn reflection_does_not_copy_a_value_that_cannot_be_written() {
+    let empty = Timers::empty;
+    let bad = || Timers { one: Some(TOO_LONG), ..empty() };
+    for (source, field) in [
+        (bad(), "one"),
+        (Timers { nested: [(3, vec![None, Some(TOO_LONG)])].into(), ..empty() }, "nested"),
+        (Timers { by_bytes: [(vec![1], TOO_LONG)].into(), ..empty() }, "by_bytes"),
+        (Timers { lazy: Some(bad().into()), ..empty() }, "lazy"),
+        (Timers { list: vec![empty(), bad()], ..empty() }, "list"),
+        (Timers { step: Some(Step::Wait(TOO_LONG)), ..empty() }, "step"),
+        (Timers { step: Some(Step::Local), ..empty() }, "step"),
+    ] {
+        let (source, mut target) = (Timers { name: "new".into(), ..source }, empty());
+        let path = source.try_encode_to_vec().unwrap_err().path().to_owned();
+        assert_eq!(empty().merge_from_dyn(&source).unwrap_err().path(), path);
+        assert_eq!(FieldMask::new(["name", field]).replace(&source, &mut target).unwrap_err().path(), path);
+        assert_eq!(FieldMask::new(["*"]).replace(&source, &mut target).unwrap_err().path(), path);
+        assert_eq!(FieldMask::update(None, &source, &mut target).unwrap_err().path(), path);
+        assert_eq!(target.set_field("lazy", &source).unwrap_err().path(), path.replace("Timers", "Timers.lazy"));
+        assert_eq!(target, empty());
+        assert!(FieldMask::difference(&source, &source).unwrap().paths[0].starts_with(field));
+
+        FieldMask::new(["name"]).replace(&source, &mut target).unwrap();
+        assert_eq!(target.name, "new");
+    }
+}
+
+#[test]
+fn a_mask_passes_by_an_unwritable_value_that_it_does_not_copy() {
+    let timers = |name: &str, one| {
+        let inner = Timers { name: name.into(), one: Some(one), ..Timers::empty() };
+        Timers { lazy: Some(inner.into()), ..Timers::empty() }
+    };
+    let mut target = timers("old", TOO_LONG);
+    FieldMask::new(["lazy.name"]).replace(&timers("new", TOO_LONG), &mut target).unwrap();
+    assert_eq!(target, timers("new", TOO_LONG));
+
+    let good = timers("new", Duration::ZERO);
+    FieldMask::difference(&target, &good).unwrap().replace(&good, &mut target).unwrap();
+    assert_eq!(target, good);
 }

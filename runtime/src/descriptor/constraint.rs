@@ -46,11 +46,20 @@ impl Constraint {
 
     /// Whether a value or a key is converted or lazy, or a variant skipped. Only then can the Rust type hold a value
     /// that cannot be written.
-    pub(super) const fn has_conversion(&self) -> bool {
+    pub(crate) const fn has_conversion(&self) -> bool {
         match *self {
             Self::Conversion(_) | Self::Seconds(..) | Self::BesideSkipped | Self::Lazy => true,
             Self::Keys(inner) => inner.has_conversion(),
             Self::All([first, rest @ ..]) => first.has_conversion() || Self::All(rest).has_conversion(),
+            _ => false,
+        }
+    }
+
+    /// Whether an adapter converts the value.
+    pub(crate) const fn has_adapter(&self) -> bool {
+        match *self {
+            Self::Conversion(_) | Self::Seconds(..) => true,
+            Self::All([first, rest @ ..]) => first.has_adapter() || Self::All(rest).has_adapter(),
             _ => false,
         }
     }

@@ -5,19 +5,29 @@
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use core::fmt::Display;
-use core::ops::ControlFlow;
+use core::ops::{ControlFlow, Range};
 
 use super::collections::Elements;
 use super::compare::require_same_type;
 use super::edit::InArena;
 use super::stack::Stack;
 use super::traits::Editor;
+use super::writable::{Refuses, check_field};
 use super::{
     DynamicMessage, Edit, ListAccess, MapStep, Reflect, ReflectError, ReflectErrorKind, ReflectMut, Scalars,
-    ScalarsMut, Source, Value,
+    ScalarsMut, Source, Value, Visitor,
 };
 use crate::message::oneof::member::Unit;
 use crate::{Arena, Message, UnknownFieldsRef};
+
+/// What a copy does with a value that cannot be written.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Unwritable {
+    /// It fails.
+    Refuse,
+    /// It takes what the adapter converts the value to. That is only for a copy which is thrown away.
+    Convert,
+}
 
 /// Gives one value, which may be a whole list or map.
 pub(crate) struct ValueSource<'v, 'de> {
@@ -26,6 +36,7 @@ pub(crate) struct ValueSource<'v, 'de> {
     /// Stands in for the value when a message is asked for.
     editor: Option<&'v mut Editor<'v, 'de>>,
     stack: Stack,
+    unwritable: Unwritable,
 }
 
 enum State<'v> {
@@ -42,7 +53,11 @@ impl<'v, 'de> ValueSource<'v, 'de> {
 
     /// A source for a walk that started at `stack`.
     pub(super) fn within(stack: Stack, value: &'v Value<'v>, arena: Option<&'de Arena>) -> Self {
-        Self { state: State::Whole(value), arena, editor: None, stack }
+        Self { state: State::Whole(value), arena, editor: None, stack, unwritable: Unwritable::Refuse }
+    }
+
+    pub(super) fn with_unwritable(self, unwritable: Unwritable) -> Self {
+        Self { unwritable, ..self }
     }
 
     pub(super) fn with_editor(self, editor: &'v mut Editor<'v, 'de>) -> Self {
@@ -149,7 +164,7 @@ impl<'de> Source<'de> for ValueSource<'_, 'de> {
             };
         }
         match self.current().as_message() {
-            Some(from) => merge(target, from, self.arena, self.stack),
+            Some(from) => merge(target, from, self.arena, self.stack, self.unwritable),
             None => Err(self.mismatch(target.descriptor_for_type().full_name())),
         }
     }
@@ -225,6 +240,7 @@ pub(super) fn merge<'de>(
     from: &dyn Reflect,
     arena: Option<&'de Arena>,
     stack: Stack,
+    unwritable: Unwritable,
 ) -> Result<(), ReflectError> {
     stack.check()?;
     require_decoded(from)?;
@@ -236,17 +252,41 @@ pub(super) fn merge<'de>(
         }
         require_same_type(ours, theirs)?;
         // Two declarations of one type can be different versions of it, and only the wire says how those meet.
-        return merge(target, &DynamicMessage::transcode(from, ours, stack)?, arena, stack);
+        return merge(target, &DynamicMessage::transcode(from, ours, stack)?, arena, stack, unwritable);
     }
 
-    let mut result = Ok(());
-    let _ = crate::reflect::visitor::visit_values(from, |index, value| {
-        let mut source = ValueSource::within(stack, &value, arena);
-        let Err(error) = target.apply_edit(index, Edit::Merge, &mut source) else { return ControlFlow::Continue(()) };
-        result = Err(source.locate(error).in_field(ours.field(index).map_or("?", |field| field.name())));
+    let mut merger = Merger { target, arena, stack, unwritable, result: Ok(()) };
+    let _ = from.visit_fields(&mut merger);
+    merger.result.and_then(|()| merge_unknown(target, from, arena))
+}
+
+/// Merges each field that it visits into `target`, until one fails.
+struct Merger<'m, 'de> {
+    target: &'m mut dyn ReflectMut<'de>,
+    arena: Option<&'de Arena>,
+    stack: Stack,
+    unwritable: Unwritable,
+    result: Result<(), ReflectError>,
+}
+
+impl Visitor for Merger<'_, '_> {
+    #[inline]
+    fn value(&mut self, index: usize, value: Value<'_>) -> ControlFlow<()> {
+        let mut source = ValueSource::within(self.stack, &value, self.arena).with_unwritable(self.unwritable);
+        let Err(error) = self.target.apply_edit(index, Edit::Merge, &mut source) else {
+            return ControlFlow::Continue(());
+        };
+        let name = self.target.detached_descriptor().field(index).map_or("?", |field| field.name());
+        self.result = Err(source.locate(error).in_field(name));
         ControlFlow::Break(())
-    });
-    result.and_then(|()| merge_unknown(target, from, arena))
+    }
+
+    fn converting(&mut self, indices: Range<usize>, refuses: &Refuses<'_>) -> ControlFlow<(), bool> {
+        if self.unwritable == Unwritable::Refuse {
+            self.result = check_field(self.target.detached_descriptor(), indices, refuses);
+        }
+        if self.result.is_ok() { ControlFlow::Continue(true) } else { ControlFlow::Break(()) }
+    }
 }
 
 /// Appends the unknown fields of `from` to those of `target`.

@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+use super::writable::require_writable;
 use super::{MessageDescriptor, Reflect, ReflectError, Value};
 
 /// Whether two descriptors, which may come from different pools or from a derive, name one protobuf type.
@@ -24,18 +25,18 @@ pub(super) fn require_same_type(
     }
 }
 
-/// How floats compare.
+/// How closely values are compared.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Floats {
-    /// As they do in Rust.
+pub(super) enum Equality {
+    /// Floats compare as they do in Rust.
     ByValue,
-    /// A NaN equals itself, and `-0.0` is not `0.0`.
+    /// A NaN equals itself, and `-0.0` is not `0.0`. A message with a value that cannot be written equals nothing.
     ByBits,
 }
 
 impl<'b> PartialEq<Value<'b>> for Value<'_> {
     fn eq(&self, other: &Value<'b>) -> bool {
-        values_equal(self, other, Floats::ByValue)
+        values_equal(self, other, Equality::ByValue)
     }
 }
 
@@ -45,8 +46,8 @@ pub(crate) fn messages_equal(left: &dyn Reflect, right: &dyn Reflect) -> bool {
 }
 
 /// Whether two values have the same type and content.
-pub(super) fn values_equal(left: &Value<'_>, right: &Value<'_>, floats: Floats) -> bool {
-    let mut comparison = Comparison { floats, pending: Vec::new() };
+pub(super) fn values_equal(left: &Value<'_>, right: &Value<'_>, equality: Equality) -> bool {
+    let mut comparison = Comparison { equality, pending: Vec::new() };
     let mut equal = comparison.values(left.borrowed(), right.borrowed());
     while equal && let Some((left, right)) = comparison.pending.pop() {
         equal = comparison.fields(left, right);
@@ -55,7 +56,7 @@ pub(super) fn values_equal(left: &Value<'_>, right: &Value<'_>, floats: Floats) 
 }
 
 struct Comparison<'a> {
-    floats: Floats,
+    equality: Equality,
     /// The pairs of messages that are still to be compared.
     pending: Vec<(&'a dyn Reflect, &'a dyn Reflect)>,
 }
@@ -69,8 +70,12 @@ impl<'a> Comparison<'a> {
             (Value::I64(left), Value::I64(right)) => left == right,
             (Value::U32(left), Value::U32(right)) => left == right,
             (Value::U64(left), Value::U64(right)) => left == right,
-            (Value::F32(left), Value::F32(right)) if self.floats == Floats::ByBits => left.to_bits() == right.to_bits(),
-            (Value::F64(left), Value::F64(right)) if self.floats == Floats::ByBits => left.to_bits() == right.to_bits(),
+            (Value::F32(left), Value::F32(right)) if self.equality == Equality::ByBits => {
+                left.to_bits() == right.to_bits()
+            }
+            (Value::F64(left), Value::F64(right)) if self.equality == Equality::ByBits => {
+                left.to_bits() == right.to_bits()
+            }
             (Value::F32(left), Value::F32(right)) => left == right,
             (Value::F64(left), Value::F64(right)) => left == right,
             (Value::String(left), Value::String(right)) => left == right,
@@ -81,7 +86,7 @@ impl<'a> Comparison<'a> {
                     true
                 }
                 // A message that an adapter made lives only as long as this call.
-                None => values_equal(&left, &right, self.floats),
+                None => values_equal(&left, &right, self.equality),
             },
             (&Value::List(left), &Value::List(right)) => {
                 left.len() == right.len() && left.iter().zip(right.iter()).all(|(left, right)| self.values(left, right))
@@ -101,9 +106,11 @@ impl<'a> Comparison<'a> {
             let fields = message.descriptor_for_type().fields();
             fields.filter_map(move |field| Some((field.number(), message.field_value(field.index())?)))
         };
+        let is_writable = |message| require_writable(message, &|_| true).is_ok();
         let mut theirs = present(right);
         same_type(left.descriptor_for_type(), right.descriptor_for_type())
             && left.decode_error().or(right.decode_error()).is_none()
+            && (self.equality == Equality::ByValue || is_writable(left) && is_writable(right))
             && left.unknown_field_bytes() == right.unknown_field_bytes()
             && present(left).all(|(number, ours)| {
                 theirs.next().is_some_and(|(other, theirs)| number == other && self.values(ours, theirs))

@@ -4,7 +4,7 @@
 
 use core::ops::ControlFlow;
 
-use super::assign::{ValueSource, merge};
+use super::assign::{Unwritable, ValueSource, merge};
 use super::collections::EntryArray;
 use super::extension;
 use super::stack::Stack;
@@ -226,11 +226,12 @@ pub trait ReflectMutExt<'de> {
     /// # Errors
     ///
     /// If `other` has another full name; nothing is then changed. Also if it holds a value that this Rust type cannot,
-    /// such as three bytes for a `[u8; 4]`; the fields before that one are then merged, as when decoding fails.
+    /// such as three bytes for a `[u8; 4]`, or one that cannot be written, such as a path that is not UTF-8; the fields
+    /// before that one are then merged, as when decoding fails.
     fn merge_from_dyn(&mut self, other: &dyn Reflect) -> Result<(), ReflectError> {
         let message = self.as_reflect_mut();
         let arena = message.paired_arena();
-        merge(message, other, arena, Stack::here()).map_err(|error| rooted(error, message))
+        merge(message, other, arena, Stack::here(), Unwritable::Refuse).map_err(|error| rooted(error, message))
     }
 }
 
@@ -264,7 +265,7 @@ fn run<'de, R>(
     result.ok_or_else(|| ReflectError::new(ReflectErrorKind::WrongType, "the field gave no message to change"))
 }
 
-fn rooted(error: ReflectError, message: &dyn Reflect) -> ReflectError {
+pub(super) fn rooted(error: ReflectError, message: &dyn Reflect) -> ReflectError {
     error.in_field(&message.descriptor_for_type().name_in_package())
 }
 
@@ -276,16 +277,22 @@ pub(super) struct FieldMut<'m, 'de> {
     message: &'m mut dyn ReflectMut<'de>,
     pub(super) field: FieldDescriptor<'de>,
     stack: Stack,
+    unwritable: Unwritable,
 }
 
 impl<'m, 'de> FieldMut<'m, 'de> {
     /// `field` of `message`, in a walk that started at `stack`.
     pub(super) fn new(message: &'m mut dyn ReflectMut<'de>, field: FieldDescriptor<'de>, stack: Stack) -> Self {
-        Self { message, field, stack }
+        Self { message, field, stack, unwritable: Unwritable::Refuse }
+    }
+
+    pub(super) fn with_unwritable(self, unwritable: Unwritable) -> Self {
+        Self { unwritable, ..self }
     }
 
     fn of(message: &'m mut dyn ReflectMut<'de>, key: impl FieldKey) -> Result<Self, ReflectError> {
-        Ok(Self { field: key.field_of(message.detached_descriptor())?, message, stack: Stack::here() })
+        let field = key.field_of(message.detached_descriptor())?;
+        Ok(Self::new(message, field, Stack::here()))
     }
 
     fn singular(self) -> Result<Self, ReflectError> {
@@ -348,7 +355,8 @@ impl<'m, 'de> FieldMut<'m, 'de> {
         value: &Value<'_>,
         editor: Option<&mut Editor<'_, 'de>>,
     ) -> Result<(), ReflectError> {
-        let mut source = ValueSource::within(self.stack, value, self.message.paired_arena());
+        let mut source =
+            ValueSource::within(self.stack, value, self.message.paired_arena()).with_unwritable(self.unwritable);
         if let Some(editor) = editor {
             source = source.with_editor(editor);
         }

@@ -26,6 +26,7 @@ mod traits;
 pub(crate) mod typed;
 mod value;
 pub(crate) mod visitor;
+mod writable;
 
 pub use crate::descriptor::*;
 pub use crate::schema::export::Schema;

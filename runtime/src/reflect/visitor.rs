@@ -1,7 +1,8 @@
 //! Visiting fields and elements with one call for each, to a method of its type.
 
-use core::ops::ControlFlow;
+use core::ops::{ControlFlow, Range};
 
+use super::writable::Refuses;
 use super::{ListAccess, MapAccess, Reflect, Value};
 
 /// Declares the methods of [`Visitor`] that fall back on `value`.
@@ -53,6 +54,14 @@ macro_rules! typed_methods {
 pub trait Visitor {
     /// Takes a value for whose type the visitor has no method of its own.
     fn value(&mut self, index: usize, value: Value<'_>) -> ControlFlow<()>;
+
+    /// Comes before a field that is converted or decoded to be read, and tells whether to read it. `indices` has the
+    /// field's index, or those of a oneof's members if none of them is set.
+    #[doc(hidden)]
+    #[inline]
+    fn converting(&mut self, _indices: Range<usize>, _refuses: &Refuses<'_>) -> ControlFlow<(), bool> {
+        ControlFlow::Continue(true)
+    }
 
     typed_methods! {
         /// Takes a `bool`.

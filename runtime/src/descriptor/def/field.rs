@@ -10,7 +10,7 @@ pub struct FieldSpec {
     pub(crate) number: u32,
     pub(crate) kind: KindDef,
     pub(crate) shape: Shape,
-    constraint: &'static Constraint,
+    pub(crate) constraint: &'static Constraint,
     /// The field's place in its struct, or the member's in its enum.
     position: u32,
     /// The index of the oneof, if it is a member of one.

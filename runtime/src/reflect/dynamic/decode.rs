@@ -55,7 +55,7 @@ impl<'p> DynamicMessage<'p> {
         stack: Stack,
     ) -> Result<Self, ReflectError> {
         let mut original = DynamicMessage::new(message.descriptor_for_type());
-        assign::merge(&mut original, message, None, stack)?;
+        assign::merge(&mut original, message, None, stack, assign::Unwritable::Refuse)?;
         let (bytes, mut copy) = (original.encode_partial()?, Self::new(descriptor));
         let mut cx = DecodeOptions::DEFAULT.context(&bytes);
         merge_fields(&mut copy, Reader::new(&bytes), &mut cx).ok_or_else(|| cx.take_error(""))?;

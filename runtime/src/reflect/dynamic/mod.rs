@@ -62,7 +62,6 @@ impl<'p> DynamicMessage<'p> {
     pub fn from_message(message: &'p dyn Reflect) -> Result<Self, ReflectError> {
         let mut copy = Self::new(message.descriptor_for_type());
         copy.merge_from_dyn(message)?;
-        message.check_values()?;
         Ok(copy)
     }
 

@@ -7,10 +7,11 @@ use alloc::vec::Vec;
 
 use super::paths::inner_type;
 use super::selection::Selection;
-use crate::reflect::assign::merge_unknown;
+use crate::reflect::assign::{Unwritable, merge_unknown};
 use crate::reflect::compare::require_same_type;
-use crate::reflect::edit::{FieldMut, InArena};
+use crate::reflect::edit::{FieldMut, InArena, rooted};
 use crate::reflect::stack::Stack;
+use crate::reflect::writable::require_writable;
 use crate::reflect::{
     DynamicMessage, Edit, FieldDescriptor, FieldKey, MessageRef, OneofDescriptor, Reflect, ReflectError, ReflectMut,
     ReflectMutExt, Value,
@@ -68,8 +69,8 @@ impl FieldMask {
     ///
     /// # Errors
     ///
-    /// If the messages have different types, the mask fails to [`validate`](Self::validate), or the Rust type of
-    /// `target` cannot hold the result. Nothing is then changed.
+    /// If the messages have different types, the mask fails to [`validate`](Self::validate), a selected value
+    /// cannot be written, or the Rust type of `target` cannot hold the result. Nothing is then changed.
     pub fn merge(&self, source: &dyn Reflect, target: &mut dyn ReflectMut<'_>) -> Result<(), ReflectError> {
         self.merge_with(source, target, MergeOptions::new())
     }
@@ -185,7 +186,7 @@ fn all_or_nothing<'de>(
         let oneof = original.detached_descriptor().oneofs().next().filter(|&oneof| member(scratch, oneof).is_some());
         for field in entered.iter().copied().chain(oneof.and_then(|oneof| member(original, oneof))) {
             if let Some(value) = original.field_value(field.index()) {
-                FieldMut::new(scratch, field, stack).apply(Edit::Set, &value)?;
+                FieldMut::new(scratch, field, stack).with_unwritable(Unwritable::Convert).apply(Edit::Set, &value)?;
             }
         }
         // Without an arena this fails, and so does a `change` that reaches the unknown fields.
@@ -234,10 +235,18 @@ impl Copier {
         target: &mut dyn ReflectMut<'_>,
     ) -> Result<(), ReflectError> {
         self.stack.check()?;
-        // An enum message cannot be without a variant, so the new one is set before the old one is cleared.
-        let mut absent = Vec::new();
+        let (mut branches, mut selected) = (Vec::new(), Vec::new());
         for (field, under) in selection.branches(source, target)? {
             let from = field.name().field_of(source.descriptor_for_type())?;
+            branches.push((field, from, under));
+            selected.push(from.index());
+        }
+        selected.sort_unstable();
+        require_writable(source, &|index| selected.binary_search(&index).is_ok())
+            .map_err(|error| rooted(error, target))?;
+        // An enum message cannot be without a variant, so the new one is set before the old one is cleared.
+        let mut absent = Vec::new();
+        for (field, from, under) in branches {
             match source.field_value(from.index()) {
                 Some(value) => self.copy_field(&value, &under, FieldMut::new(target, field, self.stack))?,
                 None => absent.push((field, from, under)),

@@ -4,7 +4,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::paths::{ALL, MAX_NESTING};
-use crate::reflect::compare::{Floats, require_same_type, values_equal};
+use crate::reflect::compare::{Equality, require_same_type, values_equal};
+use crate::reflect::writable::require_writable;
 use crate::reflect::{Reflect, ReflectError, ReflectErrorKind, Value};
 use crate::well_known::FieldMask;
 
@@ -13,7 +14,7 @@ impl FieldMask {
     ///
     /// It goes up to 100 levels into a message that both have, unless that is a well-known type. No path can name an
     /// unknown field or an extension, so a message in which those differ is selected whole: by `*`, if it is the
-    /// outermost. Floats compare by their bits.
+    /// outermost. Floats compare by their bits. A value that cannot be written equals nothing.
     ///
     /// ```
     /// use tagwire::well_known::{Api, FieldMask};
@@ -47,9 +48,11 @@ fn add_differences(
 ) -> Result<(), ReflectError> {
     let (ours, theirs) = (old.descriptor_for_type(), new.descriptor_for_type());
     let only_theirs = theirs.fields().filter(|field| ours.field_by_number(field.number()).is_none());
+    let all_writable = [old, new].into_iter().all(|message| require_writable(message, &|_| true).is_ok());
     for field in ours.fields().chain(only_theirs) {
+        let writable = all_writable || is_writable(old, field.number()) && is_writable(new, field.number());
         let (before, after) = (value_of(old, field.number()), value_of(new, field.number()));
-        if before.is_none() && after.is_none() {
+        if writable && before.is_none() && after.is_none() {
             continue;
         }
         outer.push(field.name().into());
@@ -58,6 +61,7 @@ fn add_differences(
             return Err(ReflectError::new(ReflectErrorKind::NotFound, reason).in_field(&outer.join(".")));
         }
         match (before, after) {
+            _ if !writable => paths.push(outer.join(".")),
             (Some(Value::Message(before)), Some(Value::Message(after)))
                 if outer.len() <= MAX_NESTING
                     && before.descriptor_for_type().well_known().is_none()
@@ -66,7 +70,7 @@ fn add_differences(
             {
                 add_differences(&*before, &*after, outer, paths)?;
             }
-            (Some(before), Some(after)) if values_equal(&before, &after, Floats::ByBits) => {}
+            (Some(before), Some(after)) if values_equal(&before, &after, Equality::ByBits) => {}
             _ => paths.push(outer.join(".")),
         }
         outer.pop();
@@ -77,4 +81,10 @@ fn add_differences(
 /// The value of the field with this number, if the type has one and it is set.
 fn value_of(message: &dyn Reflect, number: u32) -> Option<Value<'_>> {
     message.field_value(message.descriptor_for_type().field_by_number(number)?.index())
+}
+
+/// Whether the field with this number can be written, if the type has one.
+fn is_writable(message: &dyn Reflect, number: u32) -> bool {
+    let field = message.descriptor_for_type().field_by_number(number);
+    field.is_none_or(|field| require_writable(message, &|index| index == field.index()).is_ok())
 }

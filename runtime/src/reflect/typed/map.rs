@@ -7,7 +7,7 @@ use super::{EditField, EditValue, Edited, ViewField, ViewValue, arena, read_new}
 use crate::descriptor::def::{Constraint, KindDef, Scalar, Shape};
 use crate::field::key::{self, Key};
 use crate::field::map::{Map, MapField, MapMut, tree_size};
-use crate::field::{Heap, InArena, Merging};
+use crate::field::{Check, Heap, InArena, Merging};
 use crate::message::layout::{Entry, LaidOut};
 use crate::raw::place::Place;
 use crate::raw::tagged::Tagged;
@@ -122,6 +122,17 @@ impl<M: Map, KC: ViewValue<M::Key>, VC: ViewValue<M::Value>, S> ViewField<M> for
         Some(_) => Constraint::All(&[Constraint::Keys(&KC::CONSTRAINT), VC::CONSTRAINT]),
         None => Constraint::Distinct,
     };
+    const CONVERTS: bool = KC::CONSTRAINT.has_conversion() || VC::CONSTRAINT.has_conversion();
+
+    fn refuses(field: &M, check: &mut Check) -> bool {
+        let (keys, values) = const { (KC::CONSTRAINT.has_adapter(), VC::CONSTRAINT.has_adapter()) };
+        let mut entries = field.entries();
+        let found = entries.find(|(key, value)| keys && KC::check(key, check) || values && VC::check(value, check));
+        if let Some(key) = found.and_then(|(key, _)| KC::owned_key(key)) {
+            check.path.element(&key);
+        }
+        found.is_some()
+    }
 
     #[inline]
     fn view(field: &M) -> Option<Value<'_>> {

@@ -42,7 +42,7 @@ impl<M: Message> Reflect for M {
 }
 
 #[cold]
-pub(super) fn unwritable(check: Check<'_>) -> ReflectError {
+pub(in crate::reflect) fn unwritable(check: Check<'_>) -> ReflectError {
     let (reason, path) = (check.reason().unwrap_or_default(), check.path.join(""));
     ReflectError::invalid_value(format_args!("the value cannot be written: {reason}"))
         .in_field(path.trim_start_matches('.'))

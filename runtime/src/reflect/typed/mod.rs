@@ -15,6 +15,7 @@ pub(crate) mod value;
 pub use fields::{EditFields, Types, ViewFields, field_defs};
 #[cfg(any(feature = "json", feature = "text"))]
 pub(crate) use message::fill_empty;
+pub(super) use message::unwritable;
 pub use oneof::*;
 pub use singular::{KeptDefault, bare_default, bare_kind};
 pub use value::ToDefault;
@@ -22,7 +23,7 @@ pub use value::ToDefault;
 use super::{Edit, EnumDescriptor, ReflectError, Scalars, ScalarsMut, Source, Value, Visitor};
 use crate::descriptor::def::{Constraint, EnumDef, EnumSpec, FieldSpec, KindDef, Shape};
 
-use crate::field::{AsValue, DecodeField, DecodeValue, EncodeField, EncodeValue};
+use crate::field::{AsValue, Check, DecodeField, DecodeValue, EncodeField, EncodeValue};
 use crate::raw::place::Place;
 use crate::{Arena, Enumeration};
 use alloc::vec::Vec;
@@ -123,6 +124,15 @@ pub trait ViewField<T>: EncodeField<T> {
     /// For a oneof, all of its members.
     const MEMBERS: &[FieldSpec] = &[];
 
+    /// Whether reading it may convert or decode a value, or meet a skipped variant.
+    const CONVERTS: bool = Self::CONSTRAINT.has_conversion();
+
+    /// Whether it has a value that cannot be written. Only a message that an adapter makes is looked into.
+    #[inline]
+    fn refuses(field: &T, check: &mut Check) -> bool {
+        (const { Self::CONSTRAINT.has_adapter() }) && Self::check(field, 0, check).is_some()
+    }
+
     /// Lends the field, if it is present.
     fn view(field: &T) -> Option<Value<'_>>;
 
@@ -135,6 +145,13 @@ pub trait ViewField<T>: EncodeField<T> {
     /// Passes the field to `visitor`, if it is present. `index` is that of a oneof's first member.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit(field: &T, index: usize, visitor: &mut dyn Visitor) -> ControlFlow<()> {
+        if const { Self::CONVERTS } {
+            let rank = Self::rank(field);
+            let indices = if rank < Self::WIDTH { index + rank..index + rank + 1 } else { index..index + Self::WIDTH };
+            if !visitor.converting(indices, &|check| Self::refuses(field, check))? {
+                return ControlFlow::Continue(());
+            }
+        }
         match Self::view(field) {
             Some(value) => value.visit(index + Self::rank(field), visitor),
             None => ControlFlow::Continue(()),

@@ -3,7 +3,7 @@
 use super::{EditField, EditValue, Edited, ViewField, ViewValue, read_new};
 use crate::Message;
 use crate::descriptor::def::{Constraint, FieldSpec, FieldTypeDef, KindDef, Link, MessageDef, Scalar, Shape};
-use crate::field::Empty;
+use crate::field::{Check, Empty};
 use crate::message::extension::Extensions;
 use crate::message::layout::Either;
 use crate::message::oneof::codec::{Members, Whole};
@@ -63,12 +63,34 @@ pub fn view_unit<'a, O: ViewOneof>(oneof: &O) -> Option<Value<'a>> {
     }
 }
 
+/// [`ViewField::CONVERTS`] for a oneof.
+const fn any_converts(mut members: &[FieldSpec]) -> bool {
+    while let [member, rest @ ..] = members {
+        if member.constraint.has_conversion() {
+            return true;
+        }
+        members = rest;
+    }
+    false
+}
+
+/// [`ViewField::refuses`] for a oneof. A skipped variant is none of its members.
+fn member_refuses<O: ViewOneof>(oneof: &O, check: &mut Check) -> bool {
+    let member = O::SPECS.iter().find(|spec| spec.number == oneof.field_number());
+    member.is_none_or(|spec| spec.constraint.has_adapter()) && oneof.check_member(check)
+}
+
 /// The type of a list's entry that has no type of its own.
 pub(super) const NO_TYPE: (KindDef, Shape) = (KindDef::Scalar(Scalar::Bytes), Shape::Optional);
 
 impl<O: ViewOneof, const LOW: u32, const HIGH: u32> ViewField<Option<O>> for Members<O, LOW, HIGH> {
     const TYPE: (KindDef, Shape) = NO_TYPE;
     const MEMBERS: &[FieldSpec] = O::SPECS;
+    const CONVERTS: bool = any_converts(O::SPECS);
+
+    fn refuses(field: &Option<O>, check: &mut Check) -> bool {
+        Self::among(field).is_some_and(|oneof| member_refuses(oneof, check))
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn view(field: &Option<O>) -> Option<Value<'_>> {
@@ -99,6 +121,11 @@ impl<'de, O: EditOneof<'de>> EditField<'de, Option<O>> for Members<O> {
 impl<O: ViewOneof + Message> ViewField<O> for Whole {
     const TYPE: (KindDef, Shape) = NO_TYPE;
     const MEMBERS: &[FieldSpec] = O::SPECS;
+    const CONVERTS: bool = any_converts(O::SPECS);
+
+    fn refuses(value: &O, check: &mut Check) -> bool {
+        member_refuses(value, check)
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn view(value: &O) -> Option<Value<'_>> {

@@ -8,7 +8,7 @@ use crate::field::newtype::{Newtype, Newtypes};
 use crate::field::pointer::Owner;
 use crate::field::pointer_field::{PointerField, own};
 use crate::field::singular::{Bare, Optional};
-use crate::field::{Empty, EncodeField};
+use crate::field::{Check, Empty, EncodeField};
 use crate::field::{InArena, Merging};
 use crate::reflect::{Edit, ReflectError, ReflectErrorKind, Source, Value};
 use alloc::boxed::Box;
@@ -78,6 +78,12 @@ impl<'de, T, C: EditValue<'de, T>, const REQUIRED: bool> EditField<'de, Option<T
 impl<N: Newtype, C: ViewField<N::Inner>> ViewField<N> for Newtypes<C> {
     const TYPE: (KindDef, Shape) = C::TYPE;
     const CONSTRAINT: Constraint = C::CONSTRAINT;
+    const CONVERTS: bool = C::CONVERTS;
+
+    #[inline]
+    fn refuses(field: &N, check: &mut Check) -> bool {
+        C::refuses(field.inner(), check)
+    }
 
     #[inline]
     fn view(field: &N) -> Option<Value<'_>> {
@@ -95,6 +101,12 @@ impl<'de, N: Newtype, C: EditField<'de, N::Inner>> EditField<'de, N> for Newtype
 impl<P: Owner, F: ViewField<P::Target>> ViewField<P> for PointerField<F> {
     const TYPE: (KindDef, Shape) = F::TYPE;
     const CONSTRAINT: Constraint = F::CONSTRAINT;
+    const CONVERTS: bool = F::CONVERTS;
+
+    #[inline]
+    fn refuses(field: &P, check: &mut Check) -> bool {
+        F::refuses(field, check)
+    }
 
     #[inline]
     fn view(field: &P) -> Option<Value<'_>> {
