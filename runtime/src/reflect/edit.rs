@@ -344,6 +344,21 @@ impl<'m, 'de> FieldMut<'m, 'de> {
         run(edit, |editor| self.apply_with(how, &NO_VALUE, Some(editor)))
     }
 
+    /// Lends the field's one message, which is set, to `look`, which changes no value in it.
+    pub(super) fn enter(
+        &mut self,
+        look: impl FnOnce(&mut dyn ReflectMut<'de>) -> Result<(), ReflectError>,
+    ) -> Result<(), ReflectError> {
+        let mut succeeded = false;
+        // An edit that fails is not validated, converted back or encoded again, so this one always does.
+        let result = self.edit_message(|message| {
+            look(message)?;
+            succeeded = true;
+            Err(ReflectError::invalid_value("nothing is to be stored"))
+        });
+        if succeeded { Ok(()) } else { result }
+    }
+
     pub(super) fn apply(&mut self, edit: Edit, value: &Value<'_>) -> Result<(), ReflectError> {
         self.apply_with(edit, value, None)
     }

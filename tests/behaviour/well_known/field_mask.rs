@@ -3,10 +3,11 @@
 use tagwire::reflect::ReflectErrorKind;
 use tagwire::reflect::prelude::*;
 use tagwire::well_known::{FieldMask, MergeOptions};
-use tagwire::{Arena, Message, UnknownValue, text};
+use tagwire::{Arena, DecodeOptions, Lazy, Message, UnknownValue, text};
 
 use crate::borrowed_vector_types as borrowed;
 use crate::case_types::{Holder, Known};
+use crate::support::delimited;
 use crate::vector_types::{Optionals, Tree};
 
 fn mask(paths: &str) -> FieldMask {
@@ -163,4 +164,47 @@ fn subtraction_goes_as_deep_as_decoding_does() {
     assert_eq!(rest(100).unwrap().paths.len(), 101 * (Tree::descriptor().fields().len() - 1));
     assert_eq!(rest(101).unwrap_err().kind(), ReflectErrorKind::Limit);
     assert_eq!(rest(200_000).unwrap_err().kind(), ReflectErrorKind::Limit);
+}
+
+#[test]
+fn a_mask_changes_nothing_when_lazy_values_run_out_of_memory() {
+    #[derive(Message, Clone, Debug, PartialEq)]
+    struct Large(#[field(1, name = "pad")] Option<[u8; 1024]>);
+
+    #[derive(Message, Clone, Debug, PartialEq)]
+    struct Node {
+        #[field(1)]
+        s: String,
+        #[field(2)]
+        a: Option<Lazy<Node>>,
+        #[field(3)]
+        b: Option<Lazy<Node>>,
+        #[field(4)]
+        large: Vec<Large>,
+    }
+
+    // Either half fits in the memory, but not both.
+    let half = delimited(4, b"").repeat(100);
+    let node = |s: &[u8], half: &[u8]| [delimited(1, s), delimited(2, half), delimited(3, half)].concat();
+    let (old, new) = (node(b"old", &half), node(b"new", &delimited(1, b"inner")));
+    let (old, source) = (node(b"old", &old), Node::decode(&node(b"new", &new)).unwrap());
+    let target = || DecodeOptions::new().max_memory(150_000).decode::<Node>(&old).unwrap();
+    type Call<'a> = &'a dyn Fn(&mut Node) -> Result<(), ReflectError>;
+    let calls: [Call<'_>; 5] = [
+        &|target| mask("s, a.a.s, b.a.s").replace(&source, target),
+        &|target| mask("s, a").merge(&source, target),
+        &|target| mask("*").merge(&source, target),
+        &|target| mask("a.a.large, a.b.large").project(target),
+        &|target| mask("s, a.a.s, a.b.s").replace(&Node::empty(), target),
+    ];
+    for call in calls {
+        let mut target = target();
+        assert_eq!(call(&mut target).unwrap_err().kind(), ReflectErrorKind::Limit);
+        assert_eq!(target.encode_to_vec(), old);
+    }
+
+    let mut target = target();
+    mask("a.a.s").replace(&source, &mut target).unwrap();
+    assert_eq!(target.a.unwrap().get().unwrap().a.as_ref().unwrap().get().unwrap().s, "inner");
+    assert!(target.b.unwrap().encoded().is_some());
 }

@@ -1,7 +1,9 @@
 //! Changing a message by a `FieldMask`: copying the fields that it selects, or dropping the rest.
 //!
 //! A Rust type can refuse a change at any point, so each call is first tried on a scratch message of the target's type,
-//! and touches the target only if that succeeds. Recursion follows the messages, so a long path cannot deepen it.
+//! and touches the target only if that succeeds. The scratch message does not share the memory budget of the target's
+//! lazy values, so those are all decoded before the first change. Recursion follows the messages, so a long path cannot
+//! deepen it.
 
 use alloc::vec::Vec;
 
@@ -160,14 +162,19 @@ impl FieldMask {
         let mut branches = selection.branches(message, message)?;
         branches.retain(|(_, under)| !matches!(under, Selection::Whole));
         let entered: Vec<_> = branches.into_iter().map(|(field, _)| field).collect();
-        all_or_nothing(message, &entered, stack, &|message| project(&selection, message, stack))
+        let nothing = MessageRef::empty(message.detached_descriptor());
+        let open = |message: &mut dyn ReflectMut<'_>| {
+            Copier { options: MergeOptions::REPLACE, stack }.open(&selection, &*nothing, message)
+        };
+        all_or_nothing(message, &entered, stack, &open, &|message| project(&selection, message, stack))
     }
 }
 
 /// A change that can be made to any message of one type.
 type Change<'c, 'de> = dyn Fn(&mut dyn ReflectMut<'de>) -> Result<(), ReflectError> + 'c;
 
-/// Makes `change` to `target` if it first succeeds on a scratch message of the same Rust type.
+/// Makes `change` to `target` if it first succeeds on a scratch message of the same Rust type, and if `open`
+/// then succeeds on `target`.
 ///
 /// The scratch message has only what the outcome can depend on: the fields that `change` goes into, which are
 /// `entered`, the variant of an enum message, and the unknown fields.
@@ -175,6 +182,7 @@ fn all_or_nothing<'de>(
     target: &mut dyn ReflectMut<'de>,
     entered: &[FieldDescriptor<'de>],
     stack: Stack,
+    open: &Change<'_, 'de>,
     change: &Change<'_, 'de>,
 ) -> Result<(), ReflectError> {
     let original = &*target;
@@ -197,6 +205,7 @@ fn all_or_nothing<'de>(
         Some(arena) => attempt(&mut InArena::new(scratch, arena)),
         None => attempt(scratch),
     })?;
+    open(target)?;
     change(target)
 }
 
@@ -225,7 +234,38 @@ impl Copier {
                 entered.push(field);
             }
         }
-        all_or_nothing(target, &entered, self.stack, &|target| self.copy(selection, source, target))
+        let open = |target: &mut dyn ReflectMut<'_>| self.open(selection, source, target);
+        all_or_nothing(target, &entered, self.stack, &open, &|target| self.copy(selection, source, target))
+    }
+
+    /// Goes into each message of `target` that [`copy`](Self::copy) will change in place, and so decodes the lazy ones.
+    /// It changes no value.
+    fn open(
+        self,
+        selection: &Selection<'_>,
+        source: &dyn Reflect,
+        target: &mut dyn ReflectMut<'_>,
+    ) -> Result<(), ReflectError> {
+        self.stack.check()?;
+        for (field, under) in selection.branches(source, target)? {
+            let is_whole = matches!(under, Selection::Whole);
+            let Some(inner) = inner_type(field).filter(|_| !(is_whole && self.options.replace_messages)) else {
+                continue;
+            };
+            let from = match selection {
+                Selection::Whole => source.descriptor_for_type().field_by_number(field.number()),
+                _ => source.descriptor_for_type().field_by_name(field.name()),
+            };
+            let from = match from.and_then(|from| source.field_value(from.index())) {
+                Some(Value::Message(from)) => from,
+                _ if is_whole => continue,
+                _ => MessageRef::empty(inner),
+            };
+            if target.field_value(field.index()).is_some() {
+                FieldMut::new(target, field, self.stack).enter(|target| self.open(&under, &*from, target))?;
+            }
+        }
+        Ok(())
     }
 
     fn copy(
