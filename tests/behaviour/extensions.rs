@@ -339,3 +339,21 @@ fn extensions_that_a_message_already_holds_are_searched_within_the_limits() {
     assert_eq!(merge(defaults.max_memory(1 << 20), 5, &large), Ok(()));
     assert_eq!(merge(defaults.max_memory(1 << 20), 50, &large), Err(DecodeErrorKind::TooMuchMemory));
 }
+
+#[test]
+fn a_partial_extension_is_stored_and_fails_where_its_type_is_known() {
+    #[derive(Message, Debug)]
+    struct Need(#[field(1, required, name = "id")] Option<u32>);
+
+    #[derive(Extension)]
+    #[extension(extends = Base)]
+    struct Needed(#[field(77)] Option<Need>);
+
+    let mut base = Base::default();
+    base.set_extension::<Needed>(Some(Need(None)));
+    let bytes = base.try_encode_to_vec().unwrap();
+    assert_eq!(base.get_extension::<Needed>().unwrap_err().kind(), DecodeErrorKind::MissingField);
+    let registry = Registry::new().with_extension::<Needed>().unwrap();
+    let error = DecodeOptions::new().registry(&registry).decode::<Base>(&bytes).unwrap_err();
+    assert_eq!(error.kind(), DecodeErrorKind::MissingField);
+}

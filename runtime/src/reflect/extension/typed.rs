@@ -69,6 +69,9 @@ pub trait ExtendableExt: Extendable {
 
     /// Replaces the extension `E`. `None` or an empty list clears it.
     ///
+    /// The value is stored encoded, even if a `required` field in it is not set. Encoding the extendee cannot tell, so
+    /// ask [`is_initialized`](crate::Message::is_initialized) of a value that may be partial.
+    ///
     /// # Panics
     ///
     /// If the value cannot be written, as [`Message::encode_to_vec`](crate::Message::encode_to_vec) does.
