@@ -99,6 +99,12 @@ pub trait Source<'de> {
         Ok(())
     }
 
+    /// What to add to the error for an array that was given too few elements.
+    #[doc(hidden)]
+    fn short_array_hint(&self) -> &'static str {
+        ""
+    }
+
     /// Where a borrowed message puts what it cannot borrow from the input.
     fn arena(&self) -> Option<&'de Arena> {
         None

@@ -187,3 +187,31 @@ fn size_and_memory_are_limited() {
         assert_eq!(error.kind(), ErrorKind::TooMuchMemory, "{piece}");
     }
 }
+
+#[test]
+fn a_list_that_cannot_grow_in_place_limits_its_pieces() {
+    #[derive(Message)]
+    struct Line {
+        #[field(1)]
+        ends: [u32; 2],
+        #[field(2)]
+        widths: Vec<u32>,
+        #[field(3)]
+        boxed: Box<[u64]>,
+        #[field(4)]
+        shared: std::sync::Arc<[u64]>,
+    }
+
+    let error = error_with::<Line>("ends: 1 widths: 5 ends: 2", ParseOptions::new()).to_string();
+    assert!(error.contains("found 1 (no other field may come between the elements of an array)"), "{error}");
+
+    let line: Line = text::from_str("boxed: 1 shared: 2 ends: 3 ends: 4 boxed: 5 shared: 6").unwrap();
+    assert_eq!((line.ends, &*line.boxed, &*line.shared), ([3, 4], &[1, 5][..], &[2, 6][..]));
+    for name in ["boxed", "shared"] {
+        let input = format!("{name}: 1 widths: 2 ").repeat(2000);
+        assert_eq!(
+            error_with::<Line>(&input, ParseOptions::new().max_memory(1 << 20)).kind(),
+            ErrorKind::TooMuchMemory
+        );
+    }
+}

@@ -134,7 +134,10 @@ impl<'de, T, C: Empty<T> + EditValue<'de, T>, const PACKED: bool, const N: usize
         if let Some(memory) = source.budget() {
             memory.refund(edited.capacity(), size_of::<T>());
         }
-        let wrong = |list: Vec<T>| ReflectError::invalid_value(WrongCount { expected: N, found: Some(list.len()) });
+        let wrong = |list: Vec<T>| {
+            let hint = if list.len() < N { source.short_array_hint() } else { "" };
+            ReflectError::invalid_value(format_args!("{}{hint}", WrongCount { expected: N, found: Some(list.len()) }))
+        };
         edited.try_into().map(|edited| *array = edited).map_err(wrong)
     }
 }

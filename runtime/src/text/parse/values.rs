@@ -279,6 +279,10 @@ impl<'de> Source<'de> for Parser<'de, '_> {
         self.scan.guard.require_stack(size, self.scan.at)
     }
 
+    fn short_array_hint(&self) -> &'static str {
+        " (no other field may come between the elements of an array)"
+    }
+
     fn arena(&self) -> Option<&'de Arena> {
         self.arena
     }
