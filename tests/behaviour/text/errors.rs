@@ -215,3 +215,14 @@ fn a_list_that_cannot_grow_in_place_limits_its_pieces() {
         );
     }
 }
+
+#[test]
+fn what_the_elements_of_a_shared_slice_own_counts_each_time_it_is_copied() {
+    #[derive(Message)]
+    struct Notes(#[field(1, name = "notes")] std::sync::Arc<[String]>, #[field(2, name = "marks")] Vec<u32>);
+
+    let input = |pieces| format!("notes: '{}' {}", "x".repeat(100_000), "marks: 1 notes: '' ".repeat(pieces));
+    let options = || ParseOptions::new().max_memory(1 << 20);
+    assert_eq!(text::from_str_with::<Notes>(&input(2), &options()).unwrap().0.len(), 3);
+    assert_eq!(error_with::<Notes>(&input(50), options()).kind(), ErrorKind::TooMuchMemory);
+}
