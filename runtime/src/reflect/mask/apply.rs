@@ -1,16 +1,19 @@
 //! Changing a message by a `FieldMask`: copying the fields that it selects, or dropping the rest.
 //!
 //! A Rust type can refuse a change at any point, so each call is first tried on a scratch message of the target's type,
-//! and touches the target only if that succeeds. Recursion follows the messages, so a long path cannot deepen it.
+//! and touches the target only if that succeeds. The scratch message does not share the memory budget of the target's
+//! lazy values, so those are all decoded before the first change. Recursion follows the messages, so a long path cannot
+//! deepen it.
 
 use alloc::vec::Vec;
 
 use super::paths::inner_type;
 use super::selection::Selection;
-use crate::reflect::assign::merge_unknown;
+use crate::reflect::assign::{Unwritable, merge_unknown};
 use crate::reflect::compare::require_same_type;
-use crate::reflect::edit::{FieldMut, InArena};
+use crate::reflect::edit::{FieldMut, InArena, rooted};
 use crate::reflect::stack::Stack;
+use crate::reflect::writable::require_writable;
 use crate::reflect::{
     DynamicMessage, Edit, FieldDescriptor, FieldKey, MessageRef, OneofDescriptor, Reflect, ReflectError, ReflectMut,
     ReflectMutExt, Value,
@@ -68,8 +71,8 @@ impl FieldMask {
     ///
     /// # Errors
     ///
-    /// If the messages have different types, the mask fails to [`validate`](Self::validate), or the Rust type of
-    /// `target` cannot hold the result. Nothing is then changed.
+    /// If the messages have different types, the mask fails to [`validate`](Self::validate), a selected value
+    /// cannot be written, or the Rust type of `target` cannot hold the result. Nothing is then changed.
     pub fn merge(&self, source: &dyn Reflect, target: &mut dyn ReflectMut<'_>) -> Result<(), ReflectError> {
         self.merge_with(source, target, MergeOptions::new())
     }
@@ -159,14 +162,19 @@ impl FieldMask {
         let mut branches = selection.branches(message, message)?;
         branches.retain(|(_, under)| !matches!(under, Selection::Whole));
         let entered: Vec<_> = branches.into_iter().map(|(field, _)| field).collect();
-        all_or_nothing(message, &entered, stack, &|message| project(&selection, message, stack))
+        let nothing = MessageRef::empty(message.detached_descriptor());
+        let open = |message: &mut dyn ReflectMut<'_>| {
+            Copier { options: MergeOptions::REPLACE, stack }.open(&selection, &*nothing, message)
+        };
+        all_or_nothing(message, &entered, stack, &open, &|message| project(&selection, message, stack))
     }
 }
 
 /// A change that can be made to any message of one type.
 type Change<'c, 'de> = dyn Fn(&mut dyn ReflectMut<'de>) -> Result<(), ReflectError> + 'c;
 
-/// Makes `change` to `target` if it first succeeds on a scratch message of the same Rust type.
+/// Makes `change` to `target` if it first succeeds on a scratch message of the same Rust type, and if `open`
+/// then succeeds on `target`.
 ///
 /// The scratch message has only what the outcome can depend on: the fields that `change` goes into, which are
 /// `entered`, the variant of an enum message, and the unknown fields.
@@ -174,6 +182,7 @@ fn all_or_nothing<'de>(
     target: &mut dyn ReflectMut<'de>,
     entered: &[FieldDescriptor<'de>],
     stack: Stack,
+    open: &Change<'_, 'de>,
     change: &Change<'_, 'de>,
 ) -> Result<(), ReflectError> {
     let original = &*target;
@@ -185,7 +194,7 @@ fn all_or_nothing<'de>(
         let oneof = original.detached_descriptor().oneofs().next().filter(|&oneof| member(scratch, oneof).is_some());
         for field in entered.iter().copied().chain(oneof.and_then(|oneof| member(original, oneof))) {
             if let Some(value) = original.field_value(field.index()) {
-                FieldMut::new(scratch, field, stack).apply(Edit::Set, &value)?;
+                FieldMut::new(scratch, field, stack).with_unwritable(Unwritable::Convert).apply(Edit::Set, &value)?;
             }
         }
         // Without an arena this fails, and so does a `change` that reaches the unknown fields.
@@ -196,6 +205,7 @@ fn all_or_nothing<'de>(
         Some(arena) => attempt(&mut InArena::new(scratch, arena)),
         None => attempt(scratch),
     })?;
+    open(target)?;
     change(target)
 }
 
@@ -224,7 +234,38 @@ impl Copier {
                 entered.push(field);
             }
         }
-        all_or_nothing(target, &entered, self.stack, &|target| self.copy(selection, source, target))
+        let open = |target: &mut dyn ReflectMut<'_>| self.open(selection, source, target);
+        all_or_nothing(target, &entered, self.stack, &open, &|target| self.copy(selection, source, target))
+    }
+
+    /// Goes into each message of `target` that [`copy`](Self::copy) will change in place, and so decodes the lazy ones.
+    /// It changes no value.
+    fn open(
+        self,
+        selection: &Selection<'_>,
+        source: &dyn Reflect,
+        target: &mut dyn ReflectMut<'_>,
+    ) -> Result<(), ReflectError> {
+        self.stack.check()?;
+        for (field, under) in selection.branches(source, target)? {
+            let is_whole = matches!(under, Selection::Whole);
+            let Some(inner) = inner_type(field).filter(|_| !(is_whole && self.options.replace_messages)) else {
+                continue;
+            };
+            let from = match selection {
+                Selection::Whole => source.descriptor_for_type().field_by_number(field.number()),
+                _ => source.descriptor_for_type().field_by_name(field.name()),
+            };
+            let from = match from.and_then(|from| source.field_value(from.index())) {
+                Some(Value::Message(from)) => from,
+                _ if is_whole => continue,
+                _ => MessageRef::empty(inner),
+            };
+            if target.field_value(field.index()).is_some() {
+                FieldMut::new(target, field, self.stack).enter(|target| self.open(&under, &*from, target))?;
+            }
+        }
+        Ok(())
     }
 
     fn copy(
@@ -234,10 +275,18 @@ impl Copier {
         target: &mut dyn ReflectMut<'_>,
     ) -> Result<(), ReflectError> {
         self.stack.check()?;
-        // An enum message cannot be without a variant, so the new one is set before the old one is cleared.
-        let mut absent = Vec::new();
+        let (mut branches, mut selected) = (Vec::new(), Vec::new());
         for (field, under) in selection.branches(source, target)? {
             let from = field.name().field_of(source.descriptor_for_type())?;
+            branches.push((field, from, under));
+            selected.push(from.index());
+        }
+        selected.sort_unstable();
+        require_writable(source, &|index| selected.binary_search(&index).is_ok())
+            .map_err(|error| rooted(error, target))?;
+        // An enum message cannot be without a variant, so the new one is set before the old one is cleared.
+        let mut absent = Vec::new();
+        for (field, from, under) in branches {
             match source.field_value(from.index()) {
                 Some(value) => self.copy_field(&value, &under, FieldMut::new(target, field, self.stack))?,
                 None => absent.push((field, from, under)),
