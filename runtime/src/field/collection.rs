@@ -7,11 +7,11 @@ use crate::raw::budget::Budget;
 use crate::wire::context::Context;
 use crate::wire::lookahead::Lookahead;
 use crate::wire::reader::Reader;
-use crate::wire::sink::{End, Sink, Tag};
+use crate::wire::sink::{Counter, End, Sink, Tag};
 use crate::wire::{WireType, skip};
 use alloc::collections::{BTreeSet, LinkedList, VecDeque};
 use alloc::{borrow::Cow, boxed::Box, rc::Rc, sync::Arc, vec::Vec};
-use core::marker::PhantomData;
+use core::{cell::Cell, marker::PhantomData, mem::needs_drop};
 
 /// How a collection keeps its elements.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -162,7 +162,7 @@ shared_slices!(Arc, Rc);
 
 /// Adds `items`, whose `Vec` was paid for, to `collection`. Gives `None` if `memory` lacks the bytes.
 #[inline]
-pub(crate) fn append<L: Collection>(
+pub(crate) fn append<L: Collection, C: EncodeValue<L::Item>>(
     collection: &mut L,
     items: Vec<L::Item>,
     memory: &mut Budget,
@@ -173,10 +173,17 @@ pub(crate) fn append<L: Collection>(
         memory.spend(1, cost).then_some(())?;
         memory.refund(items.capacity(), size_of::<L::Item>());
     }
+    // A shared slice copies its old elements to grow. What they own is charged too, so that the time is bounded.
+    let copied = Cell::new(0_usize);
     if !items.is_empty() {
-        collection.append(items, copy);
+        collection.append(items, |value| {
+            if needs_drop::<L::Item>() {
+                copied.set(copied.get().saturating_add(Counter::count(|at, w| C::encode(value, Tag::NONE, at, w))));
+            }
+            copy(value)
+        });
     }
-    Some(())
+    memory.spend(1, copied.get()).then_some(())
 }
 
 /// The elements of a hash set, in the order of their keys.
@@ -238,7 +245,7 @@ impl<C, const PACKED: bool> Collected<C, PACKED> {
             }
         }
         let how = Merging::<A>::replacing(cx.arena);
-        append(field, items, &mut cx.memory, |value| C::duplicate(value, &how)).or_else(|| cx.overspent(r))?;
+        append::<L, C>(field, items, &mut cx.memory, |value| C::duplicate(value, &how)).or_else(|| cx.overspent(r))?;
         Some(rest)
     }
 }
@@ -299,7 +306,7 @@ impl<'de, L: Collection, C: DecodeValue<'de, L::Item>, const PACKED: bool> Decod
 
     fn merge_from<A: Memory>(field: &mut L, _: u32, other: &L, how: &Merging<'de, '_, A>) {
         let items = other.elements().map(|value| C::duplicate(value, how)).collect();
-        append(field, items, &mut Budget::unlimited(), |value| {
+        append::<L, C>(field, items, &mut Budget::unlimited(), |value| {
             C::duplicate::<A>(value, &Merging::replacing(how.arena))
         });
     }

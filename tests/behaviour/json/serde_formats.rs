@@ -119,6 +119,17 @@ fn a_query_string_has_only_strings() {
 }
 
 #[test]
+fn a_query_string_has_lists_and_objects_if_its_crate_does() {
+    for (query, tags) in [("name=1&tags=2", json!(["2"])), ("tags=&name=1&tags=true", json!(["", "true"]))] {
+        assert_eq!(serde_html_form::from_str::<Config>(query).unwrap(), config(json!({"name": "1", "tags": tags})));
+    }
+    assert_says(serde_html_form::from_str::<Config>("name=a&name=b"), "Config.name: expected a string");
+    let query = "name=007&on=true&tags[0]=1&tags[1]=b&flags[-3]=true&labels[a]=0.10&count=5";
+    let expected = json!({"name": "007", "on": true, "tags": ["1", "b"], "flags": {"-3": true}, "labels": {"a": "0.10"}, "count": 5});
+    assert_eq!(serde_qs::from_str::<Config>(query).unwrap(), config(expected));
+}
+
+#[test]
 fn json_through_serde_is_as_strict_as_json() {
     for input in [r#"{"on":"true"}"#, r#"{"name":1}"#, r#"{"tags":[null]}"#, r#"{"on":true,"on":true}"#, "[]"] {
         let direct = json::from_str::<Config>(input).unwrap_err();

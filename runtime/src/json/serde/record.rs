@@ -1,6 +1,6 @@
 //! Copies what a deserializer holds onto a [`Tape`], within the limits on depth and size.
 //!
-//! For a format that guesses types, this follows the message's descriptor and asks for a string where a field has one.
+//! For a format that guesses, this follows the message's descriptor and asks for the string or the list that a field has.
 
 use alloc::string::String;
 use core::fmt;
@@ -28,7 +28,8 @@ pub(super) fn record<'de, D: Deserializer<'de>>(
 ) -> Result<Tape, D::Error> {
     let (guard, max_size) = (Guard::new(options.limits, 0), options.limits.size);
     let mut recorder = Recorder { tape: Tape::default(), guard, max_size, registry: options.registry, root, dialect };
-    let expected = if dialect.guesses_types { Expected::message(root, None) } else { Expected::Anything };
+    let is_guided = dialect.guesses_types || dialect.guesses_shapes;
+    let expected = if is_guided { Expected::message(root, None) } else { Expected::Anything };
     let next = Next { recorder: &mut recorder, expected, in_list: false };
     match expected {
         // Asked for a map, YAML takes an empty document as one.
@@ -179,8 +180,11 @@ impl<'de> DeserializeSeed<'de> for Next<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        let Dialect { guesses_types, guesses_shapes, .. } = self.recorder.dialect;
         match self.expected {
-            Expected::Text => deserializer.deserialize_option(self),
+            Expected::Text if guesses_types => deserializer.deserialize_option(self),
+            Expected::Collection(field) if guesses_shapes && field.is_list() => deserializer.deserialize_seq(self),
+            Expected::Collection(_) | Expected::Object(..) if guesses_shapes => deserializer.deserialize_map(self),
             _ => deserializer.deserialize_any(self),
         }
     }

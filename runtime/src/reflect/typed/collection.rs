@@ -10,9 +10,8 @@ use crate::raw::place;
 use crate::raw::tagged::Tagged;
 use crate::reflect::source::{make_room, spend};
 use crate::reflect::{Edit, ListAccess, ReflectError, Scalars, Source, Value, Visitor};
-use crate::wire::sink::{Counter, Tag};
 use alloc::vec::Vec;
-use core::{cell::Cell, mem::needs_drop, ops::ControlFlow};
+use core::ops::ControlFlow;
 
 /// Tags a list that is in one block, and whose elements are `T` with codec `C`.
 struct Sliced<T, C>(core::marker::PhantomData<(T, C)>);
@@ -194,15 +193,6 @@ impl<'de, L: Collection, C: EditValue<'de, L::Item>, const PACKED: bool> EditFie
         if edit != Edit::Merge {
             *field = L::default();
         }
-        // A shared slice copies its old elements to grow. What they own is charged too, so that the time is bounded.
-        let copied = Cell::new(0_usize);
-        let copy = |value: &L::Item| {
-            if needs_drop::<L::Item>() {
-                copied.set(copied.get().saturating_add(Counter::count(|at, w| C::encode(value, Tag::NONE, at, w))));
-            }
-            copy(value)
-        };
-        spend(source, |memory| collection::append(field, edited, memory, copy))?;
-        if copied.get() > 0 { source.charge(copied.get()) } else { Ok(()) }
+        spend(source, |memory| collection::append::<L, C>(field, edited, memory, copy))
     }
 }
