@@ -30,17 +30,24 @@ const WIDE: u32 = 64;
 /// Decodes `$body` into `$message`, by running `$pass` over its fields until the input is used up, and then `$after`.
 ///
 /// A closure or a constant could choose the pass, but a debug build would then pay for it in each message, used or not.
+/// It would also pay for the variables of each `?`, even in a branch that is never taken.
 macro_rules! decode_piece {
     ($memory:ty, $message:ident, $fresh:expr, $body:ident, $cx:ident, |$at:ident| $pass:expr, $after:expr) => {{
-        $cx.descend_into(const { size_of::<M>() }, $body)?;
-        if const { Summary::of(M::field_list).empty_heap > 0 } && $fresh {
-            $cx.charge(const { Summary::of(M::field_list).empty_heap }, $body)?;
+        let Some(()) = $cx.descend_into(const { size_of::<M>() }, $body) else { return None };
+        if const { Summary::of(M::field_list).empty_heap > 0 }
+            && $fresh
+            && $cx.charge(const { Summary::of(M::field_list).empty_heap }, $body).is_none()
+        {
+            return None;
         }
         let mut outer = 0;
         if const { has_placeholder::<M>() } {
             outer = core::mem::take(&mut $cx.awaited);
-            if $fresh {
-                placeholders::start(&*$message, $body, $cx)?;
+            if $fresh
+                && let Some(start) = const { placeholders::starter::<M>() }
+                && start(&*$message, $body, $cx).is_none()
+            {
+                return None;
             }
         }
         let mut $at = Lookahead::new($body);
@@ -63,8 +70,12 @@ macro_rules! decode_piece {
         }
         $after;
         if const { has_placeholder::<M>() } {
-            if $fresh && ($cx.awaited != 0 || !$cx.is_plain()) {
-                placeholders::end(&*$message, $body, $cx)?;
+            if $fresh
+                && ($cx.awaited != 0 || !$cx.is_plain())
+                && let Some(end) = const { placeholders::ender::<M>() }
+                && end(&*$message, $body, $cx).is_none()
+            {
+                return None;
             }
             $cx.awaited = outer;
         }

@@ -35,9 +35,22 @@ impl PlaceholderVisitor for Piece<'_, '_, '_> {
     }
 }
 
+/// A walk over the fields of a message, at one end of its first piece.
+type Walk<'de, M> = fn(&M, Reader<'de>, &mut Context<'de, '_>) -> Option<()>;
+
+/// [`start`], if `M` may hold a placeholder. As with `bounded_decoder`, a build then spends nothing on other messages.
+pub(super) const fn starter<'de, M: Message>() -> Option<Walk<'de, M>> {
+    if has_placeholder::<M>() { Some(start) } else { None }
+}
+
+/// The same for [`end`].
+pub(super) const fn ender<'de, M: Message>() -> Option<Walk<'de, M>> {
+    if has_placeholder::<M>() { Some(end) } else { None }
+}
+
 /// Starts to await the fields of `message`, whose first piece is `body`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn start<'de>(message: &impl Message, body: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+fn start<'de>(message: &impl Message, body: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
     let mut piece = Piece { cx, body, is_ending: false, noted: Some(()) };
     message.field_list().visit_placeholders(&mut piece);
     piece.noted
@@ -45,7 +58,7 @@ pub(super) fn start<'de>(message: &impl Message, body: Reader<'de>, cx: &mut Con
 
 /// Leaves a note for each field that the piece did not bring, and that has no zero.
 #[inline(never)]
-pub(super) fn end<'de>(message: &impl Message, body: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
+fn end<'de>(message: &impl Message, body: Reader<'de>, cx: &mut Context<'de, '_>) -> Option<()> {
     let mut piece = Piece { cx, body, is_ending: true, noted: Some(()) };
     message.field_list().visit_placeholders(&mut piece);
     piece.noted
