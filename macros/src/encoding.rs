@@ -167,6 +167,21 @@ pub(crate) fn of_field(item: &Item, field: &Field, name: &str) -> TokenStream {
     quote_spanned!(*span=> #as_trait::#name)
 }
 
+/// The codec of a struct's field.
+pub(crate) fn codec(item: &Item, field: &Field) -> TokenStream {
+    number_codec(item, field).map_or_else(|| of_field(item, field, "CODEC"), |name| quote!(__p::#name))
+}
+
+/// The name of the runtime's constant for that codec, if the field has no options and is one of protobuf's own numbers
+/// or an `Option` of one.
+fn number_codec(item: &Item, field: &Field) -> Option<Ident> {
+    let ty = field.value.as_ref().filter(|_| field.options.keys.0.is_empty() && !item.is_packed())?;
+    let (prefix, ty) = if let Guess::Optional(inner) = guess::shape(ty) { ("OPTIONAL_", inner) } else { ("", ty) };
+    let number = guess::number(ty)?;
+    matches!(&*number, "bool" | "i32" | "i64" | "u32" | "u64" | "f32" | "f64")
+        .then(|| Ident::new(&[prefix, &number.to_uppercase()].concat(), Span::call_site()))
+}
+
 fn as_trait(item: &Item, field: &Field, span: Span) -> TokenStream {
     let ty = field.ty();
     match field.role {

@@ -97,11 +97,6 @@ pub(crate) fn pointee(ty: &Type) -> &Type {
     }
 }
 
-/// Whether the type is a value whatever surrounds it: a number, a `bool` or a `String`.
-pub(crate) fn is_basic(ty: &Type) -> bool {
-    is_number(ty) || parts(ty).0 == "String"
-}
-
 /// Whether the type is a number, or a list or an `Option` of numbers.
 pub(crate) fn has_only_numbers(ty: &Type) -> bool {
     match parts(ty) {
@@ -122,10 +117,14 @@ const NUMBERS: [&str; 16] = [
     "f64",
 ];
 
-/// Whether the type is a number or a `bool`. At the end of a path, such a name may be any type's.
+/// The name of the type, if it is a number or a `bool`. At the end of a path, such a name may be any type's.
+pub(crate) fn number(ty: &Type) -> Option<String> {
+    let Type::Path(syn::TypePath { qself: None, path, .. }) = peel(ty) else { return None };
+    path.get_ident().map(ToString::to_string).filter(|own| NUMBERS.contains(&&**own))
+}
+
 pub(crate) fn is_number(ty: &Type) -> bool {
-    let Type::Path(syn::TypePath { qself: None, path, .. }) = peel(ty) else { return false };
-    path.get_ident().map(ToString::to_string).is_some_and(|own| NUMBERS.contains(&&*own))
+    number(ty).is_some()
 }
 
 /// Whether the type is plainly not a message.

@@ -3,8 +3,8 @@
 pub use crate::__unaligned as unaligned;
 pub use crate::field::EncodeValue;
 pub use crate::field::convert::{
-    Gettable, IsOption, NO_TEXT, NoElements, empty, empty_heap, get_or, get_or_insert, get_plain, maker,
-    merge_optional, merge_value, push_empty,
+    Gettable, IsOption, NO_TEXT, NoElements, empty, empty_heap, get_or, get_or_insert, get_plain, is_set, maker,
+    merge_optional, merge_value, number_codecs::*, or_insert_zero, or_zero, push_empty,
 };
 pub use crate::field::default::{DefaultOf, FieldDefault};
 pub use crate::field::encoding::*;
@@ -17,7 +17,9 @@ pub use crate::field::merging::{NotCloned, Skipped};
 pub use crate::field::newtype::{Newtype, Newtypes, Passes, SameAs};
 pub use crate::field::unaligned::Aligning;
 pub use crate::field::{AsField, AsValue, Check, DecodeElement, DecodeField, Element, EncodeField, Memory, Merging};
-pub use crate::message::builder::{Builder, Progress, merge_unknown};
+pub use crate::message::builder::{
+    Builder, Progress, add_all, merge_unknown, note_cleared, note_replaced, to_add, to_set,
+};
 pub use crate::message::codec::{Framing, Messages};
 pub use crate::message::debug::{REDACTED, debug, unless_empty};
 pub use crate::message::described::{DecodeFieldType, FieldList, FieldListMut, FieldType};

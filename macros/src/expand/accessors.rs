@@ -148,14 +148,19 @@ impl<'a> Adder<'a> {
     /// The getters of a struct's `Option<inner>`.
     fn option(&mut self, inner: &Type) {
         let (field, member) = (self.field, &self.field.member);
-        let (is_set, read) = (quote!(__p::Option::is_some(&self.#member)), quote!(__p::Option::as_ref(&self.#member)));
-        let codec = of_field(self.item, field, "CODEC");
-        let insert = quote!(__p::get_or_insert(#codec, &mut self.#member));
+        let is_set = quote!(__p::is_set(&self.#member));
         // Bounds are slow to compile, so the usual fields do without most of them.
         let is_plain = field.options.keys.0.is_empty();
-        if is_plain && guess::is_basic(inner) {
-            let output = if guess::is_number(inner) { quote!(#inner) } else { quote!(__p::Ref<'_, #inner>) };
-            self.method(GET, GET_DOCS, quote!((&self) -> #output { __p::get_plain(&self.#member) }));
+        if is_plain && guess::is_number(inner) {
+            self.method(GET, GET_DOCS, quote!((&self) -> #inner { __p::or_zero(self.#member) }));
+            self.has(is_set);
+            let rest = quote!((&mut self) -> &mut #inner { __p::or_insert_zero(&mut self.#member) });
+            return self.method(GET_MUT, MUT_DOCS, rest);
+        }
+        let (read, codec) = (quote!(__p::Option::as_ref(&self.#member)), of_field(self.item, field, "CODEC"));
+        let insert = quote!(__p::get_or_insert(#codec, &mut self.#member));
+        if is_plain && guess::parts(inner).0 == "String" {
+            self.method(GET, GET_DOCS, quote!((&self) -> __p::Ref<'_, #inner> { __p::get_plain(&self.#member) }));
             self.has(is_set);
             return self.method(GET_MUT, MUT_DOCS, quote!((&mut self) -> &mut #inner { #insert }));
         }
@@ -247,11 +252,11 @@ impl<'a> Adder<'a> {
         quote!(#message.#method())
     }
 
-    /// The parameter `value`, converted for the field `number`. `change` is the method of `Progress` that notes it.
+    /// The parameter `value`, converted for the field `number`. `change` is the runtime's function that notes it.
     fn converted(&self, change: TokenStream, number: TokenStream) -> TokenStream {
         match is_never_awaited(self.field) {
             true => quote!(__p::IntoField::into_field(value)),
-            false => quote!(__p::Progress::#change(&mut self.__s, #number, value)),
+            false => quote!(__p::#change(&mut self.__s, #number, value)),
         }
     }
 
@@ -260,8 +265,8 @@ impl<'a> Adder<'a> {
         let (member, number, how) = (&self.field.member, self.field.number(), self.how());
         let value = quote!(impl __p::IntoField<#item, #how>);
         let list = quote!(&mut self.__m.#member);
-        let add_all = |values| quote!(__p::Progress::add_all::<#item, _>(&mut self.__s, #number, #list, #values); self);
-        let (added, all) = (self.converted(quote!(add), quote!(#number)), add_all(quote!(values)));
+        let add_all = |values| quote!(__p::add_all::<#item, _>(&mut self.__s, #number, #list, #values); self);
+        let (added, all) = (self.converted(quote!(to_add), quote!(#number)), add_all(quote!(values)));
         let one = if bound.is_none() { quote!(__p::Vec::push(#list, #added); self) } else { add_all(quote!([value])) };
         self.setter(ADD, "Adds a value to {}.", quote!(<#how>(mut self, value: #value) -> Self #bound { #one }));
         let rest = quote!(<#how>(mut self, values: impl __p::IntoIterator<Item = #value>) -> Self #bound { #all });
@@ -272,7 +277,8 @@ impl<'a> Adder<'a> {
         self.appenders(item, None);
         let (member, number, encoding, how) =
             (&self.field.member, self.field.number(), of_value(self.field), self.how());
-        let (value, added) = (quote!(impl __p::IntoField<#item, #how>), self.converted(quote!(add), quote!(#number)));
+        let (value, added) =
+            (quote!(impl __p::IntoField<#item, #how>), self.converted(quote!(to_add), quote!(#number)));
         let indexed = quote!(<#how>(mut self, index: usize, value: #value) -> Self);
         let rest = quote!(#indexed { __p::Vec::insert(&mut self.__m.#member, index, #added); self });
         self.setter(INSERT_AT, "Inserts into {}. Panics if the index is past the end.", rest);
@@ -301,7 +307,7 @@ impl<'a> Adder<'a> {
         let (key, value) = (quote!(impl __p::IntoField<#key, #key_how>), quote!(impl __p::IntoField<#value, #how>));
         let number = self.field.number();
         let (key_in, value_in) =
-            (quote!(__p::IntoField::into_field(key)), quote!(__p::Progress::add(&mut self.__s, #number, value)));
+            (quote!(__p::IntoField::into_field(key)), quote!(__p::to_add(&mut self.__s, #number, value)));
         let put = quote!(let _ = __p::MapMut::put(&mut self.__m.#member, #key_in, #value_in));
         let rest = quote!(<#key_how, #how>(mut self, key: #key, value: #value) -> Self #bound { #put; self });
         self.setter(PUT, "Sets the value for a key of {}.", rest);
@@ -325,18 +331,18 @@ impl<'a> Adder<'a> {
         // A oneof goes by the number of its first member.
         let number = field.numbers().map(|number| number.value as u32).min();
         let is_tracked = !is_never_awaited(field);
-        let note = |change: TokenStream| is_tracked.then(|| quote!(__p::Progress::#change(&mut self.__s, #number);));
+        let note = |change: TokenStream| is_tracked.then(|| quote!(__p::#change(&mut self.__s, #number);));
         let rest = if guess::is_number(&ty) {
             // Nothing else converts to it.
-            let note = note(quote!(replace));
+            let note = note(quote!(note_replaced));
             quote!((mut self, value: #ty) -> Self { #note self.__m.#member = value; self })
         } else {
             let (value, converted) =
-                (quote!(impl __p::IntoField<#ty, #how>), self.converted(quote!(set), quote!(#number)));
+                (quote!(impl __p::IntoField<#ty, #how>), self.converted(quote!(to_set), quote!(#number)));
             quote!(<#how>(mut self, value: #value) -> Self { self.__m.#member = #converted; self })
         };
         self.setter(SET, "Sets {}.", rest);
-        let (empty, note) = (empty(self.item, field), note(quote!(clear)));
+        let (empty, note) = (empty(self.item, field), note(quote!(note_cleared)));
         self.setter(CLEAR, "Clears {}.", quote!((mut self) -> Self { #note self.__m.#member = #empty; self }));
         if field.role == Role::Oneof {
             return;

@@ -2,7 +2,7 @@
 
 use super::ranges::placed_extensions;
 use super::scope::{Subject, message_type};
-use crate::encoding::of_field;
+use crate::encoding::codec;
 use crate::model::{Field, Item, Role};
 use crate::valid::MAX_NUMBER;
 use proc_macro2::TokenStream;
@@ -53,19 +53,19 @@ pub(super) fn lists(item: &Item) -> (TokenStream, TokenStream) {
     for (first, step) in steps(item) {
         let (Step::Field(field) | Step::Members(field, ..) | Step::Extensions(field, _)) = step;
         let numbers = || field.numbers().map(|number| number.value as u32);
+        let whole = codec(item, field);
+        // A field can be lent mutably only once, so a oneof stands where its first member does.
+        if let Some(most) = numbers().max().filter(|_| numbers().min() == Some(first)) {
+            mutable.push((field, most, whole.clone()));
+        }
         let (last, codec) = match step {
             Step::Extensions(_, last) => (last, quote!(__p::Extensions::<#first, #last>::CODEC)),
             Step::Members(_, low, high) if numbers().any(|number| !(low..=high).contains(&number)) => {
-                let codec = of_field(item, field, "CODEC");
-                (high, quote!(__p::members_between::<#low, #high, _>(#codec)))
+                (high, quote!(__p::members_between::<#low, #high, _>(#whole)))
             }
-            Step::Members(_, _, high) => (high, of_field(item, field, "CODEC")),
-            Step::Field(_) => (first, of_field(item, field, "CODEC")),
+            Step::Members(_, _, high) => (high, whole),
+            Step::Field(_) => (first, whole),
         };
-        // A field can be lent mutably only once, so a oneof stands where its first member does.
-        if let Some(most) = numbers().max().filter(|_| numbers().min() == Some(first)) {
-            mutable.push((field, most, of_field(item, field, "CODEC")));
-        }
         shared.push((field, last, codec));
     }
     let lent = |entries: &[Entry], mutable: TokenStream| {

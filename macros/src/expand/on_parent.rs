@@ -28,7 +28,7 @@ pub(super) fn expand(item: &Item, errors: &mut Errors) -> Option<(TokenStream, T
     };
     let (oneof, vis) = (item.input.ident.to_token_stream(), &item.vis);
     let first = item.with_role(Role::Numbered).map(Field::number).min();
-    let note = quote!(__p::Progress::replace(__p::Builder::parts_mut(&mut self).1, #first));
+    let note = quote!(__p::note_replaced(__p::Builder::parts_mut(&mut self).1, #first));
     let mut methods = Methods::new(item);
     for field in item.with_role(Role::Numbered) {
         let mut adder = Adder::new(&mut methods, field, item, errors);
@@ -52,7 +52,7 @@ pub(super) fn expand(item: &Item, errors: &mut Errors) -> Option<(TokenStream, T
             let rest = quote! {
                 <#how>(mut self, value: impl __p::IntoField<#ty, #how>) -> Self {
                     let (__m, __s) = __p::Builder::parts_mut(&mut self);
-                    __m.#slot = __p::Some(#oneof::#variant(__p::Progress::set(__s, #first, value)));
+                    __m.#slot = __p::Some(#oneof::#variant(__p::to_set(__s, #first, value)));
                     self
                 }
             };

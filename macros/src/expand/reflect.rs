@@ -61,7 +61,7 @@ fn field_spec(item: &Item, field: &Field) -> TokenStream {
         field.about.deprecated.is_some().then(|| quote!(.deprecated())),
         field.has("redact").then(|| quote!(.redacted())),
     ];
-    quote!(__p::FieldSpec::new(#number, #name, #json_name, #position) #(#options)*)
+    quote!(__p::field_spec(#number, #name, #json_name, #position) #(#options)*)
 }
 
 /// Every key that JSON accepts for the item's own fields or variants, ordered by length and then by bytes.

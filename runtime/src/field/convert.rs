@@ -169,6 +169,24 @@ impl<E, T: AsValue<E, Codec: Get<T>>> Gettable<(), E> for T {
 /// message for the rest.
 pub type Ref<'s, T, Later = (), E = As<Plain>> = <T as Gettable<Later, E>>::Ref<'s>;
 
+/// Whether an optional field is set.
+#[inline]
+pub fn is_set<T>(field: &Option<T>) -> bool {
+    field.is_some()
+}
+
+/// The value of an optional number, or else zero.
+#[inline]
+pub fn or_zero<T: Default>(field: Option<T>) -> T {
+    field.unwrap_or_default()
+}
+
+/// The value of an optional number, which is first made zero if it is not set.
+#[inline]
+pub fn or_insert_zero<T: Default>(field: &mut Option<T>) -> &mut T {
+    field.get_or_insert_default()
+}
+
 /// [`Gettable::get`] for a field with no options.
 #[inline]
 pub fn get_plain<T: Gettable>(field: &Option<T>) -> Ref<'_, T> {
@@ -225,6 +243,32 @@ pub struct NoElements<T>(PhantomData<T>);
 impl<T> NoElements<T> {
     /// That list.
     pub const VEC: Vec<T> = Vec::new();
+}
+
+/// The codecs of the fields that are a number or an `Option` of one, with no options. Generated code names them, which
+/// is quicker to compile than having them inferred.
+#[allow(missing_docs)]
+pub(crate) mod number_codecs {
+    use crate::field::AsValue;
+    use crate::field::singular::{Bare, Optional};
+    use core::marker::PhantomData;
+
+    macro_rules! codecs {
+        ($($number:ty: $bare:ident, $optional:ident;)*) => {$(
+            pub const $bare: PhantomData<Bare<<$number as AsValue>::Codec, false>> = PhantomData;
+            pub const $optional: PhantomData<Optional<<$number as AsValue>::Codec, false>> = PhantomData;
+        )*};
+    }
+
+    codecs! {
+        bool: BOOL, OPTIONAL_BOOL;
+        i32: I32, OPTIONAL_I32;
+        i64: I64, OPTIONAL_I64;
+        u32: U32, OPTIONAL_U32;
+        u64: U64, OPTIONAL_U64;
+        f32: F32, OPTIONAL_F32;
+        f64: F64, OPTIONAL_F64;
+    }
 }
 
 /// The empty value of a type.

@@ -86,49 +86,6 @@ impl Progress {
         self.was_lent = true;
     }
 
-    /// Tells that field `number` is given a whole new value.
-    #[inline]
-    pub fn replace(&mut self, number: u32) {
-        self.awaited.remove(number);
-        if !self.unfinished.is_empty() {
-            self.unfinished.retain(|(other, _)| *other != number);
-        }
-    }
-
-    /// Tells that field `number` is made empty.
-    #[inline]
-    pub fn clear(&mut self, number: u32) {
-        self.replace(number);
-        self.awaited.insert(number);
-    }
-
-    /// Converts `value`, which replaces field `number`.
-    #[inline]
-    pub fn set<T, How>(&mut self, number: u32, value: impl IntoField<T, How>) -> T {
-        self.replace(number);
-        self.add(number, value)
-    }
-
-    /// Converts `value`, which is added to the list or the map `number`.
-    #[inline]
-    pub fn add<T, How>(&mut self, number: u32, mut value: impl IntoField<T, How>) -> T {
-        if let Some(path) = value.placeholder_path() {
-            self.unfinished.push((number, path));
-        }
-        value.into_field()
-    }
-
-    /// Appends `values` to the list `number`.
-    #[inline]
-    pub fn add_all<T, How>(
-        &mut self,
-        number: u32,
-        list: &mut impl Extend<T>,
-        values: impl IntoIterator<Item = impl IntoField<T, How>>,
-    ) {
-        list.extend(values.into_iter().map(|value| self.add(number, value)));
-    }
-
     /// Merges `other` into the bare field `number`.
     #[inline]
     pub fn merge_field<'de, T: DecodeElement<'de, E>, E>(&mut self, number: u32, field: &mut T, other: &T) {
@@ -207,6 +164,49 @@ impl Progress {
         merge_from_fields(message, other, &Merging::<Heap>::new(None).with_placeholders(Some(&noted)));
         self.awaited = Awaited::default();
     }
+}
+
+/// Tells that field `number` is given a whole new value.
+#[inline]
+pub fn note_replaced(progress: &mut Progress, number: u32) {
+    progress.awaited.remove(number);
+    if !progress.unfinished.is_empty() {
+        progress.unfinished.retain(|(other, _)| *other != number);
+    }
+}
+
+/// Tells that field `number` is made empty.
+#[inline]
+pub fn note_cleared(progress: &mut Progress, number: u32) {
+    note_replaced(progress, number);
+    progress.awaited.insert(number);
+}
+
+/// Converts `value`, which replaces field `number`.
+#[inline]
+pub fn to_set<T, How>(progress: &mut Progress, number: u32, value: impl IntoField<T, How>) -> T {
+    note_replaced(progress, number);
+    to_add(progress, number, value)
+}
+
+/// Converts `value`, which is added to the list or the map `number`.
+#[inline]
+pub fn to_add<T, How>(progress: &mut Progress, number: u32, mut value: impl IntoField<T, How>) -> T {
+    if let Some(path) = value.placeholder_path() {
+        progress.unfinished.push((number, path));
+    }
+    value.into_field()
+}
+
+/// Appends `values` to the list `number`.
+#[inline]
+pub fn add_all<T, How>(
+    progress: &mut Progress,
+    number: u32,
+    list: &mut impl Extend<T>,
+    values: impl IntoIterator<Item = impl IntoField<T, How>>,
+) {
+    list.extend(values.into_iter().map(|value| to_add(progress, number, value)));
 }
 
 /// The bytes of `field` alone, unless it cannot be written.

@@ -99,6 +99,11 @@ impl FieldSpec {
     }
 }
 
+/// [`FieldSpec::new`] as a free function, which generated code is quicker to compile with.
+pub const fn field_spec(number: u32, name: &'static str, json_name: &'static str, position: u32) -> FieldSpec {
+    FieldSpec::new(number, name, json_name, position)
+}
+
 #[derive(Clone)]
 pub struct FieldDef {
     pub(crate) name: Text,
