@@ -2,8 +2,8 @@
 //!
 //! It needs no prelude, and reaches the runtime through the alias `__p`. Its locals start with `__`, because hygiene
 //! does not keep a user's constant from turning a binding into a pattern. It calls functions by their paths, because a
-//! user's trait could take over a method call. What it calls for each field is mostly a free function, which the compiler
-//! finds sooner than a type's method.
+//! user's trait could take over a method call. What it calls for each field is mostly a free function, which the
+//! compiler finds sooner than a type's method.
 
 mod accessors;
 mod builder;

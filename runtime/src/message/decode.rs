@@ -33,6 +33,7 @@ const WIDE: u32 = 64;
 /// It would also pay for the variables of each `?`, even in a branch that is never taken.
 macro_rules! decode_piece {
     ($memory:ty, $message:ident, $fresh:expr, $body:ident, $cx:ident, |$at:ident| $pass:expr, $after:expr) => {{
+        #[allow(clippy::question_mark)]
         let Some(()) = $cx.descend_into(const { size_of::<M>() }, $body) else { return None };
         if const { Summary::of(M::field_list).empty_heap > 0 }
             && $fresh
