@@ -54,6 +54,11 @@ impl Check<'_> {
         Some(if self.path.is_redacted() { REDACTED.into() } else { reason.clone() })
     }
 
+    /// Ends the search if a validator's `verdict` is a refusal, and tells whether it is.
+    pub(crate) fn refuses(&mut self, verdict: Result<(), String>) -> bool {
+        verdict.is_err_and(|reason| self.refuse(&reason))
+    }
+
     /// Ends the search at a value that cannot be written.
     #[cold]
     pub(crate) fn refuse(&mut self, reason: &dyn Display) -> bool {

@@ -125,7 +125,13 @@ impl<K: Ord, V> MapMut for BTreeMap<K, V> {
             let mut order: Vec<_> = (0..entries.len() as u128).collect();
             sort_long::<K, V, KC>(&mut entries, &mut order);
             drop(order);
-            *self = Self::from_iter(entries);
+            // Building a tree at once compiles a whole sort for each type of map, which a debug build is spared.
+            #[cfg(debug_assertions)]
+            self.extend(entries);
+            #[cfg(not(debug_assertions))]
+            {
+                *self = Self::from_iter(entries);
+            }
         } else {
             return false;
         }

@@ -21,7 +21,7 @@ use crate::wire::bounded::BoundedReader;
 use crate::wire::context::{Context, framed};
 use crate::wire::reader::Reader;
 use crate::wire::sink::{End, MaxLen, Sink, Tag, Unreadable};
-use core::marker::PhantomData;
+use core::{marker::PhantomData, ops::RangeInclusive};
 
 /// The encodings that a message can have.
 #[diagnostic::on_unimplemented(message = "a message cannot be `sint` or `fixed`")]
@@ -45,16 +45,41 @@ impl Framing for Group {
 /// Writes the fields of `message`, with nothing around them.
 #[inline]
 pub(crate) fn encode_fields<'a, M: Message, W: Sink<'a>>(message: &'a M, at: End<W::At>, w: &mut W) -> End<W::At> {
-    if M::IS_VALIDATED && message.run_validator().is_err() {
+    if M::IS_VALIDATED && !is_valid(message) {
         // Like an unset `required` field, it keeps the message from being read, but not from being merged.
         w.note(Unreadable::MissingField);
     }
     let at = message.field_list().encode(at, w);
-    match message.unknown_bytes() {
-        [] => at,
-        unknown if const { M::EXTENSIONS.is_empty() } => w.raw(unknown, at),
-        unknown => encode_extensions(unknown, M::EXTENSIONS, false, at, w),
+    encode_unknown(message.unknown_bytes(), M::EXTENSIONS, at, w)
+}
+
+/// Writes the `unknown` fields, but for those in the ranges of `extensions`, which have their places among the others.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn encode_unknown<'a, W: Sink<'a>>(
+    unknown: &'a [u8],
+    extensions: &[RangeInclusive<u32>],
+    at: End<W::At>,
+    w: &mut W,
+) -> End<W::At> {
+    match (unknown, extensions) {
+        ([], _) => at,
+        (_, []) => w.raw(unknown, at),
+        _ => encode_extensions(unknown, extensions, false, at, w),
     }
+}
+
+/// Whether the validator accepts `message`.
+#[inline]
+pub(super) fn is_valid(message: &impl Message) -> bool {
+    matches!(message.run_validator(), Ok(()))
+}
+
+/// Writes `tag` and a message that is a group.
+#[inline]
+fn encode_group<'a, M: Message, W: Sink<'a>>(message: &'a M, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
+    let at = w.tag(tag, at);
+    let at = encode_fields(message, at, w);
+    w.tag(tag.end_group(), at)
 }
 
 /// Whether `M` is so small that it is written with one check of the capacity. One that keeps unknown fields has no
@@ -66,9 +91,16 @@ pub(super) const fn fits_room<M: Message>() -> bool {
 /// A function that writes a tag and a message.
 type Encoder<'a, M, W> = fn(&'a M, Tag, End<<W as Sink<'a>>::At>, &mut W) -> End<<W as Sink<'a>>::At>;
 
-/// [`encode_in_room`], where it applies. As with [`bounded_decoder`], a build then spends nothing on other messages.
-const fn room_encoder<'a, M: Message, W: Sink<'a>>() -> Option<Encoder<'a, M, W>> {
-    if W::PREFERS_ROOM && fits_room::<M>() { Some(encode_in_room) } else { None }
+/// The function for a message that is not written in the usual way. As with [`bounded_decoder`], a build then spends
+/// nothing on those ways for other messages.
+const fn special_encoder<'a, M: Message, W: Sink<'a>>(is_group: bool) -> Option<Encoder<'a, M, W>> {
+    if is_group {
+        Some(encode_group)
+    } else if W::PREFERS_ROOM && fits_room::<M>() {
+        Some(encode_in_room)
+    } else {
+        None
+    }
 }
 
 /// Writes `tag` and a `message` that fits a room.
@@ -112,14 +144,10 @@ impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'a, W: Sink<'a>>(value: &'a M, tag: Tag, at: End<W::At>, w: &mut W) -> End<W::At> {
-        if F::GROUP {
-            let at = w.tag(tag, at);
-            let at = encode_fields(value, at, w);
-            return w.tag(tag.end_group(), at);
-        } else if const { room_encoder::<M, W>().is_some() }
-            && let Some(encode_in_room) = const { room_encoder::<M, W>() }
+        if const { special_encoder::<M, W>(F::GROUP).is_some() }
+            && let Some(encode) = const { special_encoder::<M, W>(F::GROUP) }
         {
-            return encode_in_room(value, tag, at, w);
+            return encode(value, tag, at, w);
         }
         let (mark, at) = w.open(tag, at);
         let at = if W::IS_ROOM { value.field_list().encode(at, w) } else { encode_fields(value, at, w) };
@@ -130,9 +158,7 @@ impl<M: Message, F: Framing> EncodeValue<M> for Messages<F> {
         let number = value.field_list().check(check);
         let unknown = if const { M::OUTLINE.extendee_package().is_some() } { value.unknown_bytes() } else { &[] };
         required::conclude(M::OUTLINE, number, unknown, check)
-            || const { M::IS_VALIDATED }
-                && check.unset
-                && value.run_validator().is_err_and(|reason| check.refuse(&reason))
+            || M::IS_VALIDATED && check.unset && check.refuses(value.run_validator())
     }
 }
 

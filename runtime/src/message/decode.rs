@@ -5,7 +5,7 @@
 //! what no field takes to one function that all messages share.
 
 use super::api::{Decode, Message};
-use super::codec::fits_room;
+use super::codec::{fits_room, is_valid};
 use super::fields::{Fields, FieldsMut, Summary, are_bounded, has_oneof, usual_len};
 use super::outline::{Outline, Undeclared};
 use super::placeholders::{self, has_placeholder};
@@ -85,7 +85,7 @@ macro_rules! decode_piece {
         }
         // The validator sees only a whole message. If this may not be one, or if it fails, the search at the end calls
         // it.
-        if const { M::IS_VALIDATED } && (!$fresh || !$cx.is_plain() || $message.run_validator().is_err()) {
+        if const { M::IS_VALIDATED } && (!$fresh || !$cx.is_plain() || !is_valid(&*$message)) {
             $cx.suspect_unset();
         }
         $cx.ascend();
