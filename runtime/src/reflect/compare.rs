@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::writable::require_writable;
+use super::writable::is_writable;
 use super::{MessageDescriptor, Reflect, ReflectError, Value};
 
 /// Whether two descriptors, which may come from different pools or from a derive, name one protobuf type.
@@ -106,7 +106,6 @@ impl<'a> Comparison<'a> {
             let fields = message.descriptor_for_type().fields();
             fields.filter_map(move |field| Some((field.number(), message.field_value(field.index())?)))
         };
-        let is_writable = |message| require_writable(message, &|_| true).is_ok();
         let mut theirs = present(right);
         same_type(left.descriptor_for_type(), right.descriptor_for_type())
             && left.decode_error().or(right.decode_error()).is_none()

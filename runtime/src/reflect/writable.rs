@@ -16,6 +16,11 @@ pub(super) fn require_writable(message: &dyn Reflect, selected: &dyn Fn(usize) -
     checker.result
 }
 
+/// Whether all the fields of `message` can be written.
+pub(super) fn is_writable(message: &dyn Reflect) -> bool {
+    require_writable(message, &|_| true).is_ok()
+}
+
 struct Checker<'a> {
     descriptor: MessageDescriptor<'a>,
     selected: &'a dyn Fn(usize) -> bool,

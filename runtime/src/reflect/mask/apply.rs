@@ -15,8 +15,8 @@ use crate::reflect::edit::{FieldMut, InArena, rooted};
 use crate::reflect::stack::Stack;
 use crate::reflect::writable::require_writable;
 use crate::reflect::{
-    DynamicMessage, Edit, FieldDescriptor, FieldKey, MessageRef, OneofDescriptor, Reflect, ReflectError, ReflectMut,
-    ReflectMutExt, Value,
+    DynamicMessage, Edit, FieldDescriptor, FieldKey, MessageDescriptor, MessageRef, OneofDescriptor, Reflect,
+    ReflectError, ReflectMut, ReflectMutExt, Value,
 };
 use crate::well_known::FieldMask;
 
@@ -230,12 +230,17 @@ impl Copier {
         }
         let mut entered = Vec::new();
         for (field, under) in selection.branches(source, target)? {
-            if inner_type(field).is_some() && !(matches!(under, Selection::Whole) && self.options.replace_messages) {
+            if self.entered_type(field, &under).is_some() {
                 entered.push(field);
             }
         }
         let open = |target: &mut dyn ReflectMut<'_>| self.open(selection, source, target);
         all_or_nothing(target, &entered, self.stack, &open, &|target| self.copy(selection, source, target))
+    }
+
+    /// The type of the message in `field`, if copying what is selected `under` it changes that message in place.
+    fn entered_type<'p>(self, field: FieldDescriptor<'p>, under: &Selection<'_>) -> Option<MessageDescriptor<'p>> {
+        inner_type(field).filter(|_| !(matches!(under, Selection::Whole) && self.options.replace_messages))
     }
 
     /// Goes into each message of `target` that [`copy`](Self::copy) will change in place, and so decodes the lazy ones.
@@ -248,17 +253,14 @@ impl Copier {
     ) -> Result<(), ReflectError> {
         self.stack.check()?;
         for (field, under) in selection.branches(source, target)? {
-            let is_whole = matches!(under, Selection::Whole);
-            let Some(inner) = inner_type(field).filter(|_| !(is_whole && self.options.replace_messages)) else {
-                continue;
-            };
+            let Some(inner) = self.entered_type(field, &under) else { continue };
             let from = match selection {
                 Selection::Whole => source.descriptor_for_type().field_by_number(field.number()),
                 _ => source.descriptor_for_type().field_by_name(field.name()),
             };
             let from = match from.and_then(|from| source.field_value(from.index())) {
                 Some(Value::Message(from)) => from,
-                _ if is_whole => continue,
+                _ if matches!(under, Selection::Whole) => continue,
                 _ => MessageRef::empty(inner),
             };
             if target.field_value(field.index()).is_some() {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::paths::{ALL, MAX_NESTING};
 use crate::reflect::compare::{Equality, require_same_type, values_equal};
-use crate::reflect::writable::require_writable;
+use crate::reflect::writable::{is_writable, require_writable};
 use crate::reflect::{Reflect, ReflectError, ReflectErrorKind, Value};
 use crate::well_known::FieldMask;
 
@@ -48,9 +48,9 @@ fn add_differences(
 ) -> Result<(), ReflectError> {
     let (ours, theirs) = (old.descriptor_for_type(), new.descriptor_for_type());
     let only_theirs = theirs.fields().filter(|field| ours.field_by_number(field.number()).is_none());
-    let all_writable = [old, new].into_iter().all(|message| require_writable(message, &|_| true).is_ok());
+    let all_writable = is_writable(old) && is_writable(new);
     for field in ours.fields().chain(only_theirs) {
-        let writable = all_writable || is_writable(old, field.number()) && is_writable(new, field.number());
+        let writable = all_writable || is_field_writable(old, field.number()) && is_field_writable(new, field.number());
         let (before, after) = (value_of(old, field.number()), value_of(new, field.number()));
         if writable && before.is_none() && after.is_none() {
             continue;
@@ -84,7 +84,7 @@ fn value_of(message: &dyn Reflect, number: u32) -> Option<Value<'_>> {
 }
 
 /// Whether the field with this number can be written, if the type has one.
-fn is_writable(message: &dyn Reflect, number: u32) -> bool {
+fn is_field_writable(message: &dyn Reflect, number: u32) -> bool {
     let field = message.descriptor_for_type().field_by_number(number);
     field.is_none_or(|field| require_writable(message, &|index| index == field.index()).is_ok())
 }
